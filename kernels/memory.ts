@@ -1,0 +1,55 @@
+// Helpers that kernels share. None is exported to TypeScript.
+
+const SHORT_COPY_LIMIT: usize = 256;
+
+export class Memory {
+  /** Copies in blocks of 32 bytes, so it may read and write up to 32 bytes past the ends. */
+  @inline static copyLoosely(target: usize, source: usize, length: usize): void {
+    v128.store(target, v128.load(source));
+    v128.store(target, v128.load(source, 16), 16);
+    if (length <= 32) return;
+    // Bulk copies call out of WebAssembly, which pays only for long values.
+    if (length > SHORT_COPY_LIMIT) {
+      memory.copy(target, source, length);
+      return;
+    }
+    let done: usize = 32;
+    do {
+      v128.store(target + done, v128.load(source + done));
+      v128.store(target + done, v128.load(source + done, 16), 16);
+      done += 32;
+    } while (done < length);
+  }
+
+  @inline static uint32At(array: usize, index: usize): u32 {
+    return load<u32>(array + (index << 2));
+  }
+
+  /** The length of slot `index` in an array of offsets. */
+  @inline static lengthAt(offsets: usize, index: usize): u32 {
+    const entry = offsets + (index << 2);
+    return load<u32>(entry, 4) - load<u32>(entry);
+  }
+
+  /** How many leading bytes agree, up to `limit`. Reads up to 15 bytes past the limit. */
+  @inline static commonPrefix(first: usize, second: usize, limit: usize): usize {
+    let done: usize = 0;
+    while (done < limit) {
+      const differing = i8x16.bitmask(i8x16.ne(v128.load(first + done), v128.load(second + done)));
+      if (differing !== 0) {
+        done += usize(ctz(differing));
+        break;
+      }
+      done += 16;
+    }
+    return min(done, limit);
+  }
+
+  /** Negative, zero or positive, comparing bytes without sign. */
+  @inline static compare(first: usize, firstLength: usize, second: usize, secondLength: usize): i32 {
+    const shorter = min(firstLength, secondLength);
+    const common = Memory.commonPrefix(first, second, shorter);
+    if (common === shorter) return i32(firstLength) - i32(secondLength);
+    return i32(load<u8>(first + common)) - i32(load<u8>(second + common));
+  }
+}

@@ -1,0 +1,5 @@
+export * from "./concatenate";
+export * from "./floats";
+export * from "./gather";
+export * from "./integers";
+export * from "./masks";

@@ -1,0 +1,32 @@
+import { createHash } from "node:crypto";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+
+const COMPILER_OPTIONS = ["-O3", "--enable", "simd", "--runtime", "stub", "--noAssert", "--bindings", "raw"];
+const CACHE = ".cache/kernels";
+
+const sources = readdirSync("kernels", { recursive: true, encoding: "utf8" })
+  .filter((name) => name.endsWith(".ts"))
+  .map((name) => join("kernels", name))
+  .sort();
+// Each folder's index.ts lists the kernels that TypeScript calls.
+const entries = sources.filter((path) => basename(path) === "index.ts");
+
+function fingerprint(): string {
+  const hash = createHash("sha256").update(COMPILER_OPTIONS.join());
+  for (const path of sources) hash.update(readFileSync(path));
+  return hash.update(readFileSync("node_modules/assemblyscript/package.json")).digest("hex");
+}
+
+/** Compiles kernels/ to dist/kernels.wasm and its declarations. The compiler is slow, so the result is cached. */
+export async function buildKernels(): Promise<void> {
+  const folder = join(CACHE, fingerprint());
+  if (!existsSync(join(folder, "kernels.d.ts"))) {
+    rmSync(CACHE, { recursive: true, force: true });
+    const { main: compile } = await import("assemblyscript/asc");
+    const options = [...entries, "-o", join(folder, "kernels.wasm"), "--use", "abort=", ...COMPILER_OPTIONS];
+    const { error } = await compile(options, { stderr: process.stderr });
+    if (error) throw error;
+  }
+  for (const name of ["kernels.wasm", "kernels.d.ts"]) cpSync(join(folder, name), join("dist", name));
+}

@@ -1,0 +1,50 @@
+import type { Field } from "../schema/types.ts";
+import { type Batch, sliceVector, type Vector } from "./vector.ts";
+
+/** A column's size in memory, from which batches, pages and chunks are sized before any row is made. */
+export interface ColumnSize {
+  /** Bytes a row on average. */
+  typical: number;
+  /** Bytes that no row exceeds. */
+  largest: number;
+}
+
+export interface TableShape {
+  fields: Field[];
+  /** One for each of `fields`. */
+  sizes: ColumnSize[];
+}
+
+/** Rows that a writer pulls, in any order and a column at a time, so that it encodes them while in cache. */
+export interface RowSource {
+  /** `count` rows of a top-level column from row `start` on, valid until the scratch arena is released. */
+  read(column: number, start: number, count: number): Vector;
+}
+
+export function rowsOfBatch(batch: Batch): RowSource {
+  return { read: (column, start, count) => sliceVector(batch.columns[column]!, start, count) };
+}
+
+const WORST_CASE_FACTOR = 64;
+
+/** How many rows of these columns take about `byteBudget` bytes, and never many times as much. At least 1. */
+export function rowsWithin(byteBudget: number, sizes: ColumnSize[]): number {
+  const typical = sizes.reduce((sum, size) => sum + size.typical, 0);
+  const largest = sizes.reduce((sum, size) => sum + size.largest, 0);
+  const worstCaseBudget = Math.max(byteBudget, Math.min(byteBudget * WORST_CASE_FACTOR, 2 ** 28));
+  return Math.max(
+    1,
+    Math.floor(Math.min(byteBudget / Math.max(typical, 1), worstCaseBudget / Math.max(largest, 1))),
+  );
+}
+
+export interface RowRange {
+  start: number;
+  count: number;
+}
+
+export function* splitRows({ start, count }: RowRange, rowsEach: number): Generator<RowRange> {
+  for (let done = 0; done < count; done += rowsEach) {
+    yield { start: start + done, count: Math.min(rowsEach, count - done) };
+  }
+}

@@ -1,0 +1,126 @@
+import type { Address, Span } from "./arena.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** The validity of a vector without nulls. */
+export const ALL_VALID: Address = 0;
+
+/**
+ * Vectors follow Arrow's layout, except that validity and booleans take a byte a value, so that a slice is
+ * pointer arithmetic. Whatever makes a vector keeps two rules: a null list is empty, and every field of a
+ * null struct is null too, required or not. Other null slots hold any value that is safe to read.
+ */
+interface Slots {
+  length: number;
+  /** One byte a slot, 1 for a value and 0 for null; or `ALL_VALID`. */
+  validity: Address;
+}
+
+export interface FixedVector extends Slots {
+  kind: "fixed";
+  /** As `widthOf` gives it. */
+  width: number;
+  values: Address;
+}
+
+export interface BytesVector extends Slots {
+  kind: "bytes";
+  /** `length + 1` uint32 offsets from `data`. The first need not be 0. */
+  offsets: Address;
+  data: Address;
+}
+
+export type FlatVector = FixedVector | BytesVector;
+
+export interface DictionaryVector extends Slots {
+  kind: "dictionary";
+  /** A uint32 a slot, in range in null slots too. */
+  indices: Address;
+  /** Not empty and without nulls. The same object means the same entries, so work on them can be kept. */
+  dictionary: FlatVector;
+}
+
+export type LeafVector = FlatVector | DictionaryVector;
+
+/** A list, or a map as a list of `struct<key, value>`. */
+export interface ListVector extends Slots {
+  kind: "list";
+  /** `length + 1` uint32 offsets into `elements`. The first need not be 0. */
+  offsets: Address;
+  elements: Vector;
+}
+
+export interface StructVector extends Slots {
+  kind: "struct";
+  fields: Vector[];
+}
+
+export type Vector = LeafVector | ListVector | StructVector;
+
+export interface Batch {
+  rowCount: number;
+  columns: Vector[];
+}
+
+export function sliceVector<V extends Vector>(vector: V, start: number, length: number): V {
+  const slots = { length, validity: vector.validity && vector.validity + start };
+  switch (vector.kind) {
+    case "fixed":
+      return { ...vector, ...slots, values: vector.values + start * vector.width };
+    case "bytes":
+    case "list":
+      return { ...vector, ...slots, offsets: vector.offsets + start * 4 };
+    case "dictionary":
+      return { ...vector, ...slots, indices: vector.indices + start * 4 };
+    case "struct":
+      return { ...vector, ...slots, fields: vector.fields.map((field) => sliceVector(field, start, length)) };
+  }
+}
+
+/** The elements that the slots of this list, which may be a slice, refer to. */
+export function elementsOf(workspace: Workspace, list: ListVector): Vector {
+  const start = workspace.uint32At(list.offsets, 0);
+  return sliceVector(list.elements, start, workspace.uint32At(list.offsets, list.length) - start);
+}
+
+/** The bytes of `count` slots from `start` on, back to back. */
+export function spanOf(
+  workspace: Workspace,
+  vector: FlatVector,
+  start = 0,
+  count = vector.length - start,
+): Span {
+  if (vector.kind === "fixed")
+    return { address: vector.values + start * vector.width, length: count * vector.width };
+  const offset = workspace.uint32At(vector.offsets, start);
+  return {
+    address: vector.data + offset,
+    length: workspace.uint32At(vector.offsets, start + count) - offset,
+  };
+}
+
+export function countValid(workspace: Workspace, { validity, length }: Slots): number {
+  return validity === ALL_VALID ? length : workspace.kernels.countEqualBytes(validity, length, 1);
+}
+
+/** Valid where both are. */
+export function intersectValidity(
+  workspace: Workspace,
+  first: Address,
+  second: Address,
+  length: number,
+): Address {
+  if (first === ALL_VALID || second === ALL_VALID) return first || second;
+  const both = workspace.scratch.allocate(length);
+  workspace.kernels.andBytes(first, second, length, both);
+  return both;
+}
+
+/** Allocates an uninitialised vector without nulls. */
+export function allocateFixed(
+  workspace: Workspace,
+  width: number,
+  length: number,
+  arena = workspace.scratch,
+): FixedVector {
+  return { kind: "fixed", width, length, validity: ALL_VALID, values: arena.allocate(width * length) };
+}

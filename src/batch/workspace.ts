@@ -1,0 +1,100 @@
+import { LakeproofError } from "../schema/error.ts";
+import { type Address, Arena, type BlockSupply, type Span } from "./arena.ts";
+import { compileKernels, type Kernels } from "./kernels.ts";
+
+const WASM_PAGE_BYTES = 1 << 16;
+// Addresses pass to kernels and back as signed 32-bit integers.
+const MEMORY_LIMIT = 2 ** 31;
+
+/**
+ * One instance of the kernels with its memory; each thread has its own.
+ * An allocation may grow the memory, which empties every view: keep addresses, not views.
+ */
+export class Workspace {
+  readonly kernels: Kernels;
+  /** Vectors and temporaries. Whoever asks for a batch releases it. */
+  readonly scratch: Arena;
+  /** Encoded bytes, until they are written. */
+  readonly output: Arena;
+  /** Tables and dictionaries that last as long as a task's sources and writers. */
+  readonly constants: Arena;
+  readonly #freeBlocks: Span[] = [];
+  #bytes: Buffer;
+  #view: DataView;
+
+  constructor(module: WebAssembly.Module = compileKernels()) {
+    this.kernels = new WebAssembly.Instance(module).exports as Kernels;
+    this.kernels.memory.grow(1);
+    this.#bytes = Buffer.from(this.kernels.memory.buffer);
+    this.#view = new DataView(this.kernels.memory.buffer);
+    this.scratch = this.createArena();
+    this.output = this.createArena();
+    this.constants = this.createArena();
+  }
+
+  /** An arena for data with a lifetime of its own, such as a column chunk's dictionary. */
+  createArena(): Arena {
+    const supply: BlockSupply = {
+      take: (length) => this.#takeBlock(length),
+      giveBack: (block) => this.#freeBlocks.push(block),
+    };
+    return new Arena(supply);
+  }
+
+  /** The whole memory. */
+  get bytes(): Buffer {
+    return this.#bytes;
+  }
+
+  /** The whole memory. */
+  get view(): DataView {
+    return this.#view;
+  }
+
+  viewOf({ address, length }: Span): Buffer {
+    return this.#bytes.subarray(address, address + length);
+  }
+
+  copyOut({ address, length }: Span): Uint8Array {
+    return new Uint8Array(this.#bytes.buffer.slice(address, address + length));
+  }
+
+  /** `source` must not be a view of this memory; `copy` does that. */
+  copyIn(source: ArrayBufferView, arena: Arena = this.scratch): Span {
+    const address = arena.allocate(source.byteLength);
+    this.#bytes.set(new Uint8Array(source.buffer, source.byteOffset, source.byteLength), address);
+    return { address, length: source.byteLength };
+  }
+
+  copy({ address, length }: Span, arena: Arena): Span {
+    const target = arena.allocate(length);
+    this.#bytes.copyWithin(target, address, address + length);
+    return { address: target, length };
+  }
+
+  /** Allocates `length` bytes that all hold `byte`. */
+  filled(length: number, byte: number, arena: Arena = this.scratch): Address {
+    const address = arena.allocate(length);
+    this.#bytes.fill(byte, address, address + length);
+    return address;
+  }
+
+  uint32At(array: Address, index: number): number {
+    return this.#view.getUint32(array + index * 4, true);
+  }
+
+  #takeBlock(length: number): Span {
+    // The block that was freed last is the likeliest to be in the processor's cache.
+    const free = this.#freeBlocks.findLastIndex((block) => block.length === length);
+    if (free >= 0) return this.#freeBlocks.splice(free, 1)[0]!;
+
+    const address = this.#bytes.length;
+    if (address + length > MEMORY_LIMIT) {
+      throw new LakeproofError("One batch needs more than 2 GB of memory. Use smaller values or row groups.");
+    }
+    this.kernels.memory.grow(length / WASM_PAGE_BYTES);
+    this.#bytes = Buffer.from(this.kernels.memory.buffer);
+    this.#view = new DataView(this.kernels.memory.buffer);
+    return { address, length };
+  }
+}

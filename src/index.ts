@@ -1,0 +1,1 @@
+export type { DataType, Field } from "./schema/types.ts";

@@ -1,0 +1,56 @@
+export const PARQUET_CODECS = ["none", "snappy", "gzip", "zstd", "brotli", "lz4_raw"] as const;
+export type ParquetCodec = (typeof PARQUET_CODECS)[number];
+
+export const PARQUET_ENCODINGS = [
+  "plain",
+  "dictionary",
+  "delta_binary_packed",
+  "delta_length_byte_array",
+  "delta_byte_array",
+  "byte_stream_split",
+] as const;
+export type ParquetEncoding = (typeof PARQUET_ENCODINGS)[number];
+
+export type PhysicalType =
+  "BOOLEAN" | "INT32" | "INT64" | "INT96" | "FLOAT" | "DOUBLE" | "BYTE_ARRAY" | "FIXED_LEN_BYTE_ARRAY";
+
+/** Options that a file sets for all columns and that a column may set for itself. */
+export interface ParquetPageOptions {
+  compression: ParquetCodec;
+  /** The most bytes of values in a page, before compression. A page holds at least one row. */
+  pageSize: number;
+  dataPageVersion: 1 | 2;
+  /** Where it is unset or does not suit a column's physical type: a dictionary if it helps, else plain. */
+  encoding?: ParquetEncoding;
+  useDictionary: boolean;
+  writeStatistics: boolean;
+  writePageIndex: boolean;
+  writePageChecksums: boolean;
+}
+
+/** How one leaf column is stored. */
+export interface ParquetColumnOptions extends Partial<ParquetPageOptions> {
+  physicalType?: PhysicalType;
+  /** Bytes of a decimal on FIXED_LEN_BYTE_ARRAY. */
+  fixedLength?: number;
+  /** Annotates a signed 32- or 64-bit integer, which needs no annotation. */
+  annotateInteger?: boolean;
+}
+
+export interface ParquetOptions extends Partial<ParquetPageOptions> {
+  /** Rows in a row group. */
+  rowGroupSize?: number;
+  useDeprecatedInt96Timestamps?: boolean;
+  /** By the id of a leaf field. */
+  columns?: Record<number, ParquetColumnOptions>;
+}
+
+export const DEFAULT_PAGE_OPTIONS: ParquetPageOptions = {
+  compression: "snappy",
+  pageSize: 1 << 20,
+  dataPageVersion: 1,
+  useDictionary: true,
+  writeStatistics: true,
+  writePageIndex: false,
+  writePageChecksums: false,
+};

@@ -1,0 +1,44 @@
+import { type DataType, type Field, isNested, type PrimitiveType } from "./types.ts";
+
+export function childrenOf(type: DataType): Field[] {
+  switch (type.kind) {
+    case "list":
+      return [type.element];
+    case "map":
+      return [type.key, type.value];
+    case "struct":
+      return type.fields;
+    default:
+      return [];
+  }
+}
+
+export interface VisitedField {
+  field: Field;
+  /** From the top-level column down to the field itself. */
+  path: Field[];
+}
+
+export interface Leaf extends VisitedField {
+  type: PrimitiveType;
+}
+
+/** Every field at any depth, each parent before its children. */
+export function* walkFields(fields: Field[], parents: Field[] = []): Generator<VisitedField> {
+  for (const field of fields) {
+    const path = [...parents, field];
+    yield { field, path };
+    yield* walkFields(childrenOf(field.type), path);
+  }
+}
+
+export function leavesOf(fields: Field[]): Leaf[] {
+  return [...walkFields(fields)].flatMap(({ field, path }) =>
+    isNested(field.type) ? [] : [{ field, path, type: field.type }],
+  );
+}
+
+/** A path as messages show it: `address.lines.element`. */
+export function pathName(path: Field[]): string {
+  return path.map((field) => field.name).join(".");
+}

@@ -1,0 +1,73 @@
+export type TimeUnit = "s" | "ms" | "us" | "ns";
+
+export const TICKS_PER_SECOND: Record<TimeUnit, bigint> = {
+  s: 1n,
+  ms: 1_000n,
+  us: 1_000_000n,
+  ns: 1_000_000_000n,
+};
+export const SECONDS_PER_DAY = 86_400n;
+
+export type PrimitiveType =
+  | { kind: "null" }
+  | { kind: "boolean" }
+  | { kind: "int"; bits: 8 | 16 | 32 | 64; signed: boolean }
+  | { kind: "float"; bits: 16 | 32 | 64 }
+  | { kind: "decimal"; precision: number; scale: number }
+  | { kind: "string" | "enum" | "json" }
+  | { kind: "binary" | "bson" }
+  | { kind: "geometry" | "geography" }
+  | { kind: "uuid" }
+  | { kind: "fixed"; length: number }
+  | { kind: "date" }
+  | { kind: "time" | "timestamp"; unit: TimeUnit; utc: boolean }
+  | { kind: "duration"; unit: TimeUnit }
+  | { kind: "interval" };
+
+export type NestedType =
+  | { kind: "list"; element: Field }
+  | { kind: "map"; key: Field; value: Field }
+  | { kind: "struct"; fields: Field[] };
+
+export type DataType = PrimitiveType | NestedType;
+
+/** How a control file prints a value. Only delimited text follows it; typed formats hold the value itself. */
+export type TextStyle =
+  | { kind: "datePattern"; pattern: string }
+  | { kind: "booleanWords"; whenFalse: string; whenTrue: string }
+  | { kind: "javaFloat" }
+  | { kind: "nullText"; text: string }
+  /** The entries of a list, or the fields of a struct, with a separator between them. */
+  | { kind: "joined"; separator: string };
+
+export interface Field {
+  /** Every field of a spec has one; files from other writers may not. */
+  id?: number;
+  name: string;
+  type: DataType;
+  nullable: boolean;
+  style?: TextStyle;
+}
+
+/**
+ * One exact value, in the form in which its type stores it.
+ *
+ * | Type | Literal |
+ * |---|---|
+ * | int, decimal (unscaled), date (days), time, timestamp and duration (ticks) | `bigint` |
+ * | float | `number`, or the little-endian bytes where a NaN's payload matters |
+ * | string, enum, json | `string` |
+ * | binary, bson, geo types, uuid, fixed, interval | `Uint8Array` |
+ * | list; struct | an array of the entries; of the fields, in order |
+ * | map | an array of `[key, value]` pairs |
+ */
+export type Literal = null | boolean | bigint | number | string | Uint8Array | Literal[];
+
+export function isNested(type: DataType): type is NestedType {
+  return type.kind === "list" || type.kind === "map" || type.kind === "struct";
+}
+
+/** Whether the values are UTF-8 text. */
+export function isText(type: DataType): boolean {
+  return type.kind === "string" || type.kind === "enum" || type.kind === "json";
+}

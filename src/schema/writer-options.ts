@@ -1,0 +1,61 @@
+import { PARQUET_CODECS, type ParquetOptions } from "./parquet-options.ts";
+
+const TEXT_CODECS = ["none", "gzip", "zstd"] as const;
+
+/** The formats that lakeproof writes, and the codecs of each. */
+export const FORMAT_CODECS = {
+  parquet: PARQUET_CODECS,
+  orc: ["none", "zlib", "snappy", "zstd", "lz4"],
+  avro: ["none", "deflate", "snappy", "zstd"],
+  arrow: ["none", "lz4", "zstd"],
+  jsonl: TEXT_CODECS,
+  csv: TEXT_CODECS,
+  delimited: TEXT_CODECS,
+} as const;
+
+export type FormatName = keyof typeof FORMAT_CODECS;
+
+interface Compressed<Format extends FormatName> {
+  compression?: (typeof FORMAT_CODECS)[Format][number];
+}
+
+export interface OrcOptions extends Compressed<"orc"> {
+  /** Rows in a stripe. */
+  stripeSize?: number;
+  /** Rows for each entry of the row index; 0 writes no index. */
+  rowIndexStride?: number;
+  /** Bytes that are compressed together. */
+  compressionBlockSize?: number;
+  useDictionary?: boolean;
+}
+
+export interface AvroOptions extends Compressed<"avro"> {
+  /** Bytes in a block, roughly, before compression. */
+  blockSize?: number;
+}
+
+export interface ArrowOptions extends Compressed<"arrow"> {
+  layout?: "file" | "stream";
+  /** Rows in a record batch. */
+  batchSize?: number;
+}
+
+export interface DelimitedOptions extends Compressed<"delimited"> {
+  delimiter?: string;
+  nullText?: string;
+}
+
+export interface CsvOptions extends DelimitedOptions {
+  header?: boolean;
+}
+
+/** Each format's options, by the format's name. A format applies its own defaults. */
+export interface WriterOptions {
+  parquet?: ParquetOptions;
+  orc?: OrcOptions;
+  avro?: AvroOptions;
+  arrow?: ArrowOptions;
+  jsonl?: Compressed<"jsonl">;
+  csv?: CsvOptions;
+  delimited?: DelimitedOptions;
+}

@@ -1,0 +1,93 @@
+import type { DataType, Literal } from "../schema/types.ts";
+import type { Bounds, Column, Values } from "./dataset.ts";
+
+/** Distinct values are numbered by 64-bit indices, so no source offers more than this. */
+export const MOST_DISTINCT = 2n ** 63n;
+/** The bytes of a UUID before its version. */
+export const UUID_FREE_BYTES = 6;
+/** JSON and BSON documents and points differ in their first number. */
+export const DOCUMENT_ID_DIGITS = 9;
+
+const FLOAT_FORMATS = {
+  16: { fractionBits: 10, smallestStep: 2 ** -24 },
+  32: { fractionBits: 23, smallestStep: 2 ** -149 },
+  64: { fractionBits: 52, smallestStep: Number.MIN_VALUE },
+};
+
+/** The multiples `first * step`, `(first + 1) * step`, … of a range, all of which its float type holds exactly. */
+export function floatGrid(
+  bits: 16 | 32 | 64,
+  { min, max }: Bounds,
+): { step: number; first: bigint; count: bigint } {
+  const { fractionBits, smallestStep } = FLOAT_FORMATS[bits];
+  const magnitude = Math.max(Math.abs(min), Math.abs(max));
+  let step = smallestStep;
+  while (magnitude / step >= 2 ** (fractionBits + 1)) step *= 2;
+  const first = BigInt(Math.ceil(min / step));
+  return { step, first, count: BigInt(Math.floor(max / step)) - first + 1n };
+}
+
+function identityOf(literal: Literal): string {
+  return Array.isArray(literal) ? JSON.stringify(literal.map(identityOf)) : `${typeof literal}:${literal}`;
+}
+
+/** Each value once, in order, without null. */
+export function distinctLiterals(literals: Literal[]): Literal[] {
+  const present = literals.filter((literal) => literal !== null);
+  return [...new Map(present.map((literal) => [identityOf(literal), literal])).values()];
+}
+
+function countWords(symbols: number, length: number): bigint {
+  return BigInt(symbols) ** BigInt(Math.min(length, 64));
+}
+
+function countOf(type: DataType, values: Values): bigint {
+  switch (values.kind) {
+    case "integers":
+      return values.max - values.min + 1n;
+    case "ipv4":
+      return BigInt(values.max - values.min + 1);
+    case "floats":
+      return type.kind === "float" && values.decimals === undefined ? floatGrid(type.bits, values).count : 0n;
+    case "booleans":
+      return 2n;
+    case "characters":
+      return countWords(new Set(values.chars).size, values.length.max);
+    case "bytes":
+      return countWords(256, values.length.max);
+    case "uuids":
+      return countWords(256, UUID_FREE_BYTES);
+    case "jsonDocuments":
+    case "bsonDocuments":
+    case "points":
+      return countWords(10, DOCUMENT_ID_DIGITS - 1);
+    case "set":
+    case "cycle":
+      return BigInt(distinctLiterals(values.values).length);
+    case "struct": {
+      const field = distinguishingField(values.fields);
+      return field ? distinctCount(field) : 0n;
+    }
+    case "sequence":
+    case "pool":
+    case "offset":
+    case "list":
+    case "map":
+      return 0n;
+  }
+}
+
+/** The field that keeps structs apart: of those that are never null, the one with the most values. */
+export function distinguishingField(fields: Column[]): Column | undefined {
+  const candidates = fields.filter((field) => field.nullRatio === 0);
+  return candidates.toSorted((first, second) => Number(distinctCount(second) - distinctCount(first)))[0];
+}
+
+/**
+ * How many different values the generator can number for this column, as it does for a map's keys.
+ * 0 where it cannot. A sequence needs no numbering: it differs at every position unless its step is 0.
+ */
+export function distinctCount({ field, values }: Pick<Column, "field" | "values">): bigint {
+  const count = countOf(field.type, values);
+  return count < MOST_DISTINCT ? count : MOST_DISTINCT;
+}
