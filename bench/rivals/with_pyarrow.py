@@ -1,0 +1,39 @@
+"""NumPy with PyArrow. Its writer encodes a file on one thread, so the other core makes the data."""
+
+import itertools
+
+import pyarrow.parquet as pq
+
+from job import arguments
+from numpy_data import TABLES, groups
+
+# Elsewhere a dictionary costs time and saves no space.
+DICTIONARY_COLUMNS = ["qty", "day", "status", "tags.list.element", "int0"]
+
+
+def write_parquet(tables, schema, path):
+    with pq.ParquetWriter(
+        path,
+        schema,
+        compression="snappy",
+        use_dictionary=DICTIONARY_COLUMNS,
+        store_decimal_as_integer=True,
+        store_schema=False,
+        write_batch_size=16384,
+        data_page_version="2.0",  # A little faster than 1.0.
+    ) as writer:
+        for table in tables:
+            writer.write_table(table)
+
+
+WRITERS = {"parquet": write_parquet}
+
+
+def write(tables, file_format, path):
+    first = next(tables)
+    WRITERS[file_format](itertools.chain([first], tables), first.schema, path)
+
+
+if __name__ == "__main__":
+    workload, rows, file_format, path = arguments()
+    write(groups(TABLES[workload], rows), file_format, path)

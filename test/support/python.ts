@@ -1,0 +1,22 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT } from "./paths.ts";
+import { type RunOptions, run } from "./process.ts";
+import { cachedFolder } from "./tool-cache.ts";
+
+const REQUIREMENTS = join(ROOT, "test/interop/requirements.txt");
+const INTERPRETER = "bin/python";
+
+/** The interpreter of a virtual environment with the pinned packages. The first call fetches them. */
+export async function pythonInterpreter(): Promise<string> {
+  const environment = await cachedFolder("python", readFileSync(REQUIREMENTS, "utf8"), async (folder) => {
+    await run("python3", ["-m", "venv", folder]);
+    await run(join(folder, INTERPRETER), ["-m", "pip", "install", "--quiet", "-r", REQUIREMENTS]);
+  });
+  return join(environment, INTERPRETER);
+}
+
+/** Runs a script, given by its path from the project's root, and gives its standard output. */
+export async function runPython(script: string, args: string[] = [], options?: RunOptions): Promise<string> {
+  return run(await pythonInterpreter(), ["-X", "utf8", join(ROOT, script), ...args], options);
+}
