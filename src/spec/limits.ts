@@ -1,0 +1,14 @@
+export { MOST_DEPTH } from "../schema/type-syntax.ts";
+
+/** Row numbers are JavaScript numbers, and stay exact up to here. */
+export const MOST_ROWS = Number.MAX_SAFE_INTEGER;
+/** Columns and the fields inside them. */
+export const MOST_FIELDS = 20_000;
+/** The largest row that a spec could make, in memory. */
+export const MOST_ROW_BYTES = 64 * 2 ** 20;
+export const MOST_DECIMAL_DIGITS = 38;
+/** File systems allow 255, and extensions and temporary names need some. */
+export const MOST_NAME_BYTES = 200;
+/** Formats store counts and sizes in 32 bits. */
+export const MOST_COUNT = 2 ** 31 - 1;
+export const MOST_BLOCK_BYTES = 2 ** 30;

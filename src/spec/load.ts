@@ -1,0 +1,47 @@
+import { readFile } from "node:fs/promises";
+import { parse as parsePath } from "node:path";
+import type { Dataset, Overrides } from "./dataset.ts";
+import { documentOfObject, documentOfText, type SpecDocument } from "./document.ts";
+import { readOverrides } from "./overrides.ts";
+import { Place, SpecError } from "./problems.ts";
+import { readTable } from "./table.ts";
+
+export { SpecError, type SpecProblem } from "./problems.ts";
+export type { ColumnSpec, Spec } from "./spec-keys.ts";
+
+const DEFAULT_NAME = "data";
+const READ_FAILURES: Record<string, string> = {
+  ENOENT: "There is no such file. Check the path.",
+  EISDIR: "This is a folder. Name the spec file in it.",
+  EACCES: "The file may not be read. Check its permissions.",
+  ERR_ENCODING_INVALID_ENCODED_DATA: "The file is not UTF-8 text. Save it as UTF-8.",
+};
+
+function readDataset(document: SpecDocument, overrides: Overrides, fileName?: string): Dataset {
+  const outsideSpec = new Place({ problems: document.problems, locate: () => ({}) });
+  const checked = readOverrides(overrides, "parquet", outsideSpec);
+  const defaultName = parsePath(fileName ?? "").name || DEFAULT_NAME;
+  const table = readTable(document.content, defaultName, checked, new Place(document));
+  if (!table || document.problems.length > 0) throw new SpecError(document.problems);
+  return { name: table.name, format: checked.format, tables: [table] };
+}
+
+async function readText(file: string): Promise<string> {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(file));
+  } catch (error) {
+    const { code = "", message } = error as NodeJS.ErrnoException;
+    throw new SpecError([{ file, message: READ_FAILURES[code] ?? `The file cannot be read: ${message}` }]);
+  }
+}
+
+/** Checks a spec's text. Throws a `SpecError` with every problem; `fileName` appears in them. */
+export function parseDataset(text: string, overrides: Overrides = {}, fileName?: string): Dataset {
+  return readDataset(documentOfText(text, fileName), overrides, fileName);
+}
+
+/** Checks a spec, given as the path of its file or as a `Spec` object. Rejects with a `SpecError`. */
+export async function loadDataset(source: string | object, overrides: Overrides = {}): Promise<Dataset> {
+  if (typeof source === "string") return parseDataset(await readText(source), overrides, source);
+  return readDataset(documentOfObject(source), overrides);
+}

@@ -1,0 +1,55 @@
+import { LakeproofError } from "../schema/error.ts";
+import { parseScaled } from "../schema/literal-primitive.ts";
+import { FORMAT_CODECS, type FormatName, type WriterOptions } from "../schema/writer-options.ts";
+import { shown, type Written } from "../schema/written.ts";
+import type { Overrides } from "./dataset.ts";
+import { choice, filledText, wholeNumber } from "./key-kinds.ts";
+import { readKeys } from "./keys.ts";
+import { MOST_ROWS } from "./limits.ts";
+import { codecOf } from "./option-keys.ts";
+import type { Place } from "./problems.ts";
+
+/** Signed and unsigned 64-bit seeds both occur. */
+export function parseSeed(value: Written): bigint {
+  const seed = parseScaled(value, 0);
+  if (seed !== undefined && seed >= -(2n ** 63n) && seed < 2n ** 64n) return seed;
+  throw new LakeproofError(`${shown(value)} is not a seed. Write a whole number of at most 64 bits.`);
+}
+
+/** The overrides that are sound, with the format settled and the codec under its own name. */
+export function readOverrides(
+  overrides: Overrides,
+  defaultFormat: FormatName,
+  place: Place,
+): Overrides & { format: FormatName } {
+  const { rowCount, startRow, rowId, seed, compression } = overrides;
+  const keys = {
+    rowCount: wholeNumber(0, MOST_ROWS, "The number of rows."),
+    startRow: wholeNumber(0, MOST_ROWS, "The number of the first row."),
+    rowId: filledText("The name of a column for row numbers."),
+    format: choice(Object.keys(FORMAT_CODECS) as FormatName[], "The format."),
+  };
+  const given = { rowCount, startRow, rowId, format: overrides.format ?? defaultFormat };
+  const { format, ...rows } = readKeys(keys, given, "The options", place)!;
+  const codec = format && readKeys({ compression: codecOf(format) }, { compression }, "The options", place);
+  return {
+    ...rows,
+    ...codec,
+    format: format ?? defaultFormat,
+    seed: seed === undefined ? undefined : place.attempt(() => parseSeed(seed)),
+  };
+}
+
+/** A codec given as an override holds for the whole file, also for columns that name their own. */
+export function overrideCompression(
+  options: WriterOptions,
+  { format, compression }: Overrides,
+): WriterOptions {
+  if (!format || !compression) return options;
+  const overridden: WriterOptions = structuredClone(options);
+  Object.assign(overridden, { [format]: { ...overridden[format], compression } });
+  if (format === "parquet") {
+    for (const column of Object.values(overridden.parquet?.columns ?? {})) delete column.compression;
+  }
+  return overridden;
+}

@@ -1,0 +1,86 @@
+import { LakeproofError } from "../schema/error.ts";
+
+/** One thing that is wrong with a spec. */
+export interface SpecProblem {
+  file?: string;
+  /** From 1. Absent where the spec was an object, or the fault lies in an override. */
+  line?: number;
+  /** The character in the line, from 1. */
+  character?: number;
+  /** The column that is at fault, such as `address.lines.element`. */
+  columnPath?: string;
+  /** The cause and the remedy. */
+  message: string;
+}
+
+export type Position = Pick<SpecProblem, "file" | "line" | "character">;
+/** Keys and indices from the top of the spec. */
+export type KeyPath = (string | number)[];
+
+function describeProblem({ file, line, character, columnPath, message }: SpecProblem): string {
+  const position = [file ?? (line && "spec"), line, character].filter(Boolean).join(":");
+  return [position, columnPath && `column ${columnPath}`, message].filter(Boolean).join(": ");
+}
+
+/** A spec that cannot be used. The message lists all its problems, one a line, in the order of the file. */
+export class SpecError extends LakeproofError {
+  override name = "SpecError";
+  readonly problems: SpecProblem[];
+
+  constructor(problems: SpecProblem[]) {
+    const sorted = problems.toSorted(
+      (first, second) =>
+        (first.line ?? 0) - (second.line ?? 0) || (first.character ?? 0) - (second.character ?? 0),
+    );
+    const heading = sorted.length > 1 ? [`The spec has ${sorted.length} problems:`] : [];
+    super([...heading, ...sorted.map(describeProblem)].join("\n"));
+    this.problems = sorted;
+  }
+}
+
+export interface ProblemLog {
+  problems: SpecProblem[];
+  locate(path: KeyPath): Position;
+}
+
+/** A part of a spec. Checks report to it and carry on, so that one run finds every problem. */
+export class Place {
+  private readonly log: ProblemLog;
+  private readonly path: KeyPath;
+  readonly columnPath: string[];
+
+  constructor(log: ProblemLog, path: KeyPath = [], columnPath: string[] = []) {
+    this.log = log;
+    this.path = path;
+    this.columnPath = columnPath;
+  }
+
+  /** In the whole spec so far. A check that compares it before and after learns whether a step failed. */
+  get problemCount(): number {
+    return this.log.problems.length;
+  }
+
+  at(...keys: KeyPath): Place {
+    return new Place(this.log, [...this.path, ...keys], this.columnPath);
+  }
+
+  inColumn(name: string): Place {
+    return new Place(this.log, this.path, [...this.columnPath, name]);
+  }
+
+  report(message: string): undefined {
+    const column = this.columnPath.length > 0 ? { columnPath: this.columnPath.join(".") } : {};
+    this.log.problems.push({ ...this.log.locate(this.path), ...column, message });
+  }
+
+  /** The result of `read`, or `undefined` after reporting the `LakeproofError` that it threw. */
+  attempt<Result>(read: () => Result): Result | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof LakeproofError)) throw error;
+      const key = this.path.findLast((step) => typeof step === "string");
+      return this.report(key === undefined ? error.message : `In "${key}": ${error.message}`);
+    }
+  }
+}

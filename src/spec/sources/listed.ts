@@ -1,0 +1,63 @@
+import { parseFieldLiteral } from "../../schema/literal.ts";
+import type { Literal } from "../../schema/types.ts";
+import type { Written } from "../../schema/written.ts";
+import { amount, listOf, written } from "../key-kinds.ts";
+import type { SourceContext, ValueSource } from "./source.ts";
+
+const VALUE = written("A value of the column's type, or null.");
+const SET_KEYS = {
+  set: listOf(VALUE, "The values to pick from."),
+  weights: listOf(amount("A weight."), 'How often each value of "set" comes, relative to the others.'),
+};
+const CYCLE_KEYS = { fixedValues: listOf(VALUE, "Values that repeat in order.") };
+
+function readLiterals(
+  values: Written[],
+  key: string,
+  { field, place }: SourceContext,
+): Literal[] | undefined {
+  const literals = values.map((value, index) =>
+    place.at(key, index).attempt(() => parseFieldLiteral(field, value)),
+  );
+  return literals.every((literal) => literal !== undefined) ? literals : undefined;
+}
+
+export const set: ValueSource<typeof SET_KEYS> = {
+  keys: SET_KEYS,
+  askedBy: "set",
+  suits: () => true,
+  read({ set: listed = [], weights }, context) {
+    const values = readLiterals(listed, "set", context);
+    if (!weights) return values && { kind: "set", values };
+    const place = context.place.at("weights");
+    if (weights.length !== listed.length) {
+      return place.report(
+        `"weights" has ${weights.length} entries and "set" has ${listed.length}. Give one weight for each value.`,
+      );
+    }
+    const total = weights.reduce((sum, weight) => sum + weight);
+    if (total === 0 || total === Infinity) {
+      return place.report(`The weights add up to ${total}. Use weights such as 1, 5 and 20.`);
+    }
+    // A value without weight must not come up, not even as a map's key.
+    const hasWeight = (_: unknown, index: number): boolean => weights[index]! > 0;
+    return values && { kind: "set", values: values.filter(hasWeight), weights: weights.filter(hasWeight) };
+  },
+};
+
+/** Configs for the Parquet test generator give bytes as text, so there hex needs its `0x`. */
+function textAsBytes(value: Written): Written {
+  return typeof value === "string" && !value.startsWith("0x") ? Buffer.from(value) : value;
+}
+
+export const cycle: ValueSource<typeof CYCLE_KEYS> = {
+  keys: CYCLE_KEYS,
+  askedBy: "fixedValues",
+  suits: () => true,
+  read({ fixedValues = [] }, context) {
+    const { kind } = context.field.type;
+    const isText = context.isParquetStyle && (kind === "binary" || kind === "fixed");
+    const values = readLiterals(isText ? fixedValues.map(textAsBytes) : fixedValues, "fixedValues", context);
+    return values && { kind: "cycle", values };
+  },
+};

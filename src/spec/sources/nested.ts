@@ -1,0 +1,50 @@
+import { childrenOf } from "../../schema/traverse.ts";
+import { distinctCount } from "../distinct.ts";
+import { LENGTH_KEYS, readLength } from "./length.ts";
+import type { ValueSource } from "./source.ts";
+
+const DEFAULT_ENTRIES = { min: 0, max: 5 };
+
+export const list: ValueSource<typeof LENGTH_KEYS> = {
+  keys: LENGTH_KEYS,
+  suits: (type) => type.kind === "list",
+  read(keys, { place, child }) {
+    const length = readLength(keys, DEFAULT_ENTRIES, place);
+    return { kind: "list", length, element: child(0, length.max) };
+  },
+};
+
+export const map: ValueSource<typeof LENGTH_KEYS> = {
+  keys: LENGTH_KEYS,
+  suits: (type) => type.kind === "map",
+  read(keys, { place, child }) {
+    const length = readLength(keys, DEFAULT_ENTRIES, place);
+    const problemsBefore = place.problemCount;
+    const key = child(0, length.max);
+    const isEndless = key.values.kind === "sequence" && key.values.step !== 0n;
+    const available =
+      isEndless || place.problemCount > problemsBefore ? Infinity : Number(distinctCount(key));
+    const isMaxStated = typeof keys.length === "number" || keys.length?.max !== undefined;
+    const needed = isMaxStated ? length.max : Math.max(length.min, 1);
+    if (needed > available && available === 0) {
+      place.at("key").report(`These keys cannot be kept distinct. Give the key a "set", or a simpler type.`);
+    } else if (needed > available) {
+      place
+        .at("length")
+        .report(
+          `The map needs ${needed} distinct keys, but its key has only ${available} values. Lower "length", or allow more keys.`,
+        );
+    }
+    const max = Math.min(length.max, available);
+    return { kind: "map", length: { min: length.min, max }, key, value: child(1, max) };
+  },
+};
+
+export const struct: ValueSource<Record<never, never>> = {
+  keys: {},
+  suits: (type) => type.kind === "struct",
+  read: (_, { field, child }) => ({
+    kind: "struct",
+    fields: childrenOf(field.type).map((_field, index) => child(index, 1)),
+  }),
+};

@@ -1,0 +1,87 @@
+import { LakeproofError } from "../../schema/error.ts";
+import { formatLiteral } from "../../schema/literal-format.ts";
+import {
+  type IntegralType,
+  isIntegral,
+  misfit,
+  parseFloatLiteral,
+  parseIntegral,
+  rangeOf,
+} from "../../schema/literal-primitive.ts";
+import type { PrimitiveType } from "../../schema/types.ts";
+import { isNumeric, type Written } from "../../schema/written.ts";
+import type { Bounds } from "../dataset.ts";
+import { written } from "../key-kinds.ts";
+import type { Checked } from "../keys.ts";
+import type { SourceContext, ValueSource } from "./source.ts";
+
+const DEFAULT_PERIODS = {
+  date: ["1970-01-01", "2030-12-31"],
+  timestamp: ["2000-01-01", "2030-01-01"],
+} as const;
+const DEFAULT_MAGNITUDES = { 16: 1e3, 32: 1e6, 64: 1e15 };
+
+export const RANGE_KEYS = {
+  min: written("The least value, written as a value of the type."),
+  max: written("The greatest value, written as a value of the type."),
+};
+
+export function defaultRange(type: IntegralType): Bounds<bigint> {
+  if (type.kind !== "date" && type.kind !== "timestamp") return rangeOf(type);
+  const [first, last] = DEFAULT_PERIODS[type.kind];
+  return { min: parseIntegral(type, first), max: parseIntegral(type, last) };
+}
+
+/** Refuses a bare number for a date or time, where 2024 would mean a day in 1975. */
+export function parseBound(type: IntegralType, value: Written): bigint {
+  if (type.kind !== "int" && type.kind !== "decimal" && isNumeric(value)) {
+    throw misfit(type, value, `it as text, such as "${formatLiteral(type, defaultRange(type).max)}"`);
+  }
+  return parseIntegral(type, value);
+}
+
+export function readRange<Value extends number | bigint>(
+  keys: Checked<typeof RANGE_KEYS>,
+  { field, place }: SourceContext,
+  defaults: Bounds<Value>,
+  parse: (value: Written) => Value,
+): Bounds<Value> | undefined {
+  const [min, max] = (["min", "max"] as const).map((end) => {
+    const value = keys[end];
+    return value === undefined ? defaults[end] : place.at(end).attempt(() => parse(value));
+  });
+  if (min === undefined || max === undefined) return undefined;
+  if (min <= max) return { min, max };
+  const missing = ["min", "max"].find((end) => !(end in keys));
+  const remedy = missing ? `Add "${missing}", as that is its default.` : "Swap them.";
+  return place
+    .at(missing === "min" ? "max" : "min")
+    .report(
+      `"min" (${formatLiteral(field.type, min)}) is above "max" (${formatLiteral(field.type, max)}). ${remedy}`,
+    );
+}
+
+export const integers: ValueSource<typeof RANGE_KEYS> = {
+  keys: RANGE_KEYS,
+  suits: isIntegral,
+  read(keys, context) {
+    const type = context.field.type as IntegralType;
+    const range = readRange(keys, context, defaultRange(type), (value) => parseBound(type, value));
+    return range && { kind: "integers", ...range };
+  },
+};
+
+export const floats: ValueSource<typeof RANGE_KEYS> = {
+  keys: RANGE_KEYS,
+  suits: (type) => type.kind === "float",
+  read(keys, context) {
+    const type = context.field.type as PrimitiveType & { kind: "float" };
+    const magnitude = DEFAULT_MAGNITUDES[type.bits];
+    const range = readRange(keys, context, { min: -magnitude, max: magnitude }, (value) => {
+      const float = parseFloatLiteral(type, value);
+      if (Number.isFinite(float)) return float;
+      throw new LakeproofError(`A range cannot end at ${float}. Write a number, or list it in "set".`);
+    });
+    return range && { kind: "floats", ...range };
+  },
+};

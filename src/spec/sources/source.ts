@@ -1,0 +1,27 @@
+import type { DataType, Field } from "../../schema/types.ts";
+import type { Bounds, Column, Values } from "../dataset.ts";
+import type { Checked, Shape } from "../keys.ts";
+import type { Place } from "../problems.ts";
+
+/** The column whose values are being read. */
+export interface SourceContext {
+  field: Field;
+  place: Place;
+  /** The first and last position that the run asks of it. */
+  positions: Bounds<bigint>;
+  /** Whether its type is stated by `physicalType` alone, as in configs for the Parquet test generator. */
+  isParquetStyle: boolean;
+  /** Reads the field at an index of `childrenOf`, of which each value holds up to `entries`. */
+  child(index: number, entries: number): Column;
+}
+
+/** One way to say where a column's values come from. */
+export interface ValueSource<Keys extends Shape = Shape> {
+  /** All the value keys that take effect with it. */
+  keys: Keys;
+  /** The key that asks for it. A source without one is the default for the types that it suits. */
+  askedBy?: keyof Keys & string;
+  suits(type: DataType): boolean;
+  /** `undefined` after reporting a problem. */
+  read(keys: Checked<Keys>, context: SourceContext): Values | undefined;
+}

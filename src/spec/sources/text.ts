@@ -1,0 +1,29 @@
+import { filledText } from "../key-kinds.ts";
+import { LENGTH_KEYS, readLength } from "./length.ts";
+import type { ValueSource } from "./source.ts";
+
+/** 64 of them, since a power of two takes the fast kernel. */
+const DEFAULT_CHARS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789 _";
+const DEFAULT_TEXT_LENGTH = { min: 1, max: 50 };
+const DEFAULT_BINARY_LENGTH = { min: 1, max: 64 };
+
+const TEXT_KEYS = {
+  ...LENGTH_KEYS,
+  chars: filledText("The characters to draw from, each written out. One that is repeated comes more often."),
+};
+
+export const characters: ValueSource<typeof TEXT_KEYS> = {
+  keys: TEXT_KEYS,
+  suits: (type) => type.kind === "string",
+  read: (keys, { place }) => ({
+    kind: "characters",
+    length: readLength(keys, DEFAULT_TEXT_LENGTH, place),
+    chars: keys.chars ?? DEFAULT_CHARS,
+  }),
+};
+
+export const bytes: ValueSource<typeof LENGTH_KEYS> = {
+  keys: LENGTH_KEYS,
+  suits: (type) => type.kind === "binary",
+  read: (keys, { place }) => ({ kind: "bytes", length: readLength(keys, DEFAULT_BINARY_LENGTH, place) }),
+};

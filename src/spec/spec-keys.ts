@@ -1,0 +1,55 @@
+import { meta, unknown } from "zod/mini";
+import { TYPE_KEYS } from "./column-type.ts";
+import { choice, filledText, type Key, listOf, ratio, text, wholeNumber, written } from "./key-kinds.ts";
+import { group, type Unchecked } from "./keys.ts";
+import { MOST_ROWS } from "./limits.ts";
+import { PAGE_KEYS, WRITER_KEYS } from "./option-keys.ts";
+import { VALUE_KEYS } from "./sources/registry.ts";
+
+/** A column inside another. It is checked when its turn comes, under its own path. */
+function column(description: string): Key<unknown> {
+  return unknown().check(meta({ description, allOf: [{ $ref: "#/definitions/column" }] }));
+}
+
+const OWN_KEYS = {
+  name: filledText("The name of a column, or of a struct's field."),
+  ...TYPE_KEYS,
+  repetition: choice(["OPTIONAL", "REQUIRED"], "A REQUIRED column is never null. OPTIONAL by default."),
+  nullRatio: ratio('The share of nulls. By default "defaultNullRatio" at the top level, and 0 below it.'),
+  ...VALUE_KEYS,
+  writerOptions: group(PAGE_KEYS, "Parquet options for this column and the fields inside it."),
+};
+
+export const COLUMN_KEYS = {
+  ...OWN_KEYS,
+  element: column("The element of a list."),
+  key: column("The key of a map."),
+  value: column("The value of a map."),
+  fields: listOf(column("A field."), "The fields of a struct."),
+};
+
+const DATASET_KEYS = {
+  $schema: text("Where editors find the JSON Schema for specs."),
+  name: filledText("Names the output. By default the spec file's name without its extension."),
+  numRows: wholeNumber(0, MOST_ROWS, "The number of rows. 1000 by default."),
+  seed: written("A 64-bit whole number that decides all random values. 42 by default.") as Key<
+    number | bigint | string
+  >,
+  defaultNullRatio: ratio("The share of nulls in optional top-level columns. 0.1 by default."),
+  writerOptions: group(WRITER_KEYS, "Parquet's options, and each other format's under its name."),
+};
+
+export const SPEC_KEYS = { ...DATASET_KEYS, columns: listOf(column("A column."), "The columns, in order.") };
+
+/** A column of a spec, or a field inside one. */
+export interface ColumnSpec extends Unchecked<typeof OWN_KEYS> {
+  element?: ColumnSpec;
+  key?: ColumnSpec;
+  value?: ColumnSpec;
+  fields?: readonly ColumnSpec[];
+}
+
+/** A spec as an object. Whole numbers past 2^53 are bigints or strings. */
+export interface Spec extends Unchecked<typeof DATASET_KEYS> {
+  columns: readonly ColumnSpec[];
+}
