@@ -1,0 +1,2 @@
+export { bytesToHex, hexOffsets } from "./hex";
+export { joinTextCells, longestText, textSlotBytes } from "./rows";

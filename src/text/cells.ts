@@ -1,0 +1,133 @@
+import type { Address, Arena } from "../batch/arena.ts";
+import { ALL_VALID, type BytesVector, spanOf } from "../batch/vector.ts";
+import type { Workspace } from "../batch/workspace.ts";
+
+/** In the order of `Form` in kernels/text/append.ts. */
+const FORMS = [
+  "text",
+  "entry",
+  "word",
+  "int32",
+  "uint32",
+  "int64",
+  "uint64",
+  "float16",
+  "float32",
+  "float64",
+  "decimal",
+  "wideDecimal",
+  "date",
+  "time",
+  "timestamp",
+  "interval",
+  "uuid",
+] as const;
+
+export type Form = (typeof FORMS)[number];
+
+/** How the kernels turn a column's values into text. */
+export interface Content {
+  form: Form;
+  /** Bytes that no value's text exceeds; 0 for the `text` form, whose offsets tell. */
+  longest: number;
+  /** Fixed-width values, or the indices of `texts` for the `entry` and `word` forms. */
+  values?: Address;
+  width?: number;
+  texts?: BytesVector;
+  /** A scale, a float style, or for the `text` form the bytes to skip at the start of each text. */
+  parameter?: number;
+}
+
+/** A column as text. Each row gets `lead`, and then either `open`, the value and `close`, or `nullText`. */
+export interface Cell {
+  content: Content;
+  validity: Address;
+  lead: string;
+  open: string;
+  /** At most four ASCII characters. */
+  close: string;
+  nullText: string;
+}
+
+const CELL_WORDS = 13;
+
+export function cellOf(content: Content, validity: Address, open = "", close = ""): Cell {
+  return { content, validity, lead: "", open, close, nullText: "" };
+}
+
+export function enclose(cell: Cell, open: string, close: string): Cell {
+  return { ...cell, open: open + cell.open, close: cell.close + close };
+}
+
+/** Up to four ASCII characters as one word, the first in the lowest byte. */
+function wordOf(characters: string): number {
+  let word = 0;
+  for (let index = 0; index < characters.length; index++) word |= characters.charCodeAt(index) << (8 * index);
+  return word;
+}
+
+function copyText(workspace: Workspace, text: string) {
+  return workspace.scratch.fill(text.length * 3, (address) => workspace.bytes.write(text, address));
+}
+
+/** Lays a cell out as `Cell` in kernels/text/forms.ts. Returns the most that it adds to a row, texts aside. */
+function layOut(workspace: Workspace, cell: Cell, address: Address): number {
+  const { content, validity, close } = cell;
+  const opening = copyText(workspace, cell.lead + cell.open);
+  const nullText = copyText(workspace, validity === ALL_VALID ? "" : cell.lead + cell.nullText);
+  const words = [
+    FORMS.indexOf(content.form),
+    content.values ?? 0,
+    validity,
+    content.parameter ?? 0,
+    content.width ?? 0,
+    content.texts?.offsets ?? 0,
+    content.texts?.data ?? 0,
+    opening.address,
+    opening.length,
+    wordOf(close),
+    close.length,
+    nullText.address,
+    nullText.length,
+  ];
+  for (let index = 0; index < CELL_WORDS; index++) {
+    workspace.view.setInt32(address + index * 4, words[index]!, true);
+  }
+  return Math.max(opening.length + content.longest + close.length, nullText.length);
+}
+
+/** Joins the cells of each row and adds `ending`, at most four ASCII characters. The rows lie back to back in `arena`. */
+export function joinCells(
+  workspace: Workspace,
+  cells: Cell[],
+  rowCount: number,
+  ending = "",
+  arena: Arena = workspace.scratch,
+): BytesVector {
+  const { kernels, scratch } = workspace;
+  const plan = scratch.allocate(cells.length * CELL_WORDS * 4);
+  let fixedBytes = ending.length;
+  let textBytes = 0;
+  for (const [index, cell] of cells.entries()) {
+    fixedBytes += layOut(workspace, cell, plan + index * CELL_WORDS * 4);
+    if (cell.content.form === "text") textBytes += spanOf(workspace, cell.content.texts!).length;
+  }
+  const slots = scratch.allocate(kernels.textSlotBytes(rowCount, fixedBytes) + textBytes);
+  const offsets = scratch.allocate((rowCount + 1) * 4);
+  const { address: data } = arena.fill(rowCount * fixedBytes + textBytes, (address) => {
+    workspace.view.setUint32(offsets, address, true);
+    kernels.joinTextCells(
+      plan,
+      cells.length,
+      rowCount,
+      wordOf(ending),
+      ending.length,
+      fixedBytes,
+      slots,
+      offsets,
+    );
+    kernels.add32(offsets, rowCount + 1, -address, offsets);
+    return workspace.uint32At(offsets, rowCount);
+  });
+  return { kind: "bytes", length: rowCount, validity: ALL_VALID, offsets, data };
+}
