@@ -27,6 +27,8 @@ const INTEGRAL_FORMS: Record<IntegralType["kind"], string> = {
   timestamp: '"2024-12-31T23:59:59"',
   duration: '"PT90S"',
 };
+const EMPTY_BSON_BYTES = 5;
+const EMPTY_WKB_BYTES = 9;
 const SPECIAL_FLOAT = /^(?:(nan)|([+-]?)inf(?:inity)?)$/i;
 const HEX = /^(?:0x)?([\da-f]*)$/i;
 const UUID = /^[\da-f]{8}(?:-?[\da-f]{4}){3}-?[\da-f]{12}$/i;
@@ -123,6 +125,19 @@ function parseBytes(type: PrimitiveType, value: Written): Uint8Array {
   throw misfit(type, value, `${form}, in quotes`);
 }
 
+/** Checks the frame only: a BSON document's length and closing zero, or WKB's byte order. */
+function parseFramedBytes(type: PrimitiveType, value: Written): Uint8Array {
+  const bytes = parseBytes(type, value);
+  const isBson = type.kind === "bson";
+  const isFramed = isBson
+    ? bytes.length >= EMPTY_BSON_BYTES &&
+      Buffer.from(bytes).readInt32LE() === bytes.length &&
+      bytes.at(-1) === 0
+    : bytes.length >= EMPTY_WKB_BYTES && bytes[0]! <= 1;
+  if (isFramed) return bytes;
+  throw misfit(type, value, `the hex digits of ${isBson ? "a BSON document" : "a shape in WKB"}`);
+}
+
 function parseText(type: PrimitiveType, value: Written): string {
   if (typeof value !== "string") throw misfit(type, value, "it in quotes");
   if (/\p{Surrogate}/u.test(value)) throw misfit(type, value, "whole characters, not half a surrogate pair");
@@ -174,9 +189,10 @@ export function parsePrimitive(type: PrimitiveType, value: Written): Literal {
     }
     case "binary":
     case "fixed":
+      return parseBytes(type, value);
     case "bson":
     case "geometry":
     case "geography":
-      return parseBytes(type, value);
+      return parseFramedBytes(type, value);
   }
 }

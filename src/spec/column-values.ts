@@ -1,11 +1,8 @@
 import { typeName } from "../schema/type-syntax.ts";
-import type { Bounds, Column, Values } from "./dataset.ts";
+import type { Column, Values } from "./dataset.ts";
 import { type Declaration, isParquetStyle, walkDeclarations } from "./declaration.ts";
 import { VALUE_KEYS, VALUE_SOURCES } from "./sources/registry.ts";
-import type { ValueSource } from "./sources/source.ts";
-
-/** Stands in after a problem, so that the checks go on. No dataset is returned then. */
-const FAULTY_VALUES: Values = { kind: "cycle", values: [null] };
+import { FAULTY_VALUES, type ValueSource } from "./sources/source.ts";
 
 function valueKeysOf({ keys }: Declaration): string[] {
   return Object.keys(keys).filter((name) => name in VALUE_KEYS);
@@ -48,7 +45,7 @@ function checkUnreadChildren(children: Declaration[], { askedBy }: ValueSource):
   }
 }
 
-function readValues(declaration: Declaration, positions: Bounds<bigint>): Values | undefined {
+function readValues(declaration: Declaration, positionCount: bigint): Values | undefined {
   const { field, keys, faultyKeys, place, children } = declaration;
   if (field.type.kind === "null" || faultyKeys.some((name) => name in VALUE_KEYS)) return undefined;
   const source = chooseSource(declaration);
@@ -58,28 +55,26 @@ function readValues(declaration: Declaration, positions: Bounds<bigint>): Values
   const unread = new Set(children);
   const child = (index: number, entries: number): Column => {
     unread.delete(children[index]!);
-    const stride = BigInt(Math.max(entries, 1));
-    return readColumn(children[index]!, {
-      min: positions.min * stride,
-      max: (positions.max + 1n) * stride - 1n,
-    });
+    return readColumn(children[index]!, positionCount * BigInt(entries));
   };
-  const values = source.read(keys, { field, place, positions, isParquetStyle: isParquetStyle(keys), child });
+  const values = source.read(keys, {
+    field,
+    place,
+    positionCount,
+    isParquetStyle: isParquetStyle(keys),
+    child,
+  });
   checkUnreadChildren([...unread], source);
   return values;
 }
 
 /** Resolves a column's value keys, and their defaults, for the positions that the run will ask of it. */
-export function readColumn(
-  declaration: Declaration,
-  positions: Bounds<bigint>,
-  defaultNullRatio = 0,
-): Column {
+export function readColumn(declaration: Declaration, positionCount: bigint, defaultNullRatio = 0): Column {
   const { field, keys, place } = declaration;
   return {
     field,
     streamPath: place.columnPath,
     nullRatio: field.nullable ? (keys.nullRatio ?? defaultNullRatio) : 0,
-    values: readValues(declaration, positions) ?? FAULTY_VALUES,
+    values: readValues(declaration, positionCount) ?? FAULTY_VALUES,
   };
 }

@@ -55,11 +55,6 @@ export class Place {
     this.columnPath = columnPath;
   }
 
-  /** In the whole spec so far. A check that compares it before and after learns whether a step failed. */
-  get problemCount(): number {
-    return this.log.problems.length;
-  }
-
   at(...keys: KeyPath): Place {
     return new Place(this.log, [...this.path, ...keys], this.columnPath);
   }

@@ -30,7 +30,8 @@ export function checkName(name: string, place: Place): void {
 }
 
 function checkRowSize(columns: Column[], declarations: Declaration[]): void {
-  const sizes = columns.map((column) => sizeOf(column).largest);
+  // An empty list of values too large to count gives NaN.
+  const sizes = columns.map((column) => sizeOf(column).largest || 0);
   const total = sizes.reduce((sum, size) => sum + size, 0);
   if (total <= MOST_ROW_BYTES) return;
   const largest = sizes.reduce((most, size) => Math.max(most, size));
@@ -80,9 +81,9 @@ export function readTable(
       `There are ${fieldCount} columns and fields, and the limit is ${MOST_FIELDS}. Split the table.`,
     );
   }
-  const rows = { min: BigInt(firstRow), max: BigInt(firstRow) + BigInt(Math.max(rowCount - 1, 0)) };
+  const endRow = BigInt(firstRow) + BigInt(rowCount);
   const nullRatio = keys.defaultNullRatio ?? DEFAULT_NULL_RATIO;
-  const columns = declarations.map((declaration) => readColumn(declaration, rows, nullRatio));
+  const columns = declarations.map((declaration) => readColumn(declaration, endRow, nullRatio));
   checkRowSize(columns, declarations);
   const options = readWriterOptions(keys.writerOptions ?? {}, declarations, place);
   const seed = overrides.seed ?? ownSeed ?? DEFAULT_SEED;

@@ -1,7 +1,7 @@
 import { childrenOf } from "../../schema/traverse.ts";
 import { distinctCount } from "../distinct.ts";
 import { LENGTH_KEYS, readLength } from "./length.ts";
-import type { ValueSource } from "./source.ts";
+import { isFaulty, type ValueSource } from "./source.ts";
 
 const DEFAULT_ENTRIES = { min: 0, max: 5 };
 
@@ -19,11 +19,9 @@ export const map: ValueSource<typeof LENGTH_KEYS> = {
   suits: (type) => type.kind === "map",
   read(keys, { place, child }) {
     const length = readLength(keys, DEFAULT_ENTRIES, place);
-    const problemsBefore = place.problemCount;
     const key = child(0, length.max);
     const isEndless = key.values.kind === "sequence" && key.values.step !== 0n;
-    const available =
-      isEndless || place.problemCount > problemsBefore ? Infinity : Number(distinctCount(key));
+    const available = isEndless || isFaulty(key) ? Infinity : Number(distinctCount(key));
     const isMaxStated = typeof keys.length === "number" || keys.length?.max !== undefined;
     const needed = isMaxStated ? length.max : Math.max(length.min, 1);
     if (needed > available && available === 0) {

@@ -60,7 +60,7 @@ export const sequence: ValueSource<typeof SEQUENCE_KEYS> = {
   keys: SEQUENCE_KEYS,
   askedBy: "sequence",
   suits: isIntegral,
-  read({ sequence: keys = {} }, { field, place, positions }) {
+  read({ sequence: keys = {} }, { field, place, positionCount }) {
     const type = field.type as IntegralType;
     const defaultStart = type.kind === "timestamp" ? defaultRange(type).min : 0n;
     const start = place
@@ -69,14 +69,14 @@ export const sequence: ValueSource<typeof SEQUENCE_KEYS> = {
     const step = place.at("sequence", "step").attempt(() => parseStep(type, keys.step ?? 1));
     if (start === undefined || step === undefined) return undefined;
     const { min, max } = rangeOf(type);
-    const last = start + positions.max * step;
-    if (last >= min && last <= max) return { kind: "sequence", start, step };
+    const last = start + (positionCount - 1n) * step;
+    if (positionCount === 0n || (last >= min && last <= max)) return { kind: "sequence", start, step };
     const end = step > 0n ? max : min;
     const room = (end - start) / step + 1n;
     return place
       .at("sequence")
       .report(
-        `The sequence passes ${formatLiteral(type, end)}, the end of ${typeName(type)}, after ${room} values, and the rows asked for need ${positions.max + 1n}. Use a wider type, a smaller step or fewer rows.`,
+        `The sequence passes ${formatLiteral(type, end)}, the end of ${typeName(type)}, after ${room} values, and the rows asked for need ${positionCount}. Use a wider type, a smaller step or fewer rows.`,
       );
   },
 };

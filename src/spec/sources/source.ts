@@ -1,5 +1,5 @@
 import type { DataType, Field } from "../../schema/types.ts";
-import type { Bounds, Column, Values } from "../dataset.ts";
+import type { Column, Values } from "../dataset.ts";
 import type { Checked, Shape } from "../keys.ts";
 import type { Place } from "../problems.ts";
 
@@ -7,8 +7,8 @@ import type { Place } from "../problems.ts";
 export interface SourceContext {
   field: Field;
   place: Place;
-  /** The first and last position that the run asks of it. */
-  positions: Bounds<bigint>;
+  /** The run asks it for positions below this. */
+  positionCount: bigint;
   /** Whether its type is stated by `physicalType` alone, as in configs for the Parquet test generator. */
   isParquetStyle: boolean;
   /** Reads the field at an index of `childrenOf`, of which each value holds up to `entries`. */
@@ -24,4 +24,11 @@ export interface ValueSource<Keys extends Shape = Shape> {
   suits(type: DataType): boolean;
   /** `undefined` after reporting a problem. */
   read(keys: Checked<Keys>, context: SourceContext): Values | undefined;
+}
+
+/** Stands in after a problem, so that the checks go on. No dataset is returned then. */
+export const FAULTY_VALUES: Values = { kind: "cycle", values: [null] };
+
+export function isFaulty({ values }: Column): boolean {
+  return values === FAULTY_VALUES || (values.kind === "struct" && values.fields.some(isFaulty));
 }

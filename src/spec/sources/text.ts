@@ -4,6 +4,8 @@ import type { ValueSource } from "./source.ts";
 
 /** 64 of them, since a power of two takes the fast kernel. */
 const DEFAULT_CHARS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789 _";
+/** Hardly ever meant as three characters. */
+const CHARACTER_RANGE = /a-[fz]|A-[FZ]|[01]-9/;
 const DEFAULT_TEXT_LENGTH = { min: 1, max: 50 };
 const DEFAULT_BINARY_LENGTH = { min: 1, max: 64 };
 
@@ -15,11 +17,16 @@ const TEXT_KEYS = {
 export const characters: ValueSource<typeof TEXT_KEYS> = {
   keys: TEXT_KEYS,
   suits: (type) => type.kind === "string",
-  read: (keys, { place }) => ({
-    kind: "characters",
-    length: readLength(keys, DEFAULT_TEXT_LENGTH, place),
-    chars: keys.chars ?? DEFAULT_CHARS,
-  }),
+  read(keys, { place }) {
+    const { chars = DEFAULT_CHARS } = keys;
+    const range = CHARACTER_RANGE.exec(chars)?.[0];
+    if (range) {
+      place
+        .at("chars")
+        .report(`"chars" has no ranges such as ${range}. Write each character out, with any "-" last.`);
+    }
+    return { kind: "characters", length: readLength(keys, DEFAULT_TEXT_LENGTH, place), chars };
+  },
 };
 
 export const bytes: ValueSource<typeof LENGTH_KEYS> = {

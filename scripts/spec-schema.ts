@@ -1,0 +1,22 @@
+import { toJSONSchema } from "zod/mini";
+import { group, type Shape } from "../src/spec/keys.ts";
+import { COLUMN_KEYS, SPEC_KEYS } from "../src/spec/spec-keys.ts";
+
+function describeKeys(keys: Shape, description: string): object {
+  // Draft 7 is the newest that all editors understand.
+  return toJSONSchema(group(keys, description), { target: "draft-7", io: "input" });
+}
+
+/** The JSON Schema for specs, from the definitions that the validator uses. */
+export function specSchema(): object {
+  const column = { ...describeKeys(COLUMN_KEYS, "A column, or a field inside one."), $schema: undefined };
+  return {
+    ...describeKeys(SPEC_KEYS, "A dataset for lakeproof to generate."),
+    title: "lakeproof spec",
+    required: ["columns"],
+    // Editors that know these two stop marking comments and trailing commas as errors.
+    allowComments: true,
+    allowTrailingCommas: true,
+    definitions: { column },
+  };
+}

@@ -1,0 +1,78 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { specSchema } from "../../scripts/spec-schema.ts";
+import { loadDataset, parseDataset } from "../../src/spec/load.ts";
+import { COLUMN_KEYS, SPEC_KEYS } from "../../src/spec/spec-keys.ts";
+import { ROOT, SHARED, withFolder } from "../support/paths.ts";
+
+const SPEC = '{\n  "columns": [\n    { "name": "größe", "type": "int8" }\n  ]\n}\n';
+const REFERENCE = readFileSync(join(ROOT, "docs/spec.md"), "utf8");
+
+function loadSaved(content) {
+  return withFolder((folder) => {
+    const path = join(folder, "sizes.json");
+    writeFileSync(path, content);
+    return loadDataset(path);
+  });
+}
+
+async function expectAllToLoad(directory) {
+  const names = readdirSync(directory).filter((name) => name.endsWith(".json"));
+  expect(names).not.toEqual([]);
+  for (const name of names) {
+    const path = join(directory, name);
+    const spec = JSON.parse(readFileSync(path, "utf8"));
+    const dataset = await loadDataset(path);
+    const [table] = dataset.tables;
+    expect(table).toMatchObject({ name: spec.name, rowCount: spec.numRows });
+    expect(table.columns.map(({ field }) => field.name)).toEqual(spec.columns.map((column) => column.name));
+    expect(structuredClone(dataset)).toEqual(dataset);
+  }
+}
+
+test("a file reads the same with a BOM, CRLF, comments and trailing commas", async () => {
+  const clean = await loadSaved(SPEC);
+  expect(clean.name).toBe("sizes");
+  const saved = `\uFEFF// Sizes\n${SPEC.replace('" }', '", /* small */ },')}`.replaceAll("\n", "\r\n");
+  expect(await loadSaved(saved)).toEqual(clean);
+  expect(parseDataset(saved, {}, "sizes.json")).toEqual(clean);
+});
+
+test("a file that cannot be read says why", async () => {
+  await expect(loadSaved(Buffer.from(SPEC, "latin1"))).rejects.toThrow("Save it as UTF-8");
+  await expect(loadSaved(Buffer.from(`\uFEFF${SPEC}`, "utf16le"))).rejects.toThrow("Save it as UTF-8");
+  await expect(loadDataset(join(ROOT, "absent.json"))).rejects.toThrow("absent.json: There is no such file");
+  await expect(loadDataset(ROOT)).rejects.toThrow("is a folder");
+});
+
+test("our configs load", () => expectAllToLoad(join(ROOT, "configs")));
+
+test.skipIf(!SHARED).each(["compat/parquet-configs", "workloads"])("the specs in %s load", (directory) =>
+  expectAllToLoad(join(SHARED, directory)),
+);
+
+test.skipIf(!SHARED)("the Parquet test generator's own example loads", () => {
+  const manual = readFileSync(join(SHARED, "seeds/parquet-test-generator.txt"), "utf8");
+  const [table] = parseDataset(/^\{$.*?^\}$/ms.exec(manual)[0]).tables;
+  expect(table.columns.map(({ field }) => field.type.kind)).toEqual(["int", "date", "decimal", "list"]);
+  expect(table.writerOptions.parquet.columns[3]).toEqual({
+    physicalType: "FIXED_LEN_BYTE_ARRAY",
+    fixedLength: 16,
+  });
+});
+
+test("the JSON Schema is current (npx tsx scripts/write-schemas.ts writes it)", () => {
+  expect(JSON.parse(readFileSync(join(ROOT, "schemas/spec.schema.json"), "utf8"))).toEqual(specSchema());
+});
+
+test("the reference's examples load", () => {
+  const examples = [...REFERENCE.matchAll(/```jsonc\n(.*?)```/gs)];
+  expect(examples).not.toEqual([]);
+  for (const [, example] of examples) expect(parseDataset(example).tables).not.toEqual([]);
+});
+
+test("the reference names every key", () => {
+  const names = Object.keys({ ...SPEC_KEYS, ...COLUMN_KEYS });
+  expect(names.filter((name) => !REFERENCE.includes(`\`${name}\``))).toEqual([]);
+});
