@@ -2,7 +2,11 @@ import { createHash } from "node:crypto";
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 
-const COMPILER_OPTIONS = ["-O3", "--enable", "simd", "--runtime", "stub", "--noAssert", "--bindings", "raw"];
+const COMPILER_OPTIONS = [
+  ...["-O3", "--enable", "simd", "--runtime", "stub", "--noAssert", "--use", "abort=", "--bindings", "raw"],
+  // This warning is about 64-bit addresses, which the kernels never have.
+  ...["--disableWarning", "201"],
+];
 const CACHE = ".cache/kernels";
 
 const sources = readdirSync("kernels", { recursive: true, encoding: "utf8" })
@@ -24,7 +28,7 @@ export async function buildKernels(): Promise<void> {
   if (!existsSync(join(folder, "kernels.d.ts"))) {
     rmSync(CACHE, { recursive: true, force: true });
     const { main: compile } = await import("assemblyscript/asc");
-    const options = [...entries, "-o", join(folder, "kernels.wasm"), "--use", "abort=", ...COMPILER_OPTIONS];
+    const options = [...entries, "-o", join(folder, "kernels.wasm"), ...COMPILER_OPTIONS];
     const { error } = await compile(options, { stderr: process.stderr });
     if (error) throw error;
   }

@@ -1,0 +1,4 @@
+export * from "./arithmetic";
+export * from "./draws";
+export * from "./scale";
+export * from "./words";

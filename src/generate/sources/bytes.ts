@@ -1,0 +1,54 @@
+import type { Address } from "../../batch/arena.ts";
+import {
+  ALL_VALID,
+  allocateFixed,
+  type BytesVector,
+  type FixedVector,
+  type Vector,
+} from "../../batch/vector.ts";
+import { UUID_FREE_BYTES } from "../../spec/distinct.ts";
+import type { Positions } from "../positions.ts";
+import type { SourceContext, ValueSource, ValuesOf } from "../source.ts";
+import { type Alphabet, numberWords, wordMaker } from "../words.ts";
+
+const ANY_BYTE: Alphabet = { size: 256, symbolWidth: 1, spell: (symbols) => symbols };
+const UUID_BYTES = 16;
+
+export function bytes(context: SourceContext, { length }: ValuesOf<"bytes">): ValueSource {
+  // Fixed-width slots keep their bytes when they are null.
+  const shaped = (validity: Address, make: (validity: Address) => Vector): Vector => {
+    if (context.type.kind !== "fixed") return make(validity);
+    const words = make(ALL_VALID) as BytesVector;
+    return { kind: "fixed", width: length.max, length: words.length, validity, values: words.data };
+  };
+  const makeWords = wordMaker(context, ANY_BYTE, length);
+  return {
+    at: (positions, validity) => shaped(validity, (present) => makeWords(positions, present)),
+    numbered(needed) {
+      const { count, at } = numberWords(context, ANY_BYTE, length, needed);
+      return {
+        count,
+        at: (indices, positions, validity) => shaped(validity, (present) => at(indices, positions, present)),
+      };
+    },
+  };
+}
+
+export function uuids(context: SourceContext): ValueSource {
+  const { workspace } = context;
+  const { kernels } = workspace;
+  const random = context.stream("values");
+  const at = (positions: Positions, validity: Address): FixedVector => {
+    const vector = allocateFixed(workspace, UUID_BYTES, positions.count);
+    kernels.fillUuids(random.bits64(positions), positions.count, vector.values);
+    return { ...vector, validity };
+  };
+  const numberedAt = (indices: Address, positions: Positions, validity: Address): FixedVector => {
+    const vector = at(positions, validity);
+    const offsets = workspace.scratch.allocate((vector.length + 1) * 4);
+    kernels.fillSequence32(0, UUID_BYTES, vector.length + 1, offsets);
+    kernels.numberWords(indices, offsets, vector.length, 256n, UUID_FREE_BYTES, 1, vector.values);
+    return vector;
+  };
+  return { at, numbered: () => ({ count: 256n ** BigInt(UUID_FREE_BYTES), at: numberedAt }) };
+}

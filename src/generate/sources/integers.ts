@@ -1,0 +1,80 @@
+import type { Address } from "../../batch/arena.ts";
+import { bytesOfLiteral } from "../../batch/literals.ts";
+import { copyFlat } from "../../batch/select.ts";
+import { ALL_VALID } from "../../batch/vector.ts";
+import type { PrimitiveType } from "../../schema/types.ts";
+import { MOST_DISTINCT } from "../../spec/distinct.ts";
+import { type Positions, positionList, positionRange } from "../positions.ts";
+import type { Numbering, SourceContext, ValueSource, ValuesOf } from "../source.ts";
+import { integerWidth, steppedIntegers } from "./sequence.ts";
+
+/** A range this small is born as a dictionary, which spares writers a hash table and text its formatting. */
+const DICTIONARY_SPAN = 4096n;
+
+function drawer(context: SourceContext, min: bigint, span: bigint): (positions: Positions) => Address {
+  const { workspace, type } = context;
+  const random = context.stream("values");
+  const width = integerWidth(context);
+  if (width === 4) return (positions) => random.uniform32(positions, span, min);
+  if (width === 8) return (positions) => random.uniform64(positions, span, min);
+  if (span <= 2n ** 64n) {
+    return (positions) => {
+      const indices = positionList(random.uniform64(positions, span), positions.count);
+      return steppedIntegers(context, indices, ALL_VALID, { start: min, step: 1n }).values;
+    };
+  }
+  const lowest = workspace.copyIn(bytesOfLiteral(workspace, type as PrimitiveType, min), workspace.constants);
+  const last = span - 1n;
+  return (positions) => {
+    const values = workspace.scratch.allocate(positions.count * width);
+    workspace.kernels.scaleDraws128(random.bits64(positions), positions.count, last, last >> 64n, values);
+    workspace.kernels.addIntegers(values, lowest.address, 0, width, positions.count);
+    return values;
+  };
+}
+
+function fromDictionary(context: SourceContext, min: bigint, span: bigint): ValueSource["at"] {
+  const { workspace } = context;
+  const random = context.stream("values");
+  const dictionary = workspace.scratch.scoped(() => {
+    const entries = steppedIntegers(context, positionRange(0, Number(span)), ALL_VALID, {
+      start: min,
+      step: 1n,
+    });
+    return copyFlat(workspace, entries, workspace.constants);
+  });
+  return (positions, validity) => {
+    const indices = random.uniform32(positions, span);
+    return { kind: "dictionary", length: positions.count, validity, indices, dictionary };
+  };
+}
+
+function fromDraws(context: SourceContext, min: bigint, span: bigint): ValueSource["at"] {
+  const draw = drawer(context, min, span);
+  const width = integerWidth(context);
+  return (positions, validity) => ({
+    kind: "fixed",
+    width,
+    length: positions.count,
+    validity,
+    values: draw(positions),
+  });
+}
+
+function numberRange(context: SourceContext, min: bigint, span: bigint): Numbering {
+  const count = span < MOST_DISTINCT ? span : MOST_DISTINCT;
+  const steps = { start: min, step: span / count };
+  return {
+    count,
+    at: (indices, positions, validity) =>
+      steppedIntegers(context, positionList(indices, positions.count), validity, steps),
+  };
+}
+
+export function integers(context: SourceContext, { min, max }: ValuesOf<"integers">): ValueSource {
+  const span = max - min + 1n;
+  return {
+    at: span <= DICTIONARY_SPAN ? fromDictionary(context, min, span) : fromDraws(context, min, span),
+    numbered: () => numberRange(context, min, span),
+  };
+}

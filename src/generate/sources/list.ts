@@ -1,0 +1,56 @@
+import type { Address } from "../../batch/arena.ts";
+import { ALL_VALID, type Vector } from "../../batch/vector.ts";
+import type { Bounds } from "../../spec/dataset.ts";
+import { listPositions, type Positions, positionList } from "../positions.ts";
+import { numberingOf, type SourceContext, type ValueSource, type ValuesOf } from "../source.ts";
+
+type MakeEntries = (entries: Positions, lists: Positions, offsets: Address) => Vector;
+
+function listsOf(context: SourceContext, length: Bounds, makeEntries: MakeEntries): ValueSource {
+  const { workspace } = context;
+  const lengths = context.stream("lengths");
+  return {
+    at(positions, validity) {
+      const { count } = positions;
+      const { offsets, total } = lengths.offsets(positions, length, validity);
+      const entries = workspace.scratch.allocate(total * 8);
+      workspace.kernels.entryPositions(
+        listPositions(workspace, positions),
+        offsets,
+        count,
+        BigInt(length.max),
+        entries,
+      );
+      const elements = makeEntries(positionList(entries, total), positions, offsets);
+      return { kind: "list", length: count, validity, offsets, elements };
+    },
+  };
+}
+
+export function list(context: SourceContext, { length, element }: ValuesOf<"list">): ValueSource {
+  const source = context.column(element);
+  return listsOf(context, length, (entries) => source.at(entries, ALL_VALID));
+}
+
+function distinctKeys(context: SourceContext, { length, key }: ValuesOf<"map">): MakeEntries {
+  const source = context.column(key);
+  if (key.values.kind === "sequence" || length.max <= 1) return (entries) => source.at(entries, ALL_VALID);
+
+  const numbering = numberingOf(source, BigInt(length.max));
+  const starts = context.stream("first keys");
+  const random = context.stream("keys");
+  return (entries, maps, offsets) => {
+    const indices = random.bits64(entries);
+    context.workspace.kernels.spreadDraws(indices, starts.bits64(maps), offsets, maps.count, numbering.count);
+    return numbering.at(indices, entries, ALL_VALID);
+  };
+}
+
+export function map(context: SourceContext, values: ValuesOf<"map">): ValueSource {
+  const makeKeys = distinctKeys(context, values);
+  const source = context.column(values.value);
+  return listsOf(context, values.length, (entries, maps, offsets) => {
+    const fields = [makeKeys(entries, maps, offsets), source.at(entries, ALL_VALID)];
+    return { kind: "struct", length: entries.count, validity: ALL_VALID, fields };
+  });
+}
