@@ -44,8 +44,9 @@ const ALIASES = new Map([
   ["array", "list"],
 ]);
 
-const WORD = /^[\p{L}\p{M}\p{N}_]+$/u;
-const TOKEN = /[\p{L}\p{M}\p{N}_]+|"(?:[^"]|"")*"|`(?:[^`]|``)*`|\S/gu;
+// Anything past ASCII counts as a letter: Unicode classes are slow to compile.
+const WORD = /^[\w\u00a1-\uffff]+$/;
+const TOKEN = /[\w\u00a1-\uffff]+|"(?:[^"]|"")*"|`(?:[^`]|``)*`|\S/g;
 
 class Tokens {
   private readonly tokens: string[];

@@ -5,6 +5,7 @@ import {
   describe,
   gte,
   int,
+  lazy,
   lte,
   meta,
   minLength,
@@ -20,39 +21,37 @@ import { suggest } from "../schema/suggest.ts";
 import { isNumeric, shown, type Written } from "../schema/written.ts";
 
 // The kinds of value that keys take. Each gives the validator its message, which follows the key's name,
-// and the JSON Schema its description.
+// and the JSON Schema its description. The costly ones are built on first use, which shortens start-up.
 
 export type Key<Output, Input = Output> = ZodMiniType<Output, Input>;
 type Message = { error: (issue: { input?: unknown }) => string };
 
-export function mustBe(expected: string): Message {
+function mustBe(expected: string): Message {
   return { error: ({ input }) => `must be ${expected}, not ${shown(input)}.` };
 }
 
-function numeric(schema: Key<number>, description: string): Key<number, number | bigint> {
-  const asNumber = transform<number | bigint, number>((value) =>
-    isNumeric(value) ? Number(String(value)) : value,
-  );
-  return pipe(asNumber, schema).check(describe(description));
+function numeric(build: () => Key<number>, description: string): Key<number, number | bigint> {
+  const asNumber = (value: number | bigint): number => (isNumeric(value) ? Number(String(value)) : value);
+  return lazy(() => pipe(transform(asNumber), build()).check(describe(description)));
 }
 
 export function wholeNumber(min: number, max: number, description: string): Key<number, number | bigint> {
   const message = mustBe(`a whole number from ${min} to ${max}`);
-  return numeric(int(message).check(gte(min, message), lte(max, message)), description);
+  return numeric(() => int(message).check(gte(min, message), lte(max, message)), description);
 }
 
 export function ratio(description: string): Key<number, number | bigint> {
   const message = mustBe("a number from 0 to 1");
-  return numeric(number(message).check(gte(0, message), lte(1, message)), description);
+  return numeric(() => number(message).check(gte(0, message), lte(1, message)), description);
 }
 
 export function amount(description: string): Key<number, number | bigint> {
   const message = mustBe("a number of 0 or more");
-  return numeric(number(message).check(gte(0, message)), description);
+  return numeric(() => number(message).check(gte(0, message)), description);
 }
 
 export function flag(description: string): Key<boolean> {
-  return boolean(mustBe("true or false")).check(describe(description));
+  return lazy(() => boolean(mustBe("true or false")).check(describe(description)));
 }
 
 export function text(description: string): Key<string> {
@@ -80,11 +79,10 @@ export function listOf<Item extends core.$ZodType>(
   return array(item, message).check(minLength(1, message), describe(description));
 }
 
-/** One of some names or their other spellings, in any letter case. */
-export function choice<Name extends string>(
+function buildChoice<Name extends string>(
   names: readonly Name[],
   description: string,
-  spellings: Record<string, string> = {},
+  spellings: Record<string, string>,
 ): Key<Name, string> {
   const meanings = new Map(names.map((name) => [name.toLowerCase(), name]));
   for (const [spelling, meaning] of Object.entries(spellings)) {
@@ -105,4 +103,13 @@ export function choice<Name extends string>(
     known,
     transform((value: string) => meaningOf(value)!),
   );
+}
+
+/** One of some names or their other spellings, in any letter case. */
+export function choice<Name extends string>(
+  names: readonly Name[],
+  description: string,
+  spellings: Record<string, string> = {},
+): Key<Name, string> {
+  return lazy(() => buildChoice(names, description, spellings));
 }

@@ -1,4 +1,4 @@
-import { type core, describe, optional, safeParse, strictObject, type ZodMiniObject } from "zod/mini";
+import { type core, describe, lazy, optional, safeParse, strictObject, type ZodMiniObject } from "zod/mini";
 import { suggest } from "../schema/suggest.ts";
 import { isRecord, shown } from "../schema/written.ts";
 import type { Key } from "./key-kinds.ts";
@@ -16,8 +16,10 @@ export function group<Keys extends Shape>(
   keys: Keys,
   description: string,
 ): Key<Checked<Keys>, Unchecked<Keys>> {
-  const optionalKeys = Object.entries(keys).map(([name, key]) => [name, optional(key)]);
-  const schema: Key<unknown> = strictObject(Object.fromEntries(optionalKeys)).check(describe(description));
+  const schema: Key<unknown> = lazy(() => {
+    const optionalKeys = Object.entries(keys).map(([name, key]) => [name, optional(key)]);
+    return strictObject(Object.fromEntries(optionalKeys)).check(describe(description));
+  });
   return schema as Key<Checked<Keys>, Unchecked<Keys>>;
 }
 
@@ -26,14 +28,22 @@ export function isGiven(object: unknown, name: string): boolean {
   return isRecord(object) && Object.hasOwn(object, name) && (object[name] ?? null) !== null;
 }
 
-function readValue(schema: core.$ZodType, value: unknown, name: string, place: Place): unknown {
-  const { def } = (schema as core.$ZodTypes)._zod;
-  if (def.type === "optional") return readValue(def.innerType, value, name, place);
-  if (def.type === "union") {
-    const option = def.options.find((each) => (each._zod.def.type === "object") === isRecord(value));
-    return readValue(option!, value, name, place);
+/** What lies inside the wrappers of a definition; of a union, the option that has the value's form. */
+function definitionFor(schema: core.$ZodType, value: unknown): core.$ZodType {
+  const { _zod: internals } = schema as core.$ZodTypes;
+  const { def } = internals;
+  if (def.type === "optional") return definitionFor(def.innerType, value);
+  if (def.type === "lazy") return definitionFor((internals as core.$ZodLazyInternals).innerType, value);
+  if (def.type !== "union") return schema;
+  const options = def.options.map((option) => definitionFor(option, value));
+  return options.find((option) => (option._zod.def.type === "object") === isRecord(value))!;
+}
+
+function readValue(key: core.$ZodType, value: unknown, name: string, place: Place): unknown {
+  const schema = definitionFor(key, value);
+  if (schema._zod.def.type === "object") {
+    return readKeys((schema as ZodMiniObject).shape, value, `"${name}"`, place);
   }
-  if (def.type === "object") return readKeys((schema as ZodMiniObject).shape, value, `"${name}"`, place);
   const result = safeParse(schema, value);
   const messages = new Map(result.error?.issues.map((issue) => [issue.path.join(), issue]));
   for (const { path, message } of messages.values()) {
