@@ -1,2 +1,4 @@
+export { doubleCsvQuotes, needsCsvQuotes, writeCsvFields } from "./csv-fields";
 export { bytesToHex, hexOffsets } from "./hex";
+export { isPlainJsonText, writeJsonStrings } from "./json-strings";
 export { joinTextCells, longestText, textSlotBytes } from "./rows";

@@ -1,3 +1,4 @@
+import type { Address } from "../batch/arena.ts";
 import { vectorOfBytes } from "../batch/literals.ts";
 import { flatten } from "../batch/select.ts";
 import {
@@ -18,7 +19,7 @@ export type FloatStyle = keyof typeof FLOAT_STYLES;
 
 const LARGEST_NARROW_SCALE = 18;
 
-/** Room for any integer, float, narrow decimal, date or time; and for any timestamp, interval or UUID. */
+/** Room for any integer, float, narrow decimal or date; and for any time, timestamp, interval or UUID. */
 const SHORT_TEXT_BYTES = 24;
 const LONG_TEXT_BYTES = 48;
 /** Every row gets room for a dictionary's longest entry, which is wasteful beyond this. */
@@ -66,16 +67,27 @@ export function leafCell(workspace: Workspace, source: LeafVector, format: (flat
   return textCell(flatten(workspace, { ...vector, dictionary: texts }) as BytesVector);
 }
 
-function hexOf(workspace: Workspace, vector: FlatVector): BytesVector {
-  const { kernels, scratch } = workspace;
-  const { length, validity } = vector;
-  const source = spanOf(workspace, vector);
-  const data = scratch.allocate(source.length * 2);
-  const offsets = scratch.allocate((length + 1) * 4);
-  kernels.bytesToHex(source.address, source.length, data);
-  if (vector.kind === "fixed") kernels.fillSequence32(0, vector.width * 2, length + 1, offsets);
-  else kernels.hexOffsets(vector.offsets, length, offsets);
+/** New texts for a vector's slots, of at most `capacity` bytes. `write` returns how many it used. */
+export function rewrite(
+  workspace: Workspace,
+  { length, validity }: FlatVector,
+  capacity: number,
+  write: (offsets: Address, data: Address) => number,
+): BytesVector {
+  const offsets = workspace.scratch.allocate((length + 1) * 4);
+  const data = workspace.scratch.fill(capacity, (address) => write(offsets, address)).address;
   return { kind: "bytes", length, validity, offsets, data };
+}
+
+function hexOf(workspace: Workspace, vector: FlatVector): BytesVector {
+  const { kernels } = workspace;
+  const source = spanOf(workspace, vector);
+  return rewrite(workspace, vector, source.length * 2, (offsets, data) => {
+    if (vector.kind === "fixed") kernels.fillSequence32(0, vector.width * 2, vector.length + 1, offsets);
+    else kernels.hexOffsets(vector.offsets, vector.length, offsets);
+    kernels.bytesToHex(source.address, source.length, data);
+    return source.length * 2;
+  });
 }
 
 function fixedCell(
@@ -126,7 +138,8 @@ export function canonicalCell(
     case "date":
       return fixedCell(vector, "date", SHORT_TEXT_BYTES);
     case "time":
-      return fixedCell(vector, "time", SHORT_TEXT_BYTES, FRACTION_DIGITS[type.unit]);
+      // Readers refuse a Z after a time of day.
+      return fixedCell(vector, "time", LONG_TEXT_BYTES, FRACTION_DIGITS[type.unit]);
     case "timestamp":
       return fixedCell(
         vector,

@@ -93,3 +93,24 @@ export function expectedText(type, value) {
       return value instanceof Uint8Array ? Buffer.from(value).toString("hex") : String(value);
   }
 }
+
+/** Exact JSON text, with strings escaped by JSON.stringify. */
+export function expectedJson(type, value) {
+  if (value === null) return "null";
+  const member = (name, field, entry) => `${JSON.stringify(name)}:${expectedJson(field.type, entry)}`;
+  switch (type.kind) {
+    case "list":
+      return `[${value.map((entry) => expectedJson(type.element.type, entry))}]`;
+    case "struct":
+      return `{${type.fields.map((field, index) => member(field.name, field, value[index]))}}`;
+    case "map":
+      if (["list", "map", "struct"].includes(type.key.type.kind)) {
+        return `[${value.map((pair) => expectedJson({ kind: "struct", fields: [type.key, type.value] }, pair))}]`;
+      }
+      return `{${value.map(([key, entry]) => member(expectedText(type.key.type, key), type.value, entry))}}`;
+    default: {
+      const isBare = type.kind === "boolean" || type.kind === "int" || Number.isFinite(value);
+      return isBare ? expectedText(type, value) : JSON.stringify(expectedText(type, value));
+    }
+  }
+}

@@ -15,7 +15,7 @@ export const PRIMITIVE_TYPES = [
   ...[1, 9, 10, 18, 19, 27, 38, 39, 76].flatMap((digits) => [decimal(digits, 0), decimal(digits, digits)]),
   ...[decimal(18, 2), decimal(29, 10), decimal(76, 38), decimal(5, -3), decimal(5, 30)],
   ...UNITS.flatMap((unit) => [
-    { kind: "time", unit, utc: false },
+    { kind: "time", unit, utc: unit === "ms" },
     { kind: "timestamp", unit, utc: false },
     { kind: "timestamp", unit, utc: true },
     { kind: "duration", unit },
@@ -110,3 +110,14 @@ function presentValues(type) {
 export function valuesOf({ type, nullable }) {
   return nullable ? fc.option(presentValues(type)) : presentValues(type);
 }
+
+export const NESTED_TYPES = [
+  "list<int32>",
+  "list<list<string>>",
+  "list<struct<a:double,b:list<binary>>>",
+  "struct<a:int64,b:struct<c:string,d:timestamptz(us)>>",
+  "map<string,list<decimal(38,10)>>",
+  "map<double,boolean>",
+  "map<date,json>",
+  "map<struct<x:int8,y:string>,uuid>",
+];

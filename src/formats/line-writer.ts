@@ -1,0 +1,65 @@
+import type { Arena, Span } from "../batch/arena.ts";
+import { rowsWithin, splitRows, type TableShape } from "../batch/row-source.ts";
+import { type Batch, type BytesVector, spanOf } from "../batch/vector.ts";
+import type { Workspace } from "../batch/workspace.ts";
+import { loadCodec } from "../codecs/codec.ts";
+import type { FileFrame, FormatWriter } from "./format.ts";
+
+/** A format that gives each row a line of text. */
+export interface LineFormat {
+  extension: string;
+  compression: keyof typeof CODEC_EXTENSIONS | undefined;
+  header?: Uint8Array;
+  /** The lines of a batch, back to back in `arena`. */
+  lines(batch: Batch, arena: Arena): BytesVector;
+}
+
+const CODEC_EXTENSIONS = { none: "", gzip: ".gz", zstd: ".zst" };
+
+// Both count the values' bytes in memory, of which their text takes two or three times as many.
+const BATCH_BYTES = 256 << 10;
+const BATCHES_PER_CHUNK = 8;
+
+const NOTHING = new Uint8Array();
+
+function frameOf(header: Uint8Array, compress?: (bytes: Uint8Array) => Uint8Array): FileFrame {
+  return {
+    header: compress && header.length > 0 ? compress(header) : header,
+    add() {},
+    // A file of no bytes is not valid gzip or zstd.
+    footer: (offset) => (compress && offset === 0 ? compress(NOTHING) : NOTHING),
+  };
+}
+
+/** Each chunk is compressed alone, as a gzip member or a zstd frame, which readers take as one stream. */
+export async function createLineWriter(
+  workspace: Workspace,
+  { fields, sizes }: TableShape,
+  format: LineFormat,
+): Promise<FormatWriter> {
+  const { compression = "none", header = NOTHING } = format;
+  const codec = compression === "none" ? undefined : await loadCodec(compression);
+  const compress = codec && ((bytes: Uint8Array) => codec.compress(bytes));
+  const batchRows = rowsWithin(BATCH_BYTES, sizes);
+
+  function compressAll(spans: Span[]): Span[] {
+    if (!compress) return spans;
+    const text = Buffer.concat(spans.map((span) => workspace.viewOf(span)));
+    return [workspace.copyIn(compress(text), workspace.output)];
+  }
+
+  return {
+    extension: format.extension + CODEC_EXTENSIONS[compression],
+    planChunks: (rows) => splitRows(rows, batchRows * BATCHES_PER_CHUNK),
+    encode(rows, chunk) {
+      const spans = Array.from(splitRows(chunk, batchRows), ({ start, count }) =>
+        workspace.scratch.scoped(() => {
+          const columns = fields.map((_, column) => rows.read(column, start, count));
+          return spanOf(workspace, format.lines({ rowCount: count, columns }, workspace.output));
+        }),
+      );
+      return { spans: compressAll(spans), summary: undefined };
+    },
+    startFile: () => frameOf(header, compress),
+  };
+}
