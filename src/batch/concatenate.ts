@@ -1,5 +1,5 @@
 import type { Arena } from "./arena.ts";
-import { ALL_VALID, type BytesVector, type LeafVector, spanOf } from "./vector.ts";
+import { ALL_VALID, asBytes, type BytesVector, type LeafVector, spanOf } from "./vector.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Bytes that every row gets, or a vector that gives each row its own. Validity is ignored. */
@@ -17,13 +17,8 @@ function describe(
       byteLength: piece.length * rowCount,
     };
   }
-  const flat = piece.kind === "dictionary" ? piece.dictionary : piece;
+  const flat = asBytes(workspace, piece.kind === "dictionary" ? piece.dictionary : piece);
   const indices = piece.kind === "dictionary" ? piece.indices : 0;
-  if (flat.kind === "fixed") {
-    const offsets = workspace.scratch.allocate((flat.length + 1) * 4);
-    workspace.kernels.fillSequence32(0, flat.width, flat.length + 1, offsets);
-    return { words: [flat.values, offsets, indices, 0], byteLength: flat.width * rowCount };
-  }
   const byteLength = indices
     ? workspace.kernels.sumGatheredLengths(flat.offsets, indices, rowCount)
     : spanOf(workspace, flat).length;

@@ -124,3 +124,17 @@ export function allocateFixed(
 ): FixedVector {
   return { kind: "fixed", width, length, validity: ALL_VALID, values: arena.allocate(width * length) };
 }
+
+/** Gives a fixed-width vector offsets, for work that takes byte strings. */
+export function asBytes(workspace: Workspace, vector: FlatVector): BytesVector {
+  if (vector.kind === "bytes") return vector;
+  const { length, validity, width, values } = vector;
+  const offsets = workspace.scratch.allocate((length + 1) * 4);
+  workspace.kernels.fillSequence32(0, width, length + 1, offsets);
+  return { kind: "bytes", length, validity, offsets, data: values };
+}
+
+/** The arguments by which a kernel takes either kind: data, offsets (0 for a fixed width) and width. */
+export function flatArguments(vector: FlatVector): [data: Address, offsets: Address, width: number] {
+  return vector.kind === "fixed" ? [vector.values, 0, vector.width] : [vector.data, vector.offsets, 0];
+}

@@ -1,0 +1,4 @@
+export * from "./delta";
+export * from "./hybrid";
+export * from "./levels";
+export * from "./plain";

@@ -1,0 +1,74 @@
+import { Memory } from "../memory";
+
+// A dictionary's state is seven uint32 words. A bucket holds an entry's index plus one, or 0 when it is free.
+const BUCKETS = 0;
+const BUCKET_BITS = 4;
+const OFFSETS = 8;
+const DATA = 12;
+const MOST_ENTRIES = 16;
+const MOST_BYTES = 20;
+const ENTRY_COUNT = 24;
+
+const HASH_FACTOR: u64 = 0x9e3779b97f4a7c15;
+
+/** The first bytes, up to eight, with the rest of the word cleared. */
+function headOf(value: usize, length: usize): u64 {
+  const word = load<u64>(value);
+  return select<u64>(word, word & ((u64(1) << (u64(length) << 3)) - 1), length >= 8);
+}
+
+function hashOf(head: u64, value: usize, length: usize): u64 {
+  let hash = (head + length) * HASH_FACTOR;
+  for (let done: usize = 8; done < length; done += 8) {
+    hash = (rotl(hash, 29) ^ load<u64>(value + min(done, length - 8))) * HASH_FACTOR;
+  }
+  return (hash ^ (hash >> 32)) * HASH_FACTOR;
+}
+
+/**
+ * Gives each value its index in the dictionary, adding those that are new. With no offsets, the values have a
+ * fixed width. Returns false if the dictionary is full.
+ */
+export function internValues(
+  state: usize,
+  data: usize,
+  offsets: usize,
+  width: usize,
+  count: usize,
+  out: usize,
+): bool {
+  const buckets = load<usize>(state, BUCKETS);
+  const bucketBits = load<u32>(state, BUCKET_BITS);
+  const entryOffsets = load<usize>(state, OFFSETS);
+  const entryData = load<usize>(state, DATA);
+  for (let slot: usize = 0; slot < count; slot++) {
+    const value = data + (offsets ? usize(Memory.uint32At(offsets, slot)) : slot * width);
+    const length = offsets ? usize(Memory.lengthAt(offsets, slot)) : width;
+    const head = inline.always(headOf(value, length));
+    let bucket = usize(inline.always(hashOf(head, value, length)) >> (64 - bucketBits));
+    let found = Memory.uint32At(buckets, bucket);
+    while (found !== 0) {
+      const entry = entryData + Memory.uint32At(entryOffsets, found - 1);
+      if (
+        inline.always(headOf(entry, length)) === head &&
+        Memory.lengthAt(entryOffsets, found - 1) === length
+      ) {
+        if (length <= 8 || Memory.commonPrefix(entry, value, length) === length) break;
+      }
+      bucket = (bucket + 1) & ((1 << bucketBits) - 1);
+      found = Memory.uint32At(buckets, bucket);
+    }
+    if (found === 0) {
+      found = load<u32>(state, ENTRY_COUNT) + 1;
+      const start = Memory.uint32At(entryOffsets, found - 1);
+      if (found > load<u32>(state, MOST_ENTRIES) || start + length > load<u32>(state, MOST_BYTES))
+        return false;
+      Memory.copyLoosely(entryData + start, value, length);
+      store<u32>(entryOffsets + (found << 2), start + length);
+      store<u32>(buckets + (bucket << 2), found);
+      store<u32>(state, found, ENTRY_COUNT);
+    }
+    store<u32>(out + (slot << 2), found - 1);
+  }
+  return true;
+}

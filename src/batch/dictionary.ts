@@ -1,0 +1,103 @@
+import type { Address, Arena } from "./arena.ts";
+import { flatten } from "./select.ts";
+import { ALL_VALID, type FlatVector, flatArguments, type LeafVector, sliceVector, spanOf } from "./vector.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface DictionaryLimits {
+  entries: number;
+  bytes: number;
+}
+
+// The word of kernels/vector/intern.ts's state that counts the entries.
+const ENTRY_COUNT_WORD = 6;
+const SAMPLE_SIZE = 1024;
+/** A dictionary pays if each entry is used this often. */
+const USES_PER_ENTRY = 4;
+
+/** Gathers the distinct values of several vectors, in the order in which they first come. */
+export class DictionaryBuilder {
+  readonly #workspace: Workspace;
+  readonly #arena: Arena;
+  readonly #state: Address;
+  readonly #offsets: Address;
+  readonly #data: Address;
+  readonly #width: number | undefined;
+  /** Where the entries of the last source dictionary lie in this one; no table if at the same indices. */
+  #known?: { dictionary: FlatVector; translation?: Address };
+
+  constructor(workspace: Workspace, arena: Arena, width: number | undefined, limits: DictionaryLimits) {
+    const bucketBits = Math.ceil(Math.log2(limits.entries + 1)) + 1;
+    const buckets = workspace.filled(4 * 2 ** bucketBits, 0, arena);
+    this.#workspace = workspace;
+    this.#arena = arena;
+    this.#width = width;
+    this.#offsets = arena.allocate((limits.entries + 1) * 4);
+    this.#data = arena.allocate(limits.bytes);
+    workspace.view.setUint32(this.#offsets, 0);
+    const state = Uint32Array.of(
+      buckets,
+      bucketBits,
+      this.#offsets,
+      this.#data,
+      limits.entries,
+      limits.bytes,
+      0,
+    );
+    this.#state = workspace.copyIn(state, arena).address;
+  }
+
+  get entries(): FlatVector {
+    const slots = { length: this.#workspace.uint32At(this.#state, ENTRY_COUNT_WORD), validity: ALL_VALID };
+    if (this.#width !== undefined) return { kind: "fixed", ...slots, width: this.#width, values: this.#data };
+    return { kind: "bytes", ...slots, offsets: this.#offsets, data: this.#data };
+  }
+
+  /** A uint32 index for each slot of a vector without nulls, or `undefined` once the limits are reached. */
+  add(vector: LeafVector): Address | undefined {
+    const { kernels, scratch } = this.#workspace;
+    if (vector.kind !== "dictionary") return this.#intern(vector, scratch);
+
+    const { dictionary, indices, length } = vector;
+    if (this.#known?.dictionary !== dictionary) {
+      const wasEmpty = this.entries.length === 0;
+      const translation = this.#intern(dictionary, this.#arena);
+      if (translation === undefined) return undefined;
+      this.#known =
+        wasEmpty && this.entries.length === dictionary.length ? { dictionary } : { dictionary, translation };
+    }
+    if (this.#known.translation === undefined) return indices;
+    const translated = scratch.allocate(length * 4);
+    kernels.gatherFixed(this.#known.translation, 4, indices, length, translated);
+    return translated;
+  }
+
+  #intern(vector: FlatVector, arena: Arena): Address | undefined {
+    const indices = arena.allocate(vector.length * 4);
+    const fits = this.#workspace.kernels.internValues(
+      this.#state,
+      ...flatArguments(vector),
+      vector.length,
+      indices,
+    );
+    return fits ? indices : undefined;
+  }
+}
+
+/** Whether a source dictionary is small enough to be taken whole, used or not, for so many values. */
+export function isWorthKeeping(dictionary: FlatVector, valueCount: number): boolean {
+  return dictionary.length * USES_PER_ENTRY <= valueCount;
+}
+
+/** Judges from the start of a vector without nulls whether `valueCount` values like these want a dictionary. */
+export function looksRepetitive(workspace: Workspace, vector: LeafVector, valueCount: number): boolean {
+  if (vector.length === 0) return false;
+  return workspace.scratch.scoped(() => {
+    const sample = flatten(workspace, sliceVector(vector, 0, Math.min(vector.length, SAMPLE_SIZE)));
+    const limits = { entries: sample.length, bytes: spanOf(workspace, sample).length };
+    const builder = new DictionaryBuilder(workspace, workspace.scratch, undefined, limits);
+    builder.add(sample);
+    // What a sample would show of the most entries that pay.
+    const mostEntries = valueCount / USES_PER_ENTRY;
+    return builder.entries.length <= mostEntries * (1 - Math.exp(-sample.length / mostEntries));
+  });
+}

@@ -1,0 +1,40 @@
+import type { CodecName } from "../../codecs/codec.ts";
+import type { ParquetCodec, PhysicalType } from "../../schema/parquet-options.ts";
+
+// The numbers that parquet.thrift gives to names.
+
+export const MAGIC = "PAR1";
+
+export const PHYSICAL_TYPES: Record<PhysicalType, number> = {
+  BOOLEAN: 0,
+  INT32: 1,
+  INT64: 2,
+  INT96: 3,
+  FLOAT: 4,
+  DOUBLE: 5,
+  BYTE_ARRAY: 6,
+  FIXED_LEN_BYTE_ARRAY: 7,
+};
+
+export const REPETITIONS = { required: 0, optional: 1, repeated: 2 } as const;
+
+export const PAGE_TYPES = { data: 0, dictionary: 2, dataV2: 3 } as const;
+
+export const ENCODINGS = {
+  plain: 0,
+  rle: 3,
+  delta_binary_packed: 5,
+  delta_length_byte_array: 6,
+  delta_byte_array: 7,
+  dictionary: 8,
+  byte_stream_split: 9,
+} as const;
+
+export const CODECS: Record<ParquetCodec, { id: number; name: CodecName | "none" }> = {
+  none: { id: 0, name: "none" },
+  snappy: { id: 1, name: "snappy" },
+  gzip: { id: 2, name: "gzip" },
+  brotli: { id: 4, name: "brotli" },
+  zstd: { id: 6, name: "zstd" },
+  lz4_raw: { id: 7, name: "lz4-block" },
+};

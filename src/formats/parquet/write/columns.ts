@@ -1,0 +1,63 @@
+import { LakeproofError } from "../../../schema/error.ts";
+import { decimalByteLength, widthOf } from "../../../schema/layout.ts";
+import {
+  DEFAULT_PAGE_OPTIONS,
+  type ParquetOptions,
+  type ParquetPageOptions,
+  type PhysicalType,
+} from "../../../schema/parquet-options.ts";
+import { encodingSuits, storedPhysicalType } from "../../../schema/parquet-storage.ts";
+import { type Leaf, leavesOf, pathName, walkFields } from "../../../schema/traverse.ts";
+import type { Field } from "../../../schema/types.ts";
+
+/** A leaf of the schema, with everything decided about how it is stored. */
+export interface LeafColumn extends Leaf {
+  physicalType: PhysicalType;
+  /** For FIXED_LEN_BYTE_ARRAY. */
+  fixedLength?: number;
+  annotateInteger: boolean;
+  options: ParquetPageOptions;
+}
+
+function fixedLengthOf({ type }: Leaf, pinned?: number): number | undefined {
+  return type.kind === "decimal" ? (pinned ?? decimalByteLength(type.precision)) : widthOf(type);
+}
+
+function describeLeaf(leaf: Leaf, file: ParquetOptions): LeafColumn {
+  const own = (leaf.field.id !== undefined && file.columns?.[leaf.field.id]) || {};
+  const physicalType = storedPhysicalType(leaf.type, own, file);
+  const stated = [file, own].flatMap(Object.entries).filter(([, value]) => value !== undefined);
+  const options: ParquetPageOptions = { ...DEFAULT_PAGE_OPTIONS, ...Object.fromEntries(stated) };
+  // A column that turns the dictionary off overrules a file that asks for it.
+  const isOverruled = options.encoding === "dictionary" && !own.encoding && own.useDictionary === false;
+  if (options.encoding && (isOverruled || !encodingSuits(options.encoding, physicalType)))
+    options.encoding = undefined;
+  return {
+    ...leaf,
+    physicalType,
+    fixedLength: physicalType === "FIXED_LEN_BYTE_ARRAY" ? fixedLengthOf(leaf, own.fixedLength) : undefined,
+    annotateInteger: own.annotateInteger ?? false,
+    options,
+  };
+}
+
+function refuseUnfitTypes(fields: Field[]): void {
+  for (const { field, path } of walkFields(fields)) {
+    const { type } = field;
+    const refuse = (what: string): never => {
+      throw new LakeproofError(
+        `Column ${pathName(path)}: Parquet cannot hold ${what}. Leave the column out or choose another format.`,
+      );
+    };
+    if (type.kind === "interval") refuse("an interval with a sign or nanoseconds");
+    if (type.kind === "struct" && type.fields.length === 0) refuse("a struct without fields");
+    if (type.kind === "decimal" && (type.scale < 0 || type.scale > type.precision))
+      refuse(`a decimal of scale ${type.scale}`);
+  }
+}
+
+/** The leaves under each top-level field. */
+export function describeColumns(fields: Field[], options: ParquetOptions): LeafColumn[][] {
+  refuseUnfitTypes(fields);
+  return fields.map((field) => leavesOf([field]).map((leaf) => describeLeaf(leaf, options)));
+}

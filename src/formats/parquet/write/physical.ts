@@ -1,0 +1,67 @@
+import { allocateFixed, type FixedVector, type FlatVector } from "../../../batch/vector.ts";
+import type { Workspace } from "../../../batch/workspace.ts";
+import { LakeproofError } from "../../../schema/error.ts";
+import { pathName } from "../../../schema/traverse.ts";
+import { TICKS_PER_SECOND, type TimeUnit } from "../../../schema/types.ts";
+import type { LeafColumn } from "./columns.ts";
+
+const INT96_BYTES = 12;
+
+function toInt96(
+  workspace: Workspace,
+  column: LeafColumn,
+  unit: TimeUnit,
+  { values, length }: FixedVector,
+): FixedVector {
+  const stored = allocateFixed(workspace, INT96_BYTES, length);
+  if (
+    !workspace.kernels.ticksToInt96(
+      values,
+      length,
+      TICKS_PER_SECOND.ns / TICKS_PER_SECOND[unit],
+      stored.values,
+    )
+  ) {
+    throw new LakeproofError(
+      `Column ${pathName(column.path)}: a timestamp lies outside the Julian days of INT96. Store it as INT64.`,
+    );
+  }
+  return stored;
+}
+
+function toBigEndian(
+  workspace: Workspace,
+  column: LeafColumn,
+  { values, width, length, validity }: FixedVector,
+): FlatVector {
+  const { kernels, scratch } = workspace;
+  if (column.fixedLength !== undefined) {
+    const stored = allocateFixed(workspace, column.fixedLength, length);
+    kernels.toBigEndianFixed(values, width, length, stored.width, stored.values);
+    return stored;
+  }
+  const offsets = scratch.allocate((length + 1) * 4);
+  const data = scratch.allocate(length * width);
+  kernels.toBigEndianShortest(values, width, length, offsets, data);
+  return { kind: "bytes", length, validity, offsets, data };
+}
+
+/** Values without nulls, as the column's physical type holds them. */
+export function toPhysical(workspace: Workspace, column: LeafColumn, vector: FlatVector): FlatVector {
+  const { type, physicalType } = column;
+  if (vector.kind === "bytes") return vector;
+  if (type.kind === "timestamp" && physicalType === "INT96")
+    return toInt96(workspace, column, type.unit, vector);
+  if (type.kind === "decimal" && physicalType !== "INT32" && physicalType !== "INT64")
+    return toBigEndian(workspace, column, vector);
+
+  let stored = vector;
+  if ((type.kind === "time" || type.kind === "timestamp") && type.unit === "s") {
+    stored = allocateFixed(workspace, 8, vector.length);
+    workspace.kernels.multiplyAdd64(vector.values, vector.length, TICKS_PER_SECOND.ms, 0n, stored.values);
+  }
+  if (physicalType !== "INT32" || stored.width === 4) return stored;
+  const narrowed = allocateFixed(workspace, 4, stored.length);
+  workspace.kernels.narrow64To32(stored.values, stored.length, narrowed.values);
+  return narrowed;
+}

@@ -1,0 +1,35 @@
+import { type ColumnSize, type RowRange, rowsWithin, splitRows } from "../../../batch/row-source.ts";
+import type { Chunk } from "../../format.ts";
+
+const DEFAULT_ROW_GROUP_ROWS = 1 << 17;
+const DEFAULT_ROW_GROUP_BYTES = 1 << 27;
+/** A top-level column's part of a row group is held in memory whole, so this caps any row group. */
+const COLUMN_BYTES = 1 << 26;
+/** A larger row group is written a few columns at a time, which keeps memory low and every thread busy. */
+const CHUNK_BYTES = 1 << 24;
+
+function rowGroupRows(sizes: ColumnSize[], wanted?: number): number {
+  const rows = wanted ?? Math.min(DEFAULT_ROW_GROUP_ROWS, rowsWithin(DEFAULT_ROW_GROUP_BYTES, sizes));
+  return sizes.reduce((most, size) => Math.min(most, rowsWithin(COLUMN_BYTES, [size])), rows);
+}
+
+/** Runs of columns of about equal bytes. */
+function* splitColumns(sizes: ColumnSize[], rowCount: number): Generator<RowRange> {
+  const rowBytes = sizes.reduce((sum, size) => sum + size.typical, 0);
+  const share = rowBytes / Math.ceil((rowBytes * rowCount) / CHUNK_BYTES);
+  let start = 0;
+  let bytes = 0;
+  for (const [index, { typical }] of sizes.entries()) {
+    bytes += typical;
+    if (bytes < share && index < sizes.length - 1) continue;
+    yield { start, count: index + 1 - start };
+    start = index + 1;
+    bytes = 0;
+  }
+}
+
+export function* planChunks(sizes: ColumnSize[], rows: RowRange, rowGroupSize?: number): Generator<Chunk> {
+  for (const group of splitRows(rows, rowGroupRows(sizes, rowGroupSize))) {
+    for (const columns of splitColumns(sizes, group.count)) yield { ...group, columns };
+  }
+}

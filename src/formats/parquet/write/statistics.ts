@@ -1,0 +1,81 @@
+import { type Extremes, mergeExtremes, summarize, type ValueSummary } from "../../../batch/extremes.ts";
+import { vectorOfBytes } from "../../../batch/literals.ts";
+import { type LeafVector, spanOf } from "../../../batch/vector.ts";
+import type { Workspace } from "../../../batch/workspace.ts";
+import { type Order, orderOf, widthOf } from "../../../schema/layout.ts";
+import { isText } from "../../../schema/types.ts";
+import { lowerBound, upperBound } from "../../truncate-bounds.ts";
+import type { LeafColumn } from "./columns.ts";
+import { toPhysical } from "./physical.ts";
+
+const TRUNCATED_BYTES = 64;
+/** Longer bounds would bloat the footer, so they are left out. */
+const LONGEST_BOUND = 4096;
+
+/** Bounds in the physical type's plain form. */
+export interface Bounds extends Extremes {
+  isMinExact: boolean;
+  isMaxExact: boolean;
+}
+
+export interface Statistics {
+  bounds?: Bounds;
+  nullCount: number;
+  nanCount: number;
+}
+
+export interface PageSummary extends ValueSummary {
+  nullCount: number;
+}
+
+function sortOrderOf(column: LeafColumn): Order | undefined {
+  return column.physicalType === "INT96" ? undefined : orderOf(column.type);
+}
+
+export function summarizePage(
+  workspace: Workspace,
+  column: LeafColumn,
+  values: LeafVector,
+  nullCount: number,
+): PageSummary {
+  const order = sortOrderOf(column);
+  return order ? { ...summarize(workspace, values, order), nullCount } : { nanCount: 0, nullCount };
+}
+
+function physicalExtremes(workspace: Workspace, column: LeafColumn, extremes: Extremes): Extremes {
+  const { kind } = column.type;
+  if (kind !== "decimal" && kind !== "time" && kind !== "timestamp") return extremes;
+  return workspace.scratch.scoped(() => {
+    const pair = toPhysical(
+      workspace,
+      column,
+      vectorOfBytes(workspace, [extremes.min, extremes.max], extremes.min.length),
+    );
+    return {
+      min: workspace.copyOut(spanOf(workspace, pair, 0, 1)),
+      max: workspace.copyOut(spanOf(workspace, pair, 1, 1)),
+    };
+  });
+}
+
+function boundsOf(workspace: Workspace, column: LeafColumn, extremes: Extremes): Bounds | undefined {
+  const exact = physicalExtremes(workspace, column, extremes);
+  // A bound must be a valid value, which a piece of JSON, BSON or a fixed-width value is not.
+  const limit = column.type.kind === "string" || column.type.kind === "binary" ? TRUNCATED_BYTES : Infinity;
+  const min = lowerBound(exact.min, isText(column.type), limit);
+  const max = upperBound(exact.max, isText(column.type), limit);
+  if (Math.max(min.length, max.length) > LONGEST_BOUND) return undefined;
+  return { min, max, isMinExact: min === exact.min, isMaxExact: max === exact.max };
+}
+
+/** The statistics of one page, or of all of a column chunk's. */
+export function statisticsOf(workspace: Workspace, column: LeafColumn, pages: PageSummary[]): Statistics {
+  const order = sortOrderOf(column);
+  const parts = pages.flatMap((page) => page.extremes ?? []);
+  const extremes = order && mergeExtremes(workspace, parts, widthOf(column.type), order);
+  return {
+    bounds: extremes && boundsOf(workspace, column, extremes),
+    nullCount: pages.reduce((sum, page) => sum + page.nullCount, 0),
+    nanCount: pages.reduce((sum, page) => sum + page.nanCount, 0),
+  };
+}

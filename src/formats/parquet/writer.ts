@@ -1,0 +1,77 @@
+import type { Span } from "../../batch/arena.ts";
+import { type RowRange, type RowSource, rowsWithin, splitRows } from "../../batch/row-source.ts";
+import type { Workspace } from "../../batch/workspace.ts";
+import { loadCompressors } from "../../codecs/compressor.ts";
+import type { FormatWriter, WriteSettings } from "../format.ts";
+import { CODECS } from "./enums.ts";
+import { type ColumnChunkSummary, ColumnChunkWriter } from "./write/column-chunk.ts";
+import { describeColumns, type LeafColumn } from "./write/columns.ts";
+import { startFile } from "./write/footer.ts";
+import { PageMaker } from "./write/pages.ts";
+import { planChunks } from "./write/plan.ts";
+import { createSerializer } from "./write/thrift.ts";
+
+/** A leaf's values are made and encoded this many bytes at a time, while they are in the processor's cache. */
+const BATCH_BYTES_PER_LEAF = 1 << 18;
+const MOST_BATCH_BYTES = 1 << 22;
+
+async function loadPageMakers(
+  workspace: Workspace,
+  leaves: LeafColumn[],
+): Promise<(leaf: LeafColumn) => PageMaker> {
+  const tools = { workspace, serialize: createSerializer() };
+  const codecs = [...new Set(leaves.map((leaf) => leaf.options.compression))];
+  const streams = await Promise.all(codecs.map((codec) => loadCompressors(workspace, CODECS[codec].name)));
+  const zlib = leaves.some((leaf) => leaf.options.writePageChecksums) ? await import("node:zlib") : undefined;
+  return ({ options }) =>
+    new PageMaker(
+      tools,
+      streams[codecs.indexOf(options.compression)]!,
+      options.writePageChecksums ? zlib?.crc32 : undefined,
+    );
+}
+
+export async function createWriter(
+  workspace: Workspace,
+  { fields, sizes, options }: WriteSettings,
+): Promise<FormatWriter<ColumnChunkSummary[]>> {
+  const parquet = options.parquet ?? {};
+  const columns = describeColumns(fields, parquet);
+  const pageMakerOf = await loadPageMakers(workspace, columns.flat());
+  const dictionaries = workspace.createArena();
+
+  function encodeColumn(
+    rows: RowSource,
+    range: RowRange,
+    index: number,
+  ): { spans: Span[]; summary: ColumnChunkSummary }[] {
+    const leaves = columns[index]!;
+    const writers = leaves.map(
+      (leaf) => new ColumnChunkWriter(workspace, dictionaries, leaf, pageMakerOf(leaf), range.count),
+    );
+    const batchRows = rowsWithin(Math.min(BATCH_BYTES_PER_LEAF * leaves.length, MOST_BATCH_BYTES), [
+      sizes[index]!,
+    ]);
+    const evenRows = Math.ceil(range.count / Math.ceil(range.count / batchRows));
+    for (const { start, count } of splitRows(range, evenRows)) {
+      workspace.scratch.scoped(() => {
+        const vector = rows.read(index, start, count);
+        for (const writer of writers) writer.add(vector);
+      });
+    }
+    return writers.map((writer) => writer.finish());
+  }
+
+  return {
+    extension: ".parquet",
+    planChunks: (rows) => planChunks(sizes, rows, parquet.rowGroupSize),
+    encode(rows, chunk) {
+      const { start, count } = chunk.columns ?? { start: 0, count: fields.length };
+      const encoded = Array.from({ length: count }, (_, index) =>
+        dictionaries.scoped(() => encodeColumn(rows, chunk, start + index)),
+      ).flat();
+      return { spans: encoded.flatMap(({ spans }) => spans), summary: encoded.map(({ summary }) => summary) };
+    },
+    startFile: () => startFile(fields, columns.flat()),
+  };
+}
