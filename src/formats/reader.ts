@@ -1,0 +1,67 @@
+import type { Batch } from "../batch/vector.ts";
+import type { Workspace } from "../batch/workspace.ts";
+import type { Field, Literal } from "../schema/types.ts";
+import type { InputFile } from "../storage/input-file.ts";
+
+/** What a file states about a leaf's values. Whatever is missing is unknown; untrustworthy bounds are left out. */
+export interface LeafStatistics {
+  /** No value but NaN lies outside these. They need not be values of the column. */
+  min?: Literal;
+  max?: Literal;
+  nullCount?: number;
+  nanCount?: number;
+}
+
+/** A part of a file that a thread reads alone: a row group, a stripe, a record batch, or a range of blocks or lines. */
+export interface Split {
+  rowCount?: number;
+  byteLength: number;
+  /** `path` holds the names from the top-level column down to a leaf. */
+  statistics?(path: string[]): LeafStatistics | undefined;
+}
+
+export interface ColumnDetails extends LeafStatistics {
+  path: string[];
+  /** The format's own names for the type and the encodings. */
+  storedAs?: string;
+  encodings?: string[];
+  compression?: string;
+  byteLength?: number;
+  uncompressedLength?: number;
+}
+
+/** What `inspect` shows beside the schema. */
+export interface FileDetails {
+  /** Such as the writer, the version and the codec. */
+  properties: Record<string, string>;
+  /** Such as "row group". */
+  partName: string;
+  parts: { rowCount?: number; byteLength: number; columns?: ColumnDetails[] }[];
+}
+
+export interface FileReader {
+  fields: Field[];
+  /** In row order, and the same in every thread that opens the file. */
+  splits: Split[];
+  /**
+   * Decodes one split. `projection` is `fields` with columns and struct fields left out, at any depth, and the rest
+   * in file order. With no columns at all, the batches only count rows.
+   *
+   * A batch is capped in rows and bytes. It lies in the scratch arena, which the caller releases between batches,
+   * or not, as it likes; the reader keeps nothing there. Dictionaries last until the iteration ends.
+   */
+  read(split: number, projection: Field[]): AsyncIterable<Batch>;
+  details(): Promise<FileDetails>;
+}
+
+/** For text, which does not state its own types or dialect. */
+export interface ReadOptions {
+  /** The types to parse columns of these names as. Others are inferred. */
+  fields?: Field[];
+  delimiter?: string;
+  header?: boolean;
+  nullText?: string;
+}
+
+/** What a format's `reader.ts` exports. Bad input gives a `LakeproofError`; the caller adds the file's name. */
+export type OpenReader = (workspace: Workspace, file: InputFile, options: ReadOptions) => Promise<FileReader>;

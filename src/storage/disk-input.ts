@@ -1,0 +1,23 @@
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { LakeproofError } from "../schema/error.ts";
+import { checkRange, type InputFile } from "./input-file.ts";
+
+/** Reads are synchronous: they go straight into a workspace, whose views do not outlast an `await`. */
+export function openDiskInput(path: string): InputFile & { close(): void } {
+  const descriptor = openSync(path, "r");
+  const file = {
+    location: path,
+    size: fstatSync(descriptor).size,
+    async readInto(offset: number, target: () => Uint8Array): Promise<void> {
+      const view = target();
+      checkRange(file, offset, view.length);
+      for (let done = 0; done < view.length; ) {
+        const count = readSync(descriptor, view, done, view.length - done, offset + done);
+        if (count === 0) throw new LakeproofError("The file became shorter while it was being read.");
+        done += count;
+      }
+    },
+    close: () => closeSync(descriptor),
+  };
+  return file;
+}
