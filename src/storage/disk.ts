@@ -1,0 +1,78 @@
+import { closeSync, lstatSync, openSync, readdirSync, readSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { join, posix, sep } from "node:path";
+import { LakeproofError } from "../schema/error.ts";
+import { DiskStaging } from "./disk-staging.ts";
+import { attempt, versionOf } from "./file-system.ts";
+import type { Entry, Staging, Storage } from "./storage.ts";
+
+/** A local folder. Its calls block, since a trip through the thread pool takes longer than they do. */
+export class DiskStorage implements Storage {
+  readonly #root: string;
+
+  constructor(root: string) {
+    this.#root = root;
+  }
+
+  locate(path: string): string {
+    if (path.replaceAll(sep, "/").split("/").includes("..")) {
+      throw new LakeproofError(`The path ${path} leads out of ${this.#root}.`);
+    }
+    return join(this.#root, path);
+  }
+
+  async stat(path: string): Promise<Entry | undefined> {
+    const location = this.locate(path);
+    const options = { bigint: true, throwIfNoEntry: false } as const;
+    return attempt(`use ${location}`, () => {
+      const own = lstatSync(location, options);
+      if (!own) return undefined;
+      const target = own.isSymbolicLink() ? (statSync(location, options) ?? own) : own;
+      // A link that has taken a file's place is a change, wherever it points.
+      return { path, isFolder: target.isDirectory(), size: Number(target.size), version: versionOf(own) };
+    });
+  }
+
+  async read(path: string, offset: number, length: number): Promise<Uint8Array> {
+    const location = this.locate(path);
+    return attempt(`read ${location}`, () => {
+      const bytes = Buffer.allocUnsafeSlow(length);
+      const descriptor = openSync(location, "r");
+      try {
+        let filled = 0;
+        while (filled < length) {
+          const count = readSync(descriptor, bytes, filled, length - filled, offset + filled);
+          if (count === 0) break;
+          filled += count;
+        }
+        return bytes.subarray(0, filled);
+      } finally {
+        closeSync(descriptor);
+      }
+    });
+  }
+
+  async list(folder: string): Promise<Entry[]> {
+    if (!(await this.stat(folder))) return [];
+    const location = this.locate(folder);
+    const names = attempt(`list ${location}`, () => readdirSync(location)).sort();
+    const entries = await Promise.all(names.map((name) => this.stat(posix.join(folder, name))));
+    return entries.filter((entry) => entry !== undefined);
+  }
+
+  async remove(path: string): Promise<void> {
+    const location = this.locate(path);
+    attempt(`remove ${location}`, () => rmSync(location, { force: true }));
+    for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder)) {
+      try {
+        rmdirSync(this.locate(folder));
+      } catch {
+        // It holds something else, or is not ours to remove.
+        return;
+      }
+    }
+  }
+
+  stage(): Staging {
+    return new DiskStaging((path) => this.locate(path));
+  }
+}
