@@ -1,2 +1,46 @@
 #!/usr/bin/env node
-export {};
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { ClosedPipeError } from "../jobs/sink/destination.ts";
+import { LakeproofError } from "../schema/error.ts";
+import { addGenerateCommand, GENERATE_EXAMPLES } from "./generate.ts";
+
+const EXIT_DONE = 0;
+const EXIT_FAILED = 2;
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** The first signal lets the job clean up. The same signal again ends the process at once. */
+function abortOnSignals(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of STOP_SIGNALS) {
+    process.once(name, () => controller.abort(new LakeproofError(`Stopped by ${name}.`)));
+  }
+  return controller.signal;
+}
+
+function createProgram(signal: AbortSignal): Command {
+  const program = new Command("lakeproof")
+    .description(manifest.description)
+    .version(manifest.version)
+    .exitOverride();
+  const generate = addGenerateCommand(program, signal);
+  // The default command's flags and examples are what most people come to the help for.
+  return program.addHelpText("after", () => `\n${generate.helpInformation()}${GENERATE_EXAMPLES}`);
+}
+
+function report(error: unknown): number {
+  // Commander has printed its own message.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT_DONE : EXIT_FAILED;
+  if (error instanceof ClosedPipeError) return EXIT_DONE;
+  if (error instanceof LakeproofError) console.error(`error: ${error.message}`);
+  else console.error("error: This is a fault in lakeproof. Please report it with your spec.\n", error);
+  return EXIT_FAILED;
+}
+
+try {
+  const program = createProgram(abortOnSignals());
+  if (process.argv.length <= 2) program.help({ error: true });
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = report(error);
+}

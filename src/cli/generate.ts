@@ -1,0 +1,74 @@
+import { dirname, sep } from "node:path";
+import type { Command } from "commander";
+import { generate } from "../jobs/generate/generate.ts";
+import {
+  DEFAULT_OUTPUT,
+  type GenerateOptions,
+  type GenerateResult,
+  STANDARD_OUTPUT,
+} from "../jobs/generate/options.ts";
+import { withProgressBar } from "./progress.ts";
+import { addRowFlags, type RowFlags, withOverrides } from "./row-flags.ts";
+import { countOf, formatBytes, formatCount } from "./units.ts";
+import { FORMAT_NAMES, parseCount, parseFormat, parseNames, parseShard, parseSize } from "./values.ts";
+
+export const GENERATE_EXAMPLES = `
+Examples:
+  lakeproof -c events.json                          write output/events.parquet
+  lakeproof -c events.json -n 1_000_000 -s 7        a million rows, from another seed
+  lakeproof -c events.json --size 10GB --files 16   about 10 GB in 16 parts
+  lakeproof -c events.json --shard 3/16             part 3 of those 16 alone
+  lakeproof -c events.json --partition-by status    a folder for each status
+  lakeproof -c events.json -f csv -o - | head       look at the first rows`;
+
+type Flags = RowFlags & GenerateOptions & { config: string };
+
+/** The file, or the deepest folder that holds all the files, which come in order. */
+function placeOf({ files }: GenerateResult): string {
+  let place = files[0]!.path;
+  if (files.length === 1) return place;
+  do place = dirname(place);
+  while (place !== dirname(place) && !files.at(-1)!.path.startsWith(place + sep));
+  return `${countOf(files.length, "file")} in ${place}`;
+}
+
+function summaryOf(result: GenerateResult): string {
+  const { files, rowCount, byteLength } = result;
+  if (files.length === 0) return "There are no rows, so there are no partitions to write.";
+  const seconds = process.uptime();
+  const speed = `${formatCount(rowCount / seconds)} rows/s, ${formatBytes(byteLength / seconds)}/s`;
+  const amount = `${countOf(rowCount, "row")} (${formatBytes(byteLength)})`;
+  return `Wrote ${amount} to ${placeOf(result)} in ${seconds.toFixed(2)} s: ${speed}`;
+}
+
+function printLine(line: string): void {
+  process.stderr.write(`${line}\n`);
+}
+
+async function run({ config, ...flags }: Flags, signal: AbortSignal): Promise<void> {
+  const onSized = (rowCount: number) =>
+    printLine(`${formatBytes(flags.size!)} is about ${countOf(rowCount, "row")}.`);
+  const result = await withProgressBar(flags.output === STANDARD_OUTPUT, (onProgress) =>
+    generate(config, { ...withOverrides(flags), signal, onProgress, onSized }),
+  );
+  printLine(summaryOf(result));
+}
+
+export function addGenerateCommand(program: Command, signal: AbortSignal): Command {
+  const command = program
+    .command("generate", { isDefault: true })
+    .description("write the dataset that a spec or control file describes (the default)")
+    .requiredOption("-c, --config <file>", "the spec or control file")
+    .option("-o, --output <folder>", "where to write, or - for standard output", DEFAULT_OUTPUT);
+  return addRowFlags(command)
+    .option("--size <bytes>", "write about this much, such as 10GB, in place of --num-rows", parseSize)
+    .option("-f, --format <format>", FORMAT_NAMES.join(", "), parseFormat)
+    .option("--compression <codec>", "a codec of the format, such as none, snappy, gzip or zstd")
+    .option("--files <n>", "split the rows into n files", parseCount)
+    .option("--shard <i/n>", "write only file i of n, counting from 0", parseShard)
+    .option("--partition-by <columns>", "write Hive-style folders by these columns, such as a,b", parseNames)
+    .option("--threads <n>", "threads to use (default: one for each core)", parseCount)
+    .option("--overwrite", "also replace files in the way that lakeproof did not write")
+    .addHelpText("after", GENERATE_EXAMPLES)
+    .action((flags: Flags) => run(flags, signal));
+}

@@ -1,0 +1,36 @@
+import type { Progress } from "../jobs/options.ts";
+import { formatBytes, formatCount } from "./units.ts";
+
+/** Work that ends sooner needs no bar. */
+const QUIET_MS = 300;
+const REDRAW_MS = 100;
+
+type Listener = (progress: Progress) => void;
+
+/** Runs `work`, with a progress bar if standard error is a terminal and `work` does not print to it. */
+export async function withProgressBar<T>(
+  printsData: boolean,
+  work: (onProgress?: Listener) => Promise<T>,
+): Promise<T> {
+  if (!process.stderr.isTTY || (printsData && process.stdout.isTTY)) return work();
+  const { SingleBar } = (await import("cli-progress")).default;
+  const bar = new SingleBar({
+    format: "{bar} {percentage}%  {rows} rows  {bytes}  {eta_formatted} left",
+    barsize: 24,
+    clearOnComplete: true,
+    // The alternative switches wrapping off in the terminal, and a killed run would leave it so.
+    linewrap: true,
+  });
+  let nextDraw = performance.now() + QUIET_MS;
+  try {
+    return await work(({ rowsDone, rowCount, bytesDone }) => {
+      if (performance.now() < nextDraw) return;
+      nextDraw = performance.now() + REDRAW_MS;
+      const figures = { rows: formatCount(rowsDone), bytes: formatBytes(bytesDone) };
+      if (bar.isActive) bar.update(rowsDone, figures);
+      else bar.start(rowCount, rowsDone, figures);
+    });
+  } finally {
+    bar.stop();
+  }
+}

@@ -1,0 +1,25 @@
+import type { Command } from "commander";
+import type { Overrides } from "../spec/dataset.ts";
+import { parseCount, parseSeed } from "./values.ts";
+
+// Every command that takes a spec takes these flags, which choose its rows and values.
+
+export interface RowFlags {
+  numRows?: number;
+  seed?: bigint;
+  startRow?: number;
+  rowId?: string;
+}
+
+export function addRowFlags(command: Command): Command {
+  return command
+    .option("-n, --num-rows <rows>", "number of rows, in place of the spec's", parseCount)
+    .option("-s, --seed <seed>", "seed, in place of the spec's", parseSeed)
+    .option("--start-row <row>", "number of the first row (default: 0)", parseCount)
+    .option("--row-id <name>", "add a column that holds each row's number");
+}
+
+/** Turns the row flags into overrides, and passes a command's other flags through. */
+export function withOverrides<Flags extends RowFlags>({ numRows, ...flags }: Flags) {
+  return { ...flags, rowCount: numRows } satisfies Overrides;
+}

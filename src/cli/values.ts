@@ -1,0 +1,51 @@
+import { InvalidArgumentError } from "commander";
+import type { Shard } from "../jobs/generate/options.ts";
+import { FORMAT_CODECS, type FormatName } from "../schema/writer-options.ts";
+
+// Parsers for the values of flags. The jobs check their ranges.
+
+const DIGITS = /^\d+(_\d+)*$/;
+const SIZE = /^(?<amount>\d+(\.\d+)?) ?((?<prefix>[kmgtp])(?<binary>i)?)?b?$/i;
+const SIZE_PREFIXES = "kmgtp";
+
+export const FORMAT_NAMES = Object.keys(FORMAT_CODECS) as FormatName[];
+
+export function parseCount(text: string): number {
+  if (!DIGITS.test(text)) throw new InvalidArgumentError("Give a whole number, such as 1000 or 1_000_000.");
+  const count = Number(text.replaceAll("_", ""));
+  if (!Number.isSafeInteger(count)) throw new InvalidArgumentError(`The most is ${Number.MAX_SAFE_INTEGER}.`);
+  return count;
+}
+
+export function parseSeed(text: string): bigint {
+  if (!DIGITS.test(text.replace(/^-/, "")))
+    throw new InvalidArgumentError("Give a whole number, such as 42.");
+  return BigInt(text.replaceAll("_", ""));
+}
+
+export function parseShard(text: string): Shard {
+  const match = /^(\d+)\/(\d+)$/.exec(text);
+  if (!match)
+    throw new InvalidArgumentError("Give a part and the number of parts, such as 0/8 for the first of 8.");
+  return { index: Number(match[1]), count: Number(match[2]) };
+}
+
+export function parseSize(text: string): number {
+  const size = SIZE.exec(text)?.groups;
+  if (!size) throw new InvalidArgumentError("Give a number and a unit, such as 500MB, 1.5GB or 2TiB.");
+  const power = size.prefix ? SIZE_PREFIXES.indexOf(size.prefix.toLowerCase()) + 1 : 0;
+  return Math.round(Number(size.amount) * (size.binary ? 1024 : 1000) ** power);
+}
+
+export function parseFormat(text: string): FormatName {
+  const format = FORMAT_NAMES.find((name) => name === text.toLowerCase());
+  if (!format) throw new InvalidArgumentError(`The formats are ${FORMAT_NAMES.join(", ")}.`);
+  return format;
+}
+
+/** A flag that is given again adds to the list. */
+export function parseNames(text: string, earlier: string[] = []): string[] {
+  const names = text.split(",").map((name) => name.trim());
+  if (names.includes("")) throw new InvalidArgumentError("Give column names with commas between them.");
+  return [...earlier, ...names];
+}

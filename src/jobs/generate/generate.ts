@@ -1,0 +1,45 @@
+import type { Spec } from "../../spec/load.ts";
+import { openStorage } from "../../storage/open.ts";
+import { threadCount } from "../options.ts";
+import { type Destination, FolderDestination, standardOutputDestination } from "../sink/destination.ts";
+import { WorkerPool } from "../pool/pool.ts";
+import {
+  checkOptions,
+  checkOptionsFor,
+  DEFAULT_OUTPUT,
+  type GenerateOptions,
+  type GenerateResult,
+  STANDARD_OUTPUT,
+} from "./options.ts";
+
+async function openDestination(output: string): Promise<Destination> {
+  if (output === STANDARD_OUTPUT) return standardOutputDestination();
+  return new FolderDestination(await openStorage(output));
+}
+
+/**
+ * Writes the dataset that a spec describes. `spec` is the path of a spec or control file, or a spec itself.
+ * If it fails or is aborted, no new file is left and the earlier output stays.
+ */
+export async function generate(spec: string | Spec, options: GenerateOptions = {}): Promise<GenerateResult> {
+  checkOptions(options);
+  const destination = await openDestination(options.output ?? DEFAULT_OUTPUT);
+  const pool = new WorkerPool(threadCount(options), options.signal);
+  try {
+    // The worker starts on another core while the rest of the program loads on this one.
+    pool.warmUp();
+    const [{ loadDataset }, { writeDataset }] = await Promise.all([
+      import("../../spec/load.ts"),
+      import("./write-dataset.ts"),
+    ]);
+    const dataset = await loadDataset(spec, options);
+    checkOptionsFor(dataset, options);
+    const result = await writeDataset(dataset, pool, destination, options);
+    options.signal?.throwIfAborted();
+    await Promise.all([pool.close(), destination.commit()]);
+    return result;
+  } finally {
+    await pool.close();
+    await destination.release();
+  }
+}

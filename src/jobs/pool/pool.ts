@@ -1,0 +1,144 @@
+import { createRequire } from "node:module";
+import { Worker } from "node:worker_threads";
+import { compileKernels } from "../../batch/kernels.ts";
+import { LakeproofError } from "../../schema/error.ts";
+import type { JobKind, ResultOf, SetupOf, TaskOf } from "./handlers.ts";
+import { type Order, type Report, STATE_WORDS, STOPPED, TaskRunner } from "./task-runner.ts";
+
+/** With more threads than this, taking in their results is work enough for the main thread. */
+const MOST_THREADS_WITH_MAIN = 4;
+const TASKS_AHEAD_PER_THREAD = { small: 8, large: 2 };
+/** Each task that is handed out may hold a file open. */
+const MOST_TASKS_AHEAD = 512;
+
+export interface Job<Kind extends JobKind> {
+  kind: Kind;
+  /** Plain data, from which each thread makes its handler. */
+  setup: SetupOf<Kind>;
+  /** Large results are made only a little ahead of their use, and the main thread stays free for them. */
+  results: "small" | "large";
+  /** The job is too short to be worth another thread. */
+  inline: boolean;
+}
+
+export interface Assignment<Task, Result> {
+  task: Task;
+  /** Called on the main thread, in the order of the tasks. A slow receiver holds the threads back. */
+  receive(result: Result): void | Promise<void>;
+}
+
+type AssignmentOf<Kind extends JobKind> = Assignment<TaskOf<Kind>, ResultOf<Kind>>;
+
+/** Runs one job at a time on `threads` threads, of which the main thread may be one. Close it after use. */
+export class WorkerPool {
+  readonly kernels = compileKernels();
+  readonly #threads: number;
+  readonly #signal: AbortSignal | undefined;
+  readonly #workers: Worker[] = [];
+  readonly #results = new Map<number, unknown>();
+  #mainRunner: TaskRunner | undefined;
+  #state: Int32Array | undefined;
+  #failure: { error: unknown } | undefined;
+  #wake: (() => void) | undefined;
+  readonly #abort = (): void => this.#fail(this.#signal!.reason);
+
+  constructor(threads: number, signal?: AbortSignal) {
+    signal?.throwIfAborted();
+    this.#threads = threads;
+    this.#signal = signal;
+    signal?.addEventListener("abort", this.#abort);
+  }
+
+  /** Lets a worker start while the main thread prepares the job. */
+  warmUp(): void {
+    if (this.#threads > 1) this.#startWorkers(1);
+  }
+
+  /** After a failure, the pool is good only for closing. */
+  async run<Kind extends JobKind>(
+    job: Job<Kind>,
+    assignments: AsyncIterable<AssignmentOf<Kind>> | Iterable<AssignmentOf<Kind>>,
+  ): Promise<void> {
+    const broadcast = this.#enlist(job);
+    this.#state = new Int32Array(new SharedArrayBuffer(STATE_WORDS * Int32Array.BYTES_PER_ELEMENT));
+    broadcast({ type: "job", kind: job.kind, setup: job.setup, state: this.#state });
+
+    const mostAhead = Math.min(this.#threads * TASKS_AHEAD_PER_THREAD[job.results], MOST_TASKS_AHEAD);
+    const tasksPerMessage = Math.ceil(mostAhead / 4);
+    const waiting: AssignmentOf<Kind>[] = [];
+    const unsent: TaskOf<Kind>[] = [];
+    let received = 0;
+    const receiveNext = async () =>
+      waiting.shift()!.receive((await this.#take(received++)) as ResultOf<Kind>);
+
+    for await (const assignment of assignments) {
+      waiting.push(assignment);
+      unsent.push(assignment.task);
+      if (unsent.length === tasksPerMessage) broadcast({ type: "tasks", tasks: unsent.splice(0) });
+      if (waiting.length === mostAhead) await receiveNext();
+    }
+    broadcast({ type: "tasks", tasks: unsent });
+    while (waiting.length > 0) await receiveNext();
+  }
+
+  /** Resolves once no thread runs a task any more. */
+  async close(): Promise<void> {
+    this.#signal?.removeEventListener("abort", this.#abort);
+    if (this.#state) Atomics.store(this.#state, STOPPED, 1);
+    await Promise.all([this.#mainRunner?.idle(), ...this.#workers.map((worker) => worker.terminate())]);
+  }
+
+  /** Chooses the threads for a job, and returns a way to tell them all. */
+  #enlist({ inline, results }: Job<JobKind>): (order: Order) => void {
+    const threads = inline ? 1 : this.#threads;
+    const mainWorks = threads === 1 || (results === "small" && threads <= MOST_THREADS_WITH_MAIN);
+    const workers = this.#startWorkers(mainWorks ? threads - 1 : threads);
+    if (mainWorks) this.#mainRunner ??= new TaskRunner(this.kernels, (report) => this.#hear(report));
+    return (order) => {
+      for (const worker of workers) worker.postMessage(order);
+      if (mainWorks) this.#mainRunner!.accept(order);
+    };
+  }
+
+  #startWorkers(count: number): Worker[] {
+    while (this.#workers.length < count) {
+      // The host's own flags, such as --input-type, need not suit a worker. Workers print nothing,
+      // and joining their output to ours would take time.
+      const options = { workerData: this.kernels, execArgv: [], stdout: true, stderr: true };
+      const worker = new Worker(createRequire(import.meta.url).resolve("#worker"), options);
+      const died = (cause: string) =>
+        this.#fail(new LakeproofError(`A worker thread stopped (${cause}). Try again with fewer --threads.`));
+      worker.on("message", (report: Report) => this.#hear(report));
+      worker.on("error", (error) => died(error.message));
+      worker.on("exit", (code) => died(`exit code ${code}`));
+      this.#workers.push(worker);
+    }
+    return this.#workers.slice(0, count);
+  }
+
+  #hear(report: Report): void {
+    if (report.type === "failure") {
+      this.#fail(report.isForUser ? new LakeproofError(report.error.message) : report.error);
+      return;
+    }
+    this.#results.set(report.index, report.result);
+    this.#wake?.();
+  }
+
+  #fail(error: unknown): void {
+    this.#failure ??= { error };
+    this.#wake?.();
+  }
+
+  async #take(index: number): Promise<unknown> {
+    while (!this.#failure && !this.#results.has(index)) {
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+      });
+    }
+    if (this.#failure) throw this.#failure.error;
+    const result = this.#results.get(index);
+    this.#results.delete(index);
+    return result;
+  }
+}

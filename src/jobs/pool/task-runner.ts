@@ -1,0 +1,98 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { Workspace } from "../../batch/workspace.ts";
+import { LakeproofError } from "../../schema/error.ts";
+import { HANDLERS, type Handler, type JobKind } from "./handlers.ts";
+
+/** The words of a job's shared state. */
+export const NEXT_TASK = 0;
+export const STOPPED = 1;
+export const STATE_WORDS = 2;
+
+export type Order =
+  { type: "job"; kind: JobKind; setup: unknown; state: Int32Array } | { type: "tasks"; tasks: unknown[] };
+
+export type Report =
+  | { type: "result"; index: number; result: unknown }
+  // An error loses its class on the way between threads.
+  | { type: "failure"; error: Error; isForUser: boolean };
+
+type Send = (report: Report, transfer?: ArrayBuffer[]) => void;
+
+interface Job {
+  order: Order & { type: "job" };
+  /** The tasks from number `firstTask` on. Those before it are taken. */
+  tasks: unknown[];
+  firstTask: number;
+  handler?: Handler<never, unknown>;
+}
+
+function isStopped({ order }: Job): boolean {
+  return Atomics.load(order.state, STOPPED) !== 0;
+}
+
+/** Forgets the tasks that have been taken, and says whether any are left. */
+function hasTasks(job: Job): boolean {
+  job.firstTask += job.tasks.splice(0, Atomics.load(job.order.state, NEXT_TASK) - job.firstTask).length;
+  return job.tasks.length > 0 && !isStopped(job);
+}
+
+/**
+ * One thread's share of a pool. Every thread hears of every task and takes the next one from a shared
+ * counter, so tasks start in order and no thread waits for the main thread to hand it work.
+ */
+export class TaskRunner {
+  readonly #workspace: Workspace;
+  readonly #send: Send;
+  #job: Job | undefined;
+  #working: Promise<void> | undefined;
+
+  constructor(kernels: WebAssembly.Module, send: Send) {
+    this.#workspace = new Workspace(kernels);
+    this.#send = send;
+  }
+
+  accept(order: Order): void {
+    if (order.type === "job") {
+      this.#job = { order, tasks: [], firstTask: 0 };
+      return;
+    }
+    this.#job!.tasks.push(...order.tasks);
+    this.#working ??= this.#work();
+  }
+
+  /** Resolves once no task is running. */
+  async idle(): Promise<void> {
+    await this.#working;
+  }
+
+  async #work(): Promise<void> {
+    try {
+      // Between tasks the event loop turns: messages and signals arrive, and native codecs free memory.
+      await nextTurn();
+      while (hasTasks(this.#job!)) {
+        await this.#step(this.#job!);
+        await nextTurn();
+      }
+    } catch (error) {
+      this.#send({ type: "failure", error: error as Error, isForUser: error instanceof LakeproofError });
+    }
+    this.#working = undefined;
+  }
+
+  async #step(job: Job): Promise<void> {
+    job.handler ??= await this.#open(job);
+    if (!hasTasks(job)) return;
+    const index = job.firstTask;
+    if (Atomics.compareExchange(job.order.state, NEXT_TASK, index, index + 1) !== index) return;
+    const { result, transfer } = await job.handler(job.tasks[0] as never);
+    this.#send({ type: "result", index, result }, transfer);
+  }
+
+  async #open(job: Job): Promise<Handler<never, unknown>> {
+    const workspace = this.#workspace;
+    workspace.scratch.reset();
+    workspace.constants.reset();
+    const { openHandler } = await HANDLERS[job.order.kind]();
+    return openHandler({ workspace, isStopped: () => isStopped(job) }, job.order.setup as never);
+  }
+}
