@@ -1,11 +1,10 @@
 import type { Spec } from "../../spec/load.ts";
 import { openStorage } from "../../storage/open.ts";
 import { threadCount } from "../options.ts";
-import { type Destination, FolderDestination, standardOutputDestination } from "../sink/destination.ts";
 import { WorkerPool } from "../pool/pool.ts";
+import { type Destination, FolderDestination, standardOutputDestination } from "../sink/destination.ts";
 import {
   checkOptions,
-  checkOptionsFor,
   DEFAULT_OUTPUT,
   type GenerateOptions,
   type GenerateResult,
@@ -28,12 +27,8 @@ export async function generate(spec: string | Spec, options: GenerateOptions = {
   try {
     // The worker starts on another core while the rest of the program loads on this one.
     pool.warmUp();
-    const [{ loadDataset }, { writeDataset }] = await Promise.all([
-      import("../../spec/load.ts"),
-      import("./write-dataset.ts"),
-    ]);
-    const dataset = await loadDataset(spec, options);
-    checkOptionsFor(dataset, options);
+    const { loadSized, writeDataset } = await import("./write-dataset.ts");
+    const dataset = await loadSized(spec, pool, options);
     const result = await writeDataset(dataset, pool, destination, options);
     options.signal?.throwIfAborted();
     await Promise.all([pool.close(), destination.commit()]);

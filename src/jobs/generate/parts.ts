@@ -22,7 +22,8 @@ export function partsOf({ firstRow, rowCount }: Table, options: GenerateOptions)
   }));
 }
 
-/** `part-00003`, or `part-00003-00001` for a later file of the same part. */
-export function partName(...numbers: number[]): string {
+/** `part-00003`, and then `part-00003-00001` and so on where a part has several files in one folder. */
+export function partName(part: number, file = 0): string {
+  const numbers = file === 0 ? [part] : [part, file];
   return ["part", ...numbers.map((number) => String(number).padStart(5, "0"))].join("-");
 }

@@ -1,16 +1,19 @@
+import type { RowRange } from "../../batch/row-source.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import type { FormatWriter } from "../../formats/format.ts";
 import { createWriter } from "../../formats/registry.ts";
 import { createGenerator, shapeOf } from "../../generate/generator.ts";
 import type { FormatName } from "../../schema/writer-options.ts";
 import type { Table } from "../../spec/dataset.ts";
-import { type ChunkResult, type ChunkTask, deliverChunk } from "../sink/chunk-delivery.ts";
+import { listedRows, type RowList } from "../partition/row-list.ts";
 import type { Handler, ThreadContext } from "../pool/handlers.ts";
+import { type ChunkResult, type ChunkTask, deliverChunk } from "../sink/chunk-delivery.ts";
 
 export interface WriteSetup {
   /** With only the columns that the files hold. */
   table: Table;
   format: FormatName;
+  list?: RowList;
 }
 
 export function createTableWriter(
@@ -21,11 +24,16 @@ export function createTableWriter(
   return createWriter(format, workspace, { ...shapeOf(table), name, seed, options });
 }
 
+/** A task's rows are the table's own, or else those in some stretches of the job's row list. */
 export async function openHandler(
   context: ThreadContext,
   setup: WriteSetup,
-): Promise<Handler<ChunkTask<undefined>, ChunkResult>> {
-  const generator = createGenerator(context.workspace, setup.table);
-  const writer = await createTableWriter(context.workspace, setup);
-  return ({ chunk, placement }) => deliverChunk(context, writer.encode(generator, chunk), placement);
+): Promise<Handler<ChunkTask<RowRange[] | undefined>, ChunkResult>> {
+  const { workspace } = context;
+  const generator = createGenerator(workspace, setup.table);
+  const writer = await createTableWriter(workspace, setup);
+  return ({ chunk, rows: stretches, placement }) => {
+    const rows = stretches ? listedRows(workspace, generator, setup.list!, stretches) : generator;
+    return deliverChunk(context, writer.encode(rows, chunk), placement);
+  };
 }

@@ -18,6 +18,7 @@ export type Handler<Task, Result> = (task: Task) => Promise<Outcome<Result>>;
 /** Every kind of job. A thread loads only those that it runs. */
 export const HANDLERS = {
   writeRows: () => import("../generate/write-rows.ts"),
+  groupRows: () => import("../partition/group-rows.ts"),
 };
 
 export type JobKind = keyof typeof HANDLERS;

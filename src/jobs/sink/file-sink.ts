@@ -7,10 +7,11 @@ export interface FilePlan<Rows> {
   file: NewFile;
   frame: FileFrame;
   chunks: Iterable<Chunk>;
-  rowsOf(chunk: Chunk): Rows;
+  /** Plain data that tells a thread where the file's rows come from. */
+  rows: Rows;
   /** Hears of all that is written: a chunk, or else the header or the footer. */
   onWritten(byteLength: number, chunk?: Chunk): void;
-  onClosed(version: string, byteLength: number): void;
+  onClosed(byteLength: number): void;
 }
 
 /**
@@ -36,7 +37,8 @@ export async function* assignFile<Rows>(
     if (--unfinished > 0) return;
     const footer = frame.footer(offset);
     await advance(footer.length, footer);
-    plan.onClosed(await file.close(), offset);
+    await file.close();
+    plan.onClosed(offset);
   }
 
   await advance(frame.header.length, frame.header);
@@ -46,7 +48,7 @@ export async function* assignFile<Rows>(
     unfinished++;
     const placement = descriptor === undefined ? undefined : { descriptor, location, cursor, turn: turn++ };
     yield {
-      task: { chunk, rows: plan.rowsOf(chunk), placement },
+      task: { chunk, rows: plan.rows, placement },
       async receive({ byteLength, summary, bytes }) {
         frame.add({ chunk, offset, byteLength, summary });
         await advance(byteLength, bytes, chunk);

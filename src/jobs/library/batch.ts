@@ -1,0 +1,78 @@
+import type { Address } from "../../batch/arena.ts";
+import { entryTypeOf } from "../../batch/literals.ts";
+import { flatten } from "../../batch/select.ts";
+import { ALL_VALID, elementsOf, type FixedVector, spanOf, type Vector } from "../../batch/vector.ts";
+import type { Workspace } from "../../batch/workspace.ts";
+import { childrenOf } from "../../schema/traverse.ts";
+import type { DataType } from "../../schema/types.ts";
+import type { ColumnData, FixedValues } from "./types.ts";
+
+type ValuesConstructor = new (buffer: ArrayBuffer) => FixedValues;
+
+const FLOAT_ARRAYS = { 16: Uint16Array, 32: Float32Array, 64: Float64Array };
+
+function arrayFor(type: DataType, width: number): ValuesConstructor {
+  switch (type.kind) {
+    case "int":
+      if (type.bits === 64) return type.signed ? BigInt64Array : BigUint64Array;
+      return type.signed ? Int32Array : Uint32Array;
+    case "float":
+      return FLOAT_ARRAYS[type.bits];
+    case "decimal":
+      return width === 8 ? BigInt64Array : Uint8Array;
+    case "date":
+      return Int32Array;
+    case "time":
+    case "timestamp":
+    case "duration":
+      return BigInt64Array;
+    default:
+      return Uint8Array;
+  }
+}
+
+export function copyValues(workspace: Workspace, type: DataType, vector: FixedVector): FixedValues {
+  const Values = arrayFor(type, vector.width);
+  return new Values(workspace.copyOut(spanOf(workspace, vector)).buffer as ArrayBuffer);
+}
+
+/** Offsets that start at 0. */
+function copyOffsets(workspace: Workspace, offsets: Address, length: number): Uint32Array {
+  const span = { address: workspace.scratch.allocate((length + 1) * 4), length: (length + 1) * 4 };
+  workspace.kernels.add32(offsets, length + 1, -workspace.uint32At(offsets, 0), span.address);
+  return new Uint32Array(workspace.copyOut(span).buffer);
+}
+
+/** A vector in arrays of its own, outside the workspace. */
+export function copyColumn(workspace: Workspace, type: DataType, vector: Vector): ColumnData {
+  const { length } = vector;
+  const validity =
+    vector.validity === ALL_VALID ? null : workspace.copyOut({ address: vector.validity, length });
+  switch (vector.kind) {
+    case "dictionary":
+      return copyColumn(workspace, type, flatten(workspace, vector));
+    case "fixed":
+      return { kind: "fixed", length, validity, values: copyValues(workspace, type, vector) };
+    case "bytes": {
+      const offsets = copyOffsets(workspace, vector.offsets, length);
+      return { kind: "bytes", length, validity, offsets, data: workspace.copyOut(spanOf(workspace, vector)) };
+    }
+    case "list": {
+      const entryType = entryTypeOf(type as DataType & { kind: "list" | "map" });
+      const elements = copyColumn(workspace, entryType, elementsOf(workspace, vector));
+      return {
+        kind: "list",
+        length,
+        validity,
+        offsets: copyOffsets(workspace, vector.offsets, length),
+        elements,
+      };
+    }
+    case "struct": {
+      const fields = childrenOf(type).map((field, index) =>
+        copyColumn(workspace, field.type, vector.fields[index]!),
+      );
+      return { kind: "struct", length, validity, fields };
+    }
+  }
+}

@@ -1,0 +1,50 @@
+import type { Address } from "../../batch/arena.ts";
+import type { LeafVector } from "../../batch/vector.ts";
+import type { Workspace } from "../../batch/workspace.ts";
+
+// The layout and the codes are those of kernels/partition/groups.ts.
+const ENTRY_BYTES = 16;
+const TOO_MANY_GROUPS = -1;
+
+/** Numbers the distinct pairs of a parent group and a value. It lives in the scratch arena. */
+export class GroupTable {
+  readonly #workspace: Workspace;
+  readonly #address: Address;
+  readonly #mostGroups: number;
+
+  constructor(workspace: Workspace, mostGroups: number, longestValue: number) {
+    const { scratch } = workspace;
+    const slotCount = 2 ** Math.ceil(Math.log2(mostGroups * 2));
+    const entries = scratch.allocate(mostGroups * ENTRY_BYTES);
+    const values = scratch.allocate(mostGroups * longestValue);
+    const header = Uint32Array.of(0, mostGroups, slotCount - 1, entries, values, longestValue);
+    this.#workspace = workspace;
+    this.#mostGroups = mostGroups;
+    this.#address = workspace.filled(header.byteLength + slotCount * 4, 0);
+    workspace.bytes.set(new Uint8Array(header.buffer), this.#address);
+  }
+
+  /** Replaces each row's parent in `groups` (uint32) by its group here. The rows count from `firstRow`. */
+  refine(vector: LeafVector, firstRow: number, groups: Address): "done" | "tooManyGroups" | "valueTooLong" {
+    const flat = vector.kind === "dictionary" ? vector.dictionary : vector;
+    const status = this.#workspace.kernels.refineGroups(
+      this.#address,
+      flat.kind === "fixed" ? flat.values : flat.data,
+      flat.kind === "fixed" ? 0 : flat.offsets,
+      flat.kind === "fixed" ? flat.width : 0,
+      vector.kind === "dictionary" ? vector.indices : 0,
+      vector.validity,
+      firstRow,
+      vector.length,
+      groups,
+    );
+    if (status === 0) return "done";
+    return status === TOO_MANY_GROUPS ? "tooManyGroups" : "valueTooLong";
+  }
+
+  /** The row at which each group first appeared, as uint32. */
+  firstRows(): { rows: Address; count: number } {
+    const rows = this.#workspace.scratch.allocate(this.#mostGroups * 4);
+    return { rows, count: this.#workspace.kernels.listGroupFirstRows(this.#address, rows) };
+  }
+}
