@@ -12,3 +12,5 @@ export const MOST_NAME_BYTES = 200;
 /** Formats store counts and sizes in 32 bits. */
 export const MOST_COUNT = 2 ** 31 - 1;
 export const MOST_BLOCK_BYTES = 2 ** 30;
+/** Every thread holds a value file whole. */
+export const MOST_VALUE_FILE_BYTES = 64 * 2 ** 20;

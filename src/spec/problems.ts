@@ -1,3 +1,4 @@
+import { dirname, resolve } from "node:path";
 import { LakeproofError } from "../schema/error.ts";
 
 /** One thing that is wrong with a spec. */
@@ -61,6 +62,11 @@ export class Place {
 
   inColumn(name: string): Place {
     return new Place(this.log, this.path, [...this.columnPath, name]);
+  }
+
+  /** A path that the spec names, taken from the spec's folder or, for an object, the working folder. */
+  resolvePath(path: string): string {
+    return resolve(dirname(this.log.locate([]).file ?? "."), path);
   }
 
   report(message: string): undefined {
