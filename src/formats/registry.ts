@@ -6,6 +6,9 @@ import type { CreateWriter, FormatWriter, WriteSettings } from "./format.ts";
 // A format's code is loaded only when it is used.
 const WRITERS: Partial<Record<FormatName, () => Promise<{ createWriter: CreateWriter }>>> = {
   parquet: () => import("./parquet/writer.ts"),
+  delimited: () => import("./delimited/writer.ts"),
+  csv: () => import("./csv/writer.ts"),
+  jsonl: () => import("./jsonl/writer.ts"),
 };
 
 export async function createWriter(
