@@ -1,12 +1,8 @@
-import { LakeproofError } from "../schema/error.ts";
-
 export type CodecName = "snappy" | "gzip" | "deflate" | "zstd" | "brotli" | "lz4-block" | "lz4-frame";
 
 /** The input may be a view of a workspace; the result never is. Native results are freed when the event loop turns. */
 export interface Codec {
   compress(input: Uint8Array): Uint8Array;
-  /** `limit` is the length that the container states, or the most that it allows. Damaged input throws. */
-  decompress(input: Uint8Array, limit: number): Uint8Array;
 }
 
 // The fastest levels: higher ones gain little on generated data.
@@ -18,73 +14,40 @@ function asBuffer(bytes: Uint8Array): Buffer {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
-const LOADERS: Record<CodecName, () => Promise<Codec>> = {
+const LOADERS: Record<CodecName, () => Promise<Codec["compress"]>> = {
   async snappy() {
-    const { compressSync, uncompressSync } = await import("snappy");
-    return {
-      compress: (input) => compressSync(input),
-      decompress: (input) => uncompressSync(input) as Buffer,
-    };
+    const { compressSync } = await import("snappy");
+    return (input) => compressSync(input);
   },
   async gzip() {
-    const { gzipSync, gunzipSync } = await import("node:zlib");
-    return {
-      compress: (input) => gzipSync(input, { level: ZLIB_LEVEL }),
-      decompress: (input, limit) => gunzipSync(input, { maxOutputLength: Math.max(limit, 1) }),
-    };
+    const { gzipSync } = await import("node:zlib");
+    return (input) => gzipSync(input, { level: ZLIB_LEVEL });
   },
   async deflate() {
-    const { deflateRawSync, inflateRawSync } = await import("node:zlib");
-    return {
-      compress: (input) => deflateRawSync(input, { level: ZLIB_LEVEL }),
-      decompress: (input, limit) => inflateRawSync(input, { maxOutputLength: Math.max(limit, 1) }),
-    };
+    const { deflateRawSync } = await import("node:zlib");
+    return (input) => deflateRawSync(input, { level: ZLIB_LEVEL });
   },
   async brotli() {
-    const { brotliCompressSync, brotliDecompressSync, constants } = await import("node:zlib");
-    return {
-      compress: (input) =>
-        brotliCompressSync(input, { params: { [constants.BROTLI_PARAM_QUALITY]: BROTLI_QUALITY } }),
-      decompress: (input, limit) => brotliDecompressSync(input, { maxOutputLength: Math.max(limit, 1) }),
-    };
+    const { brotliCompressSync, constants } = await import("node:zlib");
+    return (input) =>
+      brotliCompressSync(input, { params: { [constants.BROTLI_PARAM_QUALITY]: BROTLI_QUALITY } });
   },
   async zstd() {
-    const { Encoder, Decoder } = await import("@toondepauw/node-zstd");
+    const { Encoder } = await import("@toondepauw/node-zstd");
     const encoder = new Encoder(ZSTD_LEVEL);
-    const decoder = new Decoder();
-    return {
-      compress: (input) => encoder.encodeSync(asBuffer(input)),
-      decompress: (input) => decoder.decodeSync(asBuffer(input)),
-    };
+    return (input) => encoder.encodeSync(asBuffer(input));
   },
   async "lz4-block"() {
     // The library puts the uint32 length before a block, which the formats do not.
-    const { compressSync, uncompressSync } = await import("lz4-napi");
-    return {
-      compress: (input) => compressSync(asBuffer(input)).subarray(4),
-      decompress: (input, limit) =>
-        uncompressSync(Buffer.concat([new Uint8Array(Uint32Array.of(limit).buffer), input])),
-    };
+    const { compressSync } = await import("lz4-napi");
+    return (input) => compressSync(asBuffer(input)).subarray(4);
   },
   async "lz4-frame"() {
-    const { compressFrameSync, decompressFrameSync } = await import("lz4-napi");
-    return {
-      compress: (input) => compressFrameSync(asBuffer(input)),
-      decompress: (input) => decompressFrameSync(asBuffer(input)),
-    };
+    const { compressFrameSync } = await import("lz4-napi");
+    return (input) => compressFrameSync(asBuffer(input));
   },
 };
 
 export async function loadCodec(name: CodecName): Promise<Codec> {
-  const { compress, decompress } = await LOADERS[name]();
-  return {
-    compress,
-    decompress(input, limit) {
-      try {
-        return decompress(input, limit);
-      } catch (cause) {
-        throw new LakeproofError(`The ${name} data is damaged: ${(cause as Error).message}`, { cause });
-      }
-    },
-  };
+  return { compress: await LOADERS[name]() };
 }

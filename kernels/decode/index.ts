@@ -1,0 +1,6 @@
+export { fromBigEndian } from "./decimals";
+export * from "./flags";
+export * from "./lz4";
+export * from "./offsets";
+export * from "./snappy";
+export * from "./spread";

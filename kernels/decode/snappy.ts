@@ -1,0 +1,55 @@
+import { Matches } from "./matches";
+import { VarintReader } from "./varint-reader";
+
+// format_description.txt in google/snappy.
+const LITERAL = 0;
+const NEAR_COPY = 1;
+const FAR_COPY: usize = 2;
+const SHORT_LITERAL_LIMIT: usize = 60;
+
+/** The length that a block states, or -1. */
+export function statedSnappyLength(input: usize, length: usize): f64 {
+  const preamble = VarintReader.length(input, input + length);
+  return preamble === 0 ? -1 : f64(VarintReader.value(input, preamble));
+}
+
+/** Returns the bytes written, or -1 if the block is damaged or does not fit. */
+export function decompressSnappy(input: usize, inputLength: usize, out: usize, capacity: usize): i32 {
+  const stated = statedSnappyLength(input, inputLength);
+  if (stated < 0 || stated > f64(capacity)) return -1;
+  const end = input + inputLength;
+  const outEnd = out + usize(stated);
+  let cursor = input + VarintReader.length(input, end);
+  let target = out;
+  while (cursor < end) {
+    const tag = usize(load<u8>(cursor));
+    const following = usize(load<u32>(cursor, 1));
+    const kind = tag & 3;
+    let length = (tag >> 2) + 1;
+    if (kind === LITERAL) {
+      cursor++;
+      if (length > SHORT_LITERAL_LIMIT) {
+        const lengthBytes = length - SHORT_LITERAL_LIMIT;
+        length = min(following & (usize(-1) >> (32 - (lengthBytes << 3))), usize(i32.MAX_VALUE)) + 1;
+        cursor += lengthBytes;
+      }
+      if (cursor + length > end || target + length > outEnd) return -1;
+      Matches.copyLiteral(target, cursor, length);
+      cursor += length;
+    } else {
+      // Which kind comes next cannot be predicted, so the two common ones share a path without branches.
+      const isNear = usize(0) - usize(kind === NEAR_COPY);
+      let distance = (following & (0xffff ^ (isNear & 0xff00))) | (((tag >> 5) << 8) & isNear);
+      length ^= (length ^ (((tag >> 2) & 7) + 4)) & isNear;
+      cursor += kind + 1;
+      if (kind > FAR_COPY) {
+        distance = following;
+        cursor++;
+      }
+      if (distance - 1 >= target - out || target + length > outEnd) return -1;
+      Matches.copyEarlier(target, distance, length);
+    }
+    target += length;
+  }
+  return cursor === end && target === outEnd ? i32(target - out) : -1;
+}

@@ -1,0 +1,84 @@
+import { isUtf8 } from "node:buffer";
+import { LakeproofError } from "../schema/error.ts";
+import type { Address, Arena } from "./arena.ts";
+import {
+  ALL_VALID,
+  allocateFixed,
+  type BytesVector,
+  type FixedVector,
+  type FlatVector,
+  flatArguments,
+  type LeafVector,
+  type ListVector,
+  spanOf,
+} from "./vector.ts";
+import type { Workspace } from "./workspace.ts";
+
+// What readers share on the way from a format's dense, packed values to vectors.
+
+/** Turns `count` bits into bytes of 0 or 1. */
+export function unpackFlags(
+  workspace: Workspace,
+  bits: Address,
+  count: number,
+  order: "lowestFirst" | "highestFirst" = "lowestFirst",
+  arena: Arena = workspace.scratch,
+): Address {
+  const flags = arena.allocate(count);
+  workspace.kernels.unpackFlags(bits, count, order === "highestFirst", flags);
+  return flags;
+}
+
+/** The inverse of `dropNulls`. `dense` has a slot for each 1 in `validity`; null slots become zero or empty. */
+export function spreadOverNulls<V extends LeafVector | ListVector>(
+  workspace: Workspace,
+  dense: V,
+  validity: Address,
+  length: number,
+): V {
+  if (validity === ALL_VALID) return dense;
+  const { kernels, scratch } = workspace;
+  const spread = (values: Address, width: number): Address => {
+    const out = scratch.allocate(length * width);
+    kernels.spreadFixed(values, width, validity, length, out);
+    return out;
+  };
+  switch (dense.kind) {
+    case "fixed":
+      return { ...dense, validity, length, values: spread(dense.values, dense.width) };
+    case "dictionary":
+      return { ...dense, validity, length, indices: spread(dense.indices, 4) };
+    case "bytes":
+    case "list": {
+      const offsets = scratch.allocate((length + 1) * 4);
+      kernels.spreadOffsets(dense.offsets, validity, length, offsets);
+      return { ...dense, validity, length, offsets };
+    }
+  }
+}
+
+/** Turns big-endian two's complement of any length into decimals of `width` bytes. */
+export function decimalsOfBigEndian(workspace: Workspace, stored: FlatVector, width: number): FixedVector {
+  const decimals = allocateFixed(workspace, width, stored.length);
+  if (!workspace.kernels.fromBigEndian(...flatArguments(stored), stored.length, width, decimals.values)) {
+    throw new LakeproofError("A decimal has more digits than its type allows.");
+  }
+  return { ...decimals, validity: stored.validity };
+}
+
+/** Throws unless every slot, null or not, holds UTF-8. */
+export function checkUtf8(workspace: Workspace, text: BytesVector): void {
+  const { data, offsets, length } = text;
+  const end = workspace.uint32At(offsets, length);
+  const isWhole = isUtf8(workspace.viewOf(spanOf(workspace, text)));
+  if (isWhole && workspace.kernels.startAtCharacters(data, offsets, length, end)) return;
+  throw new LakeproofError(
+    "A text value is not UTF-8. The file is damaged, or its writer stored bytes as text.",
+  );
+}
+
+/** Throws unless each of `count` uint32 indices lies in a dictionary of `size` entries. */
+export function checkIndices(workspace: Workspace, indices: Address, count: number, size: number): void {
+  if (count === 0 || workspace.kernels.largestUint32(indices, count) < size) return;
+  throw new LakeproofError(`The file is damaged: a value lies outside its dictionary of ${size} entries.`);
+}

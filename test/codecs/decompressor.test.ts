@@ -1,0 +1,100 @@
+import fc from "fast-check";
+import { compressFrameSync } from "lz4-napi";
+import { describe, expect, test } from "vitest";
+import { Workspace } from "../../src/batch/workspace.ts";
+import { type CodecName, loadCodec } from "../../src/codecs/codec.ts";
+import { loadDecompressor } from "../../src/codecs/decompressor.ts";
+import { decodeZstd } from "../../src/codecs/zstd-frames.ts";
+import { LakeproofError } from "../../src/schema/error.ts";
+
+const CODECS: CodecName[] = ["snappy", "gzip", "deflate", "zstd", "brotli", "lz4-block", "lz4-frame"];
+const workspace = new Workspace();
+
+async function decompressorOf(name: CodecName) {
+  const decompressor = await loadDecompressor(workspace, name);
+  return (bytes: Uint8Array, limit: number) =>
+    workspace.scratch.scoped(() =>
+      Buffer.from(
+        workspace.copyOut(decompressor.decompress(workspace.copyIn(bytes), limit, workspace.scratch)),
+      ),
+    );
+}
+
+/** Stretches that repeat at every short distance. */
+const repetitive = fc
+  .array(fc.tuple(fc.uint8Array({ minLength: 1, maxLength: 400 }), fc.nat(20), fc.nat(9000)))
+  .map((parts) =>
+    Buffer.concat(
+      parts.flatMap(([bytes, period, length]) => [
+        bytes,
+        Buffer.alloc(length, bytes.subarray(0, period + 1)),
+      ]),
+    ),
+  );
+
+describe.each(CODECS)("%s", (name) => {
+  test("gives back what the library compressed", async () => {
+    const [{ compress }, decompress] = [await loadCodec(name), await decompressorOf(name)];
+    const holds = (bytes: Buffer, spare: number) =>
+      decompress(compress(bytes), bytes.length + spare).equals(bytes);
+    fc.assert(fc.property(repetitive, fc.constantFrom(0, 1 << 20), holds), { seed: 1 });
+  });
+
+  test("refuses more than the limit, and a cut", async () => {
+    const [{ compress }, decompress] = [await loadCodec(name), await decompressorOf(name)];
+    const block = compress(Buffer.alloc(1_000_000, "lakeproof"));
+    for (const limit of [-1, 0, 1000, 999_999])
+      expect(() => decompress(block, limit)).toThrow(LakeproofError);
+    expect(() => decompress(block.subarray(0, -3), 1_000_000)).toThrow(LakeproofError);
+  });
+
+  test("survives damage to any byte", async () => {
+    const [{ compress }, decompress] = [await loadCodec(name), await decompressorOf(name)];
+    const original = Buffer.from(Array.from({ length: 300 }, (_, index) => index ** 2 % 50).join());
+    const block = compress(original);
+    for (const position of block.keys()) {
+      const damaged = Uint8Array.from(block).fill(0xff, position, position + 2);
+      try {
+        decompress(damaged, original.length);
+      } catch (error) {
+        expect(error).toBeInstanceOf(LakeproofError);
+        expect((error as Error).cause).not.toBeInstanceOf(WebAssembly.RuntimeError);
+      }
+    }
+  });
+});
+
+test.each<CodecName>(["zstd", "gzip", "lz4-frame"])("%s frames may lie back to back", async (name) => {
+  const [{ compress }, decompress] = [await loadCodec(name), await decompressorOf(name)];
+  const frames = Buffer.concat([compress(Buffer.from("lake")), compress(Buffer.from("proof"))]);
+  expect(decompress(frames, 9).toString()).toBe("lakeproof");
+});
+
+test("the checksum of an LZ4 frame is verified", async () => {
+  const decompress = await decompressorOf("lz4-frame");
+  const frame = compressFrameSync("lakeproof", { contentChecksum: true });
+  expect(decompress(frame, 9).toString()).toBe("lakeproof");
+  frame[frame.indexOf("proof")] = 0;
+  expect(() => decompress(frame, 9)).toThrow(LakeproofError);
+});
+
+describe("a zstd frame of many blocks that states no size", () => {
+  /** Repeats the one compressed block that the library makes of `length` equal bytes. */
+  async function frameOf(length: number, blockCount: number) {
+    const frame = Buffer.from((await loadCodec("zstd")).compress(Buffer.alloc(length, 7)));
+    const inner = Buffer.from(frame.subarray(6));
+    inner[0]! &= ~1;
+    return Buffer.concat([frame.subarray(0, 6), ...Array(blockCount - 1).fill(inner), frame.subarray(6)]);
+  }
+
+  test.each([200_000, 300_000])("is read under a limit of %i", async (limit) => {
+    const decompress = await decompressorOf("zstd");
+    expect(decompress(await frameOf(1000, 200), limit).equals(Buffer.alloc(200_000, 7))).toBe(true);
+  });
+
+  test.each([10, 1_000_000])("is not decoded far past a limit of %i", async (limit) => {
+    const decoder = new (await import("@toondepauw/node-zstd")).Decoder();
+    const frame = await frameOf(100_000, 500);
+    expect(() => decodeZstd(frame, limit, (bytes) => decoder.decodeSync(bytes))).toThrow(/too small/);
+  });
+});
