@@ -37,7 +37,23 @@ export enum Form {
 }
 
 function appendAs<Writer>(cell: Cell, first: usize, end: usize, cursors: usize, step: usize): void {
+  if (cell.validity === 0 && cell.openingLength <= 16) appendPlain<Writer>(cell, first, end, cursors, step);
+  else appendAny<Writer>(cell, first, end, cursors, step);
+}
+
+function appendPlain<Writer>(cell: Cell, first: usize, end: usize, cursors: usize, step: usize): void {
   const opening = v128.load(cell.opening);
+  let slot = cursors;
+  for (let row = first; row < end; row++, slot += 4) {
+    const start = load<usize>(slot);
+    v128.store(start, opening);
+    const cursor = changetype<Writer>(cell).write(start + cell.openingLength, cell, row);
+    store<u32>(cursor, cell.closing);
+    store<usize>(slot + step, cursor + cell.closingLength);
+  }
+}
+
+function appendAny<Writer>(cell: Cell, first: usize, end: usize, cursors: usize, step: usize): void {
   let slot = cursors;
   for (let row = first; row < end; row++, slot += 4) {
     let cursor = load<usize>(slot);
@@ -45,10 +61,8 @@ function appendAs<Writer>(cell: Cell, first: usize, end: usize, cursors: usize, 
       Memory.copyLoosely(cursor, cell.nullText, cell.nullTextLength);
       cursor += cell.nullTextLength;
     } else {
-      const openingLength = cell.openingLength;
-      v128.store(cursor, opening);
-      if (openingLength > 16) Memory.copyLoosely(cursor, cell.opening, openingLength);
-      cursor = changetype<Writer>(cell).write(cursor + openingLength, cell, row);
+      Memory.copyLoosely(cursor, cell.opening, cell.openingLength);
+      cursor = changetype<Writer>(cell).write(cursor + cell.openingLength, cell, row);
       store<u32>(cursor, cell.closing);
       cursor += cell.closingLength;
     }

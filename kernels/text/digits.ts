@@ -9,8 +9,16 @@ for (let exponent: usize = 0, power: u64 = 1; exponent < POWER_COUNT; exponent++
   store<u64>(POWERS_OF_TEN + (exponent << 3), power);
 }
 
+// The four characters of every number under 10,000. Two look-ups beat the six multiplications that they replace.
+const QUADS = memory.data(40_000, 16);
+for (let value: u32 = 0; value < 10_000; value++) {
+  const digits =
+    (value / 1000) | (((value / 100) % 10) << 8) | (((value / 10) % 10) << 16) | ((value % 10) << 24);
+  store<u32>(value << 2, digits | u32(ZEROS), QUADS);
+}
+
 /**
- * Decimal digits, several at a time in the lanes of one word, the first digit in the lowest byte.
+ * Decimal digits, several at a time in one word, the first in the lowest byte.
  * Each `write` returns the end of its text and may overwrite 8 bytes beyond it.
  */
 export class Digits {
@@ -26,31 +34,35 @@ export class Digits {
     return estimate + u32(value >= Digits.powerOfTen(estimate));
   }
 
-  /** Splits values under 100 into two bytes each. They lie 16 bits apart or more, where `lanes` holds 0x0f. */
-  @inline static splitPairs(pairs: u64, lanes: u64): u64 {
-    const tens = ((pairs * 103) >> 10) & lanes;
-    return (pairs << 8) - tens * ((10 << 8) - 1);
+  /** The two characters of a value under 100. */
+  @inline static two(value: u32): u64 {
+    return u64(load<u16>(value << 2, QUADS + 2));
   }
 
-  /** The eight digits of a value under 10^8, as bytes from 0 to 9. */
-  @inline static splitEight(value: u64): u64 {
-    const upper = (value * 109951163) >> 40;
-    const quads = (value << 32) - upper * ((u64(10_000) << 32) - 1);
-    const hundreds = ((quads * 10486) >> 20) & 0x0000007f0000007f;
-    return Digits.splitPairs((quads << 16) - hundreds * ((100 << 16) - 1), 0x000f000f000f000f);
+  /** The four characters of a value under 10^4. */
+  @inline static four(value: u32): u64 {
+    return u64(load<u32>(value << 2, QUADS));
+  }
+
+  /** The eight characters of a value under 10^8. */
+  @inline static eight(value: u64): u64 {
+    // Divides by 10,000.
+    const upper = u32((value * 109951163) >> 40);
+    return Digits.four(upper) | (Digits.four(u32(value) - upper * 10_000) << 32);
   }
 
   /** A value under 10^8. */
   @inline static writeShort(cursor: usize, value: u64): usize {
-    const digits = Digits.splitEight(value);
-    const leadingZeroBits = ctz(digits | (u64(1) << 56)) & 56;
-    store<u64>(cursor, (digits | ZEROS) >> leadingZeroBits);
+    const digits = Digits.eight(value);
+    // With its last character cleared from the pattern, a zero keeps one digit.
+    const leadingZeroBits = ctz(digits ^ (ZEROS >> 8)) & 56;
+    store<u64>(cursor, digits >> leadingZeroBits);
     return cursor + 8 - usize(leadingZeroBits >> 3);
   }
 
   /** Exactly `width` digits, from 1 to 8, of a value that has no more. */
   @inline static writeShortPadded(cursor: usize, value: u64, width: u32): usize {
-    store<u64>(cursor, (Digits.splitEight(value) | ZEROS) >> u64(64 - (width << 3)));
+    store<u64>(cursor, Digits.eight(value) >> u64(64 - (width << 3)));
     return cursor + width;
   }
 

@@ -1,4 +1,4 @@
-import { LOWER_E, MINUS, POINT, QUOTE, UPPER_E, ZERO, ZEROS } from "./ascii";
+import { LOWER_E, MINUS, POINT, QUOTE, UPPER_E, ZERO } from "./ascii";
 import { Digits, EIGHT_DIGITS, SIXTEEN_DIGITS } from "./digits";
 import { Shortest } from "./shortest";
 
@@ -30,9 +30,11 @@ export class Floats {
     const cursor = start + negative;
     const exponent = max(biased, 1) - (highestExponent >> 1) - fractionBits;
     if (biased === 0) return writeSubnormal(cursor, fraction, exponent, fractionBits, style);
-    const uneven = fraction === 0 && biased > 1;
+    const significand = fraction | (u64(1) << fractionBits);
+    const uneven = fraction === 0 ? biased > 1 : false;
     const decimalExponent = Shortest.decimalExponent(exponent, uneven);
-    const digits = Shortest.digits(fraction | (u64(1) << fractionBits), exponent, uneven, decimalExponent, 0);
+    let digits = uneven ? 0 : Shortest.clearDigits(significand, exponent, decimalExponent);
+    if (digits === 0) digits = Shortest.digits(significand, exponent, uneven, decimalExponent, 0);
     return Floats.writeDecimal(cursor, digits, decimalExponent, style);
   }
 
@@ -42,12 +44,11 @@ export class Floats {
     const padded = digits * Digits.powerOfTen(MOST_DIGITS - count);
     const upper = padded / EIGHT_DIGITS;
     const first = padded / SIXTEEN_DIGITS;
-    const restValues = i64x2(
-      Digits.splitEight(upper - first * EIGHT_DIGITS),
-      Digits.splitEight(padded - upper * EIGHT_DIGITS),
+    const rest = i64x2(
+      Digits.eight(upper - first * EIGHT_DIGITS),
+      Digits.eight(padded - upper * EIGHT_DIGITS),
     );
-    const restCount = 32 - clz(i8x16.bitmask(i8x16.gt_s(restValues, i8x16.splat(0))));
-    const rest = v128.or(restValues, i64x2.splat(ZEROS));
+    const restCount = 32 - clz(i8x16.bitmask(i8x16.gt_s(rest, i8x16.splat(ZERO))));
     const firstCharacter = u32(first) | ZERO;
 
     const magnitude = exponent + i32(count) - 1;

@@ -3,13 +3,9 @@ import { Calendar, SECONDS_PER_DAY } from "./calendar";
 import { Decimals } from "./decimals";
 import { Digits } from "./digits";
 
-// Characters, the first in the lowest byte, and the lanes in which their pairs of digits start.
-const YEAR_TEXT: u64 = 0x30303030; // 0000
-const YEAR_LANES: u64 = 0x000f000f;
-const MONTH_AND_DAY_TEXT: u64 = 0x30302d30302d; // -00-00
-const MONTH_AND_DAY_LANES: u64 = 0x0f00000f00;
-const CLOCK_TEXT: u64 = 0x30303a30303a3030; // 00:00:00
-const CLOCK_LANES: u64 = 0x000f00000f00000f;
+// Characters, the first in the lowest byte.
+const DASHES: u64 = 0x2d00002d; // -..-
+const COLONS: u64 = 0x3a00003a0000; // ..:..:
 
 const NANOSECOND_DIGITS = 9;
 
@@ -19,15 +15,12 @@ export class Temporal {
     const civil = Calendar.civil(days);
     const year = Calendar.year(civil);
     let cursor = start + 4;
-    if (u64(year) < 10_000) {
-      const century = u32(year) / 100;
-      const pairs = u64(century | ((u32(year) - century * 100) << 16));
-      store<u32>(start, u32(Digits.splitPairs(pairs, YEAR_LANES) | YEAR_TEXT));
-    } else {
-      cursor = writeDistantYear(start, year);
-    }
-    const monthAndDay = (u64(Calendar.month(civil)) << 8) | (u64(Calendar.day(civil)) << 32);
-    store<u64>(cursor, Digits.splitPairs(monthAndDay, MONTH_AND_DAY_LANES) | MONTH_AND_DAY_TEXT);
+    if (u64(year) < 10_000) store<u32>(start, u32(Digits.four(u32(year))));
+    else cursor = writeDistantYear(start, year);
+    store<u64>(
+      cursor,
+      (Digits.two(Calendar.month(civil)) << 8) | (Digits.two(Calendar.day(civil)) << 32) | DASHES,
+    );
     return cursor + 6;
   }
 
@@ -35,8 +28,9 @@ export class Temporal {
   @inline static writeClock(cursor: usize, seconds: u32): usize {
     const minutes = seconds / 60;
     const hours = seconds / 3600;
-    const pairs = u64(hours) | (u64(minutes - hours * 60) << 24) | (u64(seconds - minutes * 60) << 48);
-    store<u64>(cursor, Digits.splitPairs(pairs, CLOCK_LANES) | CLOCK_TEXT);
+    const minutesAndSeconds =
+      (Digits.two(minutes - hours * 60) << 24) | (Digits.two(seconds - minutes * 60) << 48);
+    store<u64>(cursor, Digits.two(hours) | minutesAndSeconds | COLONS);
     return cursor + 8;
   }
 
