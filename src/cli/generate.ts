@@ -41,17 +41,13 @@ function summaryOf(result: GenerateResult): string {
   return `Wrote ${amount} to ${placeOf(result)} in ${seconds.toFixed(2)} s: ${speed}`;
 }
 
-function printLine(line: string): void {
-  process.stderr.write(`${line}\n`);
-}
-
 async function run({ config, ...flags }: Flags, signal: AbortSignal): Promise<void> {
   const onSized = (rowCount: number) =>
-    printLine(`${formatBytes(flags.size!)} is about ${countOf(rowCount, "row")}.`);
+    console.error(`${formatBytes(flags.size!)} is about ${countOf(rowCount, "row")}.`);
   const result = await withProgressBar(flags.output === STANDARD_OUTPUT, (onProgress) =>
     generate(config, { ...withOverrides(flags), signal, onProgress, onSized }),
   );
-  printLine(summaryOf(result));
+  console.error(summaryOf(result));
 }
 
 export function addGenerateCommand(program: Command, signal: AbortSignal): Command {

@@ -37,10 +37,13 @@ function report(error: unknown): number {
   return EXIT_FAILED;
 }
 
+const signal = abortOnSignals();
 try {
-  const program = createProgram(abortOnSignals());
+  const program = createProgram(signal);
   if (process.argv.length <= 2) program.help({ error: true });
   await program.parseAsync();
 } catch (error) {
   process.exitCode = report(error);
+  // Data that a stalled reader has not taken would keep the process alive.
+  if (signal.aborted) process.exit();
 }

@@ -6,9 +6,14 @@ export class ClosedPipeError extends Error {
   override name = "ClosedPipeError";
 }
 
-function append(bytes: Uint8Array): Promise<void> {
+function append(bytes: Uint8Array, signal: AbortSignal | undefined): Promise<void> {
   return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    // A reader that has stopped reading would hold the write for ever.
+    const abort = () => reject(signal!.reason);
+    signal?.addEventListener("abort", abort);
     process.stdout.write(bytes, (error) => {
+      signal?.removeEventListener("abort", abort);
       if (!error) return resolve();
       // The stream is about to emit the same error, which must not go unheard.
       process.stdout.once("error", () => {});
@@ -18,6 +23,6 @@ function append(bytes: Uint8Array): Promise<void> {
   });
 }
 
-export function standardOutput(): NewFile {
-  return { location: "standard output", append, close: async () => "" };
+export function standardOutput(signal?: AbortSignal): NewFile {
+  return { location: "standard output", append: (bytes) => append(bytes, signal), close: async () => "" };
 }

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { existsSync, readFileSync, statSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { expect } from "vitest";
 import { countDifferences, query } from "./query.ts";
 import { EVENTS, test } from "./sandbox.ts";
@@ -66,6 +67,15 @@ test("a closed pipe ends the run quietly", async ({ sandbox }) => {
   await once(child.stdout, "data");
   child.stdout.destroy();
   expect(await ended).toMatchObject({ status: 0, stderr: "" });
+});
+
+test("a signal ends a run whose reader has stalled", async ({ sandbox }) => {
+  const { child } = sandbox.startSpec("-n 10_000_000_000 -o -");
+  await once(child.stdout, "data");
+  child.stdout.pause();
+  await setTimeout(500);
+  child.kill("SIGTERM");
+  expect(await once(child, "exit")).toEqual([2, null]);
 });
 
 test.for(["", "-f csv", "--compression gzip"])("--size comes close: %s", async (flags, { sandbox }) => {

@@ -11,8 +11,8 @@ import {
   STANDARD_OUTPUT,
 } from "./options.ts";
 
-async function openDestination(output: string): Promise<Destination> {
-  if (output === STANDARD_OUTPUT) return standardOutputDestination();
+async function openDestination({ output = DEFAULT_OUTPUT, signal }: GenerateOptions): Promise<Destination> {
+  if (output === STANDARD_OUTPUT) return standardOutputDestination(signal);
   return new FolderDestination(await openStorage(output));
 }
 
@@ -22,7 +22,7 @@ async function openDestination(output: string): Promise<Destination> {
  */
 export async function generate(spec: string | Spec, options: GenerateOptions = {}): Promise<GenerateResult> {
   checkOptions(options);
-  const destination = await openDestination(options.output ?? DEFAULT_OUTPUT);
+  const destination = await openDestination(options);
   const pool = new WorkerPool(threadCount(options), options.signal);
   try {
     // The worker starts on another core while the rest of the program loads on this one.

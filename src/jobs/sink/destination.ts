@@ -18,10 +18,10 @@ export interface Destination {
   release(): Promise<void>;
 }
 
-export function standardOutputDestination(): Destination {
+export function standardOutputDestination(signal?: AbortSignal): Destination {
   return {
     writesAtOffsets: false,
-    claim: async () => async () => standardOutput(),
+    claim: async () => async () => standardOutput(signal),
     commit: async () => {},
     release: async () => {},
   };
