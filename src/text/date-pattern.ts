@@ -1,0 +1,107 @@
+import type { Address } from "../batch/arena.ts";
+import type { BytesVector, FixedVector } from "../batch/vector.ts";
+import type { Workspace } from "../batch/workspace.ts";
+import { type DateField, type DateToken, isShortYear, tokenizeDatePattern } from "../schema/date-pattern.ts";
+import { rewrite } from "./leaf-cell.ts";
+
+/** In the order of `DateField` in kernels/date-pattern/fields.ts. */
+const FIELDS: DateField[] = [
+  ...(["millisecond", "second", "minute", "hour", "hourFromOne", "hourOfHalf", "hourOfHalfFromOne"] as const),
+  ...(["halfOfDay", "day", "month", "year", "era", "dayOfYear"] as const),
+  ...(["weekday", "weekdayOfMonth", "weekOfMonth", "weekOfYear", "weekYear"] as const),
+];
+/** As `DateStepKind` in kernels/date-pattern/write.ts numbers them. */
+const STEPS = { run: 0, number: 1, lastTwoDigits: 2, name: 3 };
+
+/** Where a token's digits lie among those that the kernel makes for every value. */
+const DIGIT_POSITIONS: Record<string, number> = { yyyy: 0, yy: 2, MM: 4, dd: 6, HH: 8, mm: 10, ss: 12 };
+/** Those digits hold years below this; a batch with a later one is written again without them. */
+const FOUR_DIGIT_YEARS = 10_000;
+const ALL_YEARS = 2 ** 31 - 1;
+
+const LANES = 16;
+const STEP_BYTES = 3 * LANES;
+const NO_DIGIT = 0xff;
+/** A sign and the nine digits of the last year, or the longest name. */
+const LONGEST_FIELD = 10;
+
+type FieldToken = DateToken & { kind: "number" | "name" };
+/** Each byte is a literal one, or else picks a digit. */
+type Run = { kind: "run"; literals: number[]; picks: number[] };
+type Step = Run | FieldToken;
+
+function stepsOf(tokens: DateToken[], yearLimit: number): Step[] {
+  const steps: Step[] = [];
+  const append = (literal: number, pick: number): void => {
+    const last = steps.at(-1);
+    if (last?.kind !== "run" || last.picks.length === LANES)
+      steps.push({ kind: "run", literals: [], picks: [] });
+    const run = steps.at(-1) as Run;
+    run.literals.push(literal);
+    run.picks.push(pick);
+  };
+  for (const token of tokens) {
+    if (token.kind === "literal" || token.kind === "zone") {
+      for (const byte of Buffer.from(token.text)) append(byte, NO_DIGIT);
+      continue;
+    }
+    const position = DIGIT_POSITIONS[token.letters];
+    if (position === undefined || (token.field === "year" && yearLimit > FOUR_DIGIT_YEARS)) steps.push(token);
+    else for (let digit = 0; digit < token.letters.length; digit++) append(0, position + digit);
+  }
+  return steps;
+}
+
+function nameTable(workspace: Workspace, names: string[]): Address {
+  const table = workspace.scratch.allocate(names.length * LANES);
+  for (const [index, name] of names.entries()) {
+    const entry = table + index * LANES;
+    workspace.bytes[entry + LANES - 1] = workspace.bytes.write(name, entry);
+  }
+  return table;
+}
+
+function headerOf(workspace: Workspace, step: Step): number[] {
+  if (step.kind === "run") return [STEPS.run, 0, step.picks.length];
+  const field = FIELDS.indexOf(step.field);
+  if (step.kind === "name") return [STEPS.name, field, 0, nameTable(workspace, step.names)];
+  return [isShortYear(step) ? STEPS.lastTwoDigits : STEPS.number, field, step.letters.length];
+}
+
+/** Lays steps out as `DateStep` in kernels/date-pattern/write.ts. */
+function layOut(workspace: Workspace, steps: Step[]): Address {
+  const plan = workspace.scratch.allocate(steps.length * STEP_BYTES);
+  for (const [index, step] of steps.entries()) {
+    const address = plan + index * STEP_BYTES;
+    for (const [word, value] of headerOf(workspace, step).entries()) {
+      workspace.view.setUint32(address + word * 4, value, true);
+    }
+    if (step.kind !== "run") continue;
+    workspace.bytes.set(step.literals, address + LANES);
+    workspace.bytes.set(step.picks, address + 2 * LANES);
+  }
+  return plan;
+}
+
+function longestTextOf(step: Step): number {
+  return step.kind === "run" ? step.picks.length : Math.max(LONGEST_FIELD, step.letters.length + 1);
+}
+
+/** Timestamps in milliseconds as Java's SimpleDateFormat prints them in English and UTC. Nulls stay null. */
+export function formatDatePattern(workspace: Workspace, pattern: string, vector: FixedVector): BytesVector {
+  const { values, validity, length } = vector;
+  const tokens = tokenizeDatePattern(pattern);
+  const formatBelow = (yearLimit: number): BytesVector | undefined => {
+    const steps = stepsOf(tokens, yearLimit);
+    const plan = layOut(workspace, steps);
+    const longest = steps.reduce((total, step) => total + longestTextOf(step), 0);
+    let written = 0;
+    const texts = rewrite(workspace, vector, length * longest, (offsets, data) => {
+      const { writeDatePatterns } = workspace.kernels;
+      written = writeDatePatterns(values, validity, length, plan, steps.length, yearLimit, offsets, data);
+      return Math.max(written, 0);
+    });
+    return written < 0 ? undefined : texts;
+  };
+  return formatBelow(FOUR_DIGIT_YEARS) ?? formatBelow(ALL_YEARS)!;
+}
