@@ -1,0 +1,127 @@
+import { Memory } from "../memory";
+import { Halves } from "./halves";
+import { Longs } from "./longs";
+
+/** In the order of `ENCODINGS` in src/formats/avro/write/datums.ts. */
+enum Encoding {
+  Int32,
+  Uint32,
+  Int64,
+  Half,
+  Copy,
+  Bytes,
+  Entries,
+  Record,
+}
+
+/** A field of a plan. The steps of its children follow it. */
+@unmanaged
+class Step {
+  encoding!: Encoding;
+  /** Bytes from this step to its next sibling. */
+  extent!: usize;
+  /** Whether the field is the union of null and its type. */
+  isUnion!: u32;
+  validity!: usize;
+  /** A dictionary's indices, or 0. */
+  indices!: usize;
+  /** Fixed-width values, or the data that the offsets refer to. */
+  values!: usize;
+  width!: usize;
+  offsets!: usize;
+}
+
+/** The branch numbers 0 and 1 as varints. */
+const NULL_BRANCH: u8 = 0;
+const VALUE_BRANCH: u8 = 2;
+
+/** Writes the fields from `first` up to `last` for each slot of a range. `ends`, unless 0, gets where each slot ends. */
+function encodeSlots(
+  first: usize,
+  last: usize,
+  fromSlot: usize,
+  toSlot: usize,
+  out: usize,
+  ends: usize,
+): usize {
+  let cursor = out;
+  for (let slot = fromSlot; slot < toSlot; slot++) {
+    for (let address = first; address < last; address += changetype<Step>(address).extent) {
+      const step = changetype<Step>(address);
+      store<u8>(cursor, VALUE_BRANCH);
+      cursor += step.isUnion;
+      if (step.validity && load<u8>(step.validity + slot) === 0) {
+        store<u8>(cursor - 1, NULL_BRANCH);
+        continue;
+      }
+      let index = slot;
+      if (step.indices) index = Memory.uint32At(step.indices, slot);
+      // Most fields are integers, and a comparison costs less than the switch's jump.
+      if (step.encoding === Encoding.Int32) {
+        cursor = Longs.write(cursor, i64(load<i32>(step.values + (index << 2))));
+        continue;
+      }
+      switch (step.encoding) {
+        case Encoding.Uint32:
+          cursor = Longs.write(cursor, i64(Memory.uint32At(step.values, index)));
+          break;
+        case Encoding.Int64:
+          cursor = Longs.write(cursor, load<i64>(step.values + (index << 3)));
+          break;
+        case Encoding.Half:
+          store<u32>(cursor, Halves.toFloatBits(load<u16>(step.values + (index << 1))));
+          cursor += 4;
+          break;
+        case Encoding.Copy:
+          Memory.copyLoosely(cursor, step.values + index * step.width, step.width);
+          cursor += step.width;
+          break;
+        case Encoding.Bytes: {
+          const length = Memory.lengthAt(step.offsets, index);
+          cursor = Longs.write(cursor, i64(length));
+          Memory.copyLoosely(cursor, step.values + Memory.uint32At(step.offsets, index), length);
+          cursor += length;
+          break;
+        }
+        case Encoding.Entries: {
+          // One block of entries, if there are any, and then the count 0.
+          const start = Memory.uint32At(step.offsets, index);
+          const count = Memory.lengthAt(step.offsets, index);
+          cursor = Longs.write(cursor, i64(count));
+          cursor = encodeSlots(
+            address + offsetof<Step>(),
+            address + step.extent,
+            start,
+            start + count,
+            cursor,
+            0,
+          );
+          store<u8>(cursor, 0);
+          cursor += usize(count > 0);
+          break;
+        }
+        default:
+          cursor = encodeSlots(address + offsetof<Step>(), address + step.extent, slot, slot + 1, cursor, 0);
+      }
+    }
+    if (ends) store<u32>(ends + (slot << 2), u32(cursor - out));
+  }
+  return cursor;
+}
+
+/** Writes each row as a datum, and `rowCount + 1` offsets. Returns the bytes written. */
+export function encodeAvroRows(
+  plan: usize,
+  planBytes: usize,
+  rowCount: usize,
+  offsets: usize,
+  out: usize,
+): i32 {
+  store<u32>(offsets, 0);
+  return i32(encodeSlots(plan, plan + planBytes, 0, rowCount, out, offsets + 4) - out);
+}
+
+/** Clears the first byte of each of `count` big-endian numbers. */
+export function clearAvroSignBytes(numbers: usize, size: usize, count: usize): void {
+  for (let slot: usize = 0; slot < count; slot++) store<u8>(numbers + slot * size, 0);
+}

@@ -1,0 +1,1 @@
+export { copyPieces } from "./pieces";

@@ -1,0 +1,119 @@
+import { widthOf } from "../../../schema/layout.ts";
+import { childrenOf } from "../../../schema/traverse.ts";
+import type { Field, PrimitiveType } from "../../../schema/types.ts";
+import { PIECE_BYTES } from "../../../text/parse-pieces.ts";
+import type { AvroLeaf } from "../type-mapping.ts";
+import type { StoredField } from "./schema.ts";
+
+/** In the order of `Decoding` in kernels/avro/steps.ts. */
+export const DECODINGS = [
+  "int32",
+  "int64",
+  "uint32",
+  "symbol",
+  "skipLong",
+  "skipBytes",
+  "decimalBytes",
+  "uuidText",
+  "bytes",
+  "copy",
+  "boolean",
+  "decimal",
+  "uint64",
+  "half",
+  "duration",
+  "skipFixed",
+  "null",
+  "record",
+  "union",
+  "entries",
+] as const;
+
+/** As `ReadStep` in kernels/avro/steps.ts describes them. */
+interface Reading {
+  decoding: (typeof DECODINGS)[number];
+  width: number;
+  size: number;
+}
+
+export interface Step extends Reading {
+  stored: StoredField;
+  /** The field as messages name it. */
+  path: string;
+  isWanted: boolean;
+  children: Step[];
+}
+
+const OFFSET_BYTES = 4;
+const FIXED_SIZES: Partial<Record<AvroLeaf["type"], number>> = { null: 0, boolean: 1, float: 4, double: 8 };
+
+function fixedDecoding(leaf: AvroLeaf, type: PrimitiveType, size: number): Reading["decoding"] {
+  if (type.kind === "null" || type.kind === "boolean" || type.kind === "decimal") return type.kind;
+  if (type.kind === "int") return "uint64";
+  if (size === widthOf(type)) return "copy";
+  return leaf.type === "float" ? "half" : "duration";
+}
+
+function leafReading(leaf: AvroLeaf, type: PrimitiveType, isWanted: boolean): Reading {
+  const size = leaf.size ?? FIXED_SIZES[leaf.type];
+  const isLong = leaf.type === "int" || leaf.type === "long";
+  if (!isWanted) {
+    if (size !== undefined) return { decoding: "skipFixed", width: 0, size };
+    return { decoding: isLong ? "skipLong" : "skipBytes", width: 0, size: 0 };
+  }
+  const width = widthOf(type);
+  if (width === undefined) return { decoding: "bytes", width: PIECE_BYTES, size: 0 };
+  if (size !== undefined) return { decoding: fixedDecoding(leaf, type, size), width, size };
+  if (!isLong) return { decoding: type.kind === "uuid" ? "uuidText" : "decimalBytes", width, size: 0 };
+  if (width === 8) return { decoding: "int64", width, size: 0 };
+  return { decoding: leaf.type === "int" ? "int32" : "uint32", width, size: 0 };
+}
+
+/** No value of these fields together is shorter, which bounds the count that a run of bytes can claim. */
+export function fewestBytes(fields: StoredField[]): number {
+  const ofField = ({ storage, valueBranch, children }: StoredField): number => {
+    if (valueBranch !== undefined) return 1;
+    if (storage.kind === "record") return fewestBytes(children);
+    return storage.kind === "leaf" ? (storage.leaf.size ?? FIXED_SIZES[storage.leaf.type] ?? 1) : 1;
+  };
+  return Math.min(
+    fields.reduce((sum, field) => sum + ofField(field), 0),
+    2 ** 31 - 1,
+  );
+}
+
+function readingOf({ storage, field, children }: StoredField, isWanted: boolean): Reading {
+  switch (storage.kind) {
+    case "leaf":
+      return leafReading(storage.leaf, field.type as PrimitiveType, isWanted);
+    case "enum":
+      if (!isWanted) return { decoding: "skipLong", width: 0, size: 0 };
+      return { decoding: "symbol", width: OFFSET_BYTES, size: storage.symbols.length };
+    case "record":
+      return { decoding: "record", width: 0, size: 0 };
+    case "union":
+      return { decoding: "union", width: 0, size: storage.branchCount };
+    case "entries":
+      return { decoding: "entries", width: isWanted ? OFFSET_BYTES : 0, size: fewestBytes(children) };
+  }
+}
+
+function planField(stored: StoredField, wanted: Field | undefined, path: string): Step {
+  const wantedChildren = wanted ? childrenOf(wanted.type) : [];
+  const children =
+    stored.storage.kind === "entries"
+      ? stored.children.map((child, index) =>
+          planField(child, wantedChildren[index], `${path}.${child.field.name}`),
+        )
+      : planFields(stored.children, wantedChildren, `${path}.`);
+  const isWanted = wanted !== undefined;
+  return { ...readingOf(stored, isWanted), stored, path, isWanted, children };
+}
+
+/** A step for every stored field. Those that `projection` leaves out are passed over. */
+export function planFields(fields: StoredField[], projection: Field[], pathPrefix = ""): Step[] {
+  const wanted = new Map(projection.map((field) => [field.name, field]));
+  return fields.map((stored) =>
+    planField(stored, wanted.get(stored.field.name), pathPrefix + stored.field.name),
+  );
+}

@@ -1,0 +1,167 @@
+import { LakeproofError } from "../../../schema/error.ts";
+import { MOST_DEPTH, parseType } from "../../../schema/type-syntax.ts";
+import { type DataType, type Field, isNested, type PrimitiveType } from "../../../schema/types.ts";
+import { type AvroLeaf, avroLeafOf, EXACT_TYPE_KEY, TRUE_NAME_KEY, typeOfAvroLeaf } from "../type-mapping.ts";
+import { type Attributes, invalidSchema, type NamedTypes, resolveSchema, type Scope } from "./named-types.ts";
+
+/** How a field's values are stored. */
+export type Storage =
+  | { kind: "leaf"; leaf: AvroLeaf }
+  | { kind: "enum"; symbols: string[] }
+  | { kind: "record" | "entries" }
+  | { kind: "union"; branchCount: number };
+
+export interface StoredField {
+  field: Field;
+  storage: Storage;
+  /** One for each of the type's children. */
+  children: StoredField[];
+  /** Where the type is a union's only branch besides null. */
+  valueBranch?: number;
+  nullBranch?: number;
+}
+
+type StoredType = Omit<StoredField, "field"> & { type: DataType; nullable: boolean };
+
+/** A named type that is used twice in another, and that twice in a third, soon makes very many fields. */
+const MOST_FIELDS = 200_000;
+const MOST_FIXED_BYTES = 2 ** 31 - 1;
+const STORAGE_KEYS = ["type", "size", "logicalType", "precision", "scale"] as const;
+
+function named(stored: StoredType, name: string, id?: unknown): StoredField {
+  const { type, nullable, ...storage } = stored;
+  return { ...storage, field: { ...(Number.isInteger(id) && { id: id as number }), name, type, nullable } };
+}
+
+function nested(storage: Storage, type: DataType, children: StoredField[]): StoredType {
+  return { storage, type, children, nullable: false };
+}
+
+function structOf(storage: Storage, children: StoredField[]): StoredType {
+  const fields = children.map((child) => child.field);
+  const names = new Set<string>();
+  for (const { name } of fields) {
+    if (names.has(name)) throw invalidSchema(`two fields or branches are named ${JSON.stringify(name)}`);
+    names.add(name);
+  }
+  return nested(storage, { kind: "struct", fields }, children);
+}
+
+function mapOf(key: StoredField, value: StoredField): StoredType {
+  const entry = { key: { ...key.field, name: "key" }, value: { ...value.field, name: "value" } };
+  return nested({ kind: "entries" }, { kind: "map", ...entry }, [key, value]);
+}
+
+/** The type that lakeproof recorded, provided that it is stored as this leaf. */
+function exactTypeOf(leaf: AvroLeaf, recorded: unknown): PrimitiveType | undefined {
+  if (typeof recorded !== "string") return undefined;
+  const type = parseType(recorded);
+  if (isNested(type)) return undefined;
+  const expected = avroLeafOf(type);
+  return STORAGE_KEYS.every((key) => expected[key] === leaf[key]) ? type : undefined;
+}
+
+function readLeaf(schema: Attributes): StoredType {
+  const { type: name, size } = schema;
+  const isSized = Number.isInteger(size) && (size as number) >= 0 && (size as number) <= MOST_FIXED_BYTES;
+  if (name === "fixed" && !isSized) throw invalidSchema("a fixed has no valid size");
+  const leaf = { ...schema, size: name === "fixed" ? size : undefined } as AvroLeaf;
+  const type = exactTypeOf(leaf, schema[EXACT_TYPE_KEY]) ?? typeOfAvroLeaf(leaf);
+  return { storage: { kind: "leaf", leaf }, type, children: [], nullable: type.kind === "null" };
+}
+
+function readEnum({ symbols }: Attributes): StoredType {
+  if (!Array.isArray(symbols) || symbols.some((symbol) => typeof symbol !== "string")) {
+    throw invalidSchema("an enum has no list of symbols");
+  }
+  return { storage: { kind: "enum", symbols }, type: { kind: "enum" }, children: [], nullable: false };
+}
+
+function readRecord({ fields }: Attributes, scope: Scope): StoredType {
+  if (!Array.isArray(fields)) throw invalidSchema("a record has no list of fields");
+  const children = fields.map((field: Record<string, unknown> | null) => {
+    const name = field?.[TRUE_NAME_KEY] ?? field?.name;
+    if (!field || typeof name !== "string") throw invalidSchema("a field has no name");
+    return named(readType(field.type, scope), name, field["field-id"]);
+  });
+  return structOf({ kind: "record" }, children);
+}
+
+function readArray(schema: Attributes, scope: Scope): StoredType {
+  const element = named(readType(schema.items, scope), "element", schema["element-id"]);
+  const isPair = element.storage.kind === "record" && element.children.length === 2;
+  if (schema.logicalType === "map" && isPair && element.valueBranch === undefined) {
+    return mapOf(element.children[0]!, element.children[1]!);
+  }
+  return nested({ kind: "entries" }, { kind: "list", element: element.field }, [element]);
+}
+
+function readUnion(branches: unknown[], scope: Scope): StoredType {
+  if (branches.some(Array.isArray)) throw invalidSchema("a union holds another union");
+  const resolved = branches.map((branch) => resolveSchema(branch, scope));
+  const nulls = resolved.filter(({ schema }) => schema.type === "null");
+  if (nulls.length > 1) throw invalidSchema("a union holds null twice");
+  const others = resolved.filter((branch) => !nulls.includes(branch));
+  const nullable = nulls.length > 0;
+  const nullBranch = nullable ? resolved.indexOf(nulls[0]!) : undefined;
+  if (nullable && others.length === 0) return { ...readResolved(nulls[0]!), valueBranch: 0 };
+  if (others.length === 1) {
+    return { ...readResolved(others[0]!), nullable, valueBranch: resolved.indexOf(others[0]!), nullBranch };
+  }
+
+  // A branch takes its type's short name, unless two would then have the same.
+  const shortNames = others.map(({ name }) => name.slice(name.lastIndexOf(".") + 1));
+  const areDistinct = new Set(shortNames).size === shortNames.length;
+  const children = others.map((branch, index) =>
+    named({ ...readResolved(branch), nullable: true }, areDistinct ? shortNames[index]! : branch.name),
+  );
+  return { ...structOf({ kind: "union", branchCount: branches.length }, children), nullable, nullBranch };
+}
+
+function readResolved({ schema, scope }: { schema: Attributes; scope: Scope }): StoredType {
+  if (scope.ancestors.length > MOST_DEPTH + 1) {
+    throw new LakeproofError(`The Avro schema nests over ${MOST_DEPTH} deep. Flatten it.`);
+  }
+  if (++scope.types.useCount > MOST_FIELDS) {
+    throw new LakeproofError(`The Avro schema has over ${MOST_FIELDS} fields. Split the table.`);
+  }
+  switch (schema.type) {
+    case "record":
+    case "error":
+      return readRecord(schema, scope);
+    case "enum":
+      return readEnum(schema);
+    case "array":
+      return readArray(schema, scope);
+    case "map": {
+      const key = named(readLeaf({ type: "string" }), "key", schema["key-id"]);
+      return mapOf(key, named(readType(schema.values, scope), "value", schema["value-id"]));
+    }
+    default:
+      return readLeaf(schema);
+  }
+}
+
+function readType(schema: unknown, scope: Scope): StoredType {
+  return Array.isArray(schema) ? readUnion(schema, scope) : readResolved(resolveSchema(schema, scope));
+}
+
+/** The columns of a schema's datums. A datum that is not a record is one column, named `value`. */
+export function storedFieldsOf(schemaText: string): StoredField[] {
+  let schema: unknown;
+  try {
+    schema = JSON.parse(schemaText);
+  } catch (cause) {
+    throw invalidSchema(`it is not JSON (${(cause as Error).message})`);
+  }
+  const types: NamedTypes = { definitions: new Map(), useCount: 0 };
+  const root = readType(schema, { types, namespace: "", ancestors: [] });
+  return root.storage.kind === "record" && root.valueBranch === undefined
+    ? root.children
+    : [named(root, "value")];
+}
+
+/** The columns that an Avro schema, such as the text of an `.avsc` file, describes. */
+export function fieldsOfAvroSchema(schemaText: string): Field[] {
+  return storedFieldsOf(schemaText).map((stored) => stored.field);
+}

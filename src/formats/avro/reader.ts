@@ -1,0 +1,108 @@
+import { isUtf8 } from "node:buffer";
+import { crc32 } from "node:zlib";
+import type { Arena, Span } from "../../batch/arena.ts";
+import type { Batch } from "../../batch/vector.ts";
+import type { Workspace } from "../../batch/workspace.ts";
+import { type Decompressor, loadDecompressor } from "../../codecs/decompressor.ts";
+import { LakeproofError } from "../../schema/error.ts";
+import type { Field } from "../../schema/types.ts";
+import type { InputFile } from "../../storage/input-file.ts";
+import { InputWindow, sourceOfFile } from "../input-window.ts";
+import type { FileDetails, OpenReader } from "../reader.ts";
+import { CHECKSUM_BYTES, CODEC_KEY, CODEC_NAMES, SCHEMA_KEY } from "./container.ts";
+import { BATCH_INPUT_BYTES, DatumDecoder, type Run } from "./read/decoder.ts";
+import { type Block, ContainerReader, type Header, MOST_BLOCK_BYTES } from "./read/framing.ts";
+import { storedFieldsOf } from "./read/schema.ts";
+
+const SPLIT_BYTES = 16 << 20;
+/** Some writers end a block after every row. */
+const MOST_BLOCKS_AT_ONCE = 4096;
+
+async function readHeader(workspace: Workspace, file: InputFile): Promise<Header> {
+  const window = new InputWindow(workspace, sourceOfFile(file, 0));
+  try {
+    return await new ContainerReader(window, file.size).header();
+  } finally {
+    window.close();
+  }
+}
+
+function unpackSnappy(workspace: Workspace, decompressor: Decompressor, body: Span, arena: Arena): Span {
+  const compressed = { address: body.address, length: Math.max(body.length - CHECKSUM_BYTES, 0) };
+  const datums = decompressor.decompress(compressed, MOST_BLOCK_BYTES, arena);
+  if (crc32(workspace.viewOf(datums)) === workspace.view.getUint32(body.address + compressed.length))
+    return datums;
+  throw new LakeproofError("The file is damaged: a block does not match its checksum.");
+}
+
+function propertiesOf({ metadata, codec }: Header): Record<string, string> {
+  const others = [...metadata]
+    .filter(([key]) => key !== SCHEMA_KEY && key !== CODEC_KEY)
+    .map(([key, value]) => [key, value.toString(isUtf8(value) ? "utf8" : "hex")]);
+  return { ...Object.fromEntries(others), codec: CODEC_NAMES[codec] };
+}
+
+export const openReader: OpenReader = async (workspace, file) => {
+  const header = await readHeader(workspace, file);
+  const { codec, sync, syncOffset } = header;
+  const stored = storedFieldsOf(header.schema);
+  const decompressor = codec === "none" ? undefined : await loadDecompressor(workspace, codec);
+  const starts = Array.from(
+    { length: Math.ceil((file.size - syncOffset) / SPLIT_BYTES) },
+    (_, split) => syncOffset + split * SPLIT_BYTES,
+  );
+
+  async function* blocksBetween(start: number, end: number): AsyncGenerator<Block> {
+    const window = new InputWindow(workspace, sourceOfFile(file, start), start);
+    try {
+      yield* new ContainerReader(window, file.size).blocks(sync, end);
+    } finally {
+      window.close();
+    }
+  }
+
+  function unpack(body: Span, arena: Arena): Span {
+    if (!decompressor) return workspace.copy(body, arena);
+    if (codec === "snappy") return unpackSnappy(workspace, decompressor, body, arena);
+    return decompressor.decompress(body, MOST_BLOCK_BYTES, arena);
+  }
+
+  async function* read(split: number, projection: Field[]): AsyncGenerator<Batch> {
+    const arena = workspace.createArena();
+    try {
+      const decoder = new DatumDecoder(workspace, stored, projection, arena);
+      const mark = arena.mark();
+      let runs: Run[] = [];
+      let byteLength = 0;
+      for await (const { rowCount, body } of blocksBetween(starts[split]!, starts[split + 1] ?? file.size)) {
+        const datums = unpack(body, arena);
+        runs.push({ ...datums, rowCount });
+        byteLength += datums.length;
+        if (byteLength < BATCH_INPUT_BYTES / 4 && runs.length < MOST_BLOCKS_AT_ONCE) continue;
+        yield* decoder.decode(runs);
+        runs = [];
+        byteLength = 0;
+        arena.release(mark);
+        await decompressor?.releaseMemory();
+      }
+      yield* decoder.decode(runs);
+    } finally {
+      arena.reset();
+    }
+  }
+
+  async function details(): Promise<FileDetails> {
+    const parts: FileDetails["parts"] = [];
+    for await (const { rowCount, body } of blocksBetween(syncOffset, file.size)) {
+      parts.push({ rowCount, byteLength: body.length });
+    }
+    return { properties: propertiesOf(header), partName: "block", parts };
+  }
+
+  return {
+    fields: stored.map(({ field }) => field),
+    splits: starts.map((start) => ({ byteLength: Math.min(SPLIT_BYTES, file.size - start) })),
+    read,
+    details,
+  };
+};

@@ -1,0 +1,132 @@
+import type { Address, Arena } from "../../../batch/arena.ts";
+import { flatten } from "../../../batch/select.ts";
+import {
+  ALL_VALID,
+  type Batch,
+  type BytesVector,
+  type FixedVector,
+  type LeafVector,
+  type ListVector,
+  type StructVector,
+  sliceVector,
+  spanOf,
+  type Vector,
+} from "../../../batch/vector.ts";
+import type { Workspace } from "../../../batch/workspace.ts";
+import { childrenOf } from "../../../schema/traverse.ts";
+import { type Field, isNested, type PrimitiveType } from "../../../schema/types.ts";
+import { LONGEST_VARINT } from "../container.ts";
+import { avroLeafOf } from "../type-mapping.ts";
+import { isUnion } from "./schema.ts";
+
+/** In the order of `Encoding` in kernels/avro/encode.ts. */
+const ENCODINGS = ["int32", "uint32", "int64", "half", "copy", "bytes", "entries", "record"] as const;
+const STEP_WORDS = 8;
+/** Of a 32-bit number, such as a length. */
+const SHORT_VARINT = 5;
+
+interface Step {
+  encoding: (typeof ENCODINGS)[number];
+  /** Bytes that the values do not exceed, without their branch numbers and their children. */
+  capacity: number;
+  indices?: Address;
+  values?: Address;
+  width?: number;
+  offsets?: Address;
+}
+
+/** Decimals, and uint64 values as decimals, in `size` big-endian bytes each. */
+function bigEndian(workspace: Workspace, type: PrimitiveType, vector: FixedVector, size: number): Address {
+  const { kernels, scratch } = workspace;
+  const out = scratch.allocate(vector.length * size);
+  kernels.toBigEndianFixed(vector.values, vector.width, vector.length, size, out);
+  // The kernel takes the top bit for a sign.
+  if (type.kind === "int") kernels.clearAvroSignBytes(out, size, vector.length);
+  return out;
+}
+
+function leafStep(workspace: Workspace, type: PrimitiveType, vector: LeafVector): Step {
+  const stored = avroLeafOf(type);
+  const { length } = vector;
+  if (stored.type === "null") return { encoding: "copy", capacity: 0, width: 0 };
+  if (stored.logicalType === "decimal") {
+    const width = stored.size!;
+    const values = bigEndian(workspace, type, flatten(workspace, vector) as FixedVector, width);
+    return { encoding: "copy", capacity: length * width, values, width };
+  }
+
+  const flat = vector.kind === "dictionary" ? vector.dictionary : vector;
+  const indices = vector.kind === "dictionary" ? vector.indices : 0;
+  if (flat.kind === "bytes") {
+    const { offsets, data } = flat;
+    const total = indices
+      ? workspace.kernels.sumGatheredLengths(offsets, indices, length)
+      : spanOf(workspace, flat).length;
+    return { encoding: "bytes", capacity: total + length * SHORT_VARINT, indices, values: data, offsets };
+  }
+
+  const { values, width } = flat;
+  if (stored.type === "int" || stored.type === "long") {
+    if (width === 8) return { encoding: "int64", capacity: length * LONGEST_VARINT, indices, values };
+    const encoding = stored.type === "int" ? "int32" : "uint32";
+    return { encoding, capacity: length * SHORT_VARINT, indices, values };
+  }
+  if (stored.type === "float" && width === 2)
+    return { encoding: "half", capacity: length * 4, indices, values };
+  return { encoding: "copy", capacity: length * width, indices, values, width };
+}
+
+/** A nested field's own step, and its children's vectors, cut to what it refers to. */
+function nestedStep(
+  workspace: Workspace,
+  { type }: Field,
+  vector: ListVector | StructVector,
+): [Step, Vector[]] {
+  if (vector.kind === "struct") return [{ encoding: "record", capacity: 0 }, vector.fields];
+  const { length } = vector;
+  const first = workspace.uint32At(vector.offsets, 0);
+  const entries = sliceVector(vector.elements, first, workspace.uint32At(vector.offsets, length) - first);
+  const offsets = workspace.scratch.allocate((length + 1) * 4);
+  workspace.kernels.add32(vector.offsets, length + 1, -first, offsets);
+  const step: Step = { encoding: "entries", capacity: length * (SHORT_VARINT + 1), offsets };
+  return [step, type.kind === "map" ? (entries as StructVector).fields : [entries]];
+}
+
+/** Appends the words of `Step` in kernels/avro/encode.ts. Returns the most bytes that the fields can take. */
+function planFields(workspace: Workspace, fields: Field[], vectors: Vector[], words: number[]): number {
+  let capacity = 0;
+  for (const [index, field] of fields.entries()) {
+    const vector = vectors[index]!;
+    const [step, children] = isNested(field.type)
+      ? nestedStep(workspace, field, vector as ListVector | StructVector)
+      : [leafStep(workspace, field.type, vector as LeafVector), []];
+    const branchBytes = Number(isUnion(field));
+    // A required field is null only inside a null struct, which is not entered.
+    const validity = branchBytes ? vector.validity : ALL_VALID;
+    const { encoding, indices = 0, values = 0, width = 0, offsets = 0 } = step;
+    const start =
+      words.push(ENCODINGS.indexOf(encoding), 0, branchBytes, validity, indices, values, width, offsets) -
+      STEP_WORDS;
+    capacity += step.capacity + branchBytes * vector.length;
+    capacity += planFields(workspace, childrenOf(field.type), children, words);
+    words[start + 1] = (words.length - start) * 4;
+  }
+  return capacity;
+}
+
+/** Each row in Avro's binary encoding under `avroSchemaOf(fields)`, back to back in `arena`. */
+export function encodeDatums(
+  workspace: Workspace,
+  fields: Field[],
+  { rowCount, columns }: Batch,
+  arena: Arena = workspace.scratch,
+): BytesVector {
+  const words: number[] = [];
+  const capacity = planFields(workspace, fields, columns, words);
+  const plan = workspace.copyIn(new Uint32Array(words));
+  const offsets = workspace.scratch.allocate((rowCount + 1) * 4);
+  const { address: data } = arena.fill(capacity, (out) =>
+    workspace.kernels.encodeAvroRows(plan.address, plan.length, rowCount, offsets, out),
+  );
+  return { kind: "bytes", length: rowCount, validity: ALL_VALID, offsets, data };
+}

@@ -1,0 +1,105 @@
+import { typeName } from "../../../schema/type-syntax.ts";
+import type { DataType, Field, PrimitiveType } from "../../../schema/types.ts";
+import { avroLeafOf, EXACT_TYPE_KEY, TRUE_NAME_KEY, typeOfAvroLeaf } from "../type-mapping.ts";
+
+/** A schema as JSON holds it. Attributes that are `undefined` drop out of its text. */
+export type AvroSchema = string | AvroSchema[] | { [attribute: string]: unknown };
+
+/** No named type may take one of these names. */
+const RESERVED_NAMES =
+  "null boolean int long float double bytes string record enum array map union fixed error";
+
+interface Naming {
+  taken: Set<string>;
+  /** The name under which each type that is stored as a fixed was first defined. */
+  fixedNames: Map<string, string>;
+}
+
+/** Escapes as Iceberg does. */
+function legalName(name: string): string {
+  const escaped = name.replace(/\W/g, (unit) => `_x${unit.charCodeAt(0).toString(16).toUpperCase()}`);
+  return /^[a-z_]/i.test(escaped) ? escaped : `_${escaped}`;
+}
+
+function claimName(wanted: string, taken: Set<string>): string {
+  let name = wanted;
+  for (let suffix = taken.size; taken.has(name); suffix++) name = `${wanted}_${suffix}`;
+  taken.add(name);
+  return name;
+}
+
+function leafSchema(type: PrimitiveType, naming: Naming): AvroSchema {
+  const leaf = avroLeafOf(type);
+  const exactName = typeName(type);
+  const isExact = typeName(typeOfAvroLeaf(leaf)) === exactName;
+  const schema = { ...leaf, [EXACT_TYPE_KEY]: isExact ? undefined : exactName };
+  if (leaf.type !== "fixed") return isExact && !leaf.logicalType ? leaf.type : schema;
+
+  const defined = naming.fixedNames.get(exactName);
+  if (defined) return defined;
+  const words = exactName.match(/\w+/g)!;
+  const name = claimName(words.length > 1 ? words.join("_") : `${exactName}_fixed`, naming.taken);
+  naming.fixedNames.set(exactName, name);
+  return { ...schema, name };
+}
+
+function recordSchema(wantedName: string, fields: Field[], naming: Naming): AvroSchema {
+  const name = claimName(legalName(wantedName), naming.taken);
+  // Names that are legal as they are stay so, and escaped ones give way.
+  const taken = new Set(fields.map((field) => field.name).filter((given) => legalName(given) === given));
+  const members = fields.map((field) => {
+    const isLegal = legalName(field.name) === field.name;
+    return {
+      name: isLegal ? field.name : claimName(legalName(field.name), taken),
+      type: fieldSchema(field, naming),
+      default: field.nullable ? null : undefined,
+      "field-id": field.id,
+      [TRUE_NAME_KEY]: isLegal ? undefined : field.name,
+    };
+  });
+  return { type: "record", name, fields: members };
+}
+
+/** An Avro map has string keys; other maps are arrays of records. The bytes are the same either way. */
+function mapSchema({ key, value }: DataType & { kind: "map" }, naming: Naming): AvroSchema {
+  if (key.type.kind === "string" && !key.nullable) {
+    return { type: "map", values: fieldSchema(value, naming), "key-id": key.id, "value-id": value.id };
+  }
+  const entry = [
+    { ...key, name: "key" },
+    { ...value, name: "value" },
+  ];
+  const items = recordSchema(`k${key.id ?? ""}_v${value.id ?? ""}`, entry, naming);
+  return { type: "array", logicalType: "map", items };
+}
+
+function typeSchema({ type, id }: Field, naming: Naming): AvroSchema {
+  switch (type.kind) {
+    case "struct":
+      return recordSchema(`r${id ?? ""}`, type.fields, naming);
+    case "list":
+      return { type: "array", items: fieldSchema(type.element, naming), "element-id": type.element.id };
+    case "map":
+      return mapSchema(type, naming);
+    default:
+      return leafSchema(type, naming);
+  }
+}
+
+/** Whether a field is written as the union of null and its type. */
+export function isUnion({ nullable, type }: Field): boolean {
+  return nullable && type.kind !== "null";
+}
+
+function fieldSchema(field: Field, naming: Naming): AvroSchema {
+  const schema = typeSchema(field, naming);
+  return isUnion(field) ? ["null", schema] : schema;
+}
+
+/** The schema of a table's rows: a record with the table's name. */
+export function avroSchemaOf(name: string, fields: Field[]): AvroSchema {
+  return recordSchema(name, fields, {
+    taken: new Set(RESERVED_NAMES.split(" ")),
+    fixedNames: new Map(),
+  });
+}
