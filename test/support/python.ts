@@ -4,7 +4,8 @@ import { ROOT } from "./paths.ts";
 import { type RunOptions, run } from "./process.ts";
 import { cachedFolder } from "./tool-cache.ts";
 
-const REQUIREMENTS = join(ROOT, "test/interop/requirements.txt");
+const INTEROP = join(ROOT, "test/interop");
+const REQUIREMENTS = join(INTEROP, "requirements.txt");
 const INTERPRETER = "bin/python";
 
 /** The interpreter of a virtual environment with the pinned packages. The first call fetches them. */
@@ -16,7 +17,11 @@ export async function pythonInterpreter(): Promise<string> {
   return join(environment, INTERPRETER);
 }
 
-/** Runs a script, given by its path from the project's root, and gives its standard output. */
+/**
+ * Runs a script, given by its path from the project's root, and gives its standard output.
+ * It may import the modules in test/interop.
+ */
 export async function runPython(script: string, args: string[] = [], options?: RunOptions): Promise<string> {
-  return run(await pythonInterpreter(), ["-X", "utf8", join(ROOT, script), ...args], options);
+  const env = { PYTHONPATH: INTEROP, PYTHONUTF8: "1", ...options?.env };
+  return run(await pythonInterpreter(), [join(ROOT, script), ...args], { ...options, env });
 }
