@@ -7,7 +7,8 @@ import { type Case, type Contender, type Result, type RunContext, THREADS } from
 type Sample = Pick<Result, "seconds" | "cpuSeconds" | "peakBytes" | "outputBytes">;
 
 // No rival multiplies matrices, so none should pay for starting OpenBLAS or for a host's tuning of it.
-const ENVIRONMENT = { OPENBLAS_NUM_THREADS: "1", OPENBLAS_CORETYPE: undefined, OPENBLAS_L2_SIZE: undefined };
+const NO_OPENBLAS = { OPENBLAS_NUM_THREADS: "1", OPENBLAS_CORETYPE: undefined, OPENBLAS_L2_SIZE: undefined };
+const ENVIRONMENT = { ...NO_OPENBLAS, POLARS_MAX_THREADS: `${THREADS}` };
 
 function bytesIn(folder: string): number {
   return readdirSync(folder, { recursive: true, encoding: "utf8" })

@@ -63,7 +63,9 @@ def events(random, start, count):
         "flag": array(pa.bool_(), random.bit_generator.random_raw(count // 64 + 1)),
         "status": pa.DictionaryArray.from_arrays(status_indices, statuses, safe=False),
         "session": array(pa.uuid(), uuids),
-        "note": array(pa.string(), note_offsets, characters(random, note_offsets[-1]), validity=note_validity),
+        "note": array(
+            pa.string(), note_offsets, characters(random, note_offsets[-1]), validity=note_validity
+        ),
         "tags": pa.ListArray.from_arrays(array(pa.int32(), tag_offsets, length=count + 1), tags),
     }
     fields = [pa.field(name, column.type, nullable=name != "id") for name, column in columns.items()]

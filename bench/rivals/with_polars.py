@@ -1,16 +1,12 @@
 """NumPy with Polars."""
 
 import itertools
-import os
-
-from job import GROUP_ROWS, THREADS, arguments
-
-os.environ["POLARS_MAX_THREADS"] = str(THREADS)
 
 import polars as pl
 from polars.io.plugins import register_io_source
 
 import numpy_data
+from job import GROUP_ROWS, arguments
 
 UUID_GROUPS = [(0, 8), (8, 4), (12, 4), (16, 4), (20, 12)]
 
@@ -34,7 +30,9 @@ def lazy_frame(workload, rows):
 
 def with_uuid_text(frame):
     digits = pl.col("session").bin.encode("hex")
-    return frame.with_columns(pl.concat_str([digits.str.slice(*group) for group in UUID_GROUPS], separator="-"))
+    return frame.with_columns(
+        pl.concat_str([digits.str.slice(*group) for group in UUID_GROUPS], separator="-")
+    )
 
 
 def write_parquet(frame, path):

@@ -1,0 +1,111 @@
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { beforeAll, describe, expect, test } from "vitest";
+import { PARQUET_CODECS } from "../../src/schema/parquet-options.ts";
+import { connectToDuckDb } from "../support/duckdb.ts";
+import { ROOT } from "../support/paths.ts";
+import { run } from "../support/process.ts";
+import { useFolder } from "../support/test-folder.ts";
+
+// Enough rows for worker threads to start.
+const ROWS = 400_000;
+
+const PROGRAM = `
+import { generate, type Spec } from "lakeproof";
+
+const spec: Spec = { name: "small", numRows: ${ROWS}, columns: [{ name: "id", type: "int64" }] };
+await generate(spec, { output: "library", threads: 2 });
+
+export function misuse() {
+  // @ts-expect-error: this line is an error unless the declarations have decayed to \`any\`.
+  return generate({ columns: [{ name: 1 }] });
+}
+`;
+
+const folder = useFolder();
+const repository = () => join(folder.path, "repository");
+
+/** The working tree as a repository of its own, since packing rebuilds dist/. */
+beforeAll(async () => {
+  const listed = await run("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], {
+    cwd: ROOT,
+  });
+  for (const file of listed.split("\0").filter((name) => name && existsSync(join(ROOT, name)))) {
+    cpSync(join(ROOT, file), join(repository(), file));
+  }
+  const settings = ["user.name=test", "user.email=test@localhost", "commit.gpgsign=false"].flatMap((each) => [
+    "-c",
+    each,
+  ]);
+  for (const command of [["init"], ["add", "--all"], ["commit", "--message", "Copy the working tree"]]) {
+    await run("git", [...settings, ...command], { cwd: repository() });
+  }
+});
+
+async function tarball(): Promise<string> {
+  symlinkSync(join(ROOT, "node_modules"), join(repository(), "node_modules"));
+  await run("npm", ["pack"], { cwd: repository() });
+  const { name, version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+  return join(repository(), `${name}-${version}.tgz`);
+}
+
+async function rowsIn(path: string): Promise<number> {
+  const duckdb = await connectToDuckDb();
+  const result = await duckdb.runAndReadAll("SELECT count(DISTINCT id) FROM read_parquet($1)", [path]);
+  duckdb.closeSync();
+  return Number(result.getRows()[0]![0]);
+}
+
+describe.each([
+  { origin: "tarball", source: tarball },
+  { origin: "git URL", source: async () => `git+${pathToFileURL(repository())}` },
+])("installed from a $origin", ({ origin, source }) => {
+  const project = () => join(folder.path, origin);
+  const inProject = (program: string, ...args: string[]) => run(program, args, { cwd: project() });
+  const lakeproof = (...args: string[]) => inProject(join(project(), "node_modules/.bin/lakeproof"), ...args);
+
+  beforeAll(async () => {
+    mkdirSync(project());
+    writeFileSync(join(project(), "package.json"), JSON.stringify({ private: true, type: "module" }));
+    cpSync(join(ROOT, "bench/workloads/events.json"), join(project(), "events.json"));
+    await inProject("npm", "install", "--no-audit", "--no-fund", "--prefer-offline", await source());
+  });
+
+  test.each(PARQUET_CODECS)("the command writes Parquet with the codec %s", async (codec) => {
+    await lakeproof(
+      "-c",
+      "events.json",
+      "-o",
+      codec,
+      "-n",
+      `${ROWS}`,
+      "--threads",
+      "2",
+      "--compression",
+      codec,
+    );
+    expect(await rowsIn(join(project(), codec, "events.parquet"))).toBe(ROWS);
+  });
+
+  test("the command runs a config that ships with it", async () => {
+    await lakeproof("--config", "node_modules/lakeproof/configs/all-logical-types.json");
+    expect(readdirSync(join(project(), "output"))).toContainEqual(expect.stringMatching(/\.parquet$/));
+  });
+
+  test("a strict TypeScript program compiles against the library, and runs", async () => {
+    writeFileSync(join(project(), "program.ts"), PROGRAM);
+    const flags = ["--strict", "--module", "nodenext", "--target", "es2022"];
+    await inProject(join(ROOT, "node_modules/.bin/tsc"), ...flags, "program.ts");
+    await inProject(process.execPath, "program.js");
+    expect(await rowsIn(join(project(), "library/small.parquet"))).toBe(ROWS);
+  });
+});
