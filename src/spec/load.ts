@@ -4,7 +4,7 @@ import type { Dataset, Overrides } from "./dataset.ts";
 import { documentOfObject, documentOfText, type SpecDocument } from "./document.ts";
 import { readOverrides } from "./overrides.ts";
 import { Place, SpecError } from "./problems.ts";
-import { readTable } from "./table.ts";
+import { readSpec } from "./spec.ts";
 
 export { SpecError, type SpecProblem } from "./problems.ts";
 export type { ColumnSpec, Spec } from "./spec-keys.ts";
@@ -21,9 +21,9 @@ function readDataset(document: SpecDocument, overrides: Overrides, fileName?: st
   const outsideSpec = new Place({ problems: document.problems, locate: () => ({}) });
   const checked = readOverrides(overrides, "parquet", outsideSpec);
   const defaultName = parsePath(fileName ?? "").name || DEFAULT_NAME;
-  const table = readTable(document.content, defaultName, checked, new Place(document));
-  if (!table || document.problems.length > 0) throw new SpecError(document.problems);
-  return { name: table.name, format: checked.format, tables: [table] };
+  const spec = readSpec(document.content, defaultName, checked, new Place(document));
+  if (!spec || document.problems.length > 0) throw new SpecError(document.problems);
+  return { ...spec, format: checked.format };
 }
 
 async function readText(file: string): Promise<string> {
