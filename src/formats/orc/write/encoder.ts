@@ -1,0 +1,58 @@
+import type { Address, Arena } from "../../../batch/arena.ts";
+import { allocateFixed, type FixedVector, type Vector } from "../../../batch/vector.ts";
+import type { Workspace } from "../../../batch/workspace.ts";
+import type { Encoding, StreamName } from "../enums.ts";
+import type { Column } from "./schema.ts";
+import type { Measures } from "./statistics.ts";
+import type { OutputStream, StreamSettings } from "./streams.ts";
+
+/** What the encoders of one top-level column share in one stripe. */
+export interface EncoderContext extends StreamSettings {
+  /** Lasts until the column is finished. */
+  dictionaries: Arena;
+  rowCount: number;
+  mayUseDictionary(column: Column): boolean;
+}
+
+export interface EncodedValues {
+  encoding: Encoding;
+  dictionarySize?: number;
+  /** In the order of their positions in the row index. */
+  streams: [StreamName, OutputStream][];
+}
+
+/** Writes the values of one column in one stripe. */
+export interface ValueEncoder<V extends Vector> {
+  startGroup(): void;
+  /** `values` is not empty and has no nulls. `expectedCount` estimates the whole stripe's. */
+  add(values: V, expectedCount: number): Measures;
+  finish(): EncodedValues;
+}
+
+/** An encoder whose streams are known from the start. */
+export function encoderOf<V extends Vector>(
+  encoding: Encoding,
+  named: Partial<Record<StreamName, OutputStream>>,
+  add: (values: V) => Measures,
+): ValueEncoder<V> {
+  const streams = Object.entries(named) as EncodedValues["streams"];
+  return {
+    add,
+    startGroup() {
+      for (const [, stream] of streams) stream.startGroup();
+    },
+    finish() {
+      for (const [, stream] of streams) stream.finish();
+      return { encoding, streams };
+    },
+  };
+}
+
+export function lengthsOf(
+  workspace: Workspace,
+  { offsets, length }: { offsets: Address; length: number },
+): FixedVector {
+  const lengths = allocateFixed(workspace, 4, length);
+  workspace.kernels.lengthsOfOffsets(offsets, length, lengths.values);
+  return lengths;
+}

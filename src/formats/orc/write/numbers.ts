@@ -1,0 +1,105 @@
+import { literalAt } from "../../../batch/literals.ts";
+import { allocateFixed, type FixedVector, spanOf } from "../../../batch/vector.ts";
+import { LakeproofError } from "../../../schema/error.ts";
+import { widthOf } from "../../../schema/layout.ts";
+import { formatLiteral } from "../../../schema/literal-format.ts";
+import { FRACTION_DIGITS } from "../../../schema/literal-time.ts";
+import type { PrimitiveType, TimeUnit } from "../../../schema/types.ts";
+import { canHold } from "../limits.ts";
+import { resizeIntegers } from "../resize.ts";
+import { plainTypeOf } from "../types.ts";
+import { type EncoderContext, encoderOf, type ValueEncoder } from "./encoder.ts";
+import type { Column } from "./schema.ts";
+import { extremesOf, sumOfIntegers } from "./statistics.ts";
+import { FlagStream, OutputStream, RunStream } from "./streams.ts";
+
+// Encoders for the types of a fixed width.
+
+export type NumberEncoder = (context: EncoderContext, column: Column) => ValueEncoder<FixedVector>;
+
+export const booleanEncoder: NumberEncoder = (context) => {
+  const data = new FlagStream(context);
+  return encoderOf("DIRECT", { data }, ({ values, length }) => {
+    data.writeFlags(values, length);
+    return { sum: context.workspace.kernels.countEqualBytes(values, length, 1) };
+  });
+};
+
+/** Dates too. */
+export const integerEncoder: NumberEncoder = (context, { stored }) => {
+  const { workspace } = context;
+  const type = plainTypeOf(stored)!;
+  const isByte = stored.kind === "tinyint";
+  const data = new RunStream(context);
+  return encoderOf(isByte ? "DIRECT" : "DIRECT_V2", { data }, (given) => {
+    const values = resizeIntegers(workspace, given, widthOf(type)!, false);
+    if (isByte) data.writeBytes(resizeIntegers(workspace, values, 1, true).values, values.length);
+    else data.writeIntegers(values, true);
+    const sum = stored.kind === "date" ? undefined : sumOfIntegers(workspace, values);
+    return { ...extremesOf(workspace, type, values), sum };
+  });
+};
+
+export const floatEncoder: NumberEncoder = (context, { stored }) => {
+  const { workspace } = context;
+  const type = plainTypeOf(stored)!;
+  const data = new OutputStream(context);
+  return encoderOf("DIRECT", { data }, (given) => {
+    const isHalf = given.width === 2;
+    const values = isHalf ? allocateFixed(workspace, 4, given.length) : given;
+    if (isHalf) workspace.kernels.floatsOfHalves(given.values, given.length, values.values);
+    data.write(spanOf(workspace, values));
+    const sum = workspace.kernels.sumFloats(values.values, values.width, values.length);
+    return { ...extremesOf(workspace, type, values), sum };
+  });
+};
+
+export const decimalEncoder: NumberEncoder = (context, { stored }) => {
+  const { workspace } = context;
+  const type = plainTypeOf(stored)!;
+  const width = widthOf(type)!;
+  const data = new OutputStream(context);
+  const secondary = new RunStream(context);
+  return encoderOf("DIRECT_V2", { data, secondary }, (given) => {
+    const values = resizeIntegers(workspace, given, width, false);
+    data.encode(values.length * Math.ceil((width * 8) / 7), (out) =>
+      workspace.kernels.encodeOrcDecimals(values.values, width, values.length, out),
+    );
+    secondary.writeRepeats(stored.scale!, values.length, true);
+    return extremesOf(workspace, type, values);
+  });
+};
+
+export const timestampEncoder: NumberEncoder = (context, { field, path }) => {
+  const { workspace } = context;
+  const type = field.type as PrimitiveType & { unit: TimeUnit };
+  const data = new RunStream(context);
+  const secondary = new RunStream(context);
+  const refusal = (ticks: bigint, reason: string) =>
+    new LakeproofError(
+      `ORC cannot hold ${formatLiteral(type, ticks)} in column ${path}: ${reason}. ` +
+        "Leave such values out, or choose another format.",
+    );
+  return encoderOf("DIRECT_V2", { data, secondary }, (values) => {
+    const seconds = allocateFixed(workspace, 8, values.length);
+    const nanos = allocateFixed(workspace, 8, values.length);
+    const places = FRACTION_DIGITS[type.unit];
+    const slot = workspace.kernels.splitOrcTimestamps(
+      values.values,
+      values.length,
+      places,
+      seconds.values,
+      nanos.values,
+    );
+    if (slot >= 0) {
+      const ticks = literalAt(workspace, type, values, slot) as bigint;
+      throw refusal(ticks, "the last 999 milliseconds of 1969 read back a second late");
+    }
+    const extremes = extremesOf(workspace, type, values);
+    const tooFar = ([extremes.min, extremes.max] as bigint[]).find((ticks) => !canHold(type, ticks));
+    if (tooFar !== undefined) throw refusal(tooFar, "its milliseconds since 1970 do not fit in 64 bits");
+    data.writeIntegers(seconds, true);
+    secondary.writeIntegers(nanos, false);
+    return extremes;
+  });
+};

@@ -1,0 +1,156 @@
+import type { Address, Span } from "../../../batch/arena.ts";
+import type { FixedVector } from "../../../batch/vector.ts";
+import type { Workspace } from "../../../batch/workspace.ts";
+import { type Compressor, totalLength } from "../../../codecs/compressor.ts";
+import { BLOCK_HEADER_BYTES } from "../enums.ts";
+
+export interface StreamSettings {
+  workspace: Workspace;
+  /** Missing in a file without compression. */
+  startCompressor?: () => Compressor;
+  blockSize: number;
+}
+
+/** A block this short gains nothing from compression. */
+const TINY_BYTES = 48;
+/** If a block this long does not shrink, the stream's next blocks are stored without a try. */
+const TELLING_BYTES = 4096;
+const BLOCKS_BETWEEN_TRIES = 15;
+/** Less gain than this is not worth a reader's time. */
+const WORTHWHILE_RATIO = 0.98;
+/** More than the header and base values of any run take. */
+const RUN_OVERHEAD_BYTES = 32;
+
+/**
+ * One stream of a stripe, in the output arena. Every write ends its runs and its compression block, so that it is
+ * compressed while it is in the processor's cache, and a row group starts at the start of both.
+ */
+export class OutputStream {
+  readonly spans: Span[] = [];
+  length = 0;
+  /** For each row group, the numbers by which a reader seeks to it. */
+  readonly positions: number[][] = [];
+  protected readonly workspace: Workspace;
+  readonly #compress: Compressor | undefined;
+  readonly #blockSize: number;
+  #blocksToStore = 0;
+
+  constructor({ workspace, startCompressor, blockSize }: StreamSettings) {
+    this.workspace = workspace;
+    this.#compress = startCompressor?.();
+    this.#blockSize = blockSize;
+  }
+
+  startGroup(): void {
+    this.positions.push(this.#compress ? [this.length, 0] : [this.length]);
+  }
+
+  write({ address, length }: Span): void {
+    const blockSize = this.#compress ? this.#blockSize : length;
+    for (let done = 0; done < length; done += blockSize) {
+      const block = { address: address + done, length: Math.min(blockSize, length - done) };
+      const spans = this.#compressed(block) ?? [this.#stored(block)];
+      this.spans.push(...spans);
+      this.length += totalLength(spans);
+    }
+  }
+
+  /** `encode` writes at most `capacity` bytes and returns how many. */
+  encode(capacity: number, encode: (out: Address) => number): void {
+    const { scratch } = this.workspace;
+    scratch.scoped(() => this.write(scratch.fill(capacity, encode)));
+  }
+
+  /** Writes what is held back. */
+  finish(): void {}
+
+  #compressed(block: Span): Span[] | undefined {
+    if (!this.#compress || block.length <= TINY_BYTES || this.#blocksToStore-- > 0) return undefined;
+    const { output } = this.workspace;
+    const mark = output.mark();
+    const spans = this.#compress([block]);
+    const length = totalLength(spans);
+    if (length < block.length * WORTHWHILE_RATIO) {
+      const header = { address: output.allocate(BLOCK_HEADER_BYTES), length: BLOCK_HEADER_BYTES };
+      this.workspace.bytes.writeUintLE(length * 2, header.address, BLOCK_HEADER_BYTES);
+      return [header, ...spans];
+    }
+    output.release(mark);
+    if (block.length >= TELLING_BYTES) this.#blocksToStore = BLOCKS_BETWEEN_TRIES;
+    return undefined;
+  }
+
+  #stored(block: Span): Span {
+    const { workspace } = this;
+    if (!this.#compress) return workspace.copy(block, workspace.output);
+    const length = BLOCK_HEADER_BYTES + block.length;
+    const address = workspace.output.allocate(length);
+    workspace.bytes.writeUintLE(block.length * 2 + 1, address, BLOCK_HEADER_BYTES);
+    workspace.bytes.copyWithin(address + BLOCK_HEADER_BYTES, block.address, block.address + block.length);
+    return { address, length };
+  }
+}
+
+/** A stream of one encoded message. */
+export function streamOfMessage(settings: StreamSettings, encoded: Uint8Array): OutputStream {
+  const { workspace } = settings;
+  const stream = new OutputStream(settings);
+  workspace.scratch.scoped(() => stream.write(workspace.copyIn(encoded)));
+  return stream;
+}
+
+/** Its positions also count the values to skip in a run, of which there are none. */
+export class RunStream extends OutputStream {
+  override startGroup(): void {
+    super.startGroup();
+    this.positions.at(-1)!.push(0);
+  }
+
+  writeIntegers({ values, width, length }: FixedVector, signed: boolean): void {
+    this.encode(length * (width + 1) + RUN_OVERHEAD_BYTES, (out) =>
+      this.workspace.kernels.encodeOrcIntegers(values, width, length, signed, out),
+    );
+  }
+
+  writeRepeats(value: number, count: number, signed: boolean): void {
+    this.encode(count + RUN_OVERHEAD_BYTES, (out) =>
+      this.workspace.kernels.encodeOrcRepeats(value, count, signed, out),
+    );
+  }
+
+  writeBytes(bytes: Address, count: number): void {
+    this.encode(count * 2, (out) => this.workspace.kernels.encodeOrcBytes(bytes, count, out));
+  }
+}
+
+/** Eight flags make a byte, which row groups may share. Its positions also count the bits to skip. */
+export class FlagStream extends RunStream {
+  #held: Uint8Array = new Uint8Array(0);
+
+  override startGroup(): void {
+    super.startGroup();
+    this.positions.at(-1)!.push(this.#held.length);
+  }
+
+  writeFlags(flags: Address, count: number): void {
+    const { workspace } = this;
+    workspace.scratch.scoped(() => {
+      const total = this.#held.length + count;
+      const joined = workspace.scratch.allocate(total);
+      workspace.bytes.set(this.#held, joined);
+      workspace.bytes.copyWithin(joined + this.#held.length, flags, flags + count);
+      const byteCount = Math.floor(total / 8);
+      this.#held = workspace.copyOut({ address: joined + byteCount * 8, length: total % 8 });
+      workspace.kernels.packOrcFlags(joined, byteCount, joined);
+      this.writeBytes(joined, byteCount);
+    });
+  }
+
+  writeEqualFlags(flag: 0 | 1, count: number): void {
+    this.workspace.scratch.scoped(() => this.writeFlags(this.workspace.filled(count, flag), count));
+  }
+
+  override finish(): void {
+    if (this.#held.length > 0) this.writeEqualFlags(0, 8 - this.#held.length);
+  }
+}

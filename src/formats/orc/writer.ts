@@ -1,0 +1,133 @@
+import {
+  type ColumnSize,
+  type RowRange,
+  type RowSource,
+  rowsWithin,
+  splitRows,
+} from "../../batch/row-source.ts";
+import type { Workspace } from "../../batch/workspace.ts";
+import { loadCompressors } from "../../codecs/compressor.ts";
+import { LakeproofError } from "../../schema/error.ts";
+import type { OrcOptions } from "../../schema/writer-options.ts";
+import type { FormatWriter, WriteSettings } from "../format.ts";
+import { CODECS, DEFAULT_BLOCK_BYTES } from "./enums.ts";
+import { ColumnWriter, type EncodedColumn } from "./write/column-writer.ts";
+import type { EncoderContext } from "./write/encoder.ts";
+import { type Column, describeColumns } from "./write/schema.ts";
+import { NO_VALUES } from "./write/statistics.ts";
+import { DictionaryOverflow } from "./write/strings.ts";
+import { assembleStripe, type StripeSummary } from "./write/stripe.ts";
+import { type FileSettings, startFile } from "./write/tail.ts";
+
+const DEFAULT_ROW_INDEX_STRIDE = 10_000;
+/** A thread holds a stripe whole, so small ones keep memory low and every thread busy. */
+const DEFAULT_STRIPE_BYTES = 1 << 24;
+const MOST_DEFAULT_STRIPE_ROWS = 1 << 20;
+const MOST_STRIPE_BYTES = 1 << 29;
+/** A column's values are made and encoded at most this many bytes at a time. */
+const BATCH_BYTES = 1 << 20;
+
+function stripeRowsOf(sizes: ColumnSize[], stride: number, wanted?: number): number {
+  if (wanted !== undefined) return wanted;
+  const rows = Math.min(rowsWithin(DEFAULT_STRIPE_BYTES, sizes), MOST_DEFAULT_STRIPE_ROWS);
+  return stride > 0 && rows > stride ? rows - (rows % stride) : rows;
+}
+
+function checkStripeFits(sizes: ColumnSize[], rowCount: number): void {
+  const rowBytes = sizes.reduce((sum, size) => sum + size.typical, 0);
+  const most = Math.max(Math.floor(MOST_STRIPE_BYTES / rowBytes), 1);
+  if (rowCount <= most) return;
+  throw new LakeproofError(
+    `An ORC stripe of ${rowCount} such rows would take over ${MOST_STRIPE_BYTES >> 20} MB of memory. ` +
+      `Lower "stripeSize", which counts rows, to ${most} or less.`,
+  );
+}
+
+async function loadSettings(workspace: Workspace, options: OrcOptions): Promise<FileSettings> {
+  const { compression = "snappy", rowIndexStride = DEFAULT_ROW_INDEX_STRIDE, compressionBlockSize } = options;
+  if (compression === "none" && compressionBlockSize !== undefined) {
+    throw new LakeproofError(
+      'ORC\'s "compressionBlockSize" has no effect without compression. Remove it, or choose a codec.',
+    );
+  }
+  const startCompressor =
+    compression === "none" ? undefined : await loadCompressors(workspace, CODECS[compression]);
+  return {
+    workspace,
+    compression,
+    startCompressor,
+    blockSize: compressionBlockSize ?? DEFAULT_BLOCK_BYTES,
+    rowIndexStride,
+  };
+}
+
+export async function createWriter(
+  workspace: Workspace,
+  { fields, sizes, options }: WriteSettings,
+): Promise<FormatWriter<StripeSummary>> {
+  const { orc = {} } = options;
+  const columns = describeColumns(fields);
+  const root = columns[0]!;
+  const settings = await loadSettings(workspace, orc);
+  const stripeRows = stripeRowsOf(sizes, settings.rowIndexStride, orc.stripeSize);
+  const dictionaries = workspace.createArena();
+
+  function writeColumn(
+    context: EncoderContext,
+    rows: RowSource,
+    groups: RowRange[],
+    index: number,
+  ): EncodedColumn[] {
+    const writer = new ColumnWriter(context, root.children[index]!);
+    const batchRows = rowsWithin(BATCH_BYTES, [sizes[index]!]);
+    for (const group of groups) {
+      writer.startGroup();
+      for (const { start, count } of splitRows(group, batchRows)) {
+        workspace.scratch.scoped(() => writer.add(rows.read(index, start, count), count));
+      }
+    }
+    return workspace.scratch.scoped(() => writer.finish());
+  }
+
+  /** Starts over, without its dictionary, whenever a leaf outgrows one. */
+  function encodeColumn(
+    rows: RowSource,
+    groups: RowRange[],
+    rowCount: number,
+    index: number,
+  ): EncodedColumn[] {
+    const outgrown = new Set<Column>();
+    const mayUseDictionary = (column: Column) => orc.useDictionary !== false && !outgrown.has(column);
+    const context = { ...settings, dictionaries, rowCount, mayUseDictionary };
+    const mark = workspace.output.mark();
+    for (;;) {
+      try {
+        return dictionaries.scoped(() => writeColumn(context, rows, groups, index));
+      } catch (error) {
+        if (!(error instanceof DictionaryOverflow)) throw error;
+        outgrown.add(error.column);
+        workspace.output.release(mark);
+      }
+    }
+  }
+
+  return {
+    extension: ".orc",
+    planChunks(rows) {
+      checkStripeFits(sizes, Math.min(stripeRows, rows.count));
+      return splitRows(rows, stripeRows);
+    },
+    encode(rows, chunk) {
+      const groups = [...splitRows(chunk, settings.rowIndexStride || chunk.count)];
+      const encodedRoot: EncodedColumn = {
+        column: root,
+        encoding: "DIRECT",
+        streams: [],
+        groups: groups.map(({ count }) => ({ ...NO_VALUES, valueCount: count })),
+      };
+      const encoded = fields.flatMap((_, index) => encodeColumn(rows, groups, chunk.count, index));
+      return assembleStripe(settings, [encodedRoot, ...encoded], settings.rowIndexStride > 0);
+    },
+    startFile: () => startFile(settings, columns),
+  };
+}
