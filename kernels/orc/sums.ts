@@ -1,5 +1,3 @@
-// The sums that statistics state.
-
 /** Adds integers of 4 or 8 bytes. Stores two int64 values: the sum of the low 32 bits, and of the rest. */
 export function sumIntegerHalves(values: usize, width: usize, count: usize, out: usize): void {
   const end = values + count * width;
@@ -35,4 +33,10 @@ export function sumFloats(values: usize, width: usize, count: usize): f64 {
     sum += width === 4 ? f64(load<f32>(cursor)) : load<f64>(cursor);
   }
   return sum;
+}
+
+export function sumUint32(values: usize, count: usize): f64 {
+  let sum: u64 = 0;
+  for (let cursor = values; cursor < values + (count << 2); cursor += 4) sum += load<u32>(cursor);
+  return f64(sum);
 }

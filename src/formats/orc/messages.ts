@@ -25,6 +25,8 @@ const STRING_STATISTICS = message({
 
 /** Milliseconds since 1970, and the nanoseconds past them plus one. */
 const TIMESTAMP_STATISTICS = message({
+  minimum: [1, sint],
+  maximum: [2, sint],
   minimumUtc: [3, sint],
   maximumUtc: [4, sint],
   minimumNanos: [5, uint],

@@ -52,7 +52,9 @@ export function sumOfLengths(workspace: Workspace, values: LeafVector): number {
 }
 
 function isBelow(first: Bound, second: Bound): boolean {
-  return first instanceof Uint8Array ? Buffer.compare(first, second as Uint8Array) < 0 : first < (second as typeof first);
+  return first instanceof Uint8Array
+    ? Buffer.compare(first, second as Uint8Array) < 0
+    : first < (second as typeof first);
 }
 
 function combine<T>(first: T | undefined, second: T | undefined, both: (first: T, second: T) => T) {

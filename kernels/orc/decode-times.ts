@@ -1,0 +1,116 @@
+import { EPOCH_SECONDS, NANOS_PER_MILLISECOND, NANOS_PER_SECOND } from "./layout";
+
+/** What the low three bits of stored nanoseconds multiply the rest by. */
+const NANO_FACTORS = memory.data<i32>([1, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000]);
+const SECONDS_PER_DAY: i64 = 86_400;
+/** 1582-10-15, the first day of the Gregorian calendar. */
+const FIRST_GREGORIAN_DAY: i64 = -141_427;
+/** Days from 0000-03-01 of the Julian calendar to 1970. */
+const JULIAN_DAYS_TO_1970: i64 = 719_470;
+
+function floorDivide(value: i64, divisor: i64): i64 {
+  return value / divisor - i64(value % divisor < 0);
+}
+
+/**
+ * Turns stored values, in place, into seconds since 1970 and the nanoseconds after them. `zoneOffset` is the writer's
+ * on 2015-01-01. Returns false for a fraction of a second or more.
+ */
+export function normalizeOrcTimestamps(seconds: usize, nanos: usize, count: usize, zoneOffset: i32): bool {
+  const epoch = EPOCH_SECONDS - zoneOffset;
+  for (let offset: usize = 0; offset < count << 3; offset += 8) {
+    const stored = load<i64>(nanos + offset);
+    let fraction = (stored >> 3) * load<i32>(NANO_FACTORS + (usize(stored & 7) << 2));
+    let whole = load<i64>(seconds + offset) + epoch;
+    if (whole < 0 && fraction >= NANOS_PER_MILLISECOND) whole--;
+    // Arrow's writer gives times before 1970 a negative fraction.
+    if (fraction < 0) {
+      whole--;
+      fraction += NANOS_PER_SECOND;
+    }
+    if (u64(fraction) >= u64(NANOS_PER_SECOND)) return false;
+    store<i64>(seconds + offset, whole);
+    store<i64>(nanos + offset, fraction);
+  }
+  return true;
+}
+
+/**
+ * Adds a time zone's offsets to seconds since 1970, from slot `start` on. The table has an entry of four int32 values
+ * for each span of `2 ** spanBits` seconds from `first` on: whether it is filled in, the second at which the offset
+ * changes, and the offsets before and after. Times from `last` on repeat those a `cycle` earlier.
+ *
+ * Returns the slot at which it stopped. If that is not `count`, `missing` gets the entry that must be filled in.
+ */
+export function addZoneOffsets(
+  seconds: usize,
+  start: usize,
+  count: usize,
+  table: usize,
+  spanBits: i32,
+  first: f64,
+  last: f64,
+  cycle: f64,
+  missing: usize,
+): i32 {
+  for (let slot = start; slot < count; slot++) {
+    const value = load<i64>(seconds + (slot << 3));
+    let within = max(value, i64(first));
+    if (within >= i64(last)) within = i64(last - cycle) + ((within - i64(last)) % i64(cycle));
+    within -= i64(first);
+    const entry = table + (usize(within >> spanBits) << 4);
+    if (load<i32>(entry) === 0) {
+      store<u32>(missing, u32(within >> spanBits));
+      return i32(slot);
+    }
+    const isBefore = (i32(within) & ((1 << spanBits) - 1)) < load<i32>(entry, 4);
+    store<i64>(seconds + (slot << 3), value + (isBefore ? load<i32>(entry, 8) : load<i32>(entry, 12)));
+  }
+  return i32(count);
+}
+
+/** The days from a Julian date to the Gregorian date of the same name. A missing 29 February becomes 1 March. */
+function calendarShift(day: i64): i64 {
+  if (day >= FIRST_GREGORIAN_DAY) return 0;
+  const marchYear = floorDivide(4 * (day + JULIAN_DAYS_TO_1970) + 3, 1461);
+  return 2 - floorDivide(marchYear, 100) + floorDivide(marchYear, 400);
+}
+
+/** From the hybrid calendar to the proleptic one, in place. */
+export function rebaseHybridDays(days: usize, count: usize): void {
+  for (let cursor = days; cursor < days + (count << 2); cursor += 4) {
+    const day = i64(load<i32>(cursor));
+    if (day < FIRST_GREGORIAN_DAY) store<i32>(cursor, day + calendarShift(day));
+  }
+}
+
+export function rebaseHybridSeconds(seconds: usize, count: usize): void {
+  for (let cursor = seconds; cursor < seconds + (count << 3); cursor += 8) {
+    const value = load<i64>(cursor);
+    if (value >= FIRST_GREGORIAN_DAY * SECONDS_PER_DAY) continue;
+    store<i64>(cursor, value + calendarShift(floorDivide(value, SECONDS_PER_DAY)) * SECONDS_PER_DAY);
+  }
+}
+
+function joinTicks(seconds: usize, nanos: usize, count: usize, perSecond: i64): bool {
+  const nanosPerTick = u32(NANOS_PER_SECOND / perSecond);
+  const most = i64.MAX_VALUE / perSecond;
+  for (let offset: usize = 0; offset < count << 3; offset += 8) {
+    const whole = load<i64>(seconds + offset);
+    const fraction = load<u32>(nanos + offset);
+    const part = fraction / nanosPerTick;
+    const ticks = whole * perSecond + part;
+    // The first and the last second fit in part, and the rest of them wraps to the other sign.
+    if (whole > most || whole < -most - 1 || (ticks ^ whole) < 0 || part * nanosPerTick !== fraction)
+      return false;
+    store<i64>(seconds + offset, ticks);
+  }
+  return true;
+}
+
+/** Replaces seconds by ticks of so many decimal places. Returns false if one overflows or would lose a digit. */
+export function joinOrcTimestamps(seconds: usize, nanos: usize, count: usize, places: i32): bool {
+  if (places === 9) return inline.always(joinTicks(seconds, nanos, count, NANOS_PER_SECOND));
+  if (places === 6) return inline.always(joinTicks(seconds, nanos, count, 1_000_000));
+  return joinTicks(seconds, nanos, count, places === 3 ? 1_000 : 1);
+}

@@ -1,0 +1,126 @@
+import { isUtf8 } from "node:buffer";
+import { parseDecimal, unscaled } from "../../../schema/literal-number.ts";
+import { type Literal, SECONDS_PER_DAY, TICKS_PER_SECOND, type TimeUnit } from "../../../schema/types.ts";
+import type { LeafStatistics } from "../../reader.ts";
+import { OWN_WRITER } from "../enums.ts";
+import type { ColumnStatistics } from "../messages.ts";
+import type { StoredColumn } from "./schema.ts";
+import type { Tail } from "./tail.ts";
+
+type Bounds = [min?: Literal, max?: Literal];
+
+// Versions of Java's writer. Other writers start at 6.
+/** HIVE-8732: before it, stripes had wrong maxima and strings were compared as UTF-16. */
+const FIRST_WITH_SOUND_STRIPES = 1;
+/** ORC-517: this one had wrong bounds for decimals of up to 18 digits. */
+const WITH_WRONG_DECIMALS = 6;
+const NARROW_DECIMAL_DIGITS = 18;
+const FIRST_GREGORIAN_DAY = -141_427n;
+const NANOS_PER_MILLISECOND = 1_000_000n;
+
+function floatBounds({ doubles = {} }: ColumnStatistics): Bounds {
+  const { minimum = Number.NaN, maximum = Number.NaN, sum = Number.NaN } = doubles;
+  // Once they meet a NaN, writers' bounds may leave other values out too. Nor do they tell the zeros apart.
+  if ([minimum, maximum, sum].some(Number.isNaN)) return [];
+  return [minimum === 0 ? -0 : minimum, maximum === 0 ? 0 : maximum];
+}
+
+function decimalBounds(tail: Tail, { stored }: StoredColumn, { decimals = {} }: ColumnStatistics): Bounds {
+  const isSuspect = tail.isFromJava && tail.postscript.writerVersion === WITH_WRONG_DECIMALS;
+  if (isSuspect && stored.precision! <= NARROW_DECIMAL_DIGITS) return [];
+  const boundOf = (text = "") => {
+    const decimal = parseDecimal(text);
+    return decimal && unscaled(decimal, stored.scale!);
+  };
+  return [boundOf(decimals.minimum), boundOf(decimals.maximum)];
+}
+
+function stringBounds({ strings = {} }: ColumnStatistics): Bounds {
+  const boundOf = (bytes?: Uint8Array) =>
+    bytes && isUtf8(bytes) ? Buffer.from(bytes).toString() : undefined;
+  return [boundOf(strings.minimum ?? strings.lowerBound), boundOf(strings.maximum ?? strings.upperBound)];
+}
+
+/** Only those in UTC: the older ones are in the writer's zone. */
+function timestampBounds(tail: Tail, unit: TimeUnit, { timestamps = {} }: ColumnStatistics): Bounds {
+  const {
+    minimumUtc,
+    maximumUtc,
+    minimumNanos = 1,
+    maximumNanos = Number(NANOS_PER_MILLISECOND),
+  } = timestamps;
+  if (minimumUtc === undefined || maximumUtc === undefined) return [];
+  if (tail.isHybrid && minimumUtc < (FIRST_GREGORIAN_DAY + 1n) * SECONDS_PER_DAY * TICKS_PER_SECOND.ms)
+    return [];
+  const nanosPerTick = TICKS_PER_SECOND.ns / TICKS_PER_SECOND[unit];
+  const ticksOf = (millis: bigint, nanosPlusOne: number) =>
+    (millis * NANOS_PER_MILLISECOND + BigInt(nanosPlusOne - 1)) / nanosPerTick;
+  return [ticksOf(minimumUtc, minimumNanos), ticksOf(maximumUtc, maximumNanos)];
+}
+
+function boundsOf(tail: Tail, column: StoredColumn, statistics: ColumnStatistics): Bounds {
+  const { numberOfValues, booleans, integers, dates } = statistics;
+  switch (column.stored.kind) {
+    case "boolean": {
+      const trueCount = booleans?.trueCounts?.[0];
+      return trueCount === undefined ? [] : [trueCount === numberOfValues, trueCount > 0];
+    }
+    case "tinyint":
+    case "smallint":
+    case "int":
+    case "bigint":
+      return [integers?.minimum, integers?.maximum];
+    case "float":
+    case "double":
+      return floatBounds(statistics);
+    case "decimal":
+      return decimalBounds(tail, column, statistics);
+    // Not `char`, whose bounds some writers pad and others trim.
+    case "string":
+    case "varchar":
+      return stringBounds(statistics);
+    case "date":
+      return tail.isHybrid && (dates?.minimum ?? 0n) < FIRST_GREGORIAN_DAY
+        ? []
+        : [dates?.minimum, dates?.maximum];
+    case "timestamp":
+    case "timestamp_instant":
+      return timestampBounds(tail, (column.field.type as { unit: TimeUnit }).unit, statistics);
+    default:
+      return [];
+  }
+}
+
+/** What a stripe's statistics say of a leaf, less what its writer is known to get wrong. `slotCount` counts nulls too. */
+export function statedStatistics(
+  tail: Tail,
+  column: StoredColumn,
+  statistics: ColumnStatistics | undefined,
+  slotCount: number | undefined,
+): LeafStatistics | undefined {
+  const valueCount = statistics?.numberOfValues;
+  if (!statistics || valueCount === undefined) return undefined;
+  if ((tail.postscript.writerVersion ?? 0) < FIRST_WITH_SOUND_STRIPES) return undefined;
+  const [min, max] = valueCount > 0 ? boundsOf(tail, column, statistics) : [];
+  const hasBounds = min !== undefined && max !== undefined;
+  return {
+    ...(hasBounds && { min, max }),
+    ...(hasBounds && column.field.type.kind === "float" && { nanCount: 0 }),
+    ...(slotCount !== undefined && valueCount <= slotCount && { nullCount: slotCount - valueCount }),
+  };
+}
+
+/**
+ * Other writers' timestamp bounds can be off by a second around 1970, and local ones by their zone's offset, so
+ * they are widened before rows are skipped by them.
+ */
+export function safeStatistics(
+  tail: Tail,
+  { field: { type } }: StoredColumn,
+  stated: LeafStatistics,
+): LeafStatistics {
+  if (type.kind !== "timestamp" || stated.min === undefined || tail.footer.writer === OWN_WRITER)
+    return stated;
+  const margin = (type.utc ? 1n : SECONDS_PER_DAY) * TICKS_PER_SECOND[type.unit];
+  return { ...stated, min: (stated.min as bigint) - margin, max: (stated.max as bigint) + margin };
+}

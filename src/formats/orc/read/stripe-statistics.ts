@@ -1,0 +1,57 @@
+import { isNested } from "../../../schema/types.ts";
+import type { LeafStatistics } from "../../reader.ts";
+import { type ColumnStatistics, METADATA, STRIPE_STATISTICS } from "../messages.ts";
+import { decompressMessage } from "./blocks.ts";
+import { descendantsOf, type StoredColumn } from "./schema.ts";
+import { safeStatistics, statedStatistics } from "./statistics.ts";
+import type { OpenFile } from "./stripe.ts";
+
+/** Finds the statistics of a leaf in a stripe. They are decoded when they are first asked for. */
+export class StripeStatistics {
+  readonly #open: OpenFile;
+  readonly #root: StoredColumn;
+  /** The columns inside lists and maps, whose nulls are not rows. */
+  readonly #repeated: Set<StoredColumn>;
+  #encoded?: Uint8Array[];
+  #last?: { stripe: number; columns: ColumnStatistics[] };
+
+  constructor(open: OpenFile, root: StoredColumn) {
+    this.#open = open;
+    this.#root = root;
+    const collections = descendantsOf(root).filter(
+      ({ stored }) => stored.kind === "list" || stored.kind === "map",
+    );
+    this.#repeated = new Set(collections.flatMap(descendantsOf));
+  }
+
+  /** For showing. */
+  stated(stripe: number, leaf: StoredColumn): LeafStatistics | undefined {
+    const { tail } = this.#open;
+    const slotCount = this.#repeated.has(leaf) ? undefined : tail.stripes[stripe]!.numberOfRows;
+    return statedStatistics(tail, leaf, this.#columnsOf(stripe)[leaf.id], slotCount);
+  }
+
+  /** For skipping stripes. */
+  safe(stripe: number, path: string[]): LeafStatistics | undefined {
+    const leaf = path.reduce<StoredColumn | undefined>(
+      (parent, name) => parent?.children.find((child) => child.field.name === name),
+      this.#root,
+    );
+    if (!leaf || isNested(leaf.field.type)) return undefined;
+    const stated = this.stated(stripe, leaf);
+    return stated && safeStatistics(this.#open.tail, leaf, stated);
+  }
+
+  #columnsOf(stripe: number): ColumnStatistics[] {
+    const { workspace, tail } = this.#open;
+    const name = "stripe statistics";
+    this.#encoded ??=
+      METADATA.decode(decompressMessage(workspace, tail.compression, tail.metadata), name).stripes ?? [];
+    // Where some are missing, there is no telling which stripes the rest belong to.
+    if (this.#encoded.length !== tail.stripes.length) return [];
+    if (this.#last?.stripe !== stripe) {
+      this.#last = { stripe, columns: STRIPE_STATISTICS.decode(this.#encoded[stripe]!, name).columns ?? [] };
+    }
+    return this.#last.columns;
+  }
+}
