@@ -17,8 +17,8 @@ export interface LineFormat {
 const CODEC_EXTENSIONS = { none: "", gzip: ".gz", zstd: ".zst" };
 
 // Both count the values' bytes in memory, of which their text takes two or three times as many.
-const BATCH_BYTES = 256 << 10;
-const BATCHES_PER_CHUNK = 8;
+const BATCH_BYTES = 1 << 20;
+const BATCHES_PER_CHUNK = 4;
 
 const NOTHING = new Uint8Array();
 
