@@ -40,8 +40,13 @@ export class Floats {
 
   /** Lays out `digits * 10^exponent`. */
   @inline static writeDecimal(cursor: usize, digits: u64, exponent: i32, style: i32): usize {
-    const count = Digits.count(digits);
-    const padded = digits * Digits.powerOfTen(MOST_DIGITS - count);
+    // A normal double has 16 digits or 17, and all that follows waits for the count.
+    let count = MOST_DIGITS - u32(digits < SIXTEEN_DIGITS);
+    let padded = digits + ((digits * 9) & u64(i64(digits - SIXTEEN_DIGITS) >> 63));
+    if (padded < SIXTEEN_DIGITS) {
+      count = Digits.count(digits);
+      padded = digits * Digits.powerOfTen(MOST_DIGITS - count);
+    }
     const upper = padded / EIGHT_DIGITS;
     const first = padded / SIXTEEN_DIGITS;
     const rest = i64x2(

@@ -3,6 +3,7 @@ import { rowsWithin, splitRows, type TableShape } from "../batch/row-source.ts";
 import { type Batch, type BytesVector, spanOf } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import { loadCodec } from "../codecs/codec.ts";
+import { walkFields } from "../schema/traverse.ts";
 import type { FileFrame, FormatWriter } from "./format.ts";
 
 /** A format that gives each row a line of text. */
@@ -16,9 +17,11 @@ export interface LineFormat {
 
 const CODEC_EXTENSIONS = { none: "", gzip: ".gz", zstd: ".zst" };
 
-// Both count the values' bytes in memory, of which their text takes two or three times as many.
-const BATCH_BYTES = 1 << 20;
+/** Smaller batches would stay in the processor's cache, but planning them costs more than that saves. */
+const BATCH_BYTES = 2 << 20;
 const BATCHES_PER_CHUNK = 4;
+/** Around a name, as in `"name":,`. */
+const PUNCTUATION_BYTES = 4;
 
 const NOTHING = new Uint8Array();
 
@@ -40,7 +43,12 @@ export async function createLineWriter(
   const { compression = "none", header = NOTHING } = format;
   const codec = compression === "none" ? undefined : await loadCodec(compression);
   const compress = codec && ((bytes: Uint8Array) => codec.compress(bytes));
-  const batchRows = rowsWithin(BATCH_BYTES, sizes);
+  // JSON repeats the names in every row, where they can outweigh the values.
+  const nameBytes = [...walkFields(fields)].reduce(
+    (sum, { field }) => sum + field.name.length + PUNCTUATION_BYTES,
+    0,
+  );
+  const batchRows = rowsWithin(BATCH_BYTES, [...sizes, { typical: nameBytes, largest: nameBytes }]);
 
   function compressAll(spans: Span[]): Span[] {
     if (!compress) return spans;

@@ -46,7 +46,7 @@ describe.each([
   });
 
   test("a row's bytes do not depend on its batch", async () => {
-    expect(await csvOf(fields, rows, options, 5000)).toBe(await csvOf(fields, rows, options));
+    expect(await csvOf(fields, rows, options, 20_000)).toBe(await csvOf(fields, rows, options));
   });
 
   test("awkward names come back", async () => {
@@ -80,7 +80,7 @@ test.each([
 ])("gzip of %i rows, header %s, holds the same text", async (count, header) => {
   const fields = [field("a", "int64"), field("b", "string")];
   const rows = sampleRows(fields, count);
-  const file = await fileOf(createWriter, fields, rows, { csv: { header, compression: "gzip" } }, 20_000);
+  const file = await fileOf(createWriter, fields, rows, { csv: { header, compression: "gzip" } }, 100_000);
   expect(file.extension).toBe(".csv.gz");
   expect([...file.bytes.subarray(0, 2)]).toEqual([0x1f, 0x8b]);
   expect(gunzipSync(file.bytes).toString()).toBe(await csvOf(fields, rows, { header }));

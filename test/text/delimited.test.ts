@@ -61,3 +61,12 @@ test("joined groups keep their fields' styles at any depth", async () => {
   ];
   expect(await linesOf(fields, rows, { delimiter: ",", nullText: "?" })).toBe("1→YN;;2→;;?,7\n,8\n?→?Y,9\n");
 });
+
+test("dates follow their pattern", async () => {
+  const fields = [
+    field("a", "timestamptz(ms)", { kind: "datePattern", pattern: "dd MMM yyyy 'at' HH:mm:ss.SSS" }),
+  ];
+  expect(await linesOf(fields, [[951_782_400_007n], [null], [-1n]], { nullText: "-" })).toBe(
+    "29 Feb 2000 at 00:00:00.007\n-\n31 Dec 1969 at 23:59:59.999\n",
+  );
+});

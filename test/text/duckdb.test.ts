@@ -80,7 +80,7 @@ const FORMATS = [
 describe.each(FORMATS)("DuckDB reads %s", (format, createWriter, reader, readerOptions, columns) => {
   async function readBack(type, duckType, values, compression) {
     const rows = values.map((value) => [value]);
-    const file = await fileOf(createWriter, [field("a", type)], rows, { [format]: { compression } }, 20_000);
+    const file = await fileOf(createWriter, [field("a", type)], rows, { [format]: { compression } }, 100_000);
     const path = join(folder, `file${file.extension}`);
     writeFileSync(path, file.bytes);
     // DuckDB's Node client drops a string's leading U+FEFF, so strings reach it as JSON with that character escaped.

@@ -11,10 +11,13 @@ async function expectLines(fields, rows, bytesPerValue = undefined) {
   return lines.map((line) => JSON.parse(line));
 }
 
-test.each([1, 30, 5000])("every type side by side, with values taken for %i bytes", async (bytesPerValue) => {
-  const fields = [...PRIMITIVE_TYPES, ...NESTED_TYPES].map((type, index) => field(`c${index}`, type));
-  await expectLines(fields, sampleRows(fields, 300), bytesPerValue);
-});
+test.each([1, 250, 20_000])(
+  "every type side by side, with values taken for %i bytes",
+  async (bytesPerValue) => {
+    const fields = [...PRIMITIVE_TYPES, ...NESTED_TYPES].map((type, index) => field(`c${index}`, type));
+    await expectLines(fields, sampleRows(fields, 300), bytesPerValue);
+  },
+);
 
 test("awkward strings come back as names and as values, each alone in its batch", async () => {
   const fields = AWKWARD_STRINGS.map((name) => field(name, "string"));

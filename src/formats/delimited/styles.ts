@@ -10,14 +10,17 @@ import {
 import type { Workspace } from "../../batch/workspace.ts";
 import { type Field, isNested, type PrimitiveType, type TextStyle } from "../../schema/types.ts";
 import type { Cell } from "../../text/cells.ts";
+import { formatDatePattern } from "../../text/date-pattern.ts";
 import { jsonCell } from "../../text/json.ts";
-import { canonicalCell, leafCell, wordCell } from "../../text/leaf-cell.ts";
+import { canonicalCell, leafCell, textCell, wordCell } from "../../text/leaf-cell.ts";
 import { listCell, separate, structCell } from "../../text/nested-cell.ts";
 
 function flatCell(workspace: Workspace, type: PrimitiveType, vector: FlatVector, style?: TextStyle): Cell {
   switch (style?.kind) {
     case "booleanWords":
       return wordCell(workspace, vector as FixedVector, style.whenFalse, style.whenTrue);
+    case "datePattern":
+      return textCell(formatDatePattern(workspace, style.pattern, vector as FixedVector));
     case "javaFloat":
       return canonicalCell(workspace, type, vector, "java");
     default:
