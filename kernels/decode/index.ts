@@ -1,5 +1,6 @@
 export { fromBigEndian } from "./decimals";
 export * from "./flags";
+export * from "./integers";
 export * from "./lz4";
 export * from "./offsets";
 export * from "./snappy";

@@ -82,3 +82,18 @@ export function checkIndices(workspace: Workspace, indices: Address, count: numb
   if (count === 0 || workspace.kernels.largestUint32(indices, count) < size) return;
   throw new LakeproofError(`The file is damaged: a value lies outside its dictionary of ${size} entries.`);
 }
+
+/** The same integers in another width; throws if one does not fit. Those of more than 8 bytes are signed. */
+export function resizeIntegers(
+  workspace: Workspace,
+  vector: FixedVector,
+  width: number,
+  signed = true,
+): FixedVector {
+  if (vector.width === width) return vector;
+  const { values } = allocateFixed(workspace, width, vector.length);
+  if (!workspace.kernels.resizeIntegers(vector.values, vector.width, signed, vector.length, width, values)) {
+    throw new LakeproofError("A number is larger than its type allows.");
+  }
+  return { ...vector, width, values };
+}

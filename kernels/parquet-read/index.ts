@@ -1,0 +1,5 @@
+export * from "./delta";
+export * from "./hybrid";
+export * from "./levels";
+export * from "./plain";
+export * from "./temporal";

@@ -1,0 +1,31 @@
+/** PLAIN byte arrays. Returns the bytes written, which is 4 a value fewer than were read; or -1. */
+export function decodeByteArrays(data: usize, end: usize, count: usize, offsets: usize, out: usize): i32 {
+  let cursor = data;
+  let total: usize = 0;
+  store<u32>(offsets, 0);
+  for (let slot: usize = 0; slot < count; slot++) {
+    const length = load<usize>(cursor);
+    cursor += 4;
+    if (cursor > end || length > end - cursor) return -1;
+    // Always 64 bytes: a branch on the length of short values would often be mispredicted.
+    const target = out + total;
+    v128.store(target, v128.load(cursor));
+    v128.store(target, v128.load(cursor, 16), 16);
+    v128.store(target, v128.load(cursor, 32), 32);
+    v128.store(target, v128.load(cursor, 48), 48);
+    if (length > 64) memory.copy(target, cursor, length);
+    cursor += length;
+    total += length;
+    store<u32>(offsets + (slot << 2), total, 4);
+  }
+  return i32(total);
+}
+
+/** BYTE_STREAM_SPLIT: takes `count` values from `width` streams that start `stride` bytes apart. */
+export function joinByteStreams(streams: usize, stride: usize, width: usize, count: usize, out: usize): void {
+  for (let stream: usize = 0; stream < width; stream++) {
+    const source = streams + stream * stride;
+    for (let slot: usize = 0; slot < count; slot++)
+      store<u8>(out + slot * width + stream, load<u8>(source + slot));
+  }
+}

@@ -1,0 +1,99 @@
+import type { Address, Arena, Span } from "./arena.ts";
+import { flatten } from "./select.ts";
+import {
+  ALL_VALID,
+  type BytesVector,
+  type DictionaryVector,
+  elementsOf,
+  type FlatVector,
+  type LeafVector,
+  type ListVector,
+  type StructVector,
+  spanOf,
+  type Vector,
+} from "./vector.ts";
+import type { Workspace } from "./workspace.ts";
+
+function appendSpans(workspace: Workspace, spans: Span[], arena: Arena): Address {
+  const target = arena.allocate(spans.reduce((sum, span) => sum + span.length, 0));
+  let cursor = target;
+  for (const { address, length } of spans) {
+    workspace.bytes.copyWithin(cursor, address, address + length);
+    cursor += length;
+  }
+  return target;
+}
+
+function appendValidity(workspace: Workspace, vectors: Vector[], arena: Arena): Address {
+  if (vectors.every((vector) => vector.validity === ALL_VALID)) return ALL_VALID;
+  const spans = vectors.map(({ validity, length }) => ({
+    address: validity || workspace.filled(length, 1),
+    length,
+  }));
+  return appendSpans(workspace, spans, arena);
+}
+
+function appendOffsets(
+  workspace: Workspace,
+  vectors: (BytesVector | ListVector)[],
+  count: number,
+  arena: Arena,
+): Address {
+  const target = arena.allocate((count + 1) * 4);
+  let cursor = target;
+  let total = 0;
+  for (const { offsets, length } of vectors) {
+    workspace.kernels.add32(offsets, length + 1, total - workspace.uint32At(offsets, 0), cursor);
+    cursor += length * 4;
+    total = workspace.uint32At(cursor, 0);
+  }
+  return target;
+}
+
+/**
+ * Copies one or more vectors of a type into one, whose offsets start at 0. A dictionary is kept, and not copied,
+ * only if all have the same one.
+ */
+export function appendVectors(
+  workspace: Workspace,
+  vectors: Vector[],
+  arena: Arena = workspace.scratch,
+): Vector {
+  const first = vectors[0]!;
+  const length = vectors.reduce((sum, vector) => sum + vector.length, 0);
+  const slots = { length, validity: appendValidity(workspace, vectors, arena) };
+  if (first.kind === "struct") {
+    const fields = first.fields.map((_, index) => {
+      const parts = (vectors as StructVector[]).map((struct) => struct.fields[index]!);
+      return appendVectors(workspace, parts, arena);
+    });
+    return { ...first, ...slots, fields };
+  }
+  if (first.kind === "list") {
+    const lists = vectors as ListVector[];
+    const elements = appendVectors(
+      workspace,
+      lists.map((list) => elementsOf(workspace, list)),
+      arena,
+    );
+    return { ...first, ...slots, offsets: appendOffsets(workspace, lists, length, arena), elements };
+  }
+  const coded = vectors as DictionaryVector[];
+  if (first.kind === "dictionary" && coded.every((vector) => vector.dictionary === first.dictionary)) {
+    const spans = coded.map((vector) => ({ address: vector.indices, length: vector.length * 4 }));
+    return { ...first, ...slots, indices: appendSpans(workspace, spans, arena) };
+  }
+  const flats: FlatVector[] = (vectors as LeafVector[]).map((vector) => flatten(workspace, vector));
+  const data = appendSpans(
+    workspace,
+    flats.map((flat) => spanOf(workspace, flat)),
+    arena,
+  );
+  if (flats[0]!.kind === "fixed") return { ...flats[0]!, ...slots, values: data } as FlatVector;
+  return {
+    kind: "bytes",
+    ...slots,
+    data,
+    offsets: appendOffsets(workspace, flats as BytesVector[], length, arena),
+  };
+}

@@ -1,0 +1,67 @@
+import { CompressionCodecs } from "hyparquet/src/constants.js";
+import type { Span } from "../../../batch/arena.ts";
+import type { Workspace } from "../../../batch/workspace.ts";
+import { type Decompressor, loadDecompressor } from "../../../codecs/decompressor.ts";
+import { LakeproofError } from "../../../schema/error.ts";
+import { CODECS } from "../enums.ts";
+import { damaged } from "./thrift.ts";
+
+export type PageCodec = Pick<Decompressor, "decompressInto" | "releaseMemory">;
+
+const HADOOP_LZ4 = 5;
+
+export function codecName(id: number): string {
+  return CompressionCodecs[id] ?? `codec ${id}`;
+}
+
+export function copyPage(workspace: Workspace, input: Span, target: Span): number {
+  if (input.length > target.length) throw damaged("a page is longer than it states");
+  workspace.bytes.copyWithin(target.address, input.address, input.address + input.length);
+  return input.length;
+}
+
+/** Hadoop's blocks: the big-endian length of the content, then LZ4 blocks that each follow their own length. */
+function unframeHadoop({ kernels, view }: Workspace, input: Span, target: Span): boolean {
+  const end = input.address + input.length;
+  let cursor = input.address;
+  let written = 0;
+  while (cursor + 4 <= end) {
+    const blockEnd = written + view.getUint32(cursor);
+    if (blockEnd > target.length) return false;
+    for (cursor += 4; written < blockEnd; ) {
+      const length = view.getUint32(cursor);
+      if (cursor + 4 + length > end) return false;
+      const count = kernels.decompressLz4(
+        cursor + 4,
+        length,
+        target.address + written,
+        blockEnd - written,
+        0,
+      );
+      if (count < 0) return false;
+      cursor += 4 + length;
+      written += count;
+    }
+  }
+  return cursor === end && written === target.length;
+}
+
+export async function loadPageCodec(workspace: Workspace, id: number): Promise<PageCodec> {
+  if (id === HADOOP_LZ4) {
+    // Old versions of Arrow wrote bare blocks under the same number.
+    const bare = await loadDecompressor(workspace, "lz4-block");
+    return {
+      ...bare,
+      decompressInto: (input, target) =>
+        unframeHadoop(workspace, input, target) ? target.length : bare.decompressInto(input, target),
+    };
+  }
+  const name = Object.values(CODECS).find((codec) => codec.id === id)?.name;
+  if (!name)
+    throw new LakeproofError(`lakeproof cannot read ${codecName(id)}. Rewrite the file with Snappy or zstd.`);
+  if (name !== "none") return loadDecompressor(workspace, name);
+  return {
+    decompressInto: (input, target) => copyPage(workspace, input, target),
+    releaseMemory: () => Promise.resolve(),
+  };
+}

@@ -1,0 +1,103 @@
+import type { Span } from "../../../batch/arena.ts";
+import { PAGE_TYPES } from "../enums.ts";
+import type { ChunkInput, GroupContext } from "./chunk-input.ts";
+import { copyPage, type PageCodec } from "./codecs.ts";
+import type { ColumnChunk } from "./footer.ts";
+import { damaged, parseStruct, type Struct } from "./thrift.ts";
+
+const USUAL_HEADER_BYTES = 1 << 8;
+/** Old writers put whole values in a header's statistics. */
+const LONGEST_HEADER = 1 << 24;
+/** A longer page is believed only if the footer agrees. */
+const PLAUSIBLE_PAGE_BYTES = 1 << 24;
+const DETAILS_FIELDS: Record<number, number> = {
+  [PAGE_TYPES.data]: 5,
+  [PAGE_TYPES.dictionary]: 7,
+  [PAGE_TYPES.dataV2]: 8,
+};
+
+export interface RawPage {
+  type: number;
+  /** The part of the header that is particular to the type. */
+  details: Struct;
+  /** Decompressed, in a buffer of the pool. */
+  body: Span;
+}
+
+export function skipBytes({ address, length }: Span, count: number): Span {
+  if (count > length) throw damaged("a page is shorter than its contents");
+  return { address: address + count, length: length - count };
+}
+
+/** Checks and decompresses the pages of one column chunk. */
+export class PageSource {
+  readonly #context: GroupContext;
+  readonly #chunk: ColumnChunk;
+  readonly #input: ChunkInput;
+  readonly #codec: PageCodec;
+
+  constructor(context: GroupContext, chunk: ColumnChunk, input: ChunkInput, codec: PageCodec) {
+    this.#context = context;
+    this.#chunk = chunk;
+    this.#input = input;
+    this.#codec = codec;
+  }
+
+  /** The next data or dictionary page. */
+  async next(): Promise<RawPage> {
+    for (;;) {
+      const header = await this.#readHeader();
+      await this.#input.load(header.count(3));
+      const stored = this.#input.take(header.count(3));
+      if (header.has(4)) await this.#verify(stored, header.integer(4));
+      const type = header.count(1);
+      const field = DETAILS_FIELDS[type];
+      if (field === undefined) continue;
+      const details = header.child(field);
+      const body = this.#decompress(
+        stored,
+        header.count(2),
+        type === PAGE_TYPES.dataV2 ? details : undefined,
+      );
+      await this.#codec.releaseMemory();
+      return { type, details, body };
+    }
+  }
+
+  async #readHeader(): Promise<Struct> {
+    const input = this.#input;
+    for (let length = USUAL_HEADER_BYTES; length <= LONGEST_HEADER; length *= 16) {
+      await input.load(Math.min(length, input.remaining));
+      const parsed = parseStruct(this.#context.workspace.viewOf(input.loaded).subarray(0, length));
+      if (parsed) {
+        input.take(parsed.length);
+        return parsed.struct;
+      }
+      if (length >= input.remaining) break;
+    }
+    throw damaged("a page is missing, or its header cannot be parsed");
+  }
+
+  async #verify(stored: Span, checksum: number | undefined): Promise<void> {
+    const { crc32 } = await import("node:zlib");
+    if ((crc32(this.#context.workspace.viewOf(stored)) | 0) !== checksum) {
+      throw damaged("a page does not match its checksum");
+    }
+  }
+
+  #decompress(stored: Span, length: number, version2?: Struct): Span {
+    const { workspace, pool } = this.#context;
+    if (length > Math.max(this.#chunk.uncompressedLength, PLAUSIBLE_PAGE_BYTES)) {
+      throw damaged("a page states more bytes than its column has");
+    }
+    const body = pool.take(length);
+    // Version 2 never compresses its levels, and may leave its values as they are too.
+    const levelBytes = version2 ? version2.count(5) + version2.count(6) : 0;
+    const plainBytes = version2?.flag(7) === false ? stored.length : levelBytes;
+    const [input, target] = [skipBytes(stored, plainBytes), skipBytes(body, plainBytes)];
+    copyPage(workspace, { address: stored.address, length: plainBytes }, body);
+    const written = input.length > 0 && target.length > 0 ? this.#codec.decompressInto(input, target) : 0;
+    if (written !== target.length) throw damaged("a page is shorter than it states");
+    return body;
+  }
+}

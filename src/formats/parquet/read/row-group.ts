@@ -1,0 +1,106 @@
+import type { Workspace } from "../../../batch/workspace.ts";
+import { LakeproofError } from "../../../schema/error.ts";
+import { widthOf } from "../../../schema/layout.ts";
+import type { InputFile } from "../../../storage/input-file.ts";
+import { BufferPool } from "./buffer-pool.ts";
+import { type GroupContext, openChunks } from "./chunk-input.ts";
+import { loadPageCodec, type PageCodec } from "./codecs.ts";
+import { ColumnReader, type Entries } from "./column-reader.ts";
+import type { RowGroup } from "./footer.ts";
+import { PageSource } from "./pages.ts";
+import type { Column } from "./schema.ts";
+import { damaged } from "./thrift.ts";
+
+const BATCH_ROWS = 1 << 14;
+const BATCH_BYTES = 1 << 23;
+/** All columns together stop loading pages here, which caps a batch whose rows are far above the average. */
+const BUFFERED_BYTES = 1 << 25;
+
+/** What the row groups of one file share. */
+export interface FileContext {
+  workspace: Workspace;
+  file: InputFile;
+  codecs: Map<number, PageCodec>;
+}
+
+/** A power of two, since pages often hold such a number of rows and then no batch spans two of them. */
+function batchRowsOf({ rowCount, chunks }: RowGroup, columns: Column[]): number {
+  const bytes = columns.reduce((sum, { index, type }) => {
+    const { uncompressedLength, entryCount } = chunks[index]!;
+    return sum + Math.max(uncompressedLength, entryCount * (widthOf(type) ?? 4));
+  }, 0);
+  const rows = 2 ** Math.floor(Math.log2((BATCH_BYTES * rowCount) / bytes));
+  return Math.max(1, Math.min(rows, BATCH_ROWS));
+}
+
+function named({ path }: Column, error: unknown): unknown {
+  if (!(error instanceof LakeproofError)) return error;
+  return new LakeproofError(`Column ${path.join(".")}: ${error.message}`, { cause: error });
+}
+
+async function openColumns(
+  context: GroupContext,
+  codecs: FileContext["codecs"],
+  group: RowGroup,
+  columns: Column[],
+): Promise<ColumnReader[]> {
+  const chunks = columns.map((column) => group.chunks[column.index]!);
+  for (const [index, { codec, obstacle }] of chunks.entries()) {
+    if (obstacle) throw named(columns[index]!, new LakeproofError(obstacle));
+    if (!codecs.has(codec)) codecs.set(codec, await loadPageCodec(context.workspace, codec));
+  }
+  const inputs = await openChunks(context, chunks);
+  return chunks.map((chunk, index) => {
+    const source = new PageSource(context, chunk, inputs[index]!, codecs.get(chunk.codec)!);
+    return new ColumnReader(context, columns[index]!, source, chunk.entryCount);
+  });
+}
+
+/** All columns load at once, for remote files. None is left loading into freed memory when another fails. */
+async function bufferAll(readers: ColumnReader[], wanted: number): Promise<number> {
+  const byteLimit = BUFFERED_BYTES / readers.length;
+  const results = await Promise.allSettled(readers.map((reader) => reader.buffer(wanted, byteLimit)));
+  return results.reduce((rows, result, index) => {
+    if (result.status === "rejected") throw named(readers[index]!.column, result.reason);
+    return Math.min(rows, result.value);
+  }, wanted);
+}
+
+function takeFrom(reader: ColumnReader, rowCount: number, isLast: boolean): Entries {
+  try {
+    const entries = reader.take(rowCount);
+    if (isLast && !reader.isExhausted) throw damaged("the column has more rows than its row group");
+    return entries;
+  } catch (error) {
+    throw named(reader.column, error);
+  }
+}
+
+/** The entries of these columns, a batch of rows at a time. */
+export async function* readEntries(
+  { workspace, file, codecs }: FileContext,
+  group: RowGroup,
+  columns: Column[],
+): AsyncGenerator<{ rowCount: number; entries: Map<Column, Entries> }> {
+  if (group.rowCount === 0) return;
+  const arena = workspace.createArena();
+  try {
+    const readers = await openColumns(
+      { workspace, file, arena, pool: new BufferPool(arena) },
+      codecs,
+      group,
+      columns,
+    );
+    const batchRows = batchRowsOf(group, columns);
+    for (let left = group.rowCount; left > 0; ) {
+      const rowCount = await bufferAll(readers, Math.min(left, batchRows));
+      left -= rowCount;
+      const entries = new Map(
+        readers.map((reader) => [reader.column, takeFrom(reader, rowCount, left === 0)]),
+      );
+      yield { rowCount, entries };
+    }
+  } finally {
+    arena.reset();
+  }
+}

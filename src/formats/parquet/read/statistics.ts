@@ -1,0 +1,72 @@
+import { isUtf8 } from "node:buffer";
+import { literalAt, vectorOfBytes } from "../../../batch/literals.ts";
+import type { Workspace } from "../../../batch/workspace.ts";
+import { LakeproofError } from "../../../schema/error.ts";
+import { orderOf } from "../../../schema/layout.ts";
+import { isText, type Literal } from "../../../schema/types.ts";
+import type { LeafStatistics } from "../../reader.ts";
+import type { ColumnChunk, Footer } from "./footer.ts";
+import { toLogical } from "./logical.ts";
+import type { Column } from "./schema.ts";
+import type { Struct } from "./thrift.ts";
+
+const TYPE_DEFINED_ORDER = 1;
+const IEEE_754_TOTAL_ORDER = 2;
+/** Arrow C++ called itself this until version 4, and compared the bytes of decimals wrongly (PARQUET-1655). */
+const OLD_ARROW = "parquet-cpp version";
+
+function storedBounds(footer: Footer, column: Column, statistics: Struct): (Buffer | undefined)[] {
+  const { type, physicalType } = column;
+  const isBytes = physicalType.endsWith("BYTE_ARRAY");
+  if (!orderOf(type) || !column.isUnderstood || physicalType === "INT96") return [];
+  if (type.kind === "decimal" && isBytes && footer.createdBy?.startsWith(OLD_ARROW)) return [];
+  const order = footer.orders[column.index];
+  if (order && !order.has(TYPE_DEFINED_ORDER) && !order.has(IEEE_754_TOTAL_ORDER)) return [];
+  if (order && (statistics.has(5) || statistics.has(6))) return [statistics.bytes(6), statistics.bytes(5)];
+  // The deprecated pair comes from signed comparison, whatever the type.
+  return isBytes || orderOf(type) === "unsigned" ? [] : [statistics.bytes(2), statistics.bytes(1)];
+}
+
+function literalOf(workspace: Workspace, column: Column, bytes: Buffer | undefined): Literal | undefined {
+  if (!bytes || bytes.length !== (column.width ?? bytes.length)) return undefined;
+  // A writer may cut a long bound in the middle of a character.
+  if (isText(column.type) && !isUtf8(bytes)) return undefined;
+  try {
+    return workspace.scratch.scoped(() => {
+      const vector = toLogical(workspace, column, vectorOfBytes(workspace, [bytes], column.width));
+      return literalAt(workspace, column.type, vector, 0);
+    });
+  } catch (error) {
+    if (error instanceof LakeproofError) return undefined;
+    throw error;
+  }
+}
+
+function trustedBounds(min: Literal | undefined, max: Literal | undefined): LeafStatistics {
+  // A NaN spoils every comparison that the writer made after it.
+  if (Number.isNaN(min) || Number.isNaN(max)) return {};
+  const isNumeric = typeof min === "bigint" || typeof min === "number";
+  if (isNumeric && min > (max as number)) return {};
+  // Writers do not tell the two zeros apart.
+  return { min: min === 0 ? -0 : min, max: max === 0 ? 0 : max };
+}
+
+export function statisticsOf(
+  workspace: Workspace,
+  footer: Footer,
+  column: Column,
+  chunk: ColumnChunk,
+): LeafStatistics | undefined {
+  const statistics = chunk.metadata.optionalChild(12);
+  if (!statistics) return undefined;
+  const [min, max] = storedBounds(footer, column, statistics).map((bytes) =>
+    literalOf(workspace, column, bytes),
+  );
+  const countAt = (id: number): number | undefined => {
+    const count = statistics.integer(id) ?? -1;
+    return count >= 0 && count <= chunk.entryCount ? count : undefined;
+  };
+  // Writers disagree on whether an empty list counts as a null.
+  const nullCount = column.slotRepetition === 0 ? countAt(3) : undefined;
+  return { ...trustedBounds(min, max), nullCount, nanCount: countAt(9) };
+}

@@ -1,0 +1,74 @@
+import type { Batch } from "../../batch/vector.ts";
+import type { Workspace } from "../../batch/workspace.ts";
+import type { Field } from "../../schema/types.ts";
+import type { ColumnDetails, FileDetails, OpenReader, Split } from "../reader.ts";
+import { assemble, columnsOf, project } from "./read/assemble.ts";
+import { codecName } from "./read/codecs.ts";
+import { type Footer, type RowGroup, readFooter } from "./read/footer.ts";
+import { settleInt96Types } from "./read/int96.ts";
+import { type FileContext, readEntries } from "./read/row-group.ts";
+import { statisticsOf } from "./read/statistics.ts";
+import { encodingName } from "./read/values.ts";
+
+function splitsOf(workspace: Workspace, footer: Footer): Split[] {
+  const byPath = new Map(footer.columns.map((column) => [JSON.stringify(column.path), column]));
+  return footer.groups.map(({ rowCount, byteLength, chunks }) => ({
+    rowCount,
+    byteLength,
+    statistics(path) {
+      const column = byPath.get(JSON.stringify(path));
+      return column && statisticsOf(workspace, footer, column, chunks[column.index]!);
+    },
+  }));
+}
+
+function columnDetailsOf(workspace: Workspace, footer: Footer, { chunks }: RowGroup): ColumnDetails[] {
+  return footer.columns.map((column) => {
+    const chunk = chunks[column.index]!;
+    const { physicalType, width, path } = column;
+    return {
+      path,
+      storedAs: physicalType === "FIXED_LEN_BYTE_ARRAY" ? `${physicalType}(${width})` : physicalType,
+      encodings: chunk.metadata.integers(2).map(encodingName),
+      compression: codecName(chunk.codec),
+      byteLength: chunk.byteLength,
+      uncompressedLength: chunk.uncompressedLength,
+      ...statisticsOf(workspace, footer, column, chunk),
+    };
+  });
+}
+
+function detailsOf(workspace: Workspace, footer: Footer): FileDetails {
+  const { createdBy, version, properties, groups } = footer;
+  return {
+    properties: {
+      ...(createdBy !== undefined && { writer: createdBy }),
+      ...(version !== undefined && { version: `${version}` }),
+      ...(properties.size > 0 && { "metadata keys": [...properties.keys()].join(", ") }),
+    },
+    partName: "row group",
+    parts: groups.map((group) => ({
+      rowCount: group.rowCount,
+      byteLength: group.byteLength,
+      columns: columnDetailsOf(workspace, footer, group),
+    })),
+  };
+}
+
+export const openReader: OpenReader = async (workspace, file) => {
+  const footer = await readFooter(file);
+  const context: FileContext = { workspace, file, codecs: new Map() };
+  await settleInt96Types(context, footer);
+  return {
+    fields: footer.nodes.map((node) => node.field),
+    splits: splitsOf(workspace, footer),
+    async *read(split: number, projection: Field[]): AsyncGenerator<Batch> {
+      const fields = project(footer.nodes, projection);
+      const batches = readEntries(context, footer.groups[split]!, fields.flatMap(columnsOf));
+      for await (const { rowCount, entries } of batches) {
+        yield { rowCount, columns: fields.map((field) => assemble(workspace, field, entries, rowCount)) };
+      }
+    },
+    details: async () => detailsOf(workspace, footer),
+  };
+};
