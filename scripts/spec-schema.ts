@@ -2,7 +2,7 @@ import { toJSONSchema } from "zod/mini";
 import { group, type Shape } from "../src/spec/keys.ts";
 import { COLUMN_KEYS, SPEC_KEYS } from "../src/spec/spec-keys.ts";
 
-function describeKeys(keys: Shape, description: string): object {
+export function describeKeys(keys: Shape, description: string): object {
   // Draft 7 is the newest that all editors understand.
   return toJSONSchema(group(keys, description), { target: "draft-7", io: "input" });
 }

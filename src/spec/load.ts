@@ -1,7 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { parse as parsePath } from "node:path";
+import type { FormatName } from "../schema/writer-options.ts";
 import type { Dataset, Overrides } from "./dataset.ts";
 import { documentOfObject, documentOfText, type SpecDocument } from "./document.ts";
+import { isGiven } from "./keys.ts";
 import { readOverrides } from "./overrides.ts";
 import { Place, SpecError } from "./problems.ts";
 import { readSpec } from "./spec.ts";
@@ -17,11 +19,35 @@ const READ_FAILURES: Record<string, string> = {
   ERR_ENCODING_INVALID_ENCODED_DATA: "The file is not UTF-8 text. Save it as UTF-8.",
 };
 
-function readDataset(document: SpecDocument, overrides: Overrides, fileName?: string): Dataset {
+/** How one kind of file is read. */
+interface FileKind {
+  defaultFormat: FormatName;
+  read: typeof readSpec;
+}
+
+const SPEC: FileKind = { defaultFormat: "parquet", read: readSpec };
+
+function isControlFile(content: unknown): boolean {
+  const hasAny = (...names: string[]): boolean => names.some((name) => isGiven(content, name));
+  return hasAny("fields", "delimiter") && !hasAny("columns", "tables");
+}
+
+async function kindOf({ content }: SpecDocument): Promise<FileKind> {
+  if (!isControlFile(content)) return SPEC;
+  const { readControlFile } = await import("./control/file.ts");
+  return { defaultFormat: "delimited", read: readControlFile };
+}
+
+function readDataset(
+  kind: FileKind,
+  document: SpecDocument,
+  overrides: Overrides,
+  fileName?: string,
+): Dataset {
   const outsideSpec = new Place({ problems: document.problems, locate: () => ({}) });
-  const checked = readOverrides(overrides, "parquet", outsideSpec);
+  const checked = readOverrides(overrides, kind.defaultFormat, outsideSpec);
   const defaultName = parsePath(fileName ?? "").name || DEFAULT_NAME;
-  const spec = readSpec(document.content, defaultName, checked, new Place(document));
+  const spec = kind.read(document.content, defaultName, checked, new Place(document));
   if (!spec || document.problems.length > 0) throw new SpecError(document.problems);
   return { ...spec, format: checked.format };
 }
@@ -37,11 +63,13 @@ async function readText(file: string): Promise<string> {
 
 /** Checks a spec's text. Throws a `SpecError` with every problem; `fileName` appears in them. */
 export function parseDataset(text: string, overrides: Overrides = {}, fileName?: string): Dataset {
-  return readDataset(documentOfText(text, fileName), overrides, fileName);
+  return readDataset(SPEC, documentOfText(text, fileName), overrides, fileName);
 }
 
-/** Checks a spec, given as the path of its file or as a `Spec` object. Rejects with a `SpecError`. */
+/** Checks a spec or a control file, given as the path of its file or as an object. Rejects with a `SpecError`. */
 export async function loadDataset(source: string | object, overrides: Overrides = {}): Promise<Dataset> {
-  if (typeof source === "string") return parseDataset(await readText(source), overrides, source);
-  return readDataset(documentOfObject(source), overrides);
+  const fileName = typeof source === "string" ? source : undefined;
+  const document =
+    typeof source === "string" ? documentOfText(await readText(source), source) : documentOfObject(source);
+  return readDataset(await kindOf(document), document, overrides, fileName);
 }
