@@ -15,9 +15,9 @@ const MEMORY_MEGABYTES = 300;
 
 /** Rows that make a file of about the size of events'. */
 const CONFIG_ROWS = {
-  "all-complex-types": 2_000_000,
-  "all-logical-types": 2_000_000,
-  "all-primitive-types": 6_000_000,
+  "all-complex-types": 800_000,
+  "all-logical-types": 3_000_000,
+  "all-primitive-types": 5_500_000,
 };
 
 function againstRivals(workload: Workload): Case {

@@ -22,7 +22,8 @@ const ROWS = 400_000;
 const PROGRAM = `
 import { generate, type Spec } from "lakeproof";
 
-const spec: Spec = { name: "small", numRows: ${ROWS}, columns: [{ name: "id", type: "int64" }] };
+const id = { name: "id", type: "int64", repetition: "REQUIRED" };
+const spec: Spec = { name: "small", numRows: ${ROWS}, columns: [id] };
 await generate(spec, { output: "library", threads: 2 });
 
 export function misuse() {
