@@ -29,7 +29,8 @@ function encodeBlock<Signed, Unsigned>(values: usize, count: usize, out: usize):
   let least = i64.MAX_VALUE;
   for (let index: usize = 0; index < count; index++) {
     const previous = values + index * sizeof<Signed>();
-    const delta = i64(load<Signed>(previous + sizeof<Signed>()) - load<Signed>(previous));
+    const wrapped: Signed = load<Signed>(previous + sizeof<Signed>()) - load<Signed>(previous);
+    const delta = i64(wrapped);
     store<i64>(DELTAS + (index << 3), delta);
     least = min(least, delta);
   }

@@ -26,37 +26,51 @@ export function writeSnappyLiteralTag(length: u32, out: usize): i32 {
   return 5;
 }
 
+/** A word that the table has no match for may still share four bytes or more with the one before it. */
+function writeUnmatchedWord(word: u64, sharedBytes: u32, out: usize): usize {
+  const literalBytes = sharedBytes < 4 ? 8 : max<u32>(8 - sharedBytes, 1);
+  store<u8>(out, (literalBytes - 1) << 2);
+  store<u64>(out, word, 1);
+  if (literalBytes === 8) return out + 9;
+  store<u16>(out + literalBytes, NEAR_COPY | ((4 - literalBytes) << 2) | (8 << 8), 1);
+  return out + literalBytes + 3;
+}
+
+function compressWords(words: usize, length: u32, lowBytes: u32, out: usize): usize {
+  const lowBits = u64(lowBytes) << 3;
+  const nearTag = NEAR_COPY | ((4 - lowBytes) << 2);
+  const farTag = FAR_COPY | ((7 - lowBytes) << 2);
+  let cursor = inline.always(writeUnmatchedWord(load<u64>(words), 0, out));
+  for (let position: u32 = 8; position < length; position += 8) {
+    const word = load<u64>(words + position);
+    const slot = (usize(word >> lowBits) & (RECENT_SLOTS - 1)) << 2;
+    const earlier = load<u32>(slot, RECENT);
+    const distance = position - earlier;
+    store<u32>(slot, position, RECENT);
+    if ((load<u64>(words + earlier) ^ word) >> lowBits !== 0 || distance >= FAR_LIMIT) {
+      const sharedBytes = u32(clz(word ^ load<u64>(words + position - 8)) >> 3);
+      cursor = inline.always(writeUnmatchedWord(word, sharedBytes, cursor));
+      continue;
+    }
+    // A near copy keeps the distance's high bits in its tag; the byte after the tag is the same in both kinds.
+    const isFar = distance >= NEAR_LIMIT;
+    const copy = select<u32>(farTag, nearTag | ((distance >> 8) << 5), isFar) | (distance << 8);
+    store<u64>(cursor, (word << 8) | ((lowBytes - 1) << 2));
+    store<u32>(cursor + lowBytes, copy, 1);
+    cursor += lowBytes + 3 + u32(isFar);
+  }
+  return cursor;
+}
+
 /**
  * Compresses 8-byte words whose high bytes recur, as those of ids and amounts do: the 1 to 4 low bytes become a
  * literal and the rest a copy. Knowing where matches lie makes this several times as fast as a search for them.
  */
 export function compressSnappyWords(words: usize, length: u32, lowBytes: u32, out: usize): i32 {
-  const lowBits = u64(lowBytes) << 3;
-  const literalTag = (lowBytes - 1) << 2;
-  const nearTag = NEAR_COPY | ((4 - lowBytes) << 2);
-  const farTag = FAR_COPY | ((7 - lowBytes) << 2);
   memory.fill(RECENT, 0, RECENT_SLOTS << 2);
-  let cursor = out;
-  for (let position: u32 = 0; position < length; position += 8) {
-    const word = load<u64>(words + position);
-    const slot = RECENT + ((usize(word >> lowBits) & (RECENT_SLOTS - 1)) << 2);
-    const earlier = load<u32>(slot);
-    const distance = position - earlier;
-    store<u32>(slot, position);
-    store<u64>(cursor, word, 1);
-    if ((load<u64>(words + earlier) ^ word) >> lowBits !== 0 || distance - 1 >= FAR_LIMIT - 1) {
-      store<u8>(cursor, 7 << 2);
-      cursor += 9;
-      continue;
-    }
-    store<u8>(cursor, literalTag);
-    cursor += lowBytes;
-    // A near copy keeps the distance's high bits in its tag; the byte after the tag is the same in both kinds.
-    const isFar = u32(distance >= NEAR_LIMIT);
-    const near = nearTag | ((distance >> 8) << 5);
-    store<u8>(cursor, near ^ ((near ^ farTag) & (0 - isFar)), 1);
-    store<u16>(cursor, distance, 2);
-    cursor += 3 + isFar;
-  }
-  return i32(cursor - out);
+  // Each call gets a loop of its own, in which the shifts and tags are constants.
+  if (lowBytes === 1) return i32(inline.always(compressWords(words, length, 1, out)) - out);
+  if (lowBytes === 2) return i32(inline.always(compressWords(words, length, 2, out)) - out);
+  if (lowBytes === 3) return i32(inline.always(compressWords(words, length, 3, out)) - out);
+  return i32(inline.always(compressWords(words, length, 4, out)) - out);
 }

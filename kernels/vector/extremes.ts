@@ -101,8 +101,36 @@ export function extremesFloat(values: usize, count: usize, width: usize, out: us
 
 /** The first two bytes as a number that orders as the values do. */
 function leadOf(value: usize, length: usize): u32 {
-  const lead = (u32(load<u8>(value)) << 8) | load<u8>(value, 1);
-  return lead & select<u32>(0xffff, select<u32>(0xff00, 0, length === 1), length > 1);
+  return (length > 0 ? u32(load<u8>(value)) << 8 : 0) | (length > 1 ? u32(load<u8>(value, 1)) : 0);
+}
+
+/** The next slot that its first two bytes do not place strictly between two leads. */
+function nextCandidate(
+  data: usize,
+  offsets: usize,
+  width: usize,
+  from: usize,
+  count: usize,
+  lowLead: u32,
+  highLead: u32,
+): usize {
+  if (highLead <= lowLead) return from;
+  const first = lowLead + 1;
+  const span = highLead - first;
+  let slot = from;
+  if (offsets) {
+    for (; slot < count; slot++) {
+      if (
+        inline.always(leadOf(data + Memory.uint32At(offsets, slot), Memory.lengthAt(offsets, slot))) -
+          first >=
+        span
+      )
+        break;
+    }
+  } else {
+    while (slot < count && inline.always(leadOf(data + slot * width, width)) - first < span) slot++;
+  }
+  return slot;
 }
 
 /** Stores the two slots' uint32 indices. With no offsets, the values have a fixed width. */
@@ -113,23 +141,22 @@ export function extremesBytes(data: usize, offsets: usize, width: usize, count: 
   let highLength: usize = 0;
   let lowLead: u32 = 0;
   let highLead: u32 = 0;
-  for (let slot: usize = 0; slot < count; slot++) {
+  for (let slot: usize = 0; slot < count; ) {
     const value = data + (offsets ? usize(Memory.uint32At(offsets, slot)) : slot * width);
     const length = offsets ? usize(Memory.lengthAt(offsets, slot)) : width;
-    const lead = inline.always(leadOf(value, length));
-    if (lead > lowLead && lead < highLead) continue;
     if (slot === 0 || Memory.compare(value, length, low, lowLength) < 0) {
       low = value;
       lowLength = length;
-      lowLead = lead;
+      lowLead = leadOf(value, length);
       store<u32>(out, slot);
     }
     if (slot === 0 || Memory.compare(value, length, high, highLength) > 0) {
       high = value;
       highLength = length;
-      highLead = lead;
+      highLead = leadOf(value, length);
       store<u32>(out, slot, 4);
     }
+    slot = inline.always(nextCandidate(data, offsets, width, slot + 1, count, lowLead, highLead));
   }
 }
 

@@ -28,7 +28,7 @@ function footprint(length: number): number {
 /** A stack allocator. Memory comes uninitialised and is released in bulk. */
 export class Arena {
   readonly #supply: BlockSupply;
-  readonly #blocks: Span[] = [];
+  #blocks: Span[] = [];
   #next: Address = 0;
   #end: Address = 0;
 
@@ -78,6 +78,26 @@ export class Arena {
     } finally {
       this.release(mark);
     }
+  }
+
+  /** Makes what `work` allocates from this arena lie in another, which `work` must leave alone. */
+  divertTo<T>(other: Arena, work: () => T): T {
+    this.#swap(other);
+    try {
+      return work();
+    } finally {
+      this.#swap(other);
+    }
+  }
+
+  holds(address: Address): boolean {
+    return this.#blocks.some((block) => address >= block.address && address < block.address + block.length);
+  }
+
+  #swap(other: Arena): void {
+    [this.#blocks, other.#blocks] = [other.#blocks, this.#blocks];
+    [this.#next, other.#next] = [other.#next, this.#next];
+    [this.#end, other.#end] = [other.#end, this.#end];
   }
 
   reset(): void {

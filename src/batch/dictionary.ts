@@ -34,22 +34,23 @@ export class DictionaryBuilder {
     this.#offsets = arena.allocate((limits.entries + 1) * 4);
     this.#data = arena.allocate(limits.bytes);
     workspace.view.setUint32(this.#offsets, 0);
-    const state = Uint32Array.of(
-      buckets,
-      bucketBits,
-      this.#offsets,
-      this.#data,
-      limits.entries,
-      limits.bytes,
-      0,
+    this.#state = arena.allocate((ENTRY_COUNT_WORD + 1) * 4);
+    [buckets, bucketBits, this.#offsets, this.#data, limits.entries, limits.bytes, 0].forEach(
+      (word, index) => {
+        workspace.view.setUint32(this.#state + index * 4, word, true);
+      },
     );
-    this.#state = workspace.copyIn(state, arena).address;
+  }
+
+  get size(): number {
+    return this.#workspace.uint32At(this.#state, ENTRY_COUNT_WORD);
   }
 
   get entries(): FlatVector {
-    const slots = { length: this.#workspace.uint32At(this.#state, ENTRY_COUNT_WORD), validity: ALL_VALID };
-    if (this.#width !== undefined) return { kind: "fixed", ...slots, width: this.#width, values: this.#data };
-    return { kind: "bytes", ...slots, offsets: this.#offsets, data: this.#data };
+    const length = this.size;
+    if (this.#width !== undefined)
+      return { kind: "fixed", width: this.#width, length, validity: ALL_VALID, values: this.#data };
+    return { kind: "bytes", length, validity: ALL_VALID, offsets: this.#offsets, data: this.#data };
   }
 
   /** A uint32 index for each slot of a vector without nulls, or `undefined` once the limits are reached. */
@@ -59,11 +60,11 @@ export class DictionaryBuilder {
 
     const { dictionary, indices, length } = vector;
     if (this.#known?.dictionary !== dictionary) {
-      const wasEmpty = this.entries.length === 0;
+      const wasEmpty = this.size === 0;
       const translation = this.#intern(dictionary, this.#arena);
       if (translation === undefined) return undefined;
       this.#known =
-        wasEmpty && this.entries.length === dictionary.length ? { dictionary } : { dictionary, translation };
+        wasEmpty && this.size === dictionary.length ? { dictionary } : { dictionary, translation };
     }
     if (this.#known.translation === undefined) return indices;
     const translated = scratch.allocate(length * 4);
@@ -98,6 +99,6 @@ export function looksRepetitive(workspace: Workspace, vector: LeafVector, valueC
     builder.add(sample);
     // What a sample would show of the most entries that pay.
     const mostEntries = valueCount / USES_PER_ENTRY;
-    return builder.entries.length <= mostEntries * (1 - Math.exp(-sample.length / mostEntries));
+    return builder.size <= mostEntries * (1 - Math.exp(-sample.length / mostEntries));
   });
 }

@@ -24,6 +24,15 @@ function summarizeBytes(workspace: Workspace, vector: FlatVector): ValueSummary 
   return { extremes: { min: valueAt(0), max: valueAt(1) }, nanCount: 0 };
 }
 
+function summarizeFlags(workspace: Workspace, { values, length }: FixedVector): ValueSummary {
+  const trueCount = workspace.kernels.countEqualBytes(values, length, 1);
+  const extremes = {
+    min: Uint8Array.of(Number(trueCount === length)),
+    max: Uint8Array.of(Number(trueCount > 0)),
+  };
+  return { extremes, nanCount: 0 };
+}
+
 function summarizeNumbers(
   workspace: Workspace,
   { values, length, width }: FixedVector,
@@ -45,6 +54,7 @@ function summarizeNumbers(
 export function summarize(workspace: Workspace, vector: LeafVector, order: Order): ValueSummary {
   const values = dropNulls(workspace, vector);
   if (values.length === 0) return { nanCount: 0 };
+  if (values.kind === "fixed" && order === "flag") return summarizeFlags(workspace, values);
   if (values.kind !== "dictionary") {
     return order === "bytes"
       ? summarizeBytes(workspace, values)

@@ -61,19 +61,48 @@ export interface Batch {
   columns: Vector[];
 }
 
-export function sliceVector<V extends Vector>(vector: V, start: number, length: number): V {
-  const slots = { length, validity: vector.validity && vector.validity + start };
+function sliceAny(vector: Vector, start: number, length: number): Vector {
+  const validity = vector.validity && vector.validity + start;
+  // Every key is spelt out, because spreading objects of several shapes is slow and this runs for every page.
   switch (vector.kind) {
     case "fixed":
-      return { ...vector, ...slots, values: vector.values + start * vector.width };
+      return {
+        kind: "fixed",
+        width: vector.width,
+        length,
+        validity,
+        values: vector.values + start * vector.width,
+      };
     case "bytes":
-    case "list":
-      return { ...vector, ...slots, offsets: vector.offsets + start * 4 };
+      return { kind: "bytes", length, validity, offsets: vector.offsets + start * 4, data: vector.data };
     case "dictionary":
-      return { ...vector, ...slots, indices: vector.indices + start * 4 };
+      return {
+        kind: "dictionary",
+        length,
+        validity,
+        indices: vector.indices + start * 4,
+        dictionary: vector.dictionary,
+      };
+    case "list":
+      return {
+        kind: "list",
+        length,
+        validity,
+        offsets: vector.offsets + start * 4,
+        elements: vector.elements,
+      };
     case "struct":
-      return { ...vector, ...slots, fields: vector.fields.map((field) => sliceVector(field, start, length)) };
+      return {
+        kind: "struct",
+        length,
+        validity,
+        fields: vector.fields.map((field) => sliceAny(field, start, length)),
+      };
   }
+}
+
+export function sliceVector<V extends Vector>(vector: V, start: number, length: number): V {
+  return sliceAny(vector, start, length) as V;
 }
 
 /** The elements that the slots of this list, which may be a slice, refer to. */

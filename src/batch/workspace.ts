@@ -19,14 +19,13 @@ export class Workspace {
   /** Tables and dictionaries that last as long as a task's sources and writers. */
   readonly constants: Arena;
   readonly #freeBlocks: Span[] = [];
-  #bytes: Buffer;
-  #view: DataView;
+  #bytes!: Buffer;
+  #plainBytes!: Uint8Array;
+  #view!: DataView;
 
   constructor(module: WebAssembly.Module = compileKernels()) {
     this.kernels = new WebAssembly.Instance(module).exports as Kernels;
-    this.kernels.memory.grow(1);
-    this.#bytes = Buffer.from(this.kernels.memory.buffer);
-    this.#view = new DataView(this.kernels.memory.buffer);
+    this.#grow(WASM_PAGE_BYTES);
     this.scratch = this.createArena();
     this.output = this.createArena();
     this.constants = this.createArena();
@@ -56,13 +55,17 @@ export class Workspace {
   }
 
   copyOut({ address, length }: Span): Uint8Array {
-    return new Uint8Array(this.#bytes.buffer.slice(address, address + length));
+    return this.#plainBytes.slice(address, address + length);
   }
 
   /** `source` must not be a view of this memory; `copy` does that. */
   copyIn(source: ArrayBufferView, arena: Arena = this.scratch): Span {
     const address = arena.allocate(source.byteLength);
-    this.#bytes.set(new Uint8Array(source.buffer, source.byteOffset, source.byteLength), address);
+    const bytes =
+      source instanceof Uint8Array
+        ? source
+        : new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
+    this.#plainBytes.set(bytes, address);
     return { address, length: source.byteLength };
   }
 
@@ -72,10 +75,15 @@ export class Workspace {
     return { address: target, length };
   }
 
+  /** The bytes in the output arena, copied unless they lie there. */
+  toOutput(span: Span): Span {
+    return this.output.holds(span.address) ? span : this.copy(span, this.output);
+  }
+
   /** Allocates `length` bytes that all hold `byte`. */
   filled(length: number, byte: number, arena: Arena = this.scratch): Address {
     const address = arena.allocate(length);
-    this.#bytes.fill(byte, address, address + length);
+    this.#plainBytes.fill(byte, address, address + length);
     return address;
   }
 
@@ -92,9 +100,15 @@ export class Workspace {
     if (address + length > MEMORY_LIMIT) {
       throw new LakeproofError("One batch needs more than 2 GB of memory. Use smaller values or row groups.");
     }
-    this.kernels.memory.grow(length / WASM_PAGE_BYTES);
-    this.#bytes = Buffer.from(this.kernels.memory.buffer);
-    this.#view = new DataView(this.kernels.memory.buffer);
+    this.#grow(length);
     return { address, length };
+  }
+
+  #grow(length: number): void {
+    const { memory } = this.kernels;
+    memory.grow(length / WASM_PAGE_BYTES);
+    this.#bytes = Buffer.from(memory.buffer);
+    this.#plainBytes = new Uint8Array(memory.buffer);
+    this.#view = new DataView(memory.buffer);
   }
 }

@@ -12,6 +12,8 @@ const SAMPLE_BYTES = 4096;
 const WORD_BYTES = 8;
 /** A part this short gains nothing from compression. */
 const TINY_BYTES = 32;
+/** Nor does one that is this small a share of its block. */
+const NEGLIGIBLE_SHARE = 0.01;
 /** A faster method is taken if its output is at most this much larger. */
 const TOLERANCE = 1.06;
 
@@ -20,28 +22,31 @@ export function totalLength(spans: Span[]): number {
 }
 
 /** Makes Snappy elements, without the block's preamble. */
-type SnappyMethod = (part: Span) => Span;
+type SnappyMethod = (part: Span) => Span[];
 
 function snappyMethods(workspace: Workspace, codec: Codec) {
   const { kernels, output } = workspace;
-  const stored: SnappyMethod = ({ address, length }) =>
-    output.fill(length + 5, (out) => {
-      const tagLength = length && kernels.writeSnappyLiteralTag(length, out);
-      workspace.bytes.copyWithin(out + tagLength, address, address + length);
-      return tagLength + length;
-    });
+  const stored: SnappyMethod = (part) => {
+    if (part.length === 0) return [];
+    return [
+      output.fill(5, (out) => kernels.writeSnappyLiteralTag(part.length, out)),
+      workspace.toOutput(part),
+    ];
+  };
   const searched: SnappyMethod = (part) => {
     const block = codec.compress(workspace.viewOf(part));
-    return workspace.copyIn(block.subarray(block.findIndex((byte) => byte < 0x80) + 1), output);
+    return [workspace.copyIn(block.subarray(block.findIndex((byte) => byte < 0x80) + 1), output)];
   };
   const byWords = [1, 2, 3, 4].map(
     (lowBytes): SnappyMethod =>
       (part) => {
         if (part.length % WORD_BYTES !== 0) return searched(part);
         const capacity = part.length + part.length / WORD_BYTES;
-        return output.fill(capacity, (out) =>
-          kernels.compressSnappyWords(part.address, part.length, lowBytes, out),
-        );
+        return [
+          output.fill(capacity, (out) =>
+            kernels.compressSnappyWords(part.address, part.length, lowBytes, out),
+          ),
+        ];
       },
   );
 
@@ -51,7 +56,7 @@ function snappyMethods(workspace: Workspace, codec: Codec) {
       address: address + Math.floor((length - SAMPLE_BYTES) / 2 / WORD_BYTES) * WORD_BYTES,
       length: SAMPLE_BYTES,
     };
-    const lengthBy = (method: SnappyMethod): number => output.scoped(() => method(sample).length);
+    const lengthBy = (method: SnappyMethod): number => output.scoped(() => totalLength(method(sample)));
     const acceptable = lengthBy(searched) * TOLERANCE;
     if (sample.length <= acceptable) return stored;
     const lengths = byWords.map(lengthBy);
@@ -66,15 +71,16 @@ function snappyCompressors(workspace: Workspace, codec: Codec): () => Compressor
   const { stored, searched, choose } = snappyMethods(workspace, codec);
   return () => {
     const chosen: SnappyMethod[] = [];
-    const compressPart = (part: Span, index: number): Span => {
-      if (part.length <= TINY_BYTES) return stored(part);
+    const compressPart = (part: Span, index: number, parts: Span[]): Span[] => {
+      if (part.length <= TINY_BYTES || part.length < totalLength(parts) * NEGLIGIBLE_SHARE)
+        return stored(part);
       if (part.length < SAMPLE_BYTES) return searched(part);
       chosen[index] ??= choose(part);
       return chosen[index](part);
     };
     return (parts) => [
       workspace.output.fill(5, (out) => workspace.kernels.writeSnappyPreamble(totalLength(parts), out)),
-      ...parts.map(compressPart),
+      ...parts.flatMap(compressPart),
     ];
   };
 }
@@ -84,7 +90,7 @@ export async function loadCompressors(
   workspace: Workspace,
   name: CodecName | "none",
 ): Promise<() => Compressor> {
-  if (name === "none") return () => (parts) => parts.map((part) => workspace.copy(part, workspace.output));
+  if (name === "none") return () => (parts) => parts.map((part) => workspace.toOutput(part));
   const codec = await loadCodec(name);
   if (name === "snappy") return snappyCompressors(workspace, codec);
   return () => (parts) => {

@@ -40,8 +40,8 @@ export function widthOf(type: PrimitiveType): number | undefined {
   }
 }
 
-/** How values compare: as little-endian integers, as IEEE floats, or byte by byte without sign. */
-export type Order = "signed" | "unsigned" | "float" | "bytes";
+/** How values compare: as little-endian integers, as IEEE floats, false before true, or byte by byte without sign. */
+export type Order = "signed" | "unsigned" | "float" | "flag" | "bytes";
 
 /** `undefined` for the types that have no order. */
 export function orderOf(type: PrimitiveType): Order | undefined {
@@ -57,6 +57,7 @@ export function orderOf(type: PrimitiveType): Order | undefined {
     case "float":
       return "float";
     case "boolean":
+      return "flag";
     case "string":
     case "enum":
     case "json":

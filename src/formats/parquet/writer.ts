@@ -1,25 +1,24 @@
-import type { Span } from "../../batch/arena.ts";
 import { type RowRange, type RowSource, rowsWithin, splitRows } from "../../batch/row-source.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { loadCompressors } from "../../codecs/compressor.ts";
-import type { FormatWriter, WriteSettings } from "../format.ts";
+import type { EncodedChunk, FormatWriter, WriteSettings } from "../format.ts";
 import { CODECS } from "./enums.ts";
-import { type ColumnChunkSummary, ColumnChunkWriter } from "./write/column-chunk.ts";
+import { type ColumnChunkSummary, ColumnChunkWriter, type LeafHabits } from "./write/column-chunk.ts";
 import { describeColumns, type LeafColumn } from "./write/columns.ts";
 import { startFile } from "./write/footer.ts";
 import { PageMaker } from "./write/pages.ts";
 import { planChunks } from "./write/plan.ts";
-import { createSerializer } from "./write/thrift.ts";
+import { ThriftWriter } from "./write/thrift.ts";
 
 /** A leaf's values are made and encoded this many bytes at a time, while they are in the processor's cache. */
-const BATCH_BYTES_PER_LEAF = 1 << 18;
+const BATCH_BYTES_PER_LEAF = 1 << 19;
 const MOST_BATCH_BYTES = 1 << 22;
 
 async function loadPageMakers(
   workspace: Workspace,
   leaves: LeafColumn[],
 ): Promise<(leaf: LeafColumn) => PageMaker> {
-  const tools = { workspace, serialize: createSerializer() };
+  const tools = { workspace, thrift: new ThriftWriter() };
   const codecs = [...new Set(leaves.map((leaf) => leaf.options.compression))];
   const streams = await Promise.all(codecs.map((codec) => loadCompressors(workspace, CODECS[codec].name)));
   const zlib = leaves.some((leaf) => leaf.options.writePageChecksums) ? await import("node:zlib") : undefined;
@@ -40,26 +39,43 @@ export async function createWriter(
   const pageMakerOf = await loadPageMakers(workspace, columns.flat());
   const dictionaries = workspace.createArena();
 
+  const habits = columns.map((leaves) =>
+    leaves.map((): LeafHabits => ({ isStored: false, isVerbatim: false })),
+  );
+
   function encodeColumn(
     rows: RowSource,
     range: RowRange,
     index: number,
-  ): { spans: Span[]; summary: ColumnChunkSummary }[] {
+    encoded: EncodedChunk<ColumnChunkSummary[]>,
+  ): void {
+    const { scratch, output } = workspace;
     const leaves = columns[index]!;
     const writers = leaves.map(
-      (leaf) => new ColumnChunkWriter(workspace, dictionaries, leaf, pageMakerOf(leaf), range.count),
+      (leaf, position) =>
+        new ColumnChunkWriter(
+          workspace,
+          dictionaries,
+          leaf,
+          pageMakerOf(leaf),
+          habits[index]![position]!,
+          range.count,
+        ),
     );
     const batchRows = rowsWithin(Math.min(BATCH_BYTES_PER_LEAF * leaves.length, MOST_BATCH_BYTES), [
       sizes[index]!,
     ]);
     const evenRows = Math.ceil(range.count / Math.ceil(range.count / batchRows));
     for (const { start, count } of splitRows(range, evenRows)) {
-      workspace.scratch.scoped(() => {
-        const vector = rows.read(index, start, count);
+      const read = () => rows.read(index, start, count);
+      scratch.scoped(() => {
+        const vector = habits[index]!.every((leaf) => leaf.isVerbatim)
+          ? scratch.divertTo(output, read)
+          : read();
         for (const writer of writers) writer.add(vector);
       });
     }
-    return writers.map((writer) => writer.finish());
+    for (const writer of writers) encoded.summary.push(writer.finish(encoded.spans));
   }
 
   return {
@@ -67,10 +83,10 @@ export async function createWriter(
     planChunks: (rows) => planChunks(sizes, rows, parquet.rowGroupSize),
     encode(rows, chunk) {
       const { start, count } = chunk.columns ?? { start: 0, count: fields.length };
-      const encoded = Array.from({ length: count }, (_, index) =>
-        dictionaries.scoped(() => encodeColumn(rows, chunk, start + index)),
-      ).flat();
-      return { spans: encoded.flatMap(({ spans }) => spans), summary: encoded.map(({ summary }) => summary) };
+      const encoded = { spans: [], summary: [] };
+      for (let index = start; index < start + count; index++)
+        dictionaries.scoped(() => encodeColumn(rows, chunk, index, encoded));
+      return encoded;
     },
     startFile: () => startFile(fields, columns.flat()),
   };

@@ -1,9 +1,12 @@
 import type { DataType, TimeUnit } from "../../../schema/types.ts";
-import { bool, child, i8, i32, type Struct, struct, type ThriftField } from "./thrift.ts";
+import type { ThriftWriter } from "./thrift.ts";
+
+type WriteFields = (thrift: ThriftWriter) => void;
 
 /** A type's logical annotation and, where one exists, the older converted type (LogicalTypes.md). */
 export interface Annotation {
-  logical?: Struct;
+  /** Writes the one field of the `LogicalType` union. */
+  logical?: WriteFields;
   converted?: number;
 }
 
@@ -36,8 +39,12 @@ const CONVERTED_INT_8 = 15;
 /** Parquet has no seconds, so they are stored as milliseconds. */
 const UNITS: Record<TimeUnit, number> = { s: 1, ms: 1, us: 2, ns: 3 };
 
-function logical(kind: keyof typeof LOGICAL, ...parameters: ThriftField[]): Struct {
-  return struct(child(LOGICAL[kind], struct(...parameters)));
+function logical(kind: keyof typeof LOGICAL, writeParameters?: WriteFields): WriteFields {
+  return (thrift) => {
+    thrift.begin(LOGICAL[kind]);
+    writeParameters?.(thrift);
+    thrift.end();
+  };
 }
 
 export function annotationOf(type: DataType, annotateInteger: boolean): Annotation {
@@ -58,21 +65,23 @@ export function annotationOf(type: DataType, annotateInteger: boolean): Annotati
     case "int":
       if (type.signed && type.bits >= 32 && !annotateInteger) return {};
       return {
-        logical: logical("int", i8(1, type.bits), bool(2, type.signed)),
+        logical: logical("int", (thrift) => thrift.i8(1, type.bits).bool(2, type.signed)),
         converted: (type.signed ? CONVERTED_INT_8 : CONVERTED_UINT_8) + Math.log2(type.bits / 8),
       };
     case "float":
       return type.bits === 16 ? { logical: logical("float") } : {};
     case "decimal":
       return {
-        logical: logical("decimal", i32(1, type.scale), i32(2, type.precision)),
+        logical: logical("decimal", (thrift) => thrift.i32(1, type.scale).i32(2, type.precision)),
         converted: CONVERTED.decimal,
       };
     case "time":
     case "timestamp":
       // The specification asks for the converted type on local times too, for the sake of old readers.
       return {
-        logical: logical(type.kind, bool(1, type.utc), child(2, struct(child(UNITS[type.unit], struct())))),
+        logical: logical(type.kind, (thrift) =>
+          thrift.bool(1, type.utc).begin(2).begin(UNITS[type.unit]).end().end(),
+        ),
         converted: CONVERTED_TEMPORAL[type.kind][type.unit],
       };
     case "boolean":

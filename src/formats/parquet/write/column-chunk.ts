@@ -23,19 +23,21 @@ export interface ColumnChunkSummary {
   /** 0 without a dictionary page. */
   dictionaryLength: number;
   entryCount: number;
-  /** How many data pages have each encoding. */
-  pageCounts: [encoding: number, count: number][];
+  pageCounts: { pageType: number; encoding: number; count: number }[];
   statistics?: Statistics;
   /** Only for a page index. */
   pages?: IndexedPage[];
 }
 
-interface WrittenPage extends Page {
-  rowCount: number;
-  entryCount: number;
-  hasValues: boolean;
-  encoding: number;
-  summary?: PageSummary;
+/**
+ * How a leaf's last page was written. Bytes that are likely to reach the file unchanged are made in the output
+ * arena, which saves copying them there. A wrong guess changes nothing but the time taken.
+ */
+export interface LeafHabits {
+  /** Compression left the encoded values as they were. */
+  isStored: boolean;
+  /** Encoding did too. */
+  isVerbatim: boolean;
 }
 
 /** About the bytes that the values take in a page. */
@@ -51,13 +53,25 @@ export class ColumnChunkWriter {
   readonly #maker: PageMaker;
   readonly #encoder: ValueEncoder;
   readonly #rowCount: number;
-  readonly #pages: WrittenPage[] = [];
+  readonly #habits: LeafHabits;
+  readonly #pages: Page[] = [];
+  readonly #summaries: PageSummary[] = [];
+  readonly #indexed: IndexedPage[] = [];
+  #entryCount = 0;
 
-  constructor(workspace: Workspace, arena: Arena, column: LeafColumn, maker: PageMaker, rowCount: number) {
+  constructor(
+    workspace: Workspace,
+    arena: Arena,
+    column: LeafColumn,
+    maker: PageMaker,
+    habits: LeafHabits,
+    rowCount: number,
+  ) {
     this.#workspace = workspace;
     this.#column = column;
     this.#maker = maker;
     this.#encoder = new ValueEncoder(workspace, arena, column);
+    this.#habits = habits;
     this.#rowCount = rowCount;
   }
 
@@ -83,38 +97,38 @@ export class ColumnChunkWriter {
     }
   }
 
-  finish(): { spans: Span[]; summary: ColumnChunkSummary } {
-    const pages = this.#pages;
+  /** Appends the column chunk's bytes to `spans`. */
+  finish(spans: Span[]): ColumnChunkSummary {
     const dictionary = this.#workspace.scratch.scoped(() => {
       const body = this.#encoder.finish();
       return body && this.#maker.dictionary(body.entries, body.entryCount);
     });
-    const all = dictionary ? [dictionary, ...pages] : pages;
-    const pageCounts = new Map<number, number>();
-    for (const { encoding } of pages) pageCounts.set(encoding, (pageCounts.get(encoding) ?? 0) + 1);
-    const indexed = (page: WrittenPage): IndexedPage => {
-      const { byteLength, rowCount, hasValues } = page;
-      return { byteLength, rowCount, hasValues, statistics: this.#statisticsOf([page]) };
-    };
+    if (dictionary) this.#pages.unshift(dictionary);
     const summary: ColumnChunkSummary = {
-      byteLength: all.reduce((sum, page) => sum + page.byteLength, 0),
-      uncompressedLength: all.reduce((sum, page) => sum + page.uncompressedLength, 0),
+      byteLength: 0,
+      uncompressedLength: 0,
       dictionaryLength: dictionary?.byteLength ?? 0,
-      entryCount: pages.reduce((sum, page) => sum + page.entryCount, 0),
-      pageCounts: [...pageCounts],
-      statistics: this.#statisticsOf(pages),
-      pages: this.#column.options.writePageIndex ? pages.map(indexed) : undefined,
+      entryCount: this.#entryCount,
+      pageCounts: [],
+      statistics: this.#statisticsOf(this.#summaries),
+      pages: this.#column.options.writePageIndex ? this.#indexed : undefined,
     };
-    return { spans: all.flatMap((page) => page.spans), summary };
+    for (const { spans: pageSpans, byteLength, uncompressedLength, pageType, encoding } of this.#pages) {
+      spans.push(...pageSpans);
+      summary.byteLength += byteLength;
+      summary.uncompressedLength += uncompressedLength;
+      // Pages of one kind follow each other.
+      const last = summary.pageCounts.at(-1);
+      if (last?.pageType === pageType && last.encoding === encoding) last.count++;
+      else summary.pageCounts.push({ pageType, encoding, count: 1 });
+    }
+    return summary;
   }
 
-  #statisticsOf(pages: WrittenPage[]): Statistics | undefined {
-    if (!this.#column.options.writeStatistics) return undefined;
-    return statisticsOf(
-      this.#workspace,
-      this.#column,
-      pages.map((page) => page.summary!),
-    );
+  #statisticsOf(pages: PageSummary[]): Statistics | undefined {
+    return this.#column.options.writeStatistics
+      ? statisticsOf(this.#workspace, this.#column, pages)
+      : undefined;
   }
 
   #addPage(
@@ -123,10 +137,15 @@ export class ColumnChunkWriter {
     rowCount: number,
   ): void {
     const workspace = this.#workspace;
-    const { dataPageVersion, writeStatistics } = this.#column.options;
+    const habits = this.#habits;
+    const { dataPageVersion, writeStatistics, writePageIndex } = this.#column.options;
     const nullCount = entryCount - values.length;
-    const summary = writeStatistics ? summarizePage(workspace, this.#column, values, nullCount) : undefined;
-    const { encoding, spans } = this.#encoder.encode(values, (values.length / rowCount) * this.#rowCount);
+    if (writeStatistics) this.#summaries.push(summarizePage(workspace, this.#column, values, nullCount));
+
+    const encode = () => this.#encoder.encode(values, (values.length / rowCount) * this.#rowCount);
+    const { encoding, spans } = habits.isStored
+      ? workspace.scratch.divertTo(workspace.output, encode)
+      : encode();
     const encodeLevels = (levels: ShreddedLeaf["definitions"]): Span | undefined =>
       levels.greatest > 0
         ? encodeHybridBytes(workspace, levels, entryCount, dataPageVersion === 1)
@@ -141,6 +160,14 @@ export class ColumnChunkWriter {
       values: spans,
     };
     const page = dataPageVersion === 1 ? this.#maker.dataV1(content) : this.#maker.dataV2(content);
-    this.#pages.push({ ...page, rowCount, entryCount, hasValues: values.length > 0, encoding, summary });
+    this.#pages.push(page);
+    this.#entryCount += entryCount;
+
+    habits.isStored = page.spans.at(-1)!.length === spans.at(-1)!.length;
+    habits.isVerbatim =
+      habits.isStored && nullCount === 0 && values.kind === "fixed" && spans[0]!.address === values.values;
+    if (!writePageIndex) return;
+    const statistics = this.#statisticsOf(this.#summaries.slice(-1));
+    this.#indexed.push({ byteLength: page.byteLength, rowCount, hasValues: values.length > 0, statistics });
   }
 }

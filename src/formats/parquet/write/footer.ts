@@ -1,25 +1,26 @@
 import { orderOf } from "../../../schema/layout.ts";
 import type { Field } from "../../../schema/types.ts";
 import type { FileFrame } from "../../format.ts";
-import { CODECS, ENCODINGS, MAGIC, PAGE_TYPES, PHYSICAL_TYPES } from "../enums.ts";
+import { CODECS, ENCODINGS, MAGIC, PHYSICAL_TYPES } from "../enums.ts";
 import type { ColumnChunkSummary } from "./column-chunk.ts";
 import type { LeafColumn } from "./columns.ts";
-import { columnIndexOf, offsetIndexOf } from "./page-index.ts";
-import { pathInSchema, schemaElements } from "./schema.ts";
+import { hasColumnIndex, writeColumnIndex, writeOffsetIndex } from "./page-index.ts";
+import { pathInSchema, writeSchema } from "./schema.ts";
 import type { Statistics } from "./statistics.ts";
-import { binary, bool, child, createSerializer, i32, i64, list, type Struct, struct } from "./thrift.ts";
+import { ThriftWriter } from "./thrift.ts";
 
 /** Readers distrust statistics unless this has the form `name version x.y.z`. It changes only with the layout. */
 const CREATED_BY = "lakeproof version 1.0.0";
 const FORMAT_VERSION = 2;
-const TYPE_DEFINED_ORDER = struct(child(1, struct()));
+const TYPE_DEFINED_ORDER = 1;
 
 interface Place {
   offset: number;
   length: number;
 }
 
-interface PlacedColumn extends ColumnChunkSummary {
+interface PlacedColumn {
+  chunk: ColumnChunkSummary;
   offset: number;
   columnIndex?: Place;
   offsetIndex?: Place;
@@ -30,119 +31,94 @@ interface RowGroup {
   columns: PlacedColumn[];
 }
 
-function statisticsStruct(
+function writeStatistics(
+  thrift: ThriftWriter,
   { type, physicalType }: LeafColumn,
-  { bounds, nullCount, nanCount }: Statistics,
-): Struct {
+  statistics: Statistics,
+): void {
+  const { bounds, nullCount, nanCount } = statistics;
   // The deprecated pair is right only where signed comparison of the physical type is.
   const old = physicalType.endsWith("BYTE_ARRAY") || orderOf(type) === "unsigned" ? undefined : bounds;
-  return struct(
-    binary(1, old?.max),
-    binary(2, old?.min),
-    i64(3, nullCount),
-    binary(5, bounds?.max),
-    binary(6, bounds?.min),
-    bool(7, bounds?.isMaxExact),
-    bool(8, bounds?.isMinExact),
-    i64(9, type.kind === "float" ? nanCount : undefined),
-  );
+  thrift.begin(12).binary(1, old?.max).binary(2, old?.min).i64(3, nullCount);
+  thrift
+    .binary(5, bounds?.max)
+    .binary(6, bounds?.min)
+    .bool(7, bounds?.isMaxExact)
+    .bool(8, bounds?.isMinExact);
+  thrift.i64(9, type.kind === "float" ? nanCount : undefined).end();
 }
 
-function columnChunkStruct(column: LeafColumn, path: Uint8Array[], chunk: PlacedColumn): Struct {
-  const hasDictionary = chunk.dictionaryLength > 0;
-  const dataPageType = column.options.dataPageVersion === 1 ? PAGE_TYPES.data : PAGE_TYPES.dataV2;
-  const pageCounts = chunk.pageCounts.map(([encoding, count]) => ({
-    pageType: dataPageType as number,
-    encoding,
-    count,
-  }));
-  if (hasDictionary)
-    pageCounts.unshift({ pageType: PAGE_TYPES.dictionary, encoding: ENCODINGS.plain, count: 1 });
-  const metadata = struct(
-    i32(1, PHYSICAL_TYPES[column.physicalType]),
-    list(2, [...new Set([ENCODINGS.rle, ...pageCounts.map(({ encoding }) => encoding)])]),
-    list(3, path),
-    i32(4, CODECS[column.options.compression].id),
-    i64(5, chunk.entryCount),
-    i64(6, chunk.uncompressedLength),
-    i64(7, chunk.byteLength),
-    i64(9, chunk.offset + chunk.dictionaryLength),
-    i64(11, hasDictionary ? chunk.offset : undefined),
-    child(12, chunk.statistics && statisticsStruct(column, chunk.statistics)),
-    list(
-      13,
-      pageCounts.map(({ pageType, encoding, count }) =>
-        struct(i32(1, pageType), i32(2, encoding), i32(3, count)),
-      ),
-    ),
+function writeColumnChunk(
+  thrift: ThriftWriter,
+  column: LeafColumn,
+  path: Uint8Array[],
+  placed: PlacedColumn,
+): void {
+  const { chunk, offset, columnIndex, offsetIndex } = placed;
+  const encodings = new Set([ENCODINGS.rle, ...chunk.pageCounts.map(({ encoding }) => encoding)]);
+  thrift.i64(2, 0).begin(3).i32(1, PHYSICAL_TYPES[column.physicalType]);
+  thrift
+    .list(2, "i32", [...encodings])
+    .list(3, "binary", path)
+    .i32(4, CODECS[column.options.compression].id);
+  thrift.i64(5, chunk.entryCount).i64(6, chunk.uncompressedLength).i64(7, chunk.byteLength);
+  thrift.i64(9, offset + chunk.dictionaryLength).i64(11, chunk.dictionaryLength > 0 ? offset : undefined);
+  if (chunk.statistics) writeStatistics(thrift, column, chunk.statistics);
+  thrift.structs(13, chunk.pageCounts, ({ pageType, encoding, count }) =>
+    thrift.i32(1, pageType).i32(2, encoding).i32(3, count),
   );
-  return struct(
-    i64(2, 0),
-    child(3, metadata),
-    i64(4, chunk.offsetIndex?.offset),
-    i32(5, chunk.offsetIndex?.length),
-    i64(6, chunk.columnIndex?.offset),
-    i32(7, chunk.columnIndex?.length),
-  );
+  thrift.end().i64(4, offsetIndex?.offset).i32(5, offsetIndex?.length);
+  thrift.i64(6, columnIndex?.offset).i32(7, columnIndex?.length);
 }
 
-function fileMetadata(fields: Field[], columns: LeafColumn[], groups: RowGroup[]): Struct {
+function writeFileMetadata(
+  thrift: ThriftWriter,
+  fields: Field[],
+  columns: LeafColumn[],
+  groups: RowGroup[],
+): void {
   const paths = columns.map(({ path }) => pathInSchema(path).map((name) => Buffer.from(name)));
-  const groupStructs = groups.map(({ rowCount, columns: chunks }) =>
-    struct(
-      list(
-        1,
-        chunks.map((chunk, index) => columnChunkStruct(columns[index]!, paths[index]!, chunk)),
-      ),
-      i64(
-        2,
-        chunks.reduce((sum, chunk) => sum + chunk.uncompressedLength, 0),
-      ),
-      i64(3, rowCount),
-      i64(5, chunks[0]!.offset),
-      i64(
-        6,
-        chunks.reduce((sum, chunk) => sum + chunk.byteLength, 0),
-      ),
-    ),
+  thrift.i32(1, FORMAT_VERSION);
+  writeSchema(thrift, 2, fields, columns);
+  thrift.i64(
+    3,
+    groups.reduce((sum, group) => sum + group.rowCount, 0),
   );
-  return struct(
-    i32(1, FORMAT_VERSION),
-    list(2, schemaElements(fields, columns)),
-    i64(
-      3,
-      groups.reduce((sum, group) => sum + group.rowCount, 0),
-    ),
-    list(4, groupStructs),
-    binary(6, CREATED_BY),
-    list(
-      7,
-      columns.map(() => TYPE_DEFINED_ORDER),
-    ),
-  );
+  thrift.structs(4, groups, ({ rowCount, columns: chunks }) => {
+    const uncompressedLength = chunks.reduce((sum, { chunk }) => sum + chunk.uncompressedLength, 0);
+    const byteLength = chunks.reduce((sum, { chunk }) => sum + chunk.byteLength, 0);
+    thrift.structs(1, chunks, (placed, index) =>
+      writeColumnChunk(thrift, columns[index]!, paths[index]!, placed),
+    );
+    thrift.i64(2, uncompressedLength).i64(3, rowCount).i64(5, chunks[0]!.offset).i64(6, byteLength);
+  });
+  thrift.string(6, CREATED_BY).structs(7, columns, () => thrift.begin(TYPE_DEFINED_ORDER).end());
 }
 
 /** All column indexes, all offset indexes, the metadata, its length and the magic. */
 function footerOf(fields: Field[], columns: LeafColumn[], groups: RowGroup[], start: number): Uint8Array {
-  const serialize = createSerializer();
+  const thrift = new ThriftWriter();
   const pieces: Uint8Array[] = [];
   let offset = start;
-  const append = (value: Struct): Place => {
-    const bytes = serialize(value).slice();
+  const finishPiece = (): Place => {
+    const bytes = thrift.finish().slice();
     pieces.push(bytes);
     offset += bytes.length;
     return { offset: offset - bytes.length, length: bytes.length };
   };
-  const indexed = groups.flatMap((group) => group.columns).filter((chunk) => chunk.pages);
-  for (const chunk of indexed) {
-    const index = columnIndexOf(chunk.pages!);
-    chunk.columnIndex = index && append(index);
+  const indexed = groups.flatMap((group) => group.columns.filter(({ chunk }) => chunk.pages));
+  for (const placed of indexed.filter(({ chunk }) => hasColumnIndex(chunk.pages!))) {
+    writeColumnIndex(thrift, placed.chunk.pages!);
+    placed.columnIndex = finishPiece();
   }
-  for (const chunk of indexed)
-    chunk.offsetIndex = append(offsetIndexOf(chunk.pages!, chunk.offset + chunk.dictionaryLength));
+  for (const placed of indexed) {
+    writeOffsetIndex(thrift, placed.chunk.pages!, placed.offset + placed.chunk.dictionaryLength);
+    placed.offsetIndex = finishPiece();
+  }
 
+  writeFileMetadata(thrift, fields, columns, groups);
   const length = Buffer.alloc(4);
-  length.writeUint32LE(append(fileMetadata(fields, columns, groups)).length);
+  length.writeUint32LE(finishPiece().length);
   return Buffer.concat([...pieces, length, Buffer.from(MAGIC)]);
 }
 
@@ -150,12 +126,12 @@ export function startFile(fields: Field[], columns: LeafColumn[]): FileFrame<Col
   const groups: RowGroup[] = [];
   return {
     header: Buffer.from(MAGIC),
-    add({ chunk, offset, summary }) {
-      if (!chunk.columns?.start) groups.push({ rowCount: chunk.count, columns: [] });
+    add({ chunk: rows, offset, summary }) {
+      if (!rows.columns?.start) groups.push({ rowCount: rows.count, columns: [] });
       let next = offset;
-      for (const column of summary) {
-        groups.at(-1)!.columns.push({ ...column, offset: next });
-        next += column.byteLength;
+      for (const chunk of summary) {
+        groups.at(-1)!.columns.push({ chunk, offset: next });
+        next += chunk.byteLength;
       }
     },
     footer: (offset) => footerOf(fields, columns, groups, offset),

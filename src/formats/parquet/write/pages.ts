@@ -2,12 +2,12 @@ import type { Span } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { type Compressor, totalLength } from "../../../codecs/compressor.ts";
 import { ENCODINGS, PAGE_TYPES } from "../enums.ts";
-import { bool, child, i32, type Struct, struct, type ThriftField } from "./thrift.ts";
+import type { ThriftWriter } from "./thrift.ts";
 
 /** What making pages needs, and all columns share. */
 export interface PageTools {
   workspace: Workspace;
-  serialize(value: Struct): Uint8Array;
+  thrift: ThriftWriter;
 }
 
 /** A header and a body in the output arena. */
@@ -15,6 +15,8 @@ export interface Page {
   spans: Span[];
   byteLength: number;
   uncompressedLength: number;
+  pageType: number;
+  encoding: number;
 }
 
 export type Checksum = (bytes: Uint8Array, previous: number) => number;
@@ -28,6 +30,10 @@ export interface DataPage {
   repetitions?: Span;
   definitions?: Span;
   values: Span[];
+}
+
+function levelsOf({ repetitions, definitions }: DataPage): Span[] {
+  return [repetitions, definitions].filter((span) => span !== undefined);
 }
 
 /** Compresses and frames the pages of one column chunk. */
@@ -45,37 +51,44 @@ export class PageMaker {
   }
 
   dictionary(entries: Span, entryCount: number): Page {
-    const details = child(7, struct(i32(1, entryCount), i32(2, ENCODINGS.plain)));
-    return this.#frame(PAGE_TYPES.dictionary, entries.length, this.#startStream()([entries]), details);
-  }
-
-  dataV1({ entryCount, encoding, repetitions, definitions, values }: DataPage): Page {
-    const parts = [repetitions ?? [], definitions ?? [], values].flat();
-    const details = child(
-      5,
-      struct(i32(1, entryCount), i32(2, encoding), i32(3, ENCODINGS.rle), i32(4, ENCODINGS.rle)),
+    const body = this.#startStream()([entries]);
+    return this.#frame(PAGE_TYPES.dictionary, ENCODINGS.plain, entries.length, body, (thrift) =>
+      thrift.begin(7).i32(1, entryCount).i32(2, ENCODINGS.plain),
     );
-    return this.#frame(PAGE_TYPES.data, totalLength(parts), this.#compress(encoding, parts), details);
   }
 
-  dataV2({ rowCount, entryCount, nullCount, encoding, repetitions, definitions, values }: DataPage): Page {
-    const { workspace } = this.#tools;
-    const levels = [repetitions ?? [], definitions ?? []]
-      .flat()
-      .map((span) => workspace.copy(span, workspace.output));
+  dataV1(page: DataPage): Page {
+    const { entryCount, encoding } = page;
+    const parts = levelsOf(page).concat(page.values);
+    return this.#frame(
+      PAGE_TYPES.data,
+      encoding,
+      totalLength(parts),
+      this.#compress(encoding, parts),
+      (thrift) =>
+        thrift.begin(5).i32(1, entryCount).i32(2, encoding).i32(3, ENCODINGS.rle).i32(4, ENCODINGS.rle),
+    );
+  }
+
+  dataV2(page: DataPage): Page {
+    const { rowCount, entryCount, nullCount, encoding, repetitions, definitions, values } = page;
+    const levels = levelsOf(page).map((span) => this.#tools.workspace.toOutput(span));
     // Some readers cannot decompress nothing.
     const hasValues = totalLength(values) > 0;
-    const header = struct(
-      i32(1, entryCount),
-      i32(2, nullCount),
-      i32(3, rowCount),
-      i32(4, encoding),
-      i32(5, definitions?.length ?? 0),
-      i32(6, repetitions?.length ?? 0),
-      bool(7, hasValues),
+    const body = hasValues ? levels.concat(this.#compress(encoding, values)) : levels;
+    return this.#frame(
+      PAGE_TYPES.dataV2,
+      encoding,
+      totalLength(levels) + totalLength(values),
+      body,
+      (thrift) => {
+        thrift.begin(8).i32(1, entryCount).i32(2, nullCount).i32(3, rowCount).i32(4, encoding);
+        thrift
+          .i32(5, definitions?.length ?? 0)
+          .i32(6, repetitions?.length ?? 0)
+          .bool(7, hasValues);
+      },
     );
-    const body = hasValues ? [...levels, ...this.#compress(encoding, values)] : levels;
-    return this.#frame(PAGE_TYPES.dataV2, totalLength(levels) + totalLength(values), body, child(8, header));
   }
 
   #compress(encoding: number, parts: Span[]): Span[] {
@@ -83,25 +96,31 @@ export class PageMaker {
     return this.#compressors[encoding](parts);
   }
 
-  #frame(pageType: number, uncompressedLength: number, body: Span[], details: ThriftField): Page {
-    const { workspace, serialize } = this.#tools;
+  #crcOf(body: Span[]): number | undefined {
     const checksum = this.#checksum;
-    const crc =
-      checksum &&
-      body.reduce((sum, span) => (span.length ? checksum(workspace.viewOf(span), sum) : sum), 0) | 0;
+    if (!checksum) return undefined;
+    const views = body.filter((span) => span.length > 0).map((span) => this.#tools.workspace.viewOf(span));
+    return views.reduce((crc, view) => checksum(view, crc), 0) | 0;
+  }
+
+  /** `beginDetails` opens and fills the header's struct for this type of page. */
+  #frame(
+    pageType: number,
+    encoding: number,
+    rawLength: number,
+    body: Span[],
+    beginDetails: (thrift: ThriftWriter) => void,
+  ): Page {
+    const { workspace, thrift } = this.#tools;
     const bodyLength = totalLength(body);
-    const fields = struct(
-      i32(1, pageType),
-      i32(2, uncompressedLength),
-      i32(3, bodyLength),
-      i32(4, crc),
-      details,
-    );
-    const header = workspace.copyIn(serialize(fields), workspace.output);
+    beginDetails(thrift.i32(1, pageType).i32(2, rawLength).i32(3, bodyLength).i32(4, this.#crcOf(body)));
+    const header = workspace.copyIn(thrift.end().finish(), workspace.output);
     return {
       spans: [header, ...body],
       byteLength: header.length + bodyLength,
-      uncompressedLength: header.length + uncompressedLength,
+      uncompressedLength: header.length + rawLength,
+      pageType,
+      encoding,
     };
   }
 }

@@ -3,7 +3,7 @@ import type { Field } from "../../../schema/types.ts";
 import { PHYSICAL_TYPES, REPETITIONS } from "../enums.ts";
 import { annotationOf } from "./annotations.ts";
 import type { LeafColumn } from "./columns.ts";
-import { binary, child, i32, type Struct, struct } from "./thrift.ts";
+import type { ThriftWriter } from "./thrift.ts";
 
 /** The repeated group between a list or map and its children, and the names that those must have. */
 const REPEATED_GROUPS = {
@@ -23,36 +23,47 @@ export function pathInSchema(path: Field[]): string[] {
   });
 }
 
-function elementsOf(field: Field, name: string, leaves: Iterator<LeafColumn, undefined>): Struct[] {
+interface SchemaElement {
+  name: string;
+  childCount?: number;
+  repetition?: number;
+  field?: Field;
+  leaf?: LeafColumn;
+}
+
+function elementsOf(field: Field, name: string, leaves: Iterator<LeafColumn, undefined>): SchemaElement[] {
+  const repetition = field.nullable ? REPETITIONS.optional : REPETITIONS.required;
   const children = childrenOf(field.type);
+  if (children.length === 0) return [{ name, repetition, field, leaf: leaves.next().value }];
+
   const group = repeatedGroupOf(field);
-  const leaf = children.length === 0 ? leaves.next().value : undefined;
-  const { logical, converted } =
-    leaf?.physicalType === "INT96" ? {} : annotationOf(field.type, leaf?.annotateInteger ?? false);
-  const decimal = field.type.kind === "decimal" ? field.type : undefined;
-  const childCount = group ? 1 : children.length;
-  const element = struct(
-    i32(1, leaf && PHYSICAL_TYPES[leaf.physicalType]),
-    i32(2, leaf?.fixedLength),
-    i32(3, field.nullable ? REPETITIONS.optional : REPETITIONS.required),
-    binary(4, name),
-    i32(5, leaf ? undefined : childCount),
-    i32(6, converted),
-    i32(7, decimal?.scale),
-    i32(8, decimal?.precision),
-    i32(9, field.id),
-    child(10, logical),
+  const inner = children.flatMap((child, index) =>
+    elementsOf(child, group?.children[index] ?? child.name, leaves),
   );
-  return [
-    element,
-    ...(group ? [struct(i32(3, REPETITIONS.repeated), binary(4, group.name), i32(5, children.length))] : []),
-    ...children.flatMap((inner, index) => elementsOf(inner, group?.children[index] ?? inner.name, leaves)),
-  ];
+  if (!group) return [{ name, repetition, field, childCount: children.length }, ...inner];
+  const repeated = { name: group.name, repetition: REPETITIONS.repeated, childCount: children.length };
+  return [{ name, repetition, field, childCount: 1 }, repeated, ...inner];
+}
+
+function writeElement(
+  thrift: ThriftWriter,
+  { name, childCount, repetition, field, leaf }: SchemaElement,
+): void {
+  const { logical, converted } =
+    field && leaf?.physicalType !== "INT96" ? annotationOf(field.type, leaf?.annotateInteger ?? false) : {};
+  const decimal = field?.type.kind === "decimal" ? field.type : undefined;
+  thrift.i32(1, leaf && PHYSICAL_TYPES[leaf.physicalType]).i32(2, leaf?.fixedLength);
+  thrift.i32(3, repetition).string(4, name).i32(5, childCount);
+  thrift.i32(6, converted).i32(7, decimal?.scale).i32(8, decimal?.precision).i32(9, field?.id);
+  if (!logical) return;
+  logical(thrift.begin(10));
+  thrift.end();
 }
 
 /** The schema as the footer lists it: depth first, under a root. */
-export function schemaElements(fields: Field[], columns: LeafColumn[]): Struct[] {
+export function writeSchema(thrift: ThriftWriter, id: number, fields: Field[], columns: LeafColumn[]): void {
   const leaves = columns.values();
-  const root = struct(binary(4, "schema"), i32(5, fields.length));
-  return [root, ...fields.flatMap((field) => elementsOf(field, field.name, leaves))];
+  const root = { name: "schema", childCount: fields.length };
+  const elements = [root, ...fields.flatMap((field) => elementsOf(field, field.name, leaves))];
+  thrift.structs(id, elements, (element) => writeElement(thrift, element));
 }

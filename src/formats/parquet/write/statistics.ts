@@ -39,7 +39,8 @@ export function summarizePage(
   nullCount: number,
 ): PageSummary {
   const order = sortOrderOf(column);
-  return order ? { ...summarize(workspace, values, order), nullCount } : { nanCount: 0, nullCount };
+  const summary = order && summarize(workspace, values, order);
+  return { extremes: summary?.extremes, nanCount: summary?.nanCount ?? 0, nullCount };
 }
 
 function physicalExtremes(workspace: Workspace, column: LeafColumn, extremes: Extremes): Extremes {

@@ -38,7 +38,7 @@ export class ValueEncoder {
       const indices = this.#dictionary!.add(keepsEntries ? values : flatten(workspace, values));
       if (indices !== undefined) {
         this.#hasIndexedPages = true;
-        const spans = [encodeIndices(workspace, indices, values.length, this.#dictionary!.entries.length)];
+        const spans = [encodeIndices(workspace, indices, values.length, this.#dictionary!.size)];
         return { encoding: ENCODINGS.dictionary, spans };
       }
       this.#state = "direct";
