@@ -6,6 +6,8 @@ import type { CreateWriter, FormatWriter, WriteSettings } from "./format.ts";
 // A format's code is loaded only when it is used.
 const WRITERS: Partial<Record<FormatName, () => Promise<{ createWriter: CreateWriter }>>> = {
   parquet: () => import("./parquet/writer.ts"),
+  avro: () => import("./avro/writer.ts"),
+  orc: () => import("./orc/writer.ts"),
   delimited: () => import("./delimited/writer.ts"),
   csv: () => import("./csv/writer.ts"),
   jsonl: () => import("./jsonl/writer.ts"),
