@@ -48,7 +48,11 @@ def write_jsonl(frame, path):
     with_uuid_text(frame).sink_ndjson(path)
 
 
-WRITERS = {"parquet": write_parquet, "csv": write_csv, "jsonl": write_jsonl}
+def write_avro(frame, path):
+    frame.collect().write_avro(path, compression="snappy", name="rows")
+
+
+WRITERS = {"avro": write_avro, "parquet": write_parquet, "csv": write_csv, "jsonl": write_jsonl}
 
 if __name__ == "__main__":
     workload, rows, file_format, path = arguments()
