@@ -4,7 +4,6 @@ import { Memory } from "../memory";
 import { HexText } from "../parse/hex";
 import { PIECE_BYTES, Pieces } from "../parse/pieces";
 import { Halves } from "./halves";
-// biome-ignore lint/style/useImportType: AssemblyScript has no type imports
 import { Decoding, Failure, ReadStep, setNull } from "./steps";
 
 // Each function here returns the address after what it read, or 0 once it has marked a step as failed.

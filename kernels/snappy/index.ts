@@ -53,11 +53,12 @@ function compressWords(words: usize, length: u32, lowBytes: u32, out: usize): us
       continue;
     }
     // A near copy keeps the distance's high bits in its tag; the byte after the tag is the same in both kinds.
-    const isFar = distance >= NEAR_LIMIT;
-    const copy = select<u32>(farTag, nearTag | ((distance >> 8) << 5), isFar) | (distance << 8);
+    // Masks choose between them, since a branch would often be mispredicted.
+    const nearMask = u32(i32(distance - NEAR_LIMIT) >> 31);
+    const copy = (farTag ^ ((farTag ^ (nearTag | ((distance >> 8) << 5))) & nearMask)) | (distance << 8);
     store<u64>(cursor, (word << 8) | ((lowBytes - 1) << 2));
     store<u32>(cursor + lowBytes, copy, 1);
-    cursor += lowBytes + 3 + u32(isFar);
+    cursor += lowBytes + 4 + nearMask;
   }
   return cursor;
 }

@@ -1,5 +1,4 @@
 import { Memory } from "../memory";
-// biome-ignore lint/style/useImportType: AssemblyScript has no type imports
 import {
   Cell,
   DateForm,

@@ -1,6 +1,5 @@
 import { Memory } from "../memory";
 import { appendCell, Form } from "./append";
-// biome-ignore lint/style/useImportType: AssemblyScript has no type imports
 import { Cell } from "./forms";
 
 // Rows are built a tile at a time, column by column, in slots that are large enough for any of their values.

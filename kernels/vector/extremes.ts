@@ -65,10 +65,10 @@ export function extremesWide(values: usize, count: usize, width: usize, out: usi
   memory.copy(out + width, high, width);
 }
 
-function floatPair(cursor: usize, width: usize, second: usize): v128 {
-  if (width === 8) return v128.load64_lane(second, v128.load64_zero(cursor), 1);
-  if (width === 4) return f64x2.promote_low_f32x4(v128.load32_lane(second, v128.load32_zero(cursor), 1));
-  return f64x2(doubleOfHalf(load<u16>(cursor)), doubleOfHalf(load<u16>(second)));
+function floatPair(first: usize, width: usize, second: usize): v128 {
+  if (width === 8) return v128.load64_lane(second, v128.load64_zero(first), 1);
+  if (width === 4) return f64x2.promote_low_f32x4(v128.load32_lane(second, v128.load32_zero(first), 1));
+  return f64x2(inline.always(doubleOfHalf(load<u16>(first))), inline.always(doubleOfHalf(load<u16>(second))));
 }
 
 function storeFloat(out: usize, width: usize, value: f64): void {

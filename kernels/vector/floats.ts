@@ -30,7 +30,7 @@ export function doubleOfHalf(bits: u32): f64 {
   const significand = f64(i32(magnitudeBits) - (steps << HALF_FRACTION_BITS));
   const finite = significand * powerOfTwo(steps + HALF_MIN_EXPONENT - HALF_FRACTION_BITS);
   const magnitude = magnitudeBits === HALF_INFINITY ? Infinity : finite;
-  return bits & HALF_SIGN ? -magnitude : magnitude;
+  return reinterpret<f64>(reinterpret<u64>(magnitude) | (u64(bits & HALF_SIGN) << 48));
 }
 
 /** Rounds doubles to floats of 2 or 4 bytes. `out` may be the input. */

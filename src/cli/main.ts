@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { ClosedPipeError } from "../jobs/sink/destination.ts";
@@ -38,6 +39,10 @@ function report(error: unknown): number {
 }
 
 const signal = abortOnSignals();
+// Kernels do the work. Optimising the code around them would take a tenth of a short run's processor time, so
+// Node 20 is told to wait thirty times as long before it does. Later versions have no such flag.
+if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=2000000");
+
 try {
   const program = createProgram(signal);
   if (process.argv.length <= 2) program.help({ error: true });
