@@ -7,21 +7,16 @@ const HALF_FRACTION: u32 = 0x3ff;
 const HALF_EXPONENT: u32 = 0x7c00;
 const FLOAT_EXPONENT: u32 = 0x7f800000;
 
-/** Cuts or extends little-endian integers. Each width is 1, 4, 8 or 16. `out` must not be the input. */
-export function resizeIntegers(
-  values: usize,
-  width: usize,
-  count: usize,
-  signed: bool,
-  outWidth: usize,
-  out: usize,
-): void {
-  const spareBits = 64 - u64(min<usize>(width, 8)) * 8;
-  for (let slot: usize = 0; slot < count; slot++) {
-    const raised = load<u64>(values + slot * width) << spareBits;
-    const value = signed ? i64(raised) >> spareBits : i64(raised >> spareBits);
-    // The next slot overwrites what is too much.
-    v128.store(out + slot * outWidth, i64x2(value, signed ? value >> 63 : 0));
+export function decimalsOfUint64(values: usize, count: usize, out: usize): void {
+  for (let offset: usize = 0; offset < count << 3; offset += 8) {
+    v128.store(out + (offset << 1), v128.load64_zero(values + offset));
+  }
+}
+
+/** Keeps the low half of each decimal of 16 bytes. `out` may be the input. */
+export function uint64OfDecimals(decimals: usize, count: usize, out: usize): void {
+  for (let offset: usize = 0; offset < count << 3; offset += 8) {
+    store<u64>(out + offset, load<u64>(decimals + (offset << 1)));
   }
 }
 

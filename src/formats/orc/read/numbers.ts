@@ -1,3 +1,4 @@
+import { resizeIntegers } from "../../../batch/expand.ts";
 import { summarize } from "../../../batch/extremes.ts";
 import { literalOfBytes } from "../../../batch/literals.ts";
 import { allocateFixed, type FixedVector } from "../../../batch/vector.ts";
@@ -7,7 +8,6 @@ import { type IntegralType, rangeOf } from "../../../schema/literal-primitive.ts
 import { FRACTION_DIGITS } from "../../../schema/literal-time.ts";
 import { typeName } from "../../../schema/type-syntax.ts";
 import type { PrimitiveType } from "../../../schema/types.ts";
-import { resizeIntegers } from "../resize.ts";
 import { plainTypeOf } from "../types.ts";
 import { damaged } from "./damaged.ts";
 import type { ColumnStreams } from "./streams.ts";
@@ -34,7 +34,10 @@ function checked(streams: ColumnStreams, values: FixedVector): FixedVector {
   const integerOf = (bytes: Uint8Array) =>
     literalOfBytes(workspace, plainTypeOf(column.stored)!, bytes) as bigint;
   if (extremes && (integerOf(extremes.min) < min || integerOf(extremes.max) > max)) throw misfit(streams);
-  return resizeIntegers(workspace, values, widthOf(type)!, true);
+  if (type.kind !== "int" || type.signed) return values;
+  if (type.bits < 64) return resizeIntegers(workspace, values, 4, false);
+  workspace.kernels.uint64OfDecimals(values.values, values.length, values.values);
+  return { ...values, width: 8 };
 }
 
 export const booleanReader: NumberReader = (streams) => {

@@ -1,3 +1,4 @@
+import { resizeIntegers } from "../../../batch/expand.ts";
 import { literalAt } from "../../../batch/literals.ts";
 import { allocateFixed, type FixedVector, spanOf } from "../../../batch/vector.ts";
 import { LakeproofError } from "../../../schema/error.ts";
@@ -6,7 +7,6 @@ import { formatLiteral } from "../../../schema/literal-format.ts";
 import { FRACTION_DIGITS } from "../../../schema/literal-time.ts";
 import type { PrimitiveType, TimeUnit } from "../../../schema/types.ts";
 import { canHold } from "../limits.ts";
-import { resizeIntegers } from "../resize.ts";
 import { plainTypeOf } from "../types.ts";
 import { type EncoderContext, encoderOf, type ValueEncoder } from "./encoder.ts";
 import type { Column } from "./schema.ts";
@@ -61,7 +61,8 @@ export const decimalEncoder: NumberEncoder = (context, { stored }) => {
   const data = new OutputStream(context);
   const secondary = new RunStream(context);
   return encoderOf("DIRECT_V2", { data, secondary }, (given) => {
-    const values = resizeIntegers(workspace, given, width, false);
+    const values = given.width === width ? given : allocateFixed(workspace, width, given.length);
+    if (values !== given) workspace.kernels.decimalsOfUint64(given.values, given.length, values.values);
     data.encode(values.length * Math.ceil((width * 8) / 7), (out) =>
       workspace.kernels.encodeOrcDecimals(values.values, width, values.length, out),
     );
