@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import type { DuckDBConnection } from "@duckdb/node-api";
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -111,3 +112,15 @@ test("DuckDB agrees on random specs", () =>
     }),
     { seed: 1, numRuns: 100, endOnFailure: true },
   ));
+
+test("the filtered reads do prune, so a wrong bound loses rows", async () => {
+  const columns = [{ name: "letters", type: "string", nullRatio: 0, fixedValues: ["aaaa", "mmmm", "zzzz"] }];
+  const file = await writeSpec({ name: "wrong", numRows: 30, columns }, folder.path);
+  const values = await readColumns(duckdb, file);
+  const bytes = readFileSync(file.path);
+  bytes.write("nnnn", bytes.lastIndexOf("zzzz"));
+  const path = `${file.path}.changed`;
+  writeFileSync(path, bytes);
+  const reads = await readFiltered(duckdb, { ...file, path }, values);
+  expect(reads).toContainEqual({ filter: '"letters" = $2 with zzzz', pruned: 0, scanned: 10 });
+});

@@ -6,6 +6,14 @@ import { cachedFolder } from "./tool-cache.ts";
 
 const COPY_DEPENDENCIES = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies";
 
+// The programs are brief, so the quick compiler and the simple collector cost least.
+const JVM_OPTIONS = [
+  "-XX:TieredStopAtLevel=1",
+  "-XX:+UseSerialGC",
+  "-Dfile.encoding=UTF-8",
+  "-Dstdout.encoding=UTF-8",
+];
+
 export interface JavaProgram {
   /** A single source file, by its path from the project's root. */
   source: string;
@@ -43,6 +51,5 @@ export async function runJava(
   options?: RunOptions,
 ): Promise<string> {
   const classPath = dependencies ? ["--class-path", await classPathOf(dependencies)] : [];
-  const utf8 = ["-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8"];
-  return run("java", [...utf8, ...classPath, join(ROOT, source), ...args], options);
+  return run("java", [...JVM_OPTIONS, ...classPath, join(ROOT, source), ...args], options);
 }

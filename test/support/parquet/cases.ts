@@ -52,7 +52,7 @@ function inline(name: string, numRows: number, columns: ColumnSpec[], writerOpti
   return { name, spec: { name: "case", numRows, columns, writerOptions } };
 }
 
-/** A required column that holds exactly these values. */
+/** One column that holds exactly these values. */
 function holding(
   name: string,
   type: string,
@@ -114,6 +114,7 @@ function knownFaultCases(): ParquetCase[] {
   const signs = ["-9.5", "-0.0001", "-300", "0.0001", "7", "300"];
   return [
     holding("int32 deltas past 32 bits", "int32", [0, 2 ** 31 - 1, 0, -(2 ** 31), 0], delta),
+    holding("int32 deltas that wrap both ways", "int32", [2 ** 31 - 1, -(2 ** 31), 2 ** 31 - 1, 5], delta),
     holding("int64 deltas past 64 bits", "int64", [0n, 2n ** 63n - 1n, 0n, -(2n ** 63n), 0n], delta),
     holding("a negative page, then a positive one", "decimal(24,4)", signs, { ...SMALL_PAGES, pageSize: 33 }),
     holding("a decimal on INT32", "decimal(5,2)", ["123.45"]),
@@ -187,7 +188,7 @@ export const PARQUET_CASES: ParquetCase[] = [
   ...optionCases(),
   ...truncationCases(),
   ...knownFaultCases(),
-  fromFile("events", join(ROOT, "bench/workloads/events.json"), 5000),
+  fromFile("events", join(ROOT, "bench/workloads/events.json"), 20_000),
   fromFile("wide", join(ROOT, "bench/workloads/wide.json"), 200),
   ...filesIn(join(ROOT, "configs"), "our"),
   ...(SHARED
