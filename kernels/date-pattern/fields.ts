@@ -43,18 +43,9 @@ function julianCivil(days: i64): i64 {
   return Calendar.civil(MARCH_OF_2000 + dayOfCycle) + ((cycles * 4 - 2000) << 16);
 }
 
-/** The calendar of Java's GregorianCalendar, which is Julian before the reform. */
-export class JavaCalendar {
-  /** Packed as by `Calendar.civil`. */
-  @inline static civil(days: i64): i64 {
-    return days >= FIRST_GREGORIAN_DAY ? Calendar.civil(days) : julianCivil(days);
-  }
-
-  /** The year 0 is 1 BC. */
-  @inline static yearOfEra(civil: i64): i64 {
-    const year = Calendar.year(civil);
-    return year > 0 ? year : 1 - year;
-  }
+/** As `Calendar.civil`, but Julian before the reform, like Java's GregorianCalendar. */
+function javaCivil(days: i64): i64 {
+  return days >= FIRST_GREGORIAN_DAY ? Calendar.civil(days) : julianCivil(days);
 }
 
 function newYearOf(year: i64): i64 {
@@ -76,11 +67,31 @@ function weekField(field: DateField, days: i64, civil: i64): i64 {
   if (field === DateField.WeekdayOfMonth) return sinceFirst / 7 + 1;
   if (field === DateField.WeekOfMonth) return (sinceFirst + toSaturday) / 7 + 1;
 
-  const weekYear = Calendar.year(JavaCalendar.civil(days + toSaturday));
+  const weekYear = Calendar.year(javaCivil(days + toSaturday));
   return field === DateField.WeekYear ? weekYear : (days + toSaturday - newYearOf(weekYear)) / 7 + 1;
 }
 
-export function dateFieldOf(field: DateField, days: i64, civil: i64, milliseconds: u32): i64 {
+function calendarField(field: DateField, days: i64): i64 {
+  const civil = javaCivil(days);
+  const year = Calendar.year(civil);
+  switch (field) {
+    case DateField.Day:
+      return Calendar.day(civil);
+    case DateField.Month:
+      return Calendar.month(civil);
+    case DateField.Year:
+      // The year 0 is 1 BC.
+      return year > 0 ? year : 1 - year;
+    case DateField.Era:
+      return year > 0 ? 2 : 1;
+    case DateField.DayOfYear:
+      return days - newYearOf(year) + 1;
+    default:
+      return weekField(field, days, civil);
+  }
+}
+
+export function dateFieldOf(field: DateField, days: i64, milliseconds: u32): i64 {
   const hour = milliseconds / 3_600_000;
   switch (field) {
     case DateField.Millisecond:
@@ -99,17 +110,7 @@ export function dateFieldOf(field: DateField, days: i64, civil: i64, millisecond
       return ((hour + 11) % 12) + 1;
     case DateField.HalfOfDay:
       return hour / 12 + 1;
-    case DateField.Day:
-      return Calendar.day(civil);
-    case DateField.Month:
-      return Calendar.month(civil);
-    case DateField.Year:
-      return JavaCalendar.yearOfEra(civil);
-    case DateField.Era:
-      return Calendar.year(civil) > 0 ? 2 : 1;
-    case DateField.DayOfYear:
-      return days - newYearOf(Calendar.year(civil)) + 1;
     default:
-      return weekField(field, days, civil);
+      return calendarField(field, days);
   }
 }

@@ -1,1 +1,2 @@
+export { haveCommonYears } from "./digits";
 export { writeDatePatterns } from "./write";

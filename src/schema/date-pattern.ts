@@ -60,7 +60,8 @@ const MOST_LETTERS = 20;
 const MOST_ISO_ZONE_LETTERS = 3;
 
 /** A run of one letter, a doubled quote, quoted text, other text, or a quote that is never closed. */
-const PIECE = /([A-Za-z])\1*|''|'((?:[^']|'')+)'(?!')|[^A-Za-z']+|'/g;
+const PIECE = /([A-Za-z])\1*|''|'(?:[^']|'')+'(?!')|[^A-Za-z']+|'/g;
+const LETTER = /^[A-Za-z]/;
 
 function zoneText(letters: string): string {
   if (letters[0] === "X") return "Z";
@@ -93,9 +94,10 @@ function fieldToken(letters: string, pattern: string): DateToken {
 }
 
 export function tokenizeDatePattern(pattern: string): DateToken[] {
-  return Array.from(pattern.matchAll(PIECE), ([piece, letter, quoted]): DateToken => {
-    if (letter) return fieldToken(piece, pattern);
-    if (piece !== "'") return { kind: "literal", text: (quoted ?? piece).replaceAll("''", "'") };
+  return (pattern.match(PIECE) ?? []).map((piece): DateToken => {
+    if (piece[0] !== "'")
+      return LETTER.test(piece) ? fieldToken(piece, pattern) : { kind: "literal", text: piece };
+    if (piece !== "'") return { kind: "literal", text: piece.slice(1, -1).replaceAll("''", "'") || "'" };
     throw new LakeproofError(
       `The date pattern ${shown(pattern)} has a quote that is never closed. Close it, or write '' for a quote.`,
     );

@@ -13,11 +13,8 @@ const FIELDS: DateField[] = [
 /** As `DateStepKind` in kernels/date-pattern/write.ts numbers them. */
 const STEPS = { run: 0, number: 1, lastTwoDigits: 2, name: 3 };
 
-/** Where a token's digits lie among those that the kernel makes for every value. */
+/** Where a token's digits lie among those of `writeDateDigits`. */
 const DIGIT_POSITIONS: Record<string, number> = { yyyy: 0, yy: 2, MM: 4, dd: 6, HH: 8, mm: 10, ss: 12 };
-/** Those digits hold years below this; a batch with a later one is written again without them. */
-const FOUR_DIGIT_YEARS = 10_000;
-const ALL_YEARS = 2 ** 31 - 1;
 
 const LANES = 16;
 const STEP_BYTES = 3 * LANES;
@@ -30,7 +27,7 @@ type FieldToken = DateToken & { kind: "number" | "name" };
 type Run = { kind: "run"; literals: number[]; picks: number[] };
 type Step = Run | FieldToken;
 
-function stepsOf(tokens: DateToken[], yearLimit: number): Step[] {
+function stepsOf(tokens: DateToken[], hasDigits: boolean): Step[] {
   const steps: Step[] = [];
   const append = (literal: number, pick: number): void => {
     const last = steps.at(-1);
@@ -46,7 +43,7 @@ function stepsOf(tokens: DateToken[], yearLimit: number): Step[] {
       continue;
     }
     const position = DIGIT_POSITIONS[token.letters];
-    if (position === undefined || (token.field === "year" && yearLimit > FOUR_DIGIT_YEARS)) steps.push(token);
+    if (position === undefined || !hasDigits) steps.push(token);
     else for (let digit = 0; digit < token.letters.length; digit++) append(0, position + digit);
   }
   return steps;
@@ -89,19 +86,12 @@ function longestTextOf(step: Step): number {
 
 /** Timestamps in milliseconds as Java's SimpleDateFormat prints them in English and UTC. Nulls stay null. */
 export function formatDatePattern(workspace: Workspace, pattern: string, vector: FixedVector): BytesVector {
-  const { values, validity, length } = vector;
-  const tokens = tokenizeDatePattern(pattern);
-  const formatBelow = (yearLimit: number): BytesVector | undefined => {
-    const steps = stepsOf(tokens, yearLimit);
-    const plan = layOut(workspace, steps);
-    const longest = steps.reduce((total, step) => total + longestTextOf(step), 0);
-    let written = 0;
-    const texts = rewrite(workspace, vector, length * longest, (offsets, data) => {
-      const { writeDatePatterns } = workspace.kernels;
-      written = writeDatePatterns(values, validity, length, plan, steps.length, yearLimit, offsets, data);
-      return Math.max(written, 0);
-    });
-    return written < 0 ? undefined : texts;
-  };
-  return formatBelow(FOUR_DIGIT_YEARS) ?? formatBelow(ALL_YEARS)!;
+  const { kernels } = workspace;
+  const { values, length } = vector;
+  const steps = stepsOf(tokenizeDatePattern(pattern), Boolean(kernels.haveCommonYears(values, length)));
+  const plan = layOut(workspace, steps);
+  const longest = steps.reduce((total, step) => total + longestTextOf(step), 0);
+  return rewrite(workspace, vector, length * longest, (offsets, data) =>
+    kernels.writeDatePatterns(values, length, plan, steps.length, offsets, data),
+  );
 }

@@ -21,6 +21,24 @@ test("nulls stay null, and years past 9999 keep their digits", () => {
   expect(formatted("yyyy/yy/MM", instants)).toEqual(["2024/24/01", null, "12345/45/06"]);
 });
 
+test("every day from 1583 to 2400, and instants up to 9999, agree with ISO 8601", () => {
+  const first = instant("1583-01-01");
+  const days = Array.from(
+    { length: 298_800 },
+    (_, day) => first + BigInt(day * 86_400_000 + (day % 86_400) * 1000),
+  );
+  const later = fc.sample(fc.noBias(fc.bigInt({ min: first, max: instant("9999-12-31") })), {
+    seed: 1,
+    numRuns: 5000,
+  });
+  const midnights = later.flatMap((value) => [0n, -1n].map((step) => value - (value % 86_400_000n) + step));
+  const instants = [...days, ...later, ...midnights, instant("9999-12-31T23:59:59.999Z")];
+  const texts = formatted("yyyy-MM-dd'T'HH:mm:ss", instants);
+  const isWrong = (text, row) =>
+    !new Date(Number(instants[row])).toISOString().startsWith(text) || text.length !== 19;
+  expect(texts.filter(isWrong).slice(0, 3)).toEqual([]);
+});
+
 test("what is printed is parsed back", () => {
   const patterns = fc.constantFrom(
     "G yyyy-MM-dd HH:mm:ss.SSS",

@@ -51,7 +51,7 @@ test("random patterns are printed or refused as in Java", async () => {
   const pieces = [...LETTERS, ..."''''' -:/.é年😀Tq", "yyyy", "MM", "dd", "HH", "mm", "ss", "'at'"];
   const arbitrary = fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 16, size: "max" });
   const patterns = sample(arbitrary, 3000).map((chosen) => chosen.join(""));
-  const instants = FOUR_DIGITS.slice(-5);
+  const instants = MODERN.slice(-5);
   const ours = patterns.map((pattern) => {
     try {
       return formatted(pattern, instants);
