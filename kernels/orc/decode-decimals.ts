@@ -53,7 +53,7 @@ export function decodeOrcDecimals(input: usize, wanted: usize, out: usize, width
 function negateLimbs(width: usize): void {
   let carry: u64 = 1;
   for (let limb = LIMBS; limb < LIMBS + width; limb += 4) {
-    carry += u64(~load<u32>(limb));
+    carry += u64(load<u32>(limb)) ^ 0xffffffff;
     store<u32>(limb, u32(carry));
     carry >>= 32;
   }
