@@ -1,6 +1,6 @@
 import { toJSONSchema } from "zod/mini";
 import { group, type Shape } from "../src/spec/keys.ts";
-import { COLUMN_KEYS, SPEC_KEYS } from "../src/spec/spec-keys.ts";
+import { COLUMN_KEYS, SPEC_KEYS, TABLE_KEYS } from "../src/spec/spec-keys.ts";
 
 export function describeKeys(keys: Shape, description: string): object {
   // Draft 7 is the newest that all editors understand.
@@ -10,13 +10,14 @@ export function describeKeys(keys: Shape, description: string): object {
 /** The JSON Schema for specs, from the definitions that the validator uses. */
 export function specSchema(): object {
   const column = { ...describeKeys(COLUMN_KEYS, "A column, or a field inside one."), $schema: undefined };
+  const table = { ...describeKeys(TABLE_KEYS, "One of several tables."), $schema: undefined };
   return {
     ...describeKeys(SPEC_KEYS, "A dataset for lakeproof to generate."),
     title: "lakeproof spec",
-    required: ["columns"],
+    oneOf: [{ required: ["columns"] }, { required: ["tables"] }],
     // Editors that know these two stop marking comments and trailing commas as errors.
     allowComments: true,
     allowTrailingCommas: true,
-    definitions: { column },
+    definitions: { column, table: { ...table, required: ["name", "columns"] } },
   };
 }

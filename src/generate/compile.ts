@@ -2,7 +2,8 @@ import type { Address } from "../batch/arena.ts";
 import { intersectValidity } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import type { DataType } from "../schema/types.ts";
-import type { Column, Values } from "../spec/dataset.ts";
+import type { Column, Edges, Values } from "../spec/dataset.ts";
+import { validityPins, valuePins } from "./pins.ts";
 import type { Positions } from "./positions.ts";
 import { RandomStream } from "./random.ts";
 import { numberingOf, type SourceContext, type ValueSource, type ValuesOf } from "./source.ts";
@@ -15,10 +16,14 @@ import { integers } from "./sources/integers.ts";
 import { ipv4 } from "./sources/ipv4.ts";
 import { list, map } from "./sources/list.ts";
 import { offset } from "./sources/offset.ts";
+import { phrases } from "./sources/phrases.ts";
 import { pool } from "./sources/pool.ts";
+import { reference } from "./sources/reference.ts";
 import { sequence } from "./sources/sequence.ts";
 import { cycle, set } from "./sources/set.ts";
 import { struct } from "./sources/struct.ts";
+import { template } from "./sources/template.ts";
+import { cardinality, unique } from "./sources/unique.ts";
 
 type CreateSource<Kind extends Values["kind"]> = (
   context: SourceContext,
@@ -29,6 +34,7 @@ const SOURCES: { [Kind in Values["kind"]]: CreateSource<Kind> } = {
   booleans,
   bsonDocuments,
   bytes,
+  cardinality,
   characters,
   cycle,
   floats,
@@ -38,11 +44,15 @@ const SOURCES: { [Kind in Values["kind"]]: CreateSource<Kind> } = {
   list,
   map,
   offset,
+  phrases,
   points,
   pool,
+  reference,
   sequence,
   set,
   struct,
+  template,
+  unique,
   uuids,
 };
 
@@ -52,10 +62,12 @@ function compileValues(
   path: string[],
   type: DataType,
   values: Values,
+  edges?: Edges,
 ): ValueSource {
   const context: SourceContext = {
     workspace,
     type,
+    edges,
     stream: (purpose) => new RandomStream(workspace, seed, path, purpose),
     // No field has an empty name, so a part's path is never a field's.
     part: (name, partType, partValues) =>
@@ -65,21 +77,30 @@ function compileValues(
   return (SOURCES[values.kind] as CreateSource<Values["kind"]>)(context, values);
 }
 
-/** A column's values with its nulls laid over them. */
+/** A column's values with its nulls and edge values laid over them. */
 export function compileColumn(workspace: Workspace, seed: bigint, column: Column): ValueSource {
-  const source = compileValues(workspace, seed, column.streamPath, column.field.type, column.values);
-  if (column.nullRatio === 0) return source;
+  const { streamPath, field, nullRatio, edges } = column;
+  const source = compileValues(workspace, seed, streamPath, field.type, column.values, edges);
+  if (nullRatio === 0 && !edges) return source;
 
-  const nulls = new RandomStream(workspace, seed, column.streamPath, "nulls");
-  const withNulls = (positions: Positions, validity: Address): Address =>
-    intersectValidity(workspace, validity, nulls.flags(positions, column.nullRatio), positions.count);
+  const nulls = new RandomStream(workspace, seed, streamPath, "nulls");
+  const pinValidity = validityPins(workspace, edges);
+  const withValues = valuePins(workspace, field.type, edges);
+  const withNulls = (positions: Positions, validity: Address): Address => {
+    if (!field.nullable) return validity;
+    const own = nulls.flags(positions, nullRatio);
+    source.placeNulls?.(positions, own);
+    pinValidity?.(positions, own);
+    return intersectValidity(workspace, validity, own, positions.count);
+  };
   return {
-    at: (positions, validity) => source.at(positions, withNulls(positions, validity)),
+    at: (positions, validity) => withValues(source.at(positions, withNulls(positions, validity)), positions),
     numbered(needed) {
       const { count, at } = numberingOf(source, needed);
       return {
         count,
-        at: (indices, positions, validity) => at(indices, positions, withNulls(positions, validity)),
+        at: (indices, positions, validity) =>
+          withValues(at(indices, positions, withNulls(positions, validity)), positions),
       };
     },
   };

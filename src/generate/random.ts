@@ -15,11 +15,11 @@ function suits32Bits(span: bigint): boolean {
 /** Random numbers that depend on a key and a position alone. Each method fills a new array in the scratch arena. */
 export class RandomStream {
   readonly #workspace: Workspace;
-  readonly #key: bigint;
+  readonly key: bigint;
 
   constructor(workspace: Workspace, seed: bigint, path: string[], purpose: string) {
     this.#workspace = workspace;
-    this.#key = workspace.scratch.scoped(() => {
+    this.key = workspace.scratch.scoped(() => {
       const { address, length } = workspace.copyIn(Buffer.from(JSON.stringify([`${seed}`, path, purpose])));
       return workspace.kernels.deriveKey(address, length);
     });
@@ -27,13 +27,13 @@ export class RandomStream {
 
   bits32({ first, list, count }: Positions): Address {
     const out = this.#workspace.scratch.allocate(count * 4);
-    this.#workspace.kernels.draw32(this.#key, first, list, count, out);
+    this.#workspace.kernels.draw32(this.key, first, list, count, out);
     return out;
   }
 
   bits64({ first, list, count }: Positions): Address {
     const out = this.#workspace.scratch.allocate(count * 8);
-    this.#workspace.kernels.draw64(this.#key, first, list, count, out);
+    this.#workspace.kernels.draw64(this.key, first, list, count, out);
     return out;
   }
 
@@ -70,13 +70,15 @@ export class RandomStream {
     return out;
   }
 
-  /** Offsets for slots of random length, with null slots empty. */
+  /** Offsets for slots of random length, with null slots empty. `adjust` may change the uint32 lengths. */
   offsets(
     positions: Positions,
     { min, max }: Bounds,
     validity: Address,
+    adjust?: (positions: Positions, lengths: Address) => void,
   ): { offsets: Address; total: number } {
     const lengths = this.uniform32(positions, BigInt(max - min + 1), BigInt(min));
+    adjust?.(positions, lengths);
     const offsets = this.#workspace.scratch.allocate((positions.count + 1) * 4);
     return {
       offsets,

@@ -2,7 +2,7 @@ import type { Address } from "../batch/arena.ts";
 import type { Vector } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import type { DataType } from "../schema/types.ts";
-import type { Column, Values } from "../spec/dataset.ts";
+import type { Column, Edges, Values } from "../spec/dataset.ts";
 import type { Positions } from "./positions.ts";
 import type { RandomStream } from "./random.ts";
 
@@ -12,6 +12,8 @@ export interface ValueSource {
   at(positions: Positions, validity: Address): Vector;
   /** Numbers different values, at least `needed` of them; `distinctCount` tells how many there can be. */
   numbered?(needed: bigint): Numbering;
+  /** Overrules the column's own random nulls, a byte a position, where they would hide a value that must appear. */
+  placeNulls?(positions: Positions, validity: Address): void;
 }
 
 export interface Numbering {
@@ -23,6 +25,7 @@ export interface Numbering {
 export interface SourceContext {
   workspace: Workspace;
   type: DataType;
+  edges?: Edges;
   /** The column's random stream for one purpose, independent of all others. */
   stream(purpose: string): RandomStream;
   /** A source for a piece of this column's values, with streams of its own. */

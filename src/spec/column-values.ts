@@ -1,80 +1,129 @@
-import { typeName } from "../schema/type-syntax.ts";
+import { suggest } from "../schema/suggest.ts";
 import type { Column, Values } from "./dataset.ts";
 import { type Declaration, isParquetStyle, walkDeclarations } from "./declaration.ts";
-import { VALUE_KEYS, VALUE_SOURCES } from "./sources/registry.ts";
-import { FAULTY_VALUES, type ValueSource } from "./sources/source.ts";
+import { inputsOf } from "./facts.ts";
+import { MOST_INPUTS } from "./limits.ts";
+import type { Place } from "./problems.ts";
+import { chooseRepetition, REPETITION_KEYS, readRepetition } from "./repetition.ts";
+import { checkUnreadChildren, chooseSource } from "./source-choice.ts";
+import { VALUE_KEYS } from "./sources/registry.ts";
+import { FAULTY_VALUES, isFaulty, type SourceContext, type TableColumn } from "./sources/source.ts";
 
-function valueKeysOf({ keys }: Declaration): string[] {
-  return Object.keys(keys).filter((name) => name in VALUE_KEYS);
+/** Columns that share their positions, and so can be made from each other: a table's, or a struct's fields. */
+export interface Scope {
+  members: Declaration[];
+  /** The run asks for the positions below this. */
+  positionCount: bigint;
+  defaultNullRatio: number;
 }
 
-function reportUnusedKey(name: string, chosen: ValueSource, { field, place }: Declaration): void {
-  const suitable = VALUE_SOURCES.filter((source) => source.suits(field.type));
-  const owner = suitable.find((source) => name in source.keys);
-  const keyPlace = place.at(name);
-  if (!owner) {
-    const usable = new Set(suitable.flatMap((source) => Object.keys(source.keys)));
-    keyPlace.report(
-      `"${name}" does not apply to ${typeName(field.type)}. Remove it, or use one of: ${[...usable].join(", ")}.`,
-    );
-  } else if (chosen.askedBy) {
-    keyPlace.report(`"${name}" cannot take effect beside "${chosen.askedBy}". Keep one.`);
-  } else {
-    keyPlace.report(`"${name}" needs "${owner.askedBy}". Add that, or remove "${name}".`);
+export interface TableScope extends Scope {
+  name: string;
+  firstRow: number;
+  rowCount: number;
+}
+
+function countInputs({ values }: Column): number {
+  return inputsOf(values).reduce((sum, input) => sum + 1 + countInputs(input), 0);
+}
+
+/** Resolves columns' value keys and their defaults. Each is read once, when it or one made from it is asked for. */
+export class ColumnReader {
+  /** Every column that has been read, at any depth. */
+  readonly declarations = new Map<Column, Declaration>();
+  readonly #columns = new Map<Declaration, Column>();
+  readonly #reading: Declaration[] = [];
+  readonly #tables: TableScope[];
+
+  constructor(tables: TableScope[]) {
+    this.#tables = tables;
   }
-}
 
-function chooseSource(declaration: Declaration): ValueSource {
-  const suitable = VALUE_SOURCES.filter((source) => source.suits(declaration.field.type));
-  const chosen =
-    suitable.find(({ askedBy }) => askedBy !== undefined && askedBy in declaration.keys) ??
-    suitable.find(({ askedBy }) => askedBy === undefined)!;
-  for (const name of valueKeysOf(declaration)) {
-    if (!(name in chosen.keys)) reportUnusedKey(name, chosen, declaration);
+  read(declaration: Declaration, scope: Scope): Column {
+    const known = this.#columns.get(declaration);
+    if (known) return known;
+    const { field, keys, place } = declaration;
+    const nullRatio = field.nullable ? (keys.nullRatio ?? scope.defaultNullRatio) : 0;
+    const column: Column = { field, streamPath: place.columnPath, nullRatio, values: FAULTY_VALUES };
+    this.#reading.push(declaration);
+    column.values = this.#readValues(declaration, scope, column) ?? FAULTY_VALUES;
+    this.#reading.pop();
+    if (countInputs(column) > MOST_INPUTS) column.values = this.#refuseInputs(place) ?? FAULTY_VALUES;
+    this.#columns.set(declaration, column);
+    this.declarations.set(column, declaration);
+    return column;
   }
-  return chosen;
-}
 
-/** Where a source lists whole nested values, the fields inside have no say. */
-function checkUnreadChildren(children: Declaration[], { askedBy }: ValueSource): void {
-  for (const child of walkDeclarations(children)) {
-    const hasNulls = child.keys.nullRatio && !isParquetStyle(child.keys);
-    for (const name of [...valueKeysOf(child), ...(hasNulls ? ["nullRatio"] : [])]) {
-      child.place.at(name).report(`"${name}" cannot take effect, as a parent has "${askedBy}". Keep one.`);
+  #refuseInputs(place: Place): undefined {
+    return place.report(`This is made from over ${MOST_INPUTS} columns, counting theirs in turn. Use fewer.`);
+  }
+
+  #readValues(declaration: Declaration, scope: Scope, column: Column): Values | undefined {
+    const { field, faultyKeys, place, children } = declaration;
+    const isValueKey = (name: string): boolean => name in VALUE_KEYS || name in REPETITION_KEYS;
+    if (field.type.kind === "null" || faultyKeys.some(isValueKey)) return undefined;
+    const repetition = chooseRepetition(declaration.keys, declaration);
+    // With a repetition, the distribution is that of its picks.
+    const { distribution: _, ...undistributed } = declaration.keys;
+    const keys = repetition ? undistributed : declaration.keys;
+    const source = chooseSource({ ...declaration, keys });
+    const hasFaultyType = (inner: Declaration): boolean => inner.field.type.kind === "null";
+    if (source.askedBy && [...walkDeclarations(children)].some(hasFaultyType)) return undefined;
+    if (repetition && source.followsPosition) {
+      return place
+        .at(repetition.key)
+        .report(`"${repetition.key}" cannot take effect beside "${source.askedBy}". Keep one.`);
     }
+    if (source.isDerived) column.nullRatio = field.nullable ? (keys.nullRatio ?? 0) : 0;
+
+    const unread = new Set(children);
+    const positionCount = repetition?.size === undefined ? scope.positionCount : BigInt(repetition.size);
+    const members = field.type.kind === "struct" ? children : [];
+    const context: SourceContext = {
+      field,
+      place,
+      positionCount,
+      nullRatio: column.nullRatio,
+      isParquetStyle: isParquetStyle(keys),
+      child: (index, entries) => {
+        unread.delete(children[index]!);
+        const inner = { members, positionCount: positionCount * BigInt(entries), defaultNullRatio: 0 };
+        return this.read(children[index]!, inner);
+      },
+      sibling: (name, at) => this.#readMember(name, scope, at),
+      tableColumn: (name, at) => this.#readTableColumn(name, at),
+    };
+    const values = source.read(keys, context);
+    checkUnreadChildren([...unread], source);
+    return values && repetition ? readRepetition(repetition, declaration.keys, values, context) : values;
   }
-}
 
-function readValues(declaration: Declaration, positionCount: bigint): Values | undefined {
-  const { field, keys, faultyKeys, place, children } = declaration;
-  if (field.type.kind === "null" || faultyKeys.some((name) => name in VALUE_KEYS)) return undefined;
-  const source = chooseSource(declaration);
-  const isFaulty = (inner: Declaration): boolean => inner.field.type.kind === "null";
-  if (source.askedBy && [...walkDeclarations(children)].some(isFaulty)) return undefined;
+  #readMember(name: string, scope: Scope, place: Place): Column | undefined {
+    const names = scope.members.map(({ field }) => field.name);
+    const declaration = scope.members[names.indexOf(name)];
+    if (!declaration) {
+      const remedy = names.length > 0 ? suggest(name, names) : "Put both in one struct.";
+      return place.report(`There is no column "${name}" beside this one. ${remedy}`);
+    }
+    if (this.#reading.includes(declaration)) {
+      const circle = [...this.#reading.slice(this.#reading.indexOf(declaration)), declaration];
+      const path = circle.map((each) => each.place.columnPath.join(".")).join(" from ");
+      return place.report(`A column cannot be made from itself: ${path}. Break the circle.`);
+    }
+    if (this.#reading.length > MOST_INPUTS) return this.#refuseInputs(place);
+    const column = this.read(declaration, scope);
+    return isFaulty(column) ? undefined : column;
+  }
 
-  const unread = new Set(children);
-  const child = (index: number, entries: number): Column => {
-    unread.delete(children[index]!);
-    return readColumn(children[index]!, positionCount * BigInt(entries));
-  };
-  const values = source.read(keys, {
-    field,
-    place,
-    positionCount,
-    isParquetStyle: isParquetStyle(keys),
-    child,
-  });
-  checkUnreadChildren([...unread], source);
-  return values;
-}
-
-/** Resolves a column's value keys, and their defaults, for the positions that the run will ask of it. */
-export function readColumn(declaration: Declaration, positionCount: bigint, defaultNullRatio = 0): Column {
-  const { field, keys, place } = declaration;
-  return {
-    field,
-    streamPath: place.columnPath,
-    nullRatio: field.nullable ? (keys.nullRatio ?? defaultNullRatio) : 0,
-    values: readValues(declaration, positionCount) ?? FAULTY_VALUES,
-  };
+  #readTableColumn(name: string, place: Place): TableColumn | undefined {
+    const namesIn = (table: TableScope): string[] =>
+      table.members.map(({ field }) => `${table.name}.${field.name}`);
+    const table = this.#tables.find((each) => namesIn(each).includes(name));
+    if (!table)
+      return place.report(
+        `There is no table column "${name}". ${suggest(name, this.#tables.flatMap(namesIn))}`,
+      );
+    const column = this.#readMember(name.slice(table.name.length + 1), table, place);
+    return column && { column, firstRow: table.firstRow, rowCount: table.rowCount };
+  }
 }

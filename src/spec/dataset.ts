@@ -14,6 +14,10 @@ export interface Overrides {
   rowCount?: number;
   seed?: bigint;
   startRow?: number;
+  /** Multiplies every table's row count. */
+  scale?: number;
+  /** Mixes edge values into every column that can take them. */
+  edges?: boolean;
   /** Adds a required int64 column of this name that holds the row number. */
   rowId?: string;
   format?: FormatName;
@@ -38,6 +42,46 @@ export interface Column {
   /** From 0 to 1, and 0 for a required field. */
   nullRatio: number;
   values: Values;
+  edges?: Edges;
+}
+
+/** What edge cases ask of one field. A top-level column and the fields inside it share one cycle of rows. */
+export interface Edges {
+  cycleRows: number;
+  /** The field's positions in a row. */
+  stride: number;
+  /** A large case comes in only one of this many cycles. */
+  lapCount: number;
+  /** In order of position. */
+  pins: Pin[];
+}
+
+/** Holds the field at one position of each cycle to a value, to a length, or just to not being null. */
+export interface Pin {
+  /** The case that it serves. */
+  name: string;
+  position: number;
+  /** Set for a large case: the cycle, below `lapCount`, that it comes in. */
+  lap?: number;
+  value?: Literal;
+  /** Of a list or map. Entries beyond `length.max` repeat the earlier ones. */
+  length?: number;
+}
+
+/**
+ * How values spread over a range; what would lie outside is never drawn. Floats are measured as they are.
+ * Whole numbers are measured from the least, and entries that are picked by their index.
+ */
+export type Distribution =
+  | { kind: "normal" | "exponential"; origin: number; scale: number }
+  /** `origin + scale * e ** (shape * z)`, for a standard normal `z`. */
+  | { kind: "logNormal"; origin: number; scale: number; shape: number }
+  /** The weight of the nth value is n to the power of minus `exponent`. */
+  | { kind: "zipf"; exponent: number };
+
+/** Without a distribution, values are uniform. */
+interface Shaped<Shape = Distribution> {
+  distribution?: Shape;
 }
 
 /** Both ends are included. */
@@ -51,10 +95,10 @@ export interface Bounds<T = number> {
  * number; entry `i` of a list or map at position `p` has the position `p * length.max + i`.
  */
 export type Values =
-  /** Uniform over the stored integers of an int, decimal, date, time or timestamp. */
-  | ({ kind: "integers" } & Bounds<bigint>)
-  /** Uniform; both bounds are finite values of the column's float type. `decimals` rounds to so many places. */
-  | ({ kind: "floats"; decimals?: number } & Bounds)
+  /** The stored integers of an int, decimal, date, time or timestamp. */
+  | ({ kind: "integers" } & Bounds<bigint> & Shaped)
+  /** Both bounds are finite values of the column's float type. `decimals` rounds to so many places. */
+  | ({ kind: "floats"; decimals?: number } & Bounds & Shaped<Exclude<Distribution, { kind: "zipf" }>>)
   | { kind: "booleans" }
   /** `length` counts code points. A character that is repeated in `chars` has more weight. */
   | { kind: "characters"; length: Bounds; chars: string }
@@ -65,7 +109,7 @@ export type Values =
   | { kind: "bsonDocuments" }
   | { kind: "points" }
   /** Picks one of `values`, which may be nested and may hold null. */
-  | { kind: "set"; values: Literal[]; weights?: number[] }
+  | ({ kind: "set"; values: Literal[]; weights?: number[] } & Shaped)
   /** `fixedValues`: repeats `values` in order of position. They may be nested and may hold null. */
   | { kind: "cycle"; values: Literal[] }
   /** `start + position * step`, in stored integers. */
@@ -73,9 +117,25 @@ export type Values =
   /** Dotted IPv4 text, uniform between two addresses given as 32-bit numbers. */
   | ({ kind: "ipv4" } & Bounds)
   /** Picks among the values that `of` gives at the positions below `size`. They need not differ. */
-  | { kind: "pool"; size: number; of: Values }
-  /** A sibling of the same type plus a uniform amount, in stored integers. Null where the sibling is. */
-  | ({ kind: "offset"; from: Column } & Bounds<bigint>)
+  | ({ kind: "pool"; size: number; of: Values } & Shaped)
+  /** Position `p` gets the value of `of` that a keyed permutation of all `distinctCount` of them gives `p`. */
+  | { kind: "unique"; of: Values }
+  /** Picks among `size` different values of `of`. The positions below `exactFrom` hold each once, and nulls. */
+  | ({ kind: "cardinality"; size: number; exactFrom: number; of: Values } & Shaped)
+  /** The value of `key` in one of its table's rows or, for an orphan, in one of the rows that would follow them. */
+  | ({
+      kind: "reference";
+      key: Column;
+      firstRow: number;
+      rowCount: number;
+      orphans?: { ratio: number; rowCount: number };
+    } & Shaped)
+  /** Picks a form, then joins a word from each of its lists. In the first form, other words give another text. */
+  | { kind: "phrases"; forms: string[][][] }
+  /** Joins constants and the text of siblings. Null where one of them is. */
+  | { kind: "template"; parts: (string | Column)[] }
+  /** A sibling of the same type plus an amount, in stored integers. Null where the sibling is. */
+  | ({ kind: "offset"; from: Column } & Bounds<bigint> & Shaped)
   | { kind: "list"; length: Bounds; element: Column }
   /** The keys of one map differ, so `length.max` is at most `distinctCount(key)`. */
   | { kind: "map"; length: Bounds; key: Column; value: Column }

@@ -41,6 +41,18 @@ function countWords(symbols: number, length: number): bigint {
   return BigInt(symbols) ** BigInt(Math.min(length, 64));
 }
 
+/** How many of a form's first lists an index can pick the words of, and the phrases that this gives. */
+export function numberedLists(form: string[][]): { listCount: number; count: bigint } {
+  let listCount = 0;
+  let count = 1n;
+  for (const { length } of form) {
+    if (count * BigInt(length) > MOST_DISTINCT) break;
+    count *= BigInt(length);
+    listCount++;
+  }
+  return { listCount, count };
+}
+
 function countOf(type: DataType, values: Values): bigint {
   switch (values.kind) {
     case "integers":
@@ -68,7 +80,15 @@ function countOf(type: DataType, values: Values): bigint {
       const field = distinguishingField(values.fields);
       return field ? distinctCount(field) : 0n;
     }
+    case "phrases":
+      return numberedLists(values.forms[0]!).count;
+    case "cardinality":
+      return BigInt(values.size);
+    case "reference":
+      return values.orphans ? 0n : BigInt(values.rowCount);
     case "sequence":
+    case "unique":
+    case "template":
     case "pool":
     case "offset":
     case "list":
@@ -85,9 +105,17 @@ export function distinguishingField(fields: Column[]): Column | undefined {
 
 /**
  * How many different values the generator can number for this column, as it does for a map's keys.
- * 0 where it cannot. A sequence needs no numbering: it differs at every position unless its step is 0.
+ * 0 where it cannot. What `differsEverywhere` needs no numbering.
  */
-export function distinctCount({ field, values }: Pick<Column, "field" | "values">): bigint {
+export function distinctCount({ field, values }: { field: { type: DataType }; values: Values }): bigint {
   const count = countOf(field.type, values);
   return count < MOST_DISTINCT ? count : MOST_DISTINCT;
+}
+
+/** Whether no two positions that a run asks for have the same value. */
+export function differsEverywhere(values: Values): boolean {
+  if (values.kind !== "template")
+    return values.kind === "unique" || (values.kind === "sequence" && values.step !== 0n);
+  const inputs = values.parts.filter((part) => typeof part !== "string");
+  return inputs.length === 1 && differsEverywhere(inputs[0]!.values);
 }

@@ -28,7 +28,7 @@ export function isGiven(object: unknown, name: string): boolean {
   return isRecord(object) && Object.hasOwn(object, name) && (object[name] ?? null) !== null;
 }
 
-/** What lies inside the wrappers of a definition; of a union, the option that has the value's form. */
+/** What lies inside the wrappers of a definition; of a union, the option that has the value's form, or else the first. */
 function definitionFor(schema: core.$ZodType, value: unknown): core.$ZodType {
   const { _zod: internals } = schema as core.$ZodTypes;
   const { def } = internals;
@@ -36,7 +36,9 @@ function definitionFor(schema: core.$ZodType, value: unknown): core.$ZodType {
   if (def.type === "lazy") return definitionFor((internals as core.$ZodLazyInternals).innerType, value);
   if (def.type !== "union") return schema;
   const options = def.options.map((option) => definitionFor(option, value));
-  return options.find((option) => (option._zod.def.type === "object") === isRecord(value))!;
+  const formOf = (option: core.$ZodType): string => option._zod.def.type;
+  const form = Array.isArray(value) ? "array" : isRecord(value) && "object";
+  return options.find((option) => formOf(option) === form) ?? options[0]!;
 }
 
 function readValue(key: core.$ZodType, value: unknown, name: string, place: Place): unknown {

@@ -14,3 +14,5 @@ export const MOST_COUNT = 2 ** 31 - 1;
 export const MOST_BLOCK_BYTES = 2 ** 30;
 /** Every thread holds a value file whole. */
 export const MOST_VALUE_FILE_BYTES = 64 * 2 ** 20;
+/** The columns that a template, offset or foreign key is made from, with those that they are made from. */
+export const MOST_INPUTS = 256;

@@ -3,7 +3,7 @@ import { parseScaled } from "../schema/literal-primitive.ts";
 import { FORMAT_CODECS, type FormatName, type WriterOptions } from "../schema/writer-options.ts";
 import { shown, type Written } from "../schema/written.ts";
 import type { Overrides } from "./dataset.ts";
-import { choice, filledText, wholeNumber } from "./key-kinds.ts";
+import { amount, choice, filledText, flag, wholeNumber } from "./key-kinds.ts";
 import { readKeys } from "./keys.ts";
 import { MOST_ROWS } from "./limits.ts";
 import { codecOf } from "./option-keys.ts";
@@ -22,14 +22,24 @@ export function readOverrides(
   defaultFormat: FormatName,
   place: Place,
 ): Overrides & { format: FormatName } {
-  const { rowCount, startRow, rowId, seed, compression } = overrides;
+  const { rowCount, startRow, rowId, scale, edges, seed, compression } = overrides;
+  if (scale !== undefined && rowCount !== undefined) {
+    place.report("--scale chooses the number of rows. Leave out --num-rows and --size.");
+  }
+  // Only control files have this default. They state no row count, and a range for every field.
+  if (defaultFormat === "delimited" && (edges || scale !== undefined)) {
+    place.report(`${edges ? "--edges" : "--scale"} needs a spec, and this is a control file. Leave it out.`);
+  }
+  if (scale === 0) place.report("--scale must be above 0.");
   const keys = {
     rowCount: wholeNumber(0, MOST_ROWS, "The number of rows."),
     startRow: wholeNumber(0, MOST_ROWS, "The number of the first row."),
+    scale: amount("Multiplies the rows."),
+    edges: flag("Whether to mix in edge values."),
     rowId: filledText("The name of a column for row numbers."),
     format: choice(Object.keys(FORMAT_CODECS) as FormatName[], "The format."),
   };
-  const given = { rowCount, startRow, rowId, format: overrides.format ?? defaultFormat };
+  const given = { rowCount, startRow, rowId, scale, edges, format: overrides.format ?? defaultFormat };
   const { format, ...rows } = readKeys(keys, given, "The options", place)!;
   const codec = format && readKeys({ compression: codecOf(format) }, { compression }, "The options", place);
   return {

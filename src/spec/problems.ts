@@ -56,6 +56,11 @@ export class Place {
     this.columnPath = columnPath;
   }
 
+  /** Whether anything has been reported, here or elsewhere. */
+  get hasProblems(): boolean {
+    return this.log.problems.length > 0;
+  }
+
   at(...keys: KeyPath): Place {
     return new Place(this.log, [...this.path, ...keys], this.columnPath);
   }

@@ -1,7 +1,8 @@
 import { widthOf } from "../schema/layout.ts";
 import { childrenOf } from "../schema/traverse.ts";
-import { type DataType, isNested, type Literal } from "../schema/types.ts";
-import type { Bounds, Column, Values } from "./dataset.ts";
+import { type DataType, isNested, isText, type Literal } from "../schema/types.ts";
+import type { Bounds, Column, Pin, Values } from "./dataset.ts";
+import { innerColumns, inputsOf } from "./facts.ts";
 
 /** Bytes in memory for one value: on average, and at most. */
 export interface ValueSize {
@@ -11,6 +12,7 @@ export interface ValueSize {
 
 const OFFSET_BYTES = 4;
 const DOCUMENT_BYTES = 64;
+const NUMBER_TEXT_BYTES = 32;
 const IPV4_TEXT_BYTES = 15;
 
 function sum(sizes: ValueSize[]): ValueSize {
@@ -53,7 +55,23 @@ function literalBytes(type: DataType, literal: Literal): number {
   );
 }
 
-function sizeOfValues(type: DataType, values: Values): ValueSize {
+function phraseSize(form: string[][]): ValueSize {
+  return sum([
+    exactly(OFFSET_BYTES),
+    ...form.map((words) => oneOf(words.map((word) => Buffer.byteLength(word)))),
+  ]);
+}
+
+function textSize(part: string | Column): ValueSize {
+  if (typeof part === "string") return exactly(Buffer.byteLength(part));
+  const { typical, largest } = sizeOfValues(part.field.type, part.values);
+  if (isText(part.field.type)) return { typical, largest };
+  // Bytes take two hex digits, and numbers and times a few characters more.
+  return { typical: 2 * typical, largest: 2 * largest + NUMBER_TEXT_BYTES };
+}
+
+/** The size of ordinary values, without edge values. */
+export function sizeOfValues(type: DataType, values: Values): ValueSize {
   const width = isNested(type) ? undefined : widthOf(type);
   if (width !== undefined) return exactly(width);
   switch (values.kind) {
@@ -70,18 +88,60 @@ function sizeOfValues(type: DataType, values: Values): ValueSize {
     case "ipv4":
       return exactly(OFFSET_BYTES + IPV4_TEXT_BYTES);
     case "pool":
+    case "cardinality":
+    case "unique":
       return sizeOfValues(type, values.of);
+    case "reference":
+      return ordinarySize(values.key);
+    case "phrases": {
+      const sizes = values.forms.map(phraseSize);
+      return {
+        typical: sum(sizes).typical / sizes.length,
+        largest: Math.max(...sizes.map((size) => size.largest)),
+      };
+    }
+    case "template":
+      return sum([exactly(OFFSET_BYTES), ...values.parts.map(textSize)]);
     case "list":
-      return repeated(values.length, sizeOf(values.element));
+      return repeated(values.length, ordinarySize(values.element));
     case "map":
-      return repeated(values.length, sum([sizeOf(values.key), sizeOf(values.value)]));
+      return repeated(values.length, sum([ordinarySize(values.key), ordinarySize(values.value)]));
     case "struct":
-      return sum(values.fields.map(sizeOf));
+      return sum(values.fields.map(ordinarySize));
     default:
       return exactly(DOCUMENT_BYTES);
   }
 }
 
-export function sizeOf({ field, values }: Column): ValueSize {
+function ordinarySize({ field, values }: Column): ValueSize {
   return sizeOfValues(field.type, values);
+}
+
+function pinBytes({ field, values }: Column, { value, length = 0 }: Pin): number {
+  if (values.kind === "list" && length > values.length.max)
+    return length * ordinarySize(values.element).typical;
+  return value === undefined ? 0 : literalBytes(field.type, value);
+}
+
+/** The bytes that edge values add to a row, spread evenly over the rows in which they recur. */
+function edgeBytes(column: Column): number {
+  const { edges, values } = column;
+  const inner = [...innerColumns(values), ...inputsOf(values)].reduce(
+    (total, each) => total + edgeBytes(each),
+    0,
+  );
+  const own = edges?.pins.reduce(
+    (total, pin) =>
+      total + pinBytes(column, pin) / (edges.cycleRows * (pin.lap === undefined ? 1 : edges.lapCount)),
+    0,
+  );
+  return inner + (own ?? 0);
+}
+
+/**
+ * Edge values count by their share, even in `largest`: they come at fixed intervals, so a run of rows exceeds its
+ * sum by at most one of each. To count a megabyte in every row would make all batches tiny.
+ */
+export function sizeOf(column: Column): ValueSize {
+  return sum([ordinarySize(column), exactly(edgeBytes(column))]);
 }

@@ -1,14 +1,30 @@
 import { meta, unknown } from "zod/mini";
 import { TYPE_KEYS } from "./column-type.ts";
-import { choice, filledText, type Key, listOf, ratio, text, wholeNumber, written } from "./key-kinds.ts";
+import { EDGE_KEYS } from "./edges/keys.ts";
+import {
+  choice,
+  filledText,
+  flag,
+  type Key,
+  listOf,
+  ratio,
+  text,
+  wholeNumber,
+  written,
+} from "./key-kinds.ts";
 import { group, type Unchecked } from "./keys.ts";
 import { MOST_ROWS } from "./limits.ts";
 import { PAGE_KEYS, WRITER_KEYS } from "./option-keys.ts";
+import { REPETITION_KEYS } from "./repetition.ts";
 import { VALUE_KEYS } from "./sources/registry.ts";
 
-/** A column inside another. It is checked when its turn comes, under its own path. */
+/** A part that is checked when its turn comes, under its own path. */
+function part(definition: "column" | "table", description: string): Key<unknown> {
+  return unknown().check(meta({ description, allOf: [{ $ref: `#/definitions/${definition}` }] }));
+}
+
 function column(description: string): Key<unknown> {
-  return unknown().check(meta({ description, allOf: [{ $ref: "#/definitions/column" }] }));
+  return part("column", description);
 }
 
 const OWN_KEYS = {
@@ -17,6 +33,8 @@ const OWN_KEYS = {
   repetition: choice(["OPTIONAL", "REQUIRED"], "A REQUIRED column is never null. OPTIONAL by default."),
   nullRatio: ratio('The share of nulls. By default "defaultNullRatio" at the top level, and 0 below it.'),
   ...VALUE_KEYS,
+  ...REPETITION_KEYS,
+  ...EDGE_KEYS,
   writerOptions: group(PAGE_KEYS, "Parquet options for this column and the fields inside it."),
 };
 
@@ -36,10 +54,26 @@ const DATASET_KEYS = {
     number | bigint | string
   >,
   defaultNullRatio: ratio("The share of nulls in optional top-level columns. 0.1 by default."),
+  ...EDGE_KEYS,
   writerOptions: group(WRITER_KEYS, "Parquet's options, and each other format's under its name."),
 };
 
-export const SPEC_KEYS = { ...DATASET_KEYS, columns: listOf(column("A column."), "The columns, in order.") };
+const COLUMNS = listOf(column("A column."), "The columns, in order.");
+
+const OWN_TABLE_KEYS = {
+  name: filledText("Names the table's output."),
+  numRows: DATASET_KEYS.numRows,
+  scales: flag("Whether --scale multiplies the rows. True by default."),
+  defaultNullRatio: DATASET_KEYS.defaultNullRatio,
+};
+
+export const TABLE_KEYS = { ...OWN_TABLE_KEYS, columns: COLUMNS };
+
+export const SPEC_KEYS = {
+  ...DATASET_KEYS,
+  columns: COLUMNS,
+  tables: listOf(part("table", "A table."), 'Several tables, in place of "columns".'),
+};
 
 /** A column of a spec, or a field inside one. */
 export interface ColumnSpec extends Unchecked<typeof OWN_KEYS> {
@@ -49,7 +83,11 @@ export interface ColumnSpec extends Unchecked<typeof OWN_KEYS> {
   fields?: readonly ColumnSpec[];
 }
 
-/** A spec as an object. Whole numbers past 2^53 are bigints or strings. */
-export interface Spec extends Unchecked<typeof DATASET_KEYS> {
+export interface TableSpec extends Unchecked<typeof OWN_TABLE_KEYS> {
+  name: string;
   columns: readonly ColumnSpec[];
 }
+
+/** A spec as an object. Whole numbers past 2^53 are bigints or strings. */
+export type Spec = Unchecked<typeof DATASET_KEYS> &
+  ({ columns: readonly ColumnSpec[] } | { tables: readonly TableSpec[] });

@@ -1,6 +1,53 @@
+import { isRecord } from "../schema/written.ts";
+import { ColumnReader, type TableScope } from "./column-values.ts";
 import type { Dataset, Overrides } from "./dataset.ts";
+import { EdgePlanner } from "./edges/plan.ts";
+import { type Checked, isGiven, readKeys } from "./keys.ts";
+import { overrideCompression, parseSeed } from "./overrides.ts";
 import type { Place } from "./problems.ts";
-import { readTable } from "./table.ts";
+import { SPEC_KEYS, TABLE_KEYS } from "./spec-keys.ts";
+import { checkName, checkRowSize, declareTable } from "./table.ts";
+import { readWriterOptions } from "./writer-options.ts";
+
+const DEFAULT_SEED = 42n;
+
+type SpecKeys = Checked<typeof SPEC_KEYS>;
+
+/** Tables take what they do not state from the top level. */
+function declareTables(spec: SpecKeys, overrides: Overrides, place: Place): TableScope[] {
+  for (const key of (["columns", "numRows"] as const).filter((each) => each in spec)) {
+    place.at(key).report(`"${key}" cannot take effect beside "tables". Move it into a table.`);
+  }
+  const tables = spec.tables ?? [];
+  if (tables.length > 1 && overrides.rowCount !== undefined) {
+    place
+      .at("tables")
+      .report(
+        "Each of several tables has its own number of rows. Use --scale in place of --num-rows or --size.",
+      );
+  }
+  if (overrides.scale !== undefined && tables.every((table) => isRecord(table) && table.scales === false)) {
+    place
+      .at("tables")
+      .report('--scale cannot take effect, as every table has "scales": false. Leave it out.');
+  }
+  // Some file systems ignore letter case.
+  const names = new Set<string>();
+  return tables.flatMap((content, index) => {
+    const tablePlace = place.at("tables", index);
+    const keys = readKeys(TABLE_KEYS, content, "A table", tablePlace);
+    if (!keys) return [];
+    const { name = `#${index + 1}` } = keys;
+    if (!isGiven(content, "name")) tablePlace.report('The name is missing. Add "name".');
+    if (!isGiven(content, "columns")) tablePlace.report('The table has no columns. Add "columns".');
+    if (names.has(name.toLowerCase()))
+      tablePlace.at("name").report(`The name "${name}" is used twice. Rename one.`);
+    names.add(name.toLowerCase());
+    checkName(name, tablePlace.at("name"));
+    const inherited = { defaultNullRatio: spec.defaultNullRatio, ...keys, name };
+    return [declareTable(inherited, overrides, tablePlace, [name])];
+  });
+}
 
 export function readSpec(
   content: unknown,
@@ -8,6 +55,46 @@ export function readSpec(
   overrides: Overrides,
   place: Place,
 ): Omit<Dataset, "format"> | undefined {
-  const table = readTable(content, defaultName, overrides, place);
-  return table && { name: table.name, tables: [table] };
+  const keys = readKeys(SPEC_KEYS, content, "A spec", place);
+  if (!keys) return undefined;
+  const hasTables = isGiven(content, "tables");
+  if (!hasTables && !isGiven(content, "columns")) place.report('The spec has no columns. Add "columns".');
+  const name = keys.name ?? defaultName;
+  checkName(name, place.at("name"));
+  const ownSeed = place.at("seed").attempt(() => parseSeed(keys.seed ?? DEFAULT_SEED));
+  const seed = overrides.seed ?? ownSeed ?? DEFAULT_SEED;
+  const { numRows, defaultNullRatio, columns } = keys;
+  const declared = hasTables
+    ? declareTables(keys, overrides, place)
+    : [declareTable({ name, numRows, defaultNullRatio, columns }, overrides, place, [])];
+
+  const reader = new ColumnReader(declared);
+  const tables = declared.map((table) => ({
+    ...table,
+    columns: table.members.map((member) => reader.read(member, table)),
+  }));
+  // Edge cases follow from sound ranges and sizes.
+  for (const table of tables) checkRowSize(table.columns, table.members);
+  if (!place.hasProblems) {
+    const planner = new EdgePlanner(reader.declarations, tables);
+    const request = planner.request(keys.edges || overrides.edges, place.at("edges"));
+    for (const column of tables.flatMap((table) => table.columns)) planner.plan(column, request);
+    planner.finish();
+  }
+  const optionsOf = readWriterOptions(
+    keys.writerOptions ?? {},
+    declared.flatMap((table) => table.members),
+    place,
+  );
+  return {
+    name,
+    tables: tables.map((table) => ({
+      name: table.name,
+      seed,
+      firstRow: table.firstRow,
+      rowCount: table.rowCount,
+      columns: table.columns,
+      writerOptions: overrideCompression(optionsOf(table.members), overrides),
+    })),
+  };
 }

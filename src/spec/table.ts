@@ -1,18 +1,15 @@
 import { assignFieldIds } from "../schema/field-ids.ts";
 import { isRecord, shown } from "../schema/written.ts";
-import { readColumn } from "./column-values.ts";
-import type { Column, Overrides, Table } from "./dataset.ts";
+import type { TableScope } from "./column-values.ts";
+import type { Column, Overrides } from "./dataset.ts";
 import { type Declaration, declareColumns } from "./declaration.ts";
-import { isGiven, readKeys } from "./keys.ts";
+import type { Checked } from "./keys.ts";
 import { MOST_FIELDS, MOST_NAME_BYTES, MOST_ROW_BYTES, MOST_ROWS } from "./limits.ts";
-import { overrideCompression, parseSeed } from "./overrides.ts";
 import type { Place } from "./problems.ts";
 import { sizeOf } from "./size.ts";
-import { SPEC_KEYS } from "./spec-keys.ts";
-import { readWriterOptions } from "./writer-options.ts";
+import type { TABLE_KEYS } from "./spec-keys.ts";
 
 const DEFAULT_ROWS = 1000;
-const DEFAULT_SEED = 42n;
 const DEFAULT_NULL_RATIO = 0.1;
 const MEBIBYTE = 2 ** 20;
 /** Separators, a Windows drive's colon, control characters, and the names `.` and `..`. */
@@ -29,7 +26,7 @@ export function checkName(name: string, place: Place): void {
   }
 }
 
-function checkRowSize(columns: Column[], declarations: Declaration[]): void {
+export function checkRowSize(columns: Column[], declarations: Declaration[]): void {
   // An empty list of values too large to count gives NaN.
   const sizes = columns.map((column) => sizeOf(column).largest || 0);
   const total = sizes.reduce((sum, size) => sum + size, 0);
@@ -52,40 +49,42 @@ function withRowId(columns: unknown[], name: string | undefined, place: Place): 
   return columns;
 }
 
-export function readTable(
-  content: unknown,
-  defaultName: string,
+/** A table that had rows keeps at least one. */
+export function scaleRows(rowCount: number, scale = 1): number {
+  return Math.max(Math.round(rowCount * scale), Math.min(rowCount, 1));
+}
+
+/** Settles a table's rows and types. `path` starts its columns' paths. */
+export function declareTable(
+  keys: Checked<typeof TABLE_KEYS> & { name: string },
   overrides: Overrides,
   place: Place,
-): Table | undefined {
-  const keys = readKeys(SPEC_KEYS, content, "A spec", place);
-  if (!keys) return undefined;
-  if (!isGiven(content, "columns")) place.report('The spec has no columns. Add "columns".');
-  const name = keys.name ?? defaultName;
-  checkName(name, place.at("name"));
-  const ownSeed = place.at("seed").attempt(() => parseSeed(keys.seed ?? DEFAULT_SEED));
+  path: string[],
+): TableScope {
   const firstRow = overrides.startRow ?? 0;
-  const rowCount = overrides.rowCount ?? keys.numRows ?? DEFAULT_ROWS;
-  if (rowCount > MOST_ROWS - firstRow) {
+  const scale = keys.scales === false ? 1 : overrides.scale;
+  const wanted = overrides.rowCount ?? scaleRows(keys.numRows ?? DEFAULT_ROWS, scale);
+  const rowCount = Math.min(wanted, MOST_ROWS - firstRow);
+  if (wanted > rowCount) {
     place.at("numRows").report(`The rows would run past ${MOST_ROWS}. Start earlier, or ask for fewer.`);
   }
 
-  const columnsPlace = place.at("columns");
-  const declarations = declareColumns(
-    withRowId(keys.columns ?? [], overrides.rowId, columnsPlace),
-    columnsPlace,
-  );
-  const fieldCount = assignFieldIds(declarations.map(({ field }) => field));
+  const columnsPlace = path.reduce((outer, name) => outer.inColumn(name), place.at("columns"));
+  const members = declareColumns(withRowId(keys.columns ?? [], overrides.rowId, columnsPlace), columnsPlace);
+  const fieldCount = assignFieldIds(members.map(({ field }) => field));
   if (fieldCount > MOST_FIELDS) {
-    columnsPlace.report(
-      `There are ${fieldCount} columns and fields, and the limit is ${MOST_FIELDS}. Split the table.`,
-    );
+    place
+      .at("columns")
+      .report(
+        `There are ${fieldCount} columns and fields, and the limit is ${MOST_FIELDS}. Split the table.`,
+      );
   }
-  const endRow = BigInt(firstRow) + BigInt(rowCount);
-  const nullRatio = keys.defaultNullRatio ?? DEFAULT_NULL_RATIO;
-  const columns = declarations.map((declaration) => readColumn(declaration, endRow, nullRatio));
-  checkRowSize(columns, declarations);
-  const options = readWriterOptions(keys.writerOptions ?? {}, declarations, place);
-  const seed = overrides.seed ?? ownSeed ?? DEFAULT_SEED;
-  return { name, seed, firstRow, rowCount, columns, writerOptions: overrideCompression(options, overrides) };
+  return {
+    name: keys.name,
+    firstRow,
+    rowCount,
+    members,
+    positionCount: BigInt(firstRow + rowCount),
+    defaultNullRatio: keys.defaultNullRatio ?? DEFAULT_NULL_RATIO,
+  };
 }

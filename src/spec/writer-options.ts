@@ -85,17 +85,19 @@ function checkTextOptions(options: WriterOptions, outer: Place): void {
   }
 }
 
-/** Sorts a spec's options by format, and adds what its columns say about their storage. */
+/** Sorts a spec's options by format. The function that it returns adds what a table's columns say about their storage. */
 export function readWriterOptions(
   keys: Checked<typeof WRITER_KEYS>,
   declarations: Declaration[],
   place: Place,
-): WriterOptions {
+): (columns: Declaration[]) => WriterOptions {
   const entries = Object.entries(keys);
   const parquet: ParquetOptions = Object.fromEntries(entries.filter(([name]) => !(name in FORMAT_CODECS)));
   const others: WriterOptions = Object.fromEntries(entries.filter(([name]) => name in FORMAT_CODECS));
   checkEncoding(parquet, declarations, parquet, place);
   checkTextOptions(others, place);
-  const columns = Object.fromEntries(leafOptions(declarations, {}, parquet));
-  return { parquet: { ...parquet, columns }, ...others };
+  return (columns) => ({
+    parquet: { ...parquet, columns: Object.fromEntries(leafOptions(columns, {}, parquet)) },
+    ...others,
+  });
 }

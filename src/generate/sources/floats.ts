@@ -1,6 +1,7 @@
 import type { Address } from "../../batch/arena.ts";
 import type { FixedVector } from "../../batch/vector.ts";
 import { floatGrid } from "../../spec/distinct.ts";
+import { createCurve } from "../curve.ts";
 import type { SourceContext, ValueSource, ValuesOf } from "../source.ts";
 
 function bitsOf({ type }: SourceContext): 16 | 32 | 64 {
@@ -19,14 +20,19 @@ export function floatsOfDoubles(
   return { kind: "fixed", width, length, validity, values };
 }
 
-export function floats(context: SourceContext, { min, max, decimals }: ValuesOf<"floats">): ValueSource {
+export function floats(
+  context: SourceContext,
+  { min, max, decimals, distribution }: ValuesOf<"floats">,
+): ValueSource {
   const { kernels, scratch } = context.workspace;
   const random = context.stream("values");
   const scale = decimals === undefined ? 0 : Number(`1e${decimals}`);
+  const curve = distribution && createCurve(context, distribution, { min, max });
   return {
     at(positions, validity) {
-      const values = random.bits64(positions);
-      kernels.scaleDrawsToDoubles(values, positions.count, min, max, scale);
+      const values = curve ? curve.at(positions) : random.bits64(positions);
+      if (!curve) kernels.scaleDrawsToDoubles(values, positions.count, min, max, scale);
+      else if (scale) kernels.roundToPlaces(values, positions.count, scale);
       return floatsOfDoubles(context, values, positions.count, validity);
     },
     numbered() {

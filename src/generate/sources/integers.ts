@@ -4,6 +4,7 @@ import { copyFlat } from "../../batch/select.ts";
 import { ALL_VALID } from "../../batch/vector.ts";
 import type { PrimitiveType } from "../../schema/types.ts";
 import { MOST_DISTINCT } from "../../spec/distinct.ts";
+import { createPicker, type Picker } from "../picker.ts";
 import { type Positions, positionList, positionRange } from "../positions.ts";
 import type { Numbering, SourceContext, ValueSource, ValuesOf } from "../source.ts";
 import { integerWidth, steppedIntegers } from "./sequence.ts";
@@ -33,9 +34,13 @@ function drawer(context: SourceContext, min: bigint, span: bigint): (positions: 
   };
 }
 
-function fromDictionary(context: SourceContext, min: bigint, span: bigint): ValueSource["at"] {
+function fromDictionary(
+  context: SourceContext,
+  min: bigint,
+  span: bigint,
+  picker: Picker,
+): ValueSource["at"] {
   const { workspace } = context;
-  const random = context.stream("values");
   const dictionary = workspace.scratch.scoped(() => {
     const entries = steppedIntegers(context, positionRange(0, Number(span)), ALL_VALID, {
       start: min,
@@ -44,7 +49,7 @@ function fromDictionary(context: SourceContext, min: bigint, span: bigint): Valu
     return copyFlat(workspace, entries, workspace.constants);
   });
   return (positions, validity) => {
-    const indices = random.uniform32(positions, span);
+    const indices = picker.indices32(positions);
     return { kind: "dictionary", length: positions.count, validity, indices, dictionary };
   };
 }
@@ -61,20 +66,43 @@ function fromDraws(context: SourceContext, min: bigint, span: bigint): ValueSour
   });
 }
 
+function fromPicks(context: SourceContext, min: bigint, { indices64, step }: Picker): ValueSource["at"] {
+  return (positions, validity) =>
+    steppedIntegers(context, positionList(indices64(positions), positions.count), validity, {
+      start: min,
+      step,
+    });
+}
+
+/** Where there are more values than indices, an index stands for a run of them, and the position picks one. */
 function numberRange(context: SourceContext, min: bigint, span: bigint): Numbering {
   const count = span < MOST_DISTINCT ? span : MOST_DISTINCT;
-  const steps = { start: min, step: span / count };
+  const step = span / count;
+  const drawInRun = drawer(context, 0n, step);
   return {
     count,
-    at: (indices, positions, validity) =>
-      steppedIntegers(context, positionList(indices, positions.count), validity, steps),
+    at(indices, positions, validity) {
+      const vector = steppedIntegers(context, positionList(indices, positions.count), validity, {
+        start: min,
+        step,
+      });
+      const { values, width, length } = vector;
+      if (step > 1n)
+        context.workspace.kernels.addIntegers(values, drawInRun(positions), width, width, length);
+      return vector;
+    },
   };
 }
 
-export function integers(context: SourceContext, { min, max }: ValuesOf<"integers">): ValueSource {
+export function integers(
+  context: SourceContext,
+  { min, max, distribution }: ValuesOf<"integers">,
+): ValueSource {
   const span = max - min + 1n;
-  return {
-    at: span <= DICTIONARY_SPAN ? fromDictionary(context, min, span) : fromDraws(context, min, span),
-    numbered: () => numberRange(context, min, span),
-  };
+  const numbered = (): Numbering => numberRange(context, min, span);
+  if (!distribution && span > DICTIONARY_SPAN) return { at: fromDraws(context, min, span), numbered };
+  const picker = createPicker(context, span, distribution);
+  const at =
+    span > DICTIONARY_SPAN ? fromPicks(context, min, picker) : fromDictionary(context, min, span, picker);
+  return { at, numbered };
 }

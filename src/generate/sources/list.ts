@@ -1,6 +1,8 @@
 import type { Address } from "../../batch/arena.ts";
 import { ALL_VALID, type Vector } from "../../batch/vector.ts";
 import type { Bounds } from "../../spec/dataset.ts";
+import { differsEverywhere } from "../../spec/distinct.ts";
+import { lengthPins } from "../pins.ts";
 import { listPositions, type Positions, positionList } from "../positions.ts";
 import { numberingOf, type SourceContext, type ValueSource, type ValuesOf } from "../source.ts";
 
@@ -9,10 +11,11 @@ type MakeEntries = (entries: Positions, lists: Positions, offsets: Address) => V
 function listsOf(context: SourceContext, length: Bounds, makeEntries: MakeEntries): ValueSource {
   const { workspace } = context;
   const lengths = context.stream("lengths");
+  const pinLengths = lengthPins(workspace, context.edges);
   return {
     at(positions, validity) {
       const { count } = positions;
-      const { offsets, total } = lengths.offsets(positions, length, validity);
+      const { offsets, total } = lengths.offsets(positions, length, validity, pinLengths);
       const entries = workspace.scratch.allocate(total * 8);
       workspace.kernels.entryPositions(
         listPositions(workspace, positions),
@@ -21,6 +24,7 @@ function listsOf(context: SourceContext, length: Bounds, makeEntries: MakeEntrie
         BigInt(length.max),
         entries,
       );
+      if (pinLengths) workspace.kernels.repeatEntryPositions(offsets, count, length.max, entries);
       const elements = makeEntries(positionList(entries, total), positions, offsets);
       return { kind: "list", length: count, validity, offsets, elements };
     },
@@ -34,7 +38,7 @@ export function list(context: SourceContext, { length, element }: ValuesOf<"list
 
 function distinctKeys(context: SourceContext, { length, key }: ValuesOf<"map">): MakeEntries {
   const source = context.column(key);
-  if (key.values.kind === "sequence" || length.max <= 1) return (entries) => source.at(entries, ALL_VALID);
+  if (differsEverywhere(key.values) || length.max <= 1) return (entries) => source.at(entries, ALL_VALID);
 
   const numbering = numberingOf(source, BigInt(length.max));
   const starts = context.stream("first keys");

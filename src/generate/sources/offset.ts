@@ -2,10 +2,10 @@ import { flatten } from "../../batch/select.ts";
 import { ALL_VALID, type FixedVector, type LeafVector } from "../../batch/vector.ts";
 import type { SourceContext, ValueSource, ValuesOf } from "../source.ts";
 
-export function offset(context: SourceContext, { from, min, max }: ValuesOf<"offset">): ValueSource {
+export function offset(context: SourceContext, { from, ...amount }: ValuesOf<"offset">): ValueSource {
   const { workspace } = context;
   const origins = context.column(from);
-  const amounts = context.part("amount", context.type, { kind: "integers", min, max });
+  const amounts = context.part("amount", context.type, { ...amount, kind: "integers" });
   return {
     at(positions, validity) {
       const sums = flatten(workspace, origins.at(positions, validity) as LeafVector) as FixedVector;

@@ -1,12 +1,10 @@
-import { positionList } from "../positions.ts";
+import { entriesOf } from "../entries.ts";
+import { createPicker } from "../picker.ts";
 import type { SourceContext, ValueSource, ValuesOf } from "../source.ts";
 
-/** The pool is never stored: its entry `i` is made again, as the value at position `i`. */
-export function pool(context: SourceContext, { size, of }: ValuesOf<"pool">): ValueSource {
-  const entries = context.part("pool", context.type, of);
-  const random = context.stream("values");
-  return {
-    at: (positions, validity) =>
-      entries.at(positionList(random.uniform64(positions, BigInt(size)), positions.count), validity),
-  };
+/** Entry `i` of the pool is the value at position `i`. */
+export function pool(context: SourceContext, { size, of, distribution }: ValuesOf<"pool">): ValueSource {
+  const lookUp = entriesOf(context, context.part("pool", context.type, of), of, size);
+  const picker = createPicker(context, BigInt(size), distribution);
+  return { at: (positions, validity) => lookUp(picker.indices64(positions), positions.count, validity) };
 }

@@ -1,13 +1,20 @@
 import { parseFieldLiteral } from "../../schema/literal.ts";
 import type { Literal } from "../../schema/types.ts";
 import type { Written } from "../../schema/written.ts";
-import { amount, listOf, written } from "../key-kinds.ts";
+import { DISTRIBUTION_KEYS, readEntryDistribution } from "../distribution.ts";
+import { amount, filledText, listOf, written } from "../key-kinds.ts";
+import { readValueFile } from "../value-file.ts";
 import type { SourceContext, ValueSource } from "./source.ts";
 
 const VALUE = written("A value of the column's type, or null.");
 const SET_KEYS = {
   set: listOf(VALUE, "The values to pick from."),
   weights: listOf(amount("A weight."), 'How often each value of "set" comes, relative to the others.'),
+  ...DISTRIBUTION_KEYS,
+};
+const FILE_KEYS = {
+  file: filledText("A file of values to pick from, one a line. The path starts at the spec's folder."),
+  ...DISTRIBUTION_KEYS,
 };
 const CYCLE_KEYS = { fixedValues: listOf(VALUE, "Values that repeat in order.") };
 
@@ -26,10 +33,14 @@ export const set: ValueSource<typeof SET_KEYS> = {
   keys: SET_KEYS,
   askedBy: "set",
   suits: () => true,
-  read({ set: listed = [], weights }, context) {
+  read(keys, context) {
+    const { set: listed = [], weights } = keys;
     const values = readLiterals(listed, "set", context);
-    if (!weights) return values && { kind: "set", values };
+    if (!weights)
+      return values && { kind: "set", values, ...readEntryDistribution(keys, listed.length, context.place) };
     const place = context.place.at("weights");
+    if (keys.distribution)
+      return place.report('"weights" cannot take effect beside "distribution". Keep one.');
     if (weights.length !== listed.length) {
       return place.report(
         `"weights" has ${weights.length} entries and "set" has ${listed.length}. Give one weight for each value.`,
@@ -45,6 +56,19 @@ export const set: ValueSource<typeof SET_KEYS> = {
   },
 };
 
+export const file: ValueSource<typeof FILE_KEYS> = {
+  keys: FILE_KEYS,
+  askedBy: "file",
+  suits: () => true,
+  read(keys, { field, place }) {
+    const lines = readValueFile(keys.file!, place.at("file"));
+    // One message is enough for a file in which every line may be wrong.
+    const values =
+      lines && place.at("file").attempt(() => lines.map((line) => parseFieldLiteral(field, line)));
+    return values && { kind: "set", values, ...readEntryDistribution(keys, values.length, place) };
+  },
+};
+
 /** Configs for the Parquet test generator give bytes as text, so there hex needs its `0x`. */
 function textAsBytes(value: Written): Written {
   return typeof value === "string" && !value.startsWith("0x") ? Buffer.from(value) : value;
@@ -53,6 +77,7 @@ function textAsBytes(value: Written): Written {
 export const cycle: ValueSource<typeof CYCLE_KEYS> = {
   keys: CYCLE_KEYS,
   askedBy: "fixedValues",
+  followsPosition: true,
   suits: () => true,
   read({ fixedValues = [] }, context) {
     const { kind } = context.field.type;

@@ -1,5 +1,5 @@
 import { childrenOf } from "../../schema/traverse.ts";
-import { distinctCount } from "../distinct.ts";
+import { differsEverywhere, distinctCount } from "../distinct.ts";
 import { LENGTH_KEYS, readLength } from "./length.ts";
 import { isFaulty, type ValueSource } from "./source.ts";
 
@@ -20,7 +20,7 @@ export const map: ValueSource<typeof LENGTH_KEYS> = {
   read(keys, { place, child }) {
     const length = readLength(keys, DEFAULT_ENTRIES, place);
     const key = child(0, length.max);
-    const isEndless = key.values.kind === "sequence" && key.values.step !== 0n;
+    const isEndless = differsEverywhere(key.values);
     const available = isEndless || isFaulty(key) ? Infinity : Number(distinctCount(key));
     const isMaxStated = typeof keys.length === "number" || keys.length?.max !== undefined;
     const needed = isMaxStated ? length.max : Math.max(length.min, 1);

@@ -11,19 +11,32 @@ import {
 import type { PrimitiveType } from "../../schema/types.ts";
 import { isNumeric, type Written } from "../../schema/written.ts";
 import type { Bounds } from "../dataset.ts";
-import { written } from "../key-kinds.ts";
+import {
+  DISTRIBUTION_KEYS,
+  naturalMin,
+  readFloatDistribution,
+  readIntegralDistribution,
+} from "../distribution.ts";
+import { wholeNumber, written } from "../key-kinds.ts";
 import type { Checked } from "../keys.ts";
 import type { SourceContext, ValueSource } from "./source.ts";
+import { parseStep } from "./steps.ts";
 
 const DEFAULT_PERIODS = {
   date: ["1970-01-01", "2030-12-31"],
   timestamp: ["2000-01-01", "2030-01-01"],
 } as const;
+const MOST_PLACES = 15;
 const DEFAULT_MAGNITUDES = { 16: 1e3, 32: 1e6, 64: 1e15 };
 
 export const RANGE_KEYS = {
   min: written("The least value, written as a value of the type."),
   max: written("The greatest value, written as a value of the type."),
+  ...DISTRIBUTION_KEYS,
+};
+const FLOAT_KEYS = {
+  ...RANGE_KEYS,
+  decimals: wholeNumber(0, MOST_PLACES, "Rounds to so many decimal places."),
 };
 
 export function defaultRange(type: IntegralType): Bounds<bigint> {
@@ -66,22 +79,47 @@ export const integers: ValueSource<typeof RANGE_KEYS> = {
   suits: isIntegral,
   read(keys, context) {
     const type = context.field.type as IntegralType;
-    const range = readRange(keys, context, defaultRange(type), (value) => parseBound(type, value));
-    return range && { kind: "integers", ...range };
+    const natural = type.kind === "int" || type.kind === "decimal" ? naturalMin(keys) : undefined;
+    const defaults = { ...defaultRange(type), ...(natural !== undefined && { min: natural }) };
+    const range = readRange(keys, context, defaults, (value) => parseBound(type, value));
+    const parsers = { value: parseBound, span: parseStep };
+    return (
+      range && { kind: "integers", ...readIntegralDistribution(keys, type, range, parsers, context.place) }
+    );
   },
 };
 
-export const floats: ValueSource<typeof RANGE_KEYS> = {
-  keys: RANGE_KEYS,
+export const floats: ValueSource<typeof FLOAT_KEYS> = {
+  keys: FLOAT_KEYS,
   suits: (type) => type.kind === "float",
   read(keys, context) {
     const type = context.field.type as PrimitiveType & { kind: "float" };
     const magnitude = DEFAULT_MAGNITUDES[type.bits];
-    const range = readRange(keys, context, { min: -magnitude, max: magnitude }, (value) => {
-      const float = parseFloatLiteral(type, value);
-      if (Number.isFinite(float)) return float;
-      throw new LakeproofError(`A range cannot end at ${float}. Write a number, or list it in "set".`);
-    });
-    return range && { kind: "floats", ...range };
+    const range = readRange(
+      keys,
+      context,
+      { min: Number(naturalMin(keys) ?? -magnitude), max: magnitude },
+      (value) => {
+        const float = parseFloatLiteral(type, value);
+        if (Number.isFinite(float)) return float;
+        throw new LakeproofError(`A range cannot end at ${float}. Write a number, or list it in "set".`);
+      },
+    );
+    if (!range) return undefined;
+    const { decimals } = keys;
+    const values = {
+      kind: "floats",
+      ...range,
+      ...readFloatDistribution(keys, range, context.place),
+    } as const;
+    if (decimals === undefined) return values;
+    const isRound = (end: number): boolean => parseFloatLiteral(type, end.toFixed(decimals)) === end;
+    const isScalable = Number.isFinite(Math.max(-range.min, range.max) * 10 ** MOST_PLACES);
+    if (isScalable && isRound(range.min) && isRound(range.max)) return { ...values, decimals };
+    return context.place
+      .at("decimals")
+      .report(
+        `Values cannot be rounded to ${decimals} places between "min" and "max". Round those, or narrow them.`,
+      );
   },
 };

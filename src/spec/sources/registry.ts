@@ -1,12 +1,30 @@
-import { cycle, set } from "./listed.ts";
+import { offset, template } from "./derived.ts";
+import { ip } from "./ip.ts";
+import { cycle, file, set } from "./listed.ts";
 import { list, map, struct } from "./nested.ts";
+import { pattern } from "./pattern.ts";
 import { plain } from "./plain.ts";
 import { floats, integers } from "./range.ts";
+import { realistic } from "./realistic.ts";
+import { reference } from "./reference.ts";
 import { sequence } from "./sequence.ts";
 import type { ValueSource } from "./source.ts";
 import { bytes, characters } from "./text.ts";
 
-const REGISTERED = [integers, floats, characters, bytes, plain, list, map, struct, set, cycle, sequence];
+const DEFAULTS = [integers, floats, characters, bytes, plain, list, map, struct];
+const REGISTERED = [
+  ...DEFAULTS,
+  set,
+  file,
+  cycle,
+  sequence,
+  pattern,
+  realistic,
+  ip,
+  template,
+  offset,
+  reference,
+];
 
 export const VALUE_SOURCES = REGISTERED as ValueSource[];
 

@@ -1,24 +1,14 @@
-import { LakeproofError } from "../../schema/error.ts";
 import { formatLiteral } from "../../schema/literal-format.ts";
-import { type IntegralType, isIntegral, parseScaled, rangeOf } from "../../schema/literal-primitive.ts";
-import { FRACTION_DIGITS, ticksPerDay } from "../../schema/literal-time.ts";
+import { type IntegralType, isIntegral, rangeOf } from "../../schema/literal-primitive.ts";
 import { typeName } from "../../schema/type-syntax.ts";
-import { shown, type Written } from "../../schema/written.ts";
+import type { Written } from "../../schema/written.ts";
+import type { Values } from "../dataset.ts";
 import { written } from "../key-kinds.ts";
 import { group } from "../keys.ts";
+import { checkSums } from "./derived.ts";
 import { defaultRange, parseBound } from "./range.ts";
-import type { ValueSource } from "./source.ts";
-
-const SPAN = /^(.+?) ?(ns|us|ms|s|m|h|d)$/;
-const NANOSECONDS: Record<string, bigint> = {
-  ns: 1n,
-  us: 1_000n,
-  ms: 1_000_000n,
-  s: 1_000_000_000n,
-  m: 60_000_000_000n,
-  h: 3_600_000_000_000n,
-  d: ticksPerDay("ns"),
-};
+import type { SourceContext, ValueSource } from "./source.ts";
+import { parseStep } from "./steps.ts";
 
 const SEQUENCE_KEYS = {
   sequence: group(
@@ -27,40 +17,31 @@ const SEQUENCE_KEYS = {
       step: written(
         'Added for each row; 1 by default. For dates and times, their unit or a span like "15m".',
       ),
+      jitter: written("Each value is raised by a random amount up to this, written like the step."),
     },
     "Values that rise or fall by a step.",
   ),
 };
 
-/** A span such as `1.5h` in the days or ticks of a type, or `undefined` if those are not whole. */
-function parseSpan(type: IntegralType, count: string, unit: string): bigint | undefined {
-  const places = FRACTION_DIGITS.ns;
-  const scaled = parseScaled(count, places);
-  if (scaled === undefined) return undefined;
-  const numerator = scaled * NANOSECONDS[unit]!;
-  const denominator = NANOSECONDS["unit" in type ? type.unit : "d"]! * 10n ** BigInt(places);
-  return numerator % denominator === 0n ? numerator / denominator : undefined;
-}
-
-/** A difference between two values of a type, in stored integers. */
-export function parseStep(type: IntegralType, value: Written): bigint {
-  const isNumber = type.kind === "int" || type.kind === "decimal";
-  const span = !isNumber && typeof value === "string" ? SPAN.exec(value) : null;
-  const step = span
-    ? parseSpan(type, span[1]!, span[2]!)
-    : parseScaled(value, type.kind === "decimal" ? type.scale : 0);
-  if (step !== undefined) return step;
-  const temporal = type.kind === "date" ? 'days, such as 7 or "7d"' : 'its unit, such as 1000 or "15m"';
-  throw new LakeproofError(
-    `${typeName(type)} cannot move by ${shown(value)}. Write a multiple of ${isNumber ? formatLiteral(type, 1n) : temporal}.`,
-  );
+/** Jitter is an offset from the even sequence. */
+function withJitter(values: Values, jitter: Written, context: SourceContext): Values | undefined {
+  const { field } = context;
+  const place = context.place.at("sequence", "jitter");
+  const max = place.attempt(() => parseStep(field.type as IntegralType, jitter));
+  if (max === undefined) return undefined;
+  if (max < 0n) return place.report('"jitter" is the most that is added to a value. Write 0 or more.');
+  if (max === 0n) return values;
+  const from = { field, streamPath: place.columnPath, nullRatio: 0, values };
+  return checkSums({ kind: "offset", from, min: 0n, max }, context, place);
 }
 
 export const sequence: ValueSource<typeof SEQUENCE_KEYS> = {
   keys: SEQUENCE_KEYS,
   askedBy: "sequence",
   suits: isIntegral,
-  read({ sequence: keys = {} }, { field, place, positionCount }) {
+  followsPosition: true,
+  read({ sequence: keys = {} }, context) {
+    const { field, place, positionCount } = context;
     const type = field.type as IntegralType;
     const defaultStart = type.kind === "timestamp" ? defaultRange(type).min : 0n;
     const start = place
@@ -70,7 +51,9 @@ export const sequence: ValueSource<typeof SEQUENCE_KEYS> = {
     if (start === undefined || step === undefined) return undefined;
     const { min, max } = rangeOf(type);
     const last = start + (positionCount - 1n) * step;
-    if (positionCount === 0n || (last >= min && last <= max)) return { kind: "sequence", start, step };
+    if (positionCount === 0n || (last >= min && last <= max)) {
+      return withJitter({ kind: "sequence", start, step }, keys.jitter ?? 0, context);
+    }
     const end = step > 0n ? max : min;
     const room = (end - start) / step + 1n;
     return place

@@ -3,16 +3,28 @@ import type { Column, Values } from "../dataset.ts";
 import type { Checked, Shape } from "../keys.ts";
 import type { Place } from "../problems.ts";
 
+/** A top-level column, and its table's rows. */
+export interface TableColumn {
+  column: Column;
+  firstRow: number;
+  rowCount: number;
+}
+
 /** The column whose values are being read. */
 export interface SourceContext {
   field: Field;
   place: Place;
   /** The run asks it for positions below this. */
   positionCount: bigint;
+  nullRatio: number;
   /** Whether its type is stated by `physicalType` alone, as in configs for the Parquet test generator. */
   isParquetStyle: boolean;
   /** Reads the field at an index of `childrenOf`, of which each value holds up to `entries`. */
   child(index: number, entries: number): Column;
+  /** Reads a column of the same table or struct. `undefined` if it is faulty, or after reporting at `place`. */
+  sibling(name: string, place: Place): Column | undefined;
+  /** The same for a name such as `customers.id`. */
+  tableColumn(name: string, place: Place): TableColumn | undefined;
 }
 
 /** One way to say where a column's values come from. */
@@ -21,6 +33,10 @@ export interface ValueSource<Keys extends Shape = Shape> {
   keys: Keys;
   /** The key that asks for it. A source without one is the default for the types that it suits. */
   askedBy?: keyof Keys & string;
+  /** Its values belong to their rows, so they cannot be pooled or counted out. */
+  followsPosition?: boolean;
+  /** It is made from other columns, and has nulls of its own only where "nullRatio" asks. */
+  isDerived?: boolean;
   suits(type: DataType): boolean;
   /** `undefined` after reporting a problem. */
   read(keys: Checked<Keys>, context: SourceContext): Values | undefined;

@@ -1,0 +1,5 @@
+export * from "./curves";
+export * from "./permutation";
+export * from "./phrases";
+export * from "./pins";
+export * from "./zipf";

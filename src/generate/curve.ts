@@ -1,0 +1,36 @@
+import type { Address } from "../batch/arena.ts";
+import type { Bounds, Distribution } from "../spec/dataset.ts";
+import type { Positions } from "./positions.ts";
+import type { SourceContext } from "./source.ts";
+
+/** In the order that kernels/shape/curves.ts knows them by. */
+const FAMILIES = ["normal", "logNormal", "exponential", "power"] as const;
+
+/** A continuous distribution. A power law runs from `origin` to `origin * e ** scale`, and `shape` is its exponent. */
+export type CurveShape =
+  Exclude<Distribution, { kind: "zipf" }> | { kind: "power"; origin: number; scale: number; shape: number };
+
+export interface Curve {
+  /** No value is greater. */
+  reach: number;
+  /** A double for each position. */
+  at(positions: Positions): Address;
+}
+
+/** The part of a distribution that lies within `bounds`. */
+export function createCurve(context: SourceContext, curve: CurveShape, { min, max }: Bounds): Curve {
+  const { workspace } = context;
+  const random = context.stream("curve");
+  const shape = "shape" in curve ? curve.shape : 0;
+  const table = new Float64Array(workspace.kernels.curveByteLength() / 8);
+  table.set([FAMILIES.indexOf(curve.kind), curve.origin, curve.scale, shape, min, max]);
+  const { address } = workspace.copyIn(table, workspace.constants);
+  return {
+    reach: workspace.kernels.prepareCurve(address),
+    at(positions) {
+      const values = random.bits64(positions);
+      workspace.kernels.drawFromCurve(values, positions.count, address);
+      return values;
+    },
+  };
+}

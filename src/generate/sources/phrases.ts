@@ -1,0 +1,48 @@
+import type { Address } from "../../batch/arena.ts";
+import type { BytesVector } from "../../batch/vector.ts";
+import type { Workspace } from "../../batch/workspace.ts";
+import { numberedLists } from "../../spec/distinct.ts";
+import { sizeOfValues } from "../../spec/size.ts";
+import type { Positions } from "../positions.ts";
+import type { SourceContext, ValueSource, ValuesOf } from "../source.ts";
+
+/** The three words that kernels/shape/phrases.ts reads for a list. */
+function storeList(workspace: Workspace, words: string[]): number[] {
+  const offsets = new Uint32Array(words.length + 1);
+  for (const [index, word] of words.entries()) offsets[index + 1] = offsets[index]! + Buffer.byteLength(word);
+  const data = workspace.copyIn(Buffer.from(words.join("")), workspace.constants);
+  return [data.address, workspace.copyIn(offsets, workspace.constants).address, words.length];
+}
+
+function storeForms(workspace: Workspace, forms: string[][][]): Address {
+  const lists = new Map([...new Set(forms.flat())].map((words) => [words, storeList(workspace, words)]));
+  const bounds = forms.flatMap((form) => {
+    const table = Uint32Array.from(form.flatMap((words) => lists.get(words)!));
+    const { address, length } = workspace.copyIn(table, workspace.constants);
+    return [address, address + length];
+  });
+  return workspace.copyIn(Uint32Array.from(bounds), workspace.constants).address;
+}
+
+export function phrases(context: SourceContext, values: ValuesOf<"phrases">): ValueSource {
+  const { kernels, scratch } = context.workspace;
+  const random = context.stream("values");
+  const forms = storeForms(context.workspace, values.forms);
+  const { largest } = sizeOfValues(context.type, values);
+  const numbered = numberedLists(values.forms[0]!);
+  const compose = (indices: Address, positions: Positions, validity: Address): BytesVector => {
+    const { count } = positions;
+    const draws = random.bits64(positions);
+    const offsets = scratch.allocate((count + 1) * 4);
+    const formCount = indices ? 1n : BigInt(values.forms.length);
+    const listCount = indices ? numbered.listCount : 0;
+    const data = scratch.fill(count * largest, (out) =>
+      kernels.composePhrases(draws, validity, count, forms, formCount, indices, listCount, offsets, out),
+    );
+    return { kind: "bytes", length: count, validity, offsets, data: data.address };
+  };
+  return {
+    at: (positions, validity) => compose(0, positions, validity),
+    numbered: () => ({ count: numbered.count, at: compose }),
+  };
+}
