@@ -66,8 +66,8 @@ test("the JSON Schema is current (npx tsx scripts/write-schemas.ts writes it)", 
   expect(JSON.parse(readFileSync(join(ROOT, "schemas/spec.schema.json"), "utf8"))).toEqual(specSchema());
 });
 
-test("the reference's examples load", () => {
-  const examples = [...REFERENCE.matchAll(/```jsonc\n(.*?)```/gs)];
+test.for(["spec", "shaped-data", "edge-values"])("the examples in docs/%s.md load", (page) => {
+  const examples = [...readFileSync(join(ROOT, `docs/${page}.md`), "utf8").matchAll(/```jsonc\n(.*?)```/gs)];
   expect(examples).not.toEqual([]);
   for (const [, example] of examples) expect(parseDataset(example).tables).not.toEqual([]);
 });
