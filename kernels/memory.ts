@@ -52,4 +52,14 @@ export class Memory {
     if (common === shorter) return i32(firstLength) - i32(secondLength);
     return i32(load<u8>(first + common)) - i32(load<u8>(second + common));
   }
+
+  /** For signed little-endian integers of 16 or 32 bytes. */
+  @inline static isLessWide(first: usize, second: usize, width: usize): bool {
+    let word = width - 8;
+    if (load<i64>(first + word) !== load<i64>(second + word))
+      return load<i64>(first + word) < load<i64>(second + word);
+    do word -= 8;
+    while (word > 0 && load<u64>(first + word) === load<u64>(second + word));
+    return load<u64>(first + word) < load<u64>(second + word);
+  }
 }

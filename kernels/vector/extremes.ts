@@ -44,22 +44,13 @@ export function extremes64(values: usize, count: usize, signed: bool, out: usize
   store<u64>(out, low + span, 8);
 }
 
-function isLessWide(first: usize, second: usize, width: usize): bool {
-  let word = width - 8;
-  if (load<i64>(first + word) !== load<i64>(second + word))
-    return load<i64>(first + word) < load<i64>(second + word);
-  do word -= 8;
-  while (word > 0 && load<u64>(first + word) === load<u64>(second + word));
-  return load<u64>(first + word) < load<u64>(second + word);
-}
-
 /** Signed integers of 16 or 32 bytes. */
 export function extremesWide(values: usize, count: usize, width: usize, out: usize): void {
   let low = values;
   let high = values;
   for (let cursor = values, end = values + count * width; cursor < end; cursor += width) {
-    if (inline.always(isLessWide(cursor, low, width))) low = cursor;
-    else if (inline.always(isLessWide(high, cursor, width))) high = cursor;
+    if (Memory.isLessWide(cursor, low, width)) low = cursor;
+    else if (Memory.isLessWide(high, cursor, width)) high = cursor;
   }
   memory.copy(out, low, width);
   memory.copy(out + width, high, width);

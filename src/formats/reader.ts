@@ -1,23 +1,14 @@
 import type { Batch } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
-import type { Field, Literal } from "../schema/types.ts";
+import type { DescribedRows, LeafStatistics } from "../filter/prune.ts";
+import type { Field } from "../schema/types.ts";
 import type { InputFile } from "../storage/input-file.ts";
 
-/** What a file states about a leaf's values. Whatever is missing is unknown; untrustworthy bounds are left out. */
-export interface LeafStatistics {
-  /** No value but NaN lies outside these. They need not be values of the column. */
-  min?: Literal;
-  max?: Literal;
-  nullCount?: number;
-  nanCount?: number;
-}
+export type { LeafStatistics };
 
 /** A part of a file that a thread reads alone: a row group, a stripe, a record batch, or a range of blocks or lines. */
-export interface Split {
-  rowCount?: number;
+export interface Split extends DescribedRows {
   byteLength: number;
-  /** `path` holds the names from the top-level column down to a leaf. */
-  statistics?(path: string[]): LeafStatistics | undefined;
 }
 
 export interface ColumnDetails extends LeafStatistics {

@@ -46,6 +46,8 @@ export interface Field {
   name: string;
   type: DataType;
   nullable: boolean;
+  /** What a reader gives where a file lacks the field. */
+  initialDefault?: Literal;
   style?: TextStyle;
 }
 

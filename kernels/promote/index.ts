@@ -1,0 +1,52 @@
+import { doubleOfHalf } from "../vector/floats";
+
+/** Extends integers of 4, 8 or 16 bytes to 8, 16 or 32. */
+export function extendIntegers(
+  values: usize,
+  width: usize,
+  signed: bool,
+  count: usize,
+  outWidth: usize,
+  out: usize,
+): void {
+  for (let slot: usize = 0; slot < count; slot++) {
+    const source = values + slot * width;
+    const target = out + slot * outWidth;
+    let word = signed ? i64(load<i32>(source)) : i64(load<u32>(source));
+    for (let done: usize = 0; done < outWidth; done += 8) {
+      if (done + 8 <= width) word = load<i64>(source + done);
+      else if (done > 0) word >>= 63;
+      store<i64>(target + done, word);
+    }
+  }
+}
+
+/** Floats of 2 or 4 bytes to 4 or 8. */
+export function extendFloats(values: usize, width: usize, count: usize, outWidth: usize, out: usize): void {
+  for (let slot: usize = 0; slot < count; slot++) {
+    const value =
+      width === 2 ? doubleOfHalf(load<u16>(values + (slot << 1))) : f64(load<f32>(values + (slot << 2)));
+    if (outWidth === 4) store<f32>(out + (slot << 2), f32(value));
+    else store<f64>(out + (slot << 3), value);
+  }
+}
+
+/** Returns the first valid slot that would overflow or be cut, or -1. `validity` may be 0. */
+export function rescaleTicks(
+  ticks: usize,
+  validity: usize,
+  count: usize,
+  multiplier: i64,
+  divisor: i64,
+  out: usize,
+): i32 {
+  const lowest = i64.MIN_VALUE / multiplier;
+  const highest = i64.MAX_VALUE / multiplier;
+  for (let slot: usize = 0; slot < count; slot++) {
+    const value: i64 = validity && !load<u8>(validity + slot) ? 0 : load<i64>(ticks + (slot << 3));
+    const quotient = divisor === 1 ? value : value / divisor;
+    if (value < lowest || value > highest || quotient * divisor !== value) return i32(slot);
+    store<i64>(out + (slot << 3), quotient * multiplier);
+  }
+  return -1;
+}

@@ -1,0 +1,54 @@
+import { LakeproofError } from "../schema/error.ts";
+import { orderOf, widthOf } from "../schema/layout.ts";
+import { formatLiteral } from "../schema/literal-format.ts";
+import type { Promotion } from "../schema/promotion.ts";
+import { typeName } from "../schema/type-syntax.ts";
+import type { PrimitiveType } from "../schema/types.ts";
+import { literalAt } from "./literals.ts";
+import { flatten } from "./select.ts";
+import { asBytes, type FixedVector, type LeafVector } from "./vector.ts";
+import type { Workspace } from "./workspace.ts";
+
+function extend(workspace: Workspace, from: PrimitiveType, vector: FixedVector, width: number): FixedVector {
+  if (vector.width === width) return vector;
+  const { kernels, scratch } = workspace;
+  const { length, validity } = vector;
+  const values = scratch.allocate(length * width);
+  if (from.kind === "float") kernels.extendFloats(vector.values, vector.width, length, width, values);
+  else kernels.extendIntegers(vector.values, vector.width, orderOf(from) === "signed", length, width, values);
+  return { kind: "fixed", width, length, validity, values };
+}
+
+/** Gives a column's values a wider type. `name` is for the error about a value that the type cannot hold. */
+export function createPromoter(
+  workspace: Workspace,
+  name: string,
+  from: PrimitiveType,
+  to: PrimitiveType,
+  promotion: Promotion,
+): (vector: LeafVector) => LeafVector {
+  const width = widthOf(to);
+  if (promotion.kind === "keep" && width === widthOf(from)) return (vector) => vector;
+  return (vector) => {
+    const flat = flatten(workspace, vector) as FixedVector;
+    if (width === undefined) return asBytes(workspace, flat);
+    const wide = extend(workspace, from, flat, width);
+    if (promotion.kind === "keep") return wide;
+
+    const { length, validity } = wide;
+    const values = workspace.scratch.allocate(length * width);
+    const misfit = workspace.kernels.rescaleTicks(
+      wide.values,
+      validity,
+      length,
+      promotion.multiplier,
+      promotion.divisor,
+      values,
+    );
+    if (misfit < 0) return { kind: "fixed", width, length, validity, values };
+    const value = formatLiteral(from, literalAt(workspace, from, flat, misfit));
+    throw new LakeproofError(
+      `Column ${name}: ${typeName(to)} cannot hold ${value}. Read it as ${typeName(from)}.`,
+    );
+  };
+}

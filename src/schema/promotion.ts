@@ -1,0 +1,62 @@
+import { ticksPerDay } from "./literal-time.ts";
+import { type PrimitiveType, TICKS_PER_SECOND } from "./types.ts";
+
+/** How stored values become those of another type. None changes a value: where one would, the read fails. */
+export type Promotion =
+  /** The same number in as many or more bytes, or the same bytes under another name. */
+  | { kind: "keep" }
+  /** Days or ticks, times `multiplier`, over `divisor`. */
+  | { kind: "rescale"; multiplier: bigint; divisor: bigint };
+
+const KEEP: Promotion = { kind: "keep" };
+const UUID_BYTES = 16;
+const BYTE_STRINGS = ["string", "enum", "json", "binary", "bson", "geometry", "geography", "fixed", "uuid"];
+
+function rescale(from: bigint, to: bigint): Promotion {
+  if (from === to) return KEEP;
+  return from < to
+    ? { kind: "rescale", multiplier: to / from, divisor: 1n }
+    : { kind: "rescale", multiplier: 1n, divisor: from / to };
+}
+
+function fixedLengthOf(type: PrimitiveType): number | undefined {
+  if (type.kind === "fixed") return type.length;
+  return type.kind === "uuid" ? UUID_BYTES : undefined;
+}
+
+function keepsValues(from: PrimitiveType, to: PrimitiveType): boolean {
+  switch (to.kind) {
+    case "int":
+      if (from.kind !== "int") return false;
+      return from.signed === to.signed ? from.bits <= to.bits : to.signed && from.bits < to.bits;
+    case "float":
+      return from.kind === "float" && from.bits <= to.bits;
+    case "decimal":
+      return from.kind === "decimal" && from.scale === to.scale && from.precision <= to.precision;
+    case "string":
+      return from.kind === "string" || from.kind === "enum" || from.kind === "json";
+    case "binary":
+      return BYTE_STRINGS.includes(from.kind);
+    case "fixed":
+    case "uuid":
+      return fixedLengthOf(from) === fixedLengthOf(to);
+    case "geometry":
+    case "geography":
+      return from.kind === to.kind || from.kind === "binary";
+    default:
+      return from.kind === to.kind;
+  }
+}
+
+/**
+ * Iceberg's promotions, and the like for the types that Iceberg lacks; `undefined` where there is none. Units and
+ * the UTC flag may differ, because INT96 and ORC do not record what a table's schema says of them.
+ */
+export function promotionOf(from: PrimitiveType, to: PrimitiveType): Promotion | undefined {
+  if (from.kind === "date" && to.kind === "timestamp")
+    return to.utc ? undefined : rescale(1n, ticksPerDay(to.unit));
+  if ("unit" in from && "unit" in to && from.kind === to.kind) {
+    return rescale(TICKS_PER_SECOND[from.unit], TICKS_PER_SECOND[to.unit]);
+  }
+  return keepsValues(from, to) ? KEEP : undefined;
+}

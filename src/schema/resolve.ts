@@ -1,0 +1,190 @@
+import { LakeproofError } from "./error.ts";
+import { type Promotion, promotionOf } from "./promotion.ts";
+import { childrenOf, pathName } from "./traverse.ts";
+import { typeName } from "./type-syntax.ts";
+import { type DataType, type Field, isNested, type Literal, type NestedType } from "./types.ts";
+
+/** Gives ids to the fields of files that have none. A list's child is `element`; a map's are `key` and `value`. */
+export interface MappedField {
+  names: string[];
+  id?: number;
+  fields?: MappedField[];
+}
+
+export interface ResolveOptions {
+  nameMapping?: MappedField[];
+  /** Values for top-level columns that the file lacks, such as a folder's partition values. */
+  constants?: Map<string, Literal>;
+}
+
+/** Where a wanted field's values come from. `index` is the stored field's place among its projected siblings. */
+export type ResolvedField = { field: Field } & (
+  | { kind: "constant"; value: Literal }
+  | { kind: "leaf"; stored: Field; index: number; promotion: Promotion }
+  | { kind: "nested"; stored: Field; index: number; children: ResolvedField[] }
+);
+
+/** Plain data. */
+export interface Resolution {
+  /** What to read of the file. */
+  projection: Field[];
+  /** One for each wanted field. */
+  columns: ResolvedField[];
+}
+
+function mappedField(mapping: MappedField[] | undefined, name: string): MappedField | undefined {
+  return mapping?.find((mapped) => mapped.names.includes(name));
+}
+
+/** Finds a wanted field by its id, which the file or else the mapping gives, or by name where either has none. */
+function createMatcher(
+  stored: Field[],
+  mapping: MappedField[] | undefined,
+  parents: Field[],
+): (wanted: Field) => Field | undefined {
+  const byId = new Map<number, Field[]>();
+  const byName = new Map<string, Field[]>();
+  const add = <Key>(index: Map<Key, Field[]>, key: Key, field: Field) =>
+    index.set(key, [...(index.get(key) ?? []), field]);
+  for (const field of stored) {
+    const id = field.id ?? mappedField(mapping, field.name)?.id;
+    if (id !== undefined) add(byId, id, field);
+    add(byName, field.name, field);
+  }
+  return (wanted) => {
+    const namesakes = byName.get(wanted.name) ?? [];
+    // A namesake with another id, or one that a mapping leaves out, is a dropped column whose data must not return.
+    const matches =
+      wanted.id === undefined
+        ? namesakes
+        : (byId.get(wanted.id) ?? namesakes.filter(({ id }) => id === undefined && !mapping));
+    if (matches.length <= 1) return matches[0];
+    throw new LakeproofError(
+      `Column ${pathName([...parents, wanted])}: the file has ${matches.length} fields with its name or id.`,
+    );
+  };
+}
+
+function absentValue(path: Field[]): Literal {
+  const field = path.at(-1)!;
+  const value = field.initialDefault ?? null;
+  if (value !== null || field.nullable) return value;
+  const id = field.id === undefined ? "" : ` (field id ${field.id})`;
+  throw new LakeproofError(
+    `Column ${pathName(path)}${id} is required, but the file lacks it. Give it an "initial-default", or make it optional.`,
+  );
+}
+
+function mismatch(path: Field[], stored: DataType): LakeproofError {
+  return new LakeproofError(
+    `Column ${pathName(path)}: the file's ${typeName(stored)} cannot be read as ${typeName(path.at(-1)!.type)}. Ask for the same type or a wider one.`,
+  );
+}
+
+/** The least that tells where a field is null. */
+function firstLeafOf(field: Field): Field {
+  const { type } = field;
+  if (type.kind !== "struct") return field;
+  return { ...field, type: { kind: "struct", fields: type.fields.slice(0, 1).map(firstLeafOf) } };
+}
+
+function resolveNested(
+  stored: NestedType,
+  path: Field[],
+  mapping?: MappedField[],
+): { type: NestedType; children: ResolvedField[] } {
+  const wanted = childrenOf(path.at(-1)!.type);
+  if (stored.kind === "struct") {
+    const { projection, columns } = resolveSiblings(stored.fields, wanted, path, { nameMapping: mapping });
+    const fields = projection.length > 0 ? projection : stored.fields.slice(0, 1).map(firstLeafOf);
+    return { type: { kind: "struct", fields }, children: columns };
+  }
+  const roles = stored.kind === "list" ? ["element"] : ["key", "value"];
+  const storedChildren = childrenOf(stored);
+  const children = storedChildren.map((child, index) => {
+    const childPath = [...path, wanted[index]!];
+    if (child.id !== undefined && child.id !== (wanted[index]!.id ?? child.id)) {
+      throw new LakeproofError(
+        `Column ${pathName(childPath)}: the file gives it the field id ${child.id}, not ${wanted[index]!.id}.`,
+      );
+    }
+    return resolveField(
+      child,
+      index,
+      childPath,
+      mapping && (mappedField(mapping, roles[index]!)?.fields ?? []),
+    );
+  });
+  const [first, second] = children.map((child, index) =>
+    child.kind === "constant" ? storedChildren[index]! : child.stored,
+  );
+  return {
+    type:
+      stored.kind === "list"
+        ? { kind: "list", element: first! }
+        : { kind: "map", key: first!, value: second! },
+    children,
+  };
+}
+
+function resolveField(
+  stored: Field,
+  index: number,
+  path: Field[],
+  childMapping?: MappedField[],
+): ResolvedField {
+  const field = path.at(-1)!;
+  if (stored.type.kind === "null" && field.type.kind !== "null" && field.nullable)
+    return { field, kind: "constant", value: null };
+  if (!isNested(stored.type) && !isNested(field.type)) {
+    const promotion = promotionOf(stored.type, field.type);
+    if (promotion) return { field, kind: "leaf", stored, index, promotion };
+  }
+  if (!isNested(stored.type) || stored.type.kind !== field.type.kind) throw mismatch(path, stored.type);
+  const { type, children } = resolveNested(stored.type, path, childMapping);
+  return { field, kind: "nested", stored: { ...stored, type }, index, children };
+}
+
+function resolveSiblings(
+  stored: Field[],
+  wanted: Field[],
+  parents: Field[],
+  { nameMapping, constants }: ResolveOptions,
+): Resolution {
+  const match = createMatcher(stored, nameMapping, parents);
+  const places = new Map(stored.map((field, place) => [field, place]));
+  const columns = wanted.map((field): ResolvedField => {
+    const path = [...parents, field];
+    const found = match(field);
+    if (!found)
+      return {
+        field,
+        kind: "constant",
+        value: constants?.has(field.name) ? constants.get(field.name)! : absentValue(path),
+      };
+    return resolveField(
+      found,
+      places.get(found)!,
+      path,
+      nameMapping && (mappedField(nameMapping, found.name)?.fields ?? []),
+    );
+  });
+  // So far `index` counts the file's fields; from here on, only those that are read.
+  const read = columns
+    .filter((column) => column.kind !== "constant")
+    .toSorted((first, second) => first.index - second.index);
+  for (const [index, column] of read.entries()) column.index = index;
+  return { projection: read.map((column) => column.stored), columns };
+}
+
+/**
+ * Plans how to read a file under another schema: fields are renamed, reordered, dropped and promoted, and one that
+ * the file lacks takes a constant, else its initial default, else null.
+ */
+export function resolveSchema(
+  fileFields: Field[],
+  wantedFields: Field[],
+  options: ResolveOptions = {},
+): Resolution {
+  return resolveSiblings(fileFields, wantedFields, [], options);
+}
