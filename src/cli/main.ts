@@ -38,17 +38,21 @@ function report(error: unknown): number {
   return EXIT_FAILED;
 }
 
-const signal = abortOnSignals();
 // Kernels do the work. Optimising the code around them would take a tenth of a short run's processor time, so
 // Node 20 is told to wait thirty times as long before it does. Later versions have no such flag.
 if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=2000000");
 
-try {
-  const program = createProgram(signal);
-  if (process.argv.length <= 2) program.help({ error: true });
-  await program.parseAsync();
-} catch (error) {
-  process.exitCode = report(error);
-  // Data that a stalled reader has not taken would keep the process alive.
-  if (signal.aborted) process.exit();
+async function main(): Promise<void> {
+  const signal = abortOnSignals();
+  try {
+    const program = createProgram(signal);
+    if (process.argv.length <= 2) program.help({ error: true });
+    await program.parseAsync();
+  } catch (error) {
+    process.exitCode = report(error);
+    // Data that a stalled reader has not taken would keep the process alive.
+    if (signal.aborted) process.exit();
+  }
 }
+
+void main();

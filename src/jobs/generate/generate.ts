@@ -11,6 +11,9 @@ import {
   STANDARD_OUTPUT,
 } from "./options.ts";
 
+/** So few rows seldom need a second thread. */
+const FEW_ROWS = 10_000;
+
 async function openDestination({ output = DEFAULT_OUTPUT, signal }: GenerateOptions): Promise<Destination> {
   if (output === STANDARD_OUTPUT) return standardOutputDestination(signal);
   return new FolderDestination(await openStorage(output));
@@ -26,7 +29,7 @@ export async function generate(spec: string | Spec, options: GenerateOptions = {
   const pool = new WorkerPool(threadCount(options), options.signal);
   try {
     // The worker starts on another core while the rest of the program loads on this one.
-    pool.warmUp();
+    if ((options.rowCount ?? Infinity) > FEW_ROWS) pool.warmUp();
     const { loadSized, writeDataset } = await import("./write-dataset.ts");
     const dataset = await loadSized(spec, pool, options);
     const result = await writeDataset(dataset, pool, destination, options);
