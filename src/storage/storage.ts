@@ -13,7 +13,7 @@ export interface NewFile {
   descriptor?: number;
   /** The file as messages name it. */
   location: string;
-  /** `offset` is the end of all that was written so far. Resolves once there is room for more. */
+  /** `offset` is the end of all that was written so far. Resolves once it is done with `bytes`. */
   append(bytes: Uint8Array, offset: number): Promise<void>;
   /** Gives the version that the file will have. */
   close(): Promise<string>;

@@ -7,7 +7,7 @@ import type { FormatName } from "../../schema/writer-options.ts";
 import type { Table } from "../../spec/dataset.ts";
 import { listedRows, type RowList } from "../partition/row-list.ts";
 import type { Handler, ThreadContext } from "../pool/handlers.ts";
-import { type ChunkResult, type ChunkTask, deliverChunk } from "../sink/chunk-delivery.ts";
+import { type ChunkResult, type ChunkTask, createDelivery } from "../sink/chunk-delivery.ts";
 
 export interface WriteSetup {
   /** With only the columns that the files hold. */
@@ -32,8 +32,9 @@ export async function openHandler(
   const { workspace } = context;
   const generator = createGenerator(workspace, setup.table);
   const writer = await createTableWriter(workspace, setup);
+  const deliver = createDelivery(context);
   return ({ chunk, rows: stretches, placement }) => {
     const rows = stretches ? listedRows(workspace, generator, setup.list!, stretches) : generator;
-    return deliverChunk(context, writer.encode(rows, chunk), placement);
+    return deliver(writer.encode(rows, chunk), placement);
   };
 }

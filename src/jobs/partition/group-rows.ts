@@ -77,5 +77,5 @@ export async function openHandler(
     });
   }
 
-  return async (stretch) => ({ result: scratch.scoped(() => groupRows(stretch)) });
+  return async (stretch) => scratch.scoped(() => groupRows(stretch));
 }

@@ -6,14 +6,8 @@ export interface ThreadContext {
   isStopped(): boolean;
 }
 
-export interface Outcome<Result> {
-  result: Result;
-  /** Buffers in the result that move to the main thread without a copy. */
-  transfer?: ArrayBuffer[];
-}
-
 /** Does one job's tasks on one thread, one at a time. Tasks and results are plain data. */
-export type Handler<Task, Result> = (task: Task) => Promise<Outcome<Result>>;
+export type Handler<Task, Result> = (task: Task) => Promise<Result>;
 
 /** Every kind of job. A thread loads only those that it runs. */
 export const HANDLERS = {
@@ -27,4 +21,4 @@ type HandlerOf<Kind extends JobKind> = Awaited<ReturnType<Open<Kind>>>;
 
 export type SetupOf<Kind extends JobKind> = Parameters<Open<Kind>>[1];
 export type TaskOf<Kind extends JobKind> = Parameters<HandlerOf<Kind>>[0];
-export type ResultOf<Kind extends JobKind> = Awaited<ReturnType<HandlerOf<Kind>>>["result"];
+export type ResultOf<Kind extends JobKind> = Awaited<ReturnType<HandlerOf<Kind>>>;

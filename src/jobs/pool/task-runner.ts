@@ -16,7 +16,7 @@ export type Report =
   // An error loses its class on the way between threads.
   | { type: "failure"; error: Error; isForUser: boolean };
 
-type Send = (report: Report, transfer?: ArrayBuffer[]) => void;
+type Send = (report: Report) => void;
 
 interface Job {
   order: Order & { type: "job" };
@@ -84,8 +84,8 @@ export class TaskRunner {
     if (!hasTasks(job)) return;
     const index = job.firstTask;
     if (Atomics.compareExchange(job.order.state, NEXT_TASK, index, index + 1) !== index) return;
-    const { result, transfer } = await job.handler(job.tasks[0] as never);
-    this.#send({ type: "result", index, result }, transfer);
+    const result = await job.handler(job.tasks[0] as never);
+    this.#send({ type: "result", index, result });
   }
 
   async #open(job: Job): Promise<Handler<never, unknown>> {

@@ -1,7 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Chunk, EncodedChunk } from "../../formats/format.ts";
 import { writeAt } from "../../storage/file-system.ts";
-import type { Outcome, ThreadContext } from "../pool/handlers.ts";
+import type { ThreadContext } from "../pool/handlers.ts";
+import { Parcels } from "./parcels.ts";
 
 // A file's cursor is two shared words: how many chunks have their place, and where the next one goes.
 const TURN = 0;
@@ -29,7 +30,7 @@ export interface ChunkResult {
   byteLength: number;
   summary: unknown;
   /** The chunk itself, unless it is in the file already. */
-  bytes?: Uint8Array;
+  parcel?: Uint8Array;
 }
 
 export function createCursor(offset: number): BigInt64Array {
@@ -50,26 +51,22 @@ async function reserve(context: ThreadContext, { cursor, turn }: Placement, leng
   return Number(offset);
 }
 
-/** Writes a chunk straight from the workspace, or else copies it out. Resets the output arena. */
-export async function deliverChunk(
-  context: ThreadContext,
-  { spans, summary }: EncodedChunk,
-  placement: Placement | undefined,
-): Promise<Outcome<ChunkResult>> {
+type Deliver = (chunk: EncodedChunk, placement: Placement | undefined) => Promise<ChunkResult>;
+
+/** Writes each chunk straight from the workspace, or else copies it out, and then resets the output arena. */
+export function createDelivery(context: ThreadContext): Deliver {
   const { workspace } = context;
-  const byteLength = spans.reduce((sum, span) => sum + span.length, 0);
-  const views = () => spans.map((span) => workspace.viewOf(span));
-  try {
-    if (placement) {
+  const parcels = new Parcels();
+  return async ({ spans, summary }, placement) => {
+    const byteLength = spans.reduce((sum, span) => sum + span.length, 0);
+    const views = () => spans.map((span) => workspace.viewOf(span));
+    try {
+      if (!placement) return { byteLength, summary, parcel: parcels.pack(views(), byteLength) };
       const offset = await reserve(context, placement, byteLength);
       writeAt(placement, views(), offset);
-      return { result: { byteLength, summary } };
+      return { byteLength, summary };
+    } finally {
+      workspace.output.reset();
     }
-    const bytes = Buffer.allocUnsafeSlow(byteLength);
-    let filled = 0;
-    for (const view of views()) filled += view.copy(bytes, filled);
-    return { result: { byteLength, summary, bytes }, transfer: [bytes.buffer as ArrayBuffer] };
-  } finally {
-    workspace.output.reset();
-  }
+  };
 }

@@ -2,6 +2,7 @@ import type { Chunk, FileFrame } from "../../formats/format.ts";
 import type { NewFile } from "../../storage/storage.ts";
 import type { Assignment } from "../pool/pool.ts";
 import { type ChunkResult, type ChunkTask, createCursor } from "./chunk-delivery.ts";
+import { releaseParcel } from "./parcels.ts";
 
 export interface FilePlan<Rows> {
   file: NewFile;
@@ -49,9 +50,10 @@ export async function* assignFile<Rows>(
     const placement = descriptor === undefined ? undefined : { descriptor, location, cursor, turn: turn++ };
     yield {
       task: { chunk, rows: plan.rows, placement },
-      async receive({ byteLength, summary, bytes }) {
+      async receive({ byteLength, summary, parcel }) {
         frame.add({ chunk, offset, byteLength, summary });
-        await advance(byteLength, bytes, chunk);
+        await advance(byteLength, parcel, chunk);
+        if (parcel) releaseParcel(parcel);
         await finishOne();
       },
     };
