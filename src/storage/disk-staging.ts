@@ -1,9 +1,20 @@
 import { closeSync, mkdirSync, openSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { LakeproofError } from "../schema/error.ts";
-import { attempt, versionOf, writeAt } from "./file-system.ts";
+import { attempt, errorCode, versionOf, writeAt } from "./file-system.ts";
 import { createStagingFolder, removeAbandonedStaging } from "./staging-folder.ts";
 import type { NewFile, Staging } from "./storage.ts";
+
+function moveIntoPlace(temporary: string, location: string): void {
+  try {
+    renameSync(temporary, location);
+  } catch (error) {
+    if (errorCode(error) !== "ENOENT") throw error;
+    // Another shard has just removed the folder, along with the last stale file in it.
+    mkdirSync(dirname(location), { recursive: true });
+    renameSync(temporary, location);
+  }
+}
 
 /** Writes files in a hidden folder, and publishes them by renaming. */
 export class DiskStaging implements Staging {
@@ -42,7 +53,7 @@ export class DiskStaging implements Staging {
     // All that may fail for want of space comes before the first file is replaced.
     this.#createFolders();
     for (const { temporary, location } of this.#files) {
-      attempt(`write ${location}`, () => renameSync(temporary, location));
+      attempt(`write ${location}`, () => moveIntoPlace(temporary, location));
     }
   }
 

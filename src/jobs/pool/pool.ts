@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { Worker } from "node:worker_threads";
+import { Worker, type WorkerOptions } from "node:worker_threads";
 import { compileKernels } from "../../batch/kernels.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import type { JobKind, ResultOf, SetupOf, TaskOf } from "./handlers.ts";
@@ -10,6 +10,16 @@ const MOST_THREADS_WITH_MAIN = 4;
 const TASKS_AHEAD_PER_THREAD = { small: 8, large: 2 };
 /** Each task that is handed out may hold a file open. */
 const MOST_TASKS_AHEAD = 512;
+
+const WORKER_OPTIONS: WorkerOptions = {
+  // The host's own flags, such as --input-type, need not suit a worker.
+  execArgv: [],
+  // Workers print nothing, and joining their output to ours would take time.
+  stdout: true,
+  stderr: true,
+  // Left alone, this space grows to 48 MB in a long run.
+  resourceLimits: { maxYoungGenerationSizeMb: 12 },
+};
 
 export interface Job<Kind extends JobKind> {
   kind: Kind;
@@ -102,9 +112,7 @@ export class WorkerPool {
 
   #startWorkers(count: number): Worker[] {
     while (this.#workers.length < count) {
-      // The host's own flags, such as --input-type, need not suit a worker. Workers print nothing,
-      // and joining their output to ours would take time.
-      const options = { workerData: this.kernels, execArgv: [], stdout: true, stderr: true };
+      const options = { ...WORKER_OPTIONS, workerData: this.kernels };
       const worker = new Worker(createRequire(import.meta.url).resolve("#worker"), options);
       const died = (cause: string) =>
         this.#fail(new LakeproofError(`A worker thread stopped (${cause}). Try again with fewer --threads.`));
