@@ -10,7 +10,7 @@ import {
 import { withProgressBar } from "./progress.ts";
 import { addRowFlags, type RowFlags, withOverrides } from "./row-flags.ts";
 import { countOf, formatBytes, formatCount } from "./units.ts";
-import { parseCount, parseFormat, parseNames, parseShard, parseSize } from "./values.ts";
+import { FORMAT_NAMES, parseCount, parseFormat, parseNames, parseShard, parseSize } from "./values.ts";
 
 export const GENERATE_EXAMPLES = `
 Examples:
@@ -58,7 +58,7 @@ export function addGenerateCommand(program: Command, signal: AbortSignal): Comma
     .option("-o, --output <folder>", "where to write, or - for standard output", DEFAULT_OUTPUT);
   return addRowFlags(command)
     .option("--size <bytes>", "write about this much, such as 10GB, in place of --num-rows", parseSize)
-    .option("-f, --format <format>", "parquet, csv, jsonl or delimited", parseFormat)
+    .option("-f, --format <format>", FORMAT_NAMES.join(", "), parseFormat)
     .option("--compression <codec>", "a codec of the format, such as none, snappy, gzip or zstd")
     .option("--files <n>", "split the rows into n files", parseCount)
     .option("--shard <i/n>", "write only file i of n, counting from 0", parseShard)
