@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Overrides } from "../spec/dataset.ts";
-import { parseCount, parseSeed } from "./values.ts";
+import { parseCount, parseFactor, parseSeed } from "./values.ts";
 
 // Every command that takes a spec takes these flags, which choose its rows and values.
 
@@ -9,12 +9,16 @@ export interface RowFlags {
   seed?: bigint;
   startRow?: number;
   rowId?: string;
+  scale?: number;
+  edges?: boolean;
 }
 
 export function addRowFlags(command: Command): Command {
   return command
     .option("-n, --num-rows <rows>", "number of rows, in place of the spec's", parseCount)
+    .option("--scale <factor>", "multiply the rows of every table, such as 0.1 or 10", parseFactor)
     .option("-s, --seed <seed>", "seed, in place of the spec's", parseSeed)
+    .option("--edges", "mix in the values that break readers")
     .option("--start-row <row>", "number of the first row (default: 0)", parseCount)
     .option("--row-id <name>", "add a column that holds each row's number");
 }

@@ -17,6 +17,11 @@ export function parseCount(text: string): number {
   return count;
 }
 
+export function parseFactor(text: string): number {
+  if (!/^\d*\.?\d+$/.test(text)) throw new InvalidArgumentError("Give a number, such as 0.1 or 10.");
+  return Number(text);
+}
+
 export function parseSeed(text: string): bigint {
   if (!DIGITS.test(text.replace(/^-/, "")))
     throw new InvalidArgumentError("Give a whole number, such as 42.");

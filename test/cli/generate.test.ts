@@ -55,6 +55,13 @@ test("--start-row, --row-id and --seed choose the rows", async ({ sandbox }) => 
   expect(first!.stdout.equals(second!.stdout)).toBe(false);
 });
 
+test("--scale and --edges choose the rows too", async ({ sandbox }) => {
+  sandbox.useSpec({ numRows: 1000, columns: [{ name: "a", type: "int64" }] });
+  const { stdout, stderr } = await sandbox.succeeds("--scale 0.5 --edges -f csv -o -");
+  expect(stderr).toMatch(/^Wrote 500 rows/);
+  expect(String(stdout)).toContain("-9223372036854775808");
+});
+
 test.for([1, 3])("standard output gets the file's bytes, with %i threads", async (threads, { sandbox }) => {
   const { stdout } = await sandbox.succeeds(`-o - --threads ${threads}`);
   expect(sandbox.entries(".")).toEqual(["spec.json"]);
@@ -96,6 +103,7 @@ test.for([
   ["--shard 1", /such as 0\/8/],
   ["--shard 0/2 --files 2", /Leave out --files/],
   ["--size 1GB -n 5", /Leave out --num-rows/],
+  ["--scale 1,5", /such as 0.1/],
   ["--size big", /such as 500MB/],
   ["-f xml", /The formats are parquet/],
   ["-f csv --compression snappy", /snappy/],
