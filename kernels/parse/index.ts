@@ -1,1 +1,6 @@
-export { copyPieces } from "./pieces";
+export { splitCsvRows, undoubleCsvQuotes } from "./csv";
+export { splitJsonEntries, splitJsonLines, splitJsonMembers } from "./json";
+export { restoreJsonQuotes, unescapeJsonStrings } from "./json-strings";
+export { jsonKindsOf } from "./json-values";
+export { copyPieces, markNullPieces, sumPieceLengths } from "./pieces";
+export { parseHexPieces, parsePieces } from "./values";

@@ -3,7 +3,7 @@ import { Memory } from "../memory";
 export const PIECE_BYTES: usize = 8;
 /** The piece lay between quotes, which it leaves out. */
 export const QUOTED: u32 = 1 << 30;
-/** The piece holds JSON's escapes. */
+/** The piece holds escapes, or doubled quotes. */
 export const ESCAPED: u32 = 1 << 31;
 
 /** Where a value lies in the input: an address, 0 for a null, and a length whose top bits are flags. */
@@ -30,8 +30,8 @@ export class Pieces {
   }
 }
 
-/** Copies the pieces back to back, and writes `count + 1` offsets. Returns the bytes written. */
-export function copyPieces(pieces: usize, count: usize, offsets: usize, out: usize): i32 {
+/** Copies the pieces back to back, and writes `count + 1` offsets. */
+export function copyPieces(pieces: usize, count: usize, offsets: usize, out: usize): void {
   let total: usize = 0;
   store<u32>(offsets, 0);
   for (let slot: usize = 0; slot < count; slot++) {
@@ -44,5 +44,23 @@ export function copyPieces(pieces: usize, count: usize, offsets: usize, out: usi
     total += length;
     store<u32>(offsets + (slot << 2), u32(total), 4);
   }
+}
+
+/** Writes each piece's validity, makes the nulls all zeros, and returns how many there are. */
+export function markNullPieces(pieces: usize, count: usize, emptyIsNull: bool, validity: usize): i32 {
+  let nullCount = 0;
+  for (let slot: usize = 0; slot < count; slot++) {
+    const piece = pieces + slot * PIECE_BYTES;
+    const isValid = (emptyIsNull ? Pieces.length(piece) : Pieces.start(piece)) !== 0;
+    store<u8>(validity + slot, u8(isValid));
+    store<u64>(piece, load<u64>(piece) & -u64(isValid));
+    nullCount += i32(!isValid);
+  }
+  return nullCount;
+}
+
+export function sumPieceLengths(pieces: usize, count: usize): i32 {
+  let total: usize = 0;
+  for (let slot: usize = 0; slot < count; slot++) total += Pieces.length(pieces + slot * PIECE_BYTES);
   return i32(total);
 }

@@ -73,3 +73,16 @@ export function decodeZstd(input: Buffer, limit: number, decode: Decode): Buffer
   }
   return parts.length === 1 ? parts[0]! : Buffer.concat(parts);
 }
+
+/** The length of the frame that `input` starts with, or `undefined` if the input ends inside it. */
+export function firstFrameLength(input: Buffer): number | undefined {
+  try {
+    const isSkippable = input.readUint32LE() >>> 4 === SKIPPABLE_MAGIC >>> 4;
+    const length = isSkippable ? 8 + input.readUint32LE(4) : firstFrame(input).bytes.length;
+    // A frame is cut to the input's length, so only one that something follows is known to be whole.
+    return length < input.length ? length : undefined;
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+}

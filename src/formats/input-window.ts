@@ -6,14 +6,15 @@ import type { InputFile } from "../storage/input-file.ts";
 export interface ByteSource {
   /** Fills the start of `target(length)`, for a length of at most `most`, and returns the length; 0 at the end. */
   read(most: number, target: (length: number) => Uint8Array): Promise<number>;
+  close?(): Promise<unknown>;
 }
 
-/** A file from `offset` on. */
-export function sourceOfFile(file: InputFile, offset: number): ByteSource {
+/** A file's bytes from `offset` up to `end`. */
+export function sourceOfFile(file: InputFile, offset: number, end = file.size): ByteSource {
   let next = offset;
   return {
     async read(most, target) {
-      const length = Math.min(most, file.size - next);
+      const length = Math.min(most, end - next);
       if (length > 0) await file.readInto(next, () => target(length));
       next += length;
       return length;
@@ -71,7 +72,8 @@ export class InputWindow implements Span {
     }
   }
 
-  close(): void {
+  async close(): Promise<void> {
     this.#arena.reset();
+    await this.#source.close?.();
   }
 }

@@ -1,23 +1,105 @@
-import type { Address } from "../batch/arena.ts";
-import type { BytesVector } from "../batch/vector.ts";
+import type { Address, Span } from "../batch/arena.ts";
+import { ALL_VALID, type BytesVector } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
+import { LakeproofError } from "../schema/error.ts";
+import { shown } from "../schema/written.ts";
 
-/** As in kernels/parse/pieces.ts. */
+// As in kernels/parse/pieces.ts.
 export const PIECE_BYTES = 8;
+export const QUOTED = 1 << 30;
+
+/** In the order of `Reason` in kernels/parse/stop.ts. */
+const REASONS = [
+  "none",
+  "syntax",
+  "otherKind",
+  "unknownKey",
+  "repeatedKey",
+  "openQuote",
+  "strayQuote",
+  "fieldCount",
+] as const;
+const STOP_BYTES = 16;
+/** More than a message shows. */
+const EXCERPT_BYTES = 256;
 
 /** Where each value of a column lies in the input. */
 export interface Pieces {
   address: Address;
   count: number;
-  /** The pieces together are no longer than this. */
-  mostBytes: number;
 }
 
-export function bytesOfPieces(workspace: Workspace, pieces: Pieces, validity: Address): BytesVector {
-  const { address, count, mostBytes } = pieces;
-  const offsets = workspace.scratch.allocate((count + 1) * 4);
-  const data = workspace.scratch.fill(mostBytes, (out) =>
-    workspace.kernels.copyPieces(address, count, offsets, out),
-  );
-  return { kind: "bytes", length: count, validity, offsets, data: data.address };
+export interface Piece extends Span {
+  isQuoted: boolean;
+}
+
+/** Why and where a kernel that splits text stopped. */
+export interface Stop {
+  reason: (typeof REASONS)[number];
+  address: Address;
+  detail: number;
+  rest: Address;
+}
+
+/** A fault at an address in the input. Whoever knows the line adds it to the message. */
+export class TextError extends LakeproofError {
+  readonly address: Address;
+
+  constructor(address: Address, message: string) {
+    super(message);
+    this.address = address;
+  }
+}
+
+/** Runs a kernel that takes the address of a `Stop`. */
+export function withStop(workspace: Workspace, split: (stop: Address) => void): Stop {
+  const stop = workspace.filled(STOP_BYTES, 0);
+  split(stop);
+  const word = (index: number): number => workspace.uint32At(stop, index);
+  return { reason: REASONS[word(0)]!, address: word(1), detail: word(2), rest: word(3) };
+}
+
+/** A null has the address 0. */
+export function pieceAt(workspace: Workspace, { address }: Pieces, slot: number): Piece {
+  const lengthAndFlags = workspace.uint32At(address, slot * 2 + 1);
+  return {
+    address: workspace.uint32At(address, slot * 2),
+    length: lengthAndFlags & (QUOTED - 1),
+    isQuoted: (lengthAndFlags & QUOTED) !== 0,
+  };
+}
+
+export function textOf(workspace: Workspace, { address, length }: Span): string {
+  return workspace.bytes.toString("utf8", address, address + length);
+}
+
+/** The start of some text, in quotes, for a message. */
+export function excerptOf(workspace: Workspace, { address, length }: Span): string {
+  return shown(textOf(workspace, { address, length: Math.min(length, EXCERPT_BYTES) }));
+}
+
+/** The pieces that are not null, one by one, for rare paths. */
+export function* eachPiece(workspace: Workspace, pieces: Pieces): Generator<Piece> {
+  for (let slot = 0; slot < pieces.count; slot++) {
+    const piece = pieceAt(workspace, pieces, slot);
+    if (piece.address !== 0) yield piece;
+  }
+}
+
+export function validityOfPieces(workspace: Workspace, pieces: Pieces, emptyIsNull = false): Address {
+  const validity = workspace.scratch.allocate(pieces.count);
+  const nullCount = workspace.kernels.markNullPieces(pieces.address, pieces.count, emptyIsNull, validity);
+  return nullCount > 0 ? validity : ALL_VALID;
+}
+
+export function bytesOfPieces(
+  workspace: Workspace,
+  { address, count }: Pieces,
+  validity: Address,
+): BytesVector {
+  const { kernels, scratch } = workspace;
+  const offsets = scratch.allocate((count + 1) * 4);
+  const data = scratch.allocate(kernels.sumPieceLengths(address, count));
+  kernels.copyPieces(address, count, offsets, data);
+  return { kind: "bytes", length: count, validity, offsets, data };
 }

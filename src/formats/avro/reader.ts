@@ -23,7 +23,7 @@ async function readHeader(workspace: Workspace, file: InputFile): Promise<Header
   try {
     return await new ContainerReader(window, file.size).header();
   } finally {
-    window.close();
+    await window.close();
   }
 }
 
@@ -57,7 +57,7 @@ export const openReader: OpenReader = async (workspace, file) => {
     try {
       yield* new ContainerReader(window, file.size).blocks(sync, end);
     } finally {
-      window.close();
+      await window.close();
     }
   }
 

@@ -41,7 +41,6 @@ export class BatchLayout {
   readonly #positions = new Map<Step, number>();
   readonly #plan: Span;
   #rowCount = 0;
-  #inputBytes = 0;
 
   constructor(workspace: Workspace, steps: Step[], rowCount: number, childSlots: ChildSlots) {
     this.#workspace = workspace;
@@ -63,7 +62,6 @@ export class BatchLayout {
       input.address + input.length,
     );
     this.#rowCount += rowCount;
-    this.#inputBytes += cursor - input.address;
     return cursor;
   }
 
@@ -133,8 +131,7 @@ export class BatchLayout {
       case "symbol":
         return { kind: "dictionary", length, validity, indices: values, dictionary: dictionaries.get(step)! };
       case "bytes": {
-        const pieces = { address: values, count: length, mostBytes: this.#inputBytes };
-        const vector = bytesOfPieces(this.#workspace, pieces, validity);
+        const vector = bytesOfPieces(this.#workspace, { address: values, count: length }, validity);
         if (isText(type)) checkUtf8(this.#workspace, vector);
         return vector;
       }

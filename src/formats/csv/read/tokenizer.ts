@@ -1,0 +1,111 @@
+import type { Address, Span } from "../../../batch/arena.ts";
+import type { Workspace } from "../../../batch/workspace.ts";
+import {
+  PIECE_BYTES,
+  type Pieces,
+  pieceAt,
+  type Stop,
+  TextError,
+  textOf,
+  withStop,
+} from "../../../text/parse-pieces.ts";
+import { MOST_COLUMNS } from "../../line-reader.ts";
+
+export const QUOTE = 0x22;
+
+export interface CsvShape {
+  delimiter: string;
+  nullText: string;
+  columnCount: number;
+}
+
+export interface CsvRows {
+  rows: Pieces;
+  column(index: number): Pieces;
+  stop: Stop;
+}
+
+/** One row of any length, for the rare paths. */
+export interface CsvRecord {
+  cells: string[];
+  address: Address;
+  rest: Address;
+}
+
+/** Splits whole lines into rows, up to the first that is faulty or unfinished. */
+export function tokenize(workspace: Workspace, shape: CsvShape, text: Span, rowLimit = Infinity): CsvRows {
+  const { columnCount } = shape;
+  // Each field takes a byte at least, for its delimiter or its line's end.
+  const mostRows = Math.min(rowLimit, Math.floor(text.length / Math.max(columnCount, 1)) + 1);
+  const [delimiter, nullText] = [shape.delimiter, shape.nullText].map((word) =>
+    workspace.copyIn(Buffer.from(word)),
+  );
+  const dialect = workspace.copyIn(
+    Uint32Array.of(delimiter!.address, delimiter!.length, nullText!.address, nullText!.length),
+  );
+  const stride = mostRows * PIECE_BYTES;
+  const pieces = workspace.scratch.allocate((columnCount + 1) * stride + PIECE_BYTES);
+  let count = 0;
+  const stop = withStop(workspace, (out) => {
+    const end = text.address + text.length;
+    count = workspace.kernels.splitCsvRows(
+      text.address,
+      end,
+      dialect.address,
+      columnCount,
+      mostRows,
+      pieces,
+      out,
+    );
+  });
+  return {
+    rows: { address: pieces, count },
+    column: (index) => ({ address: pieces + (index + 1) * stride, count }),
+    stop,
+  };
+}
+
+export function textAfter(text: Span, address: Address): Span {
+  return { address, length: text.address + text.length - address };
+}
+
+/** The first row that is not a blank line, or why there is none. */
+export function firstRecord(workspace: Workspace, delimiter: string, text: Span): CsvRecord | Stop {
+  return workspace.scratch.scoped(() => {
+    // No row has this many fields, so the kernel stops after one and says how many it has.
+    const { column, stop } = tokenize(
+      workspace,
+      { delimiter, nullText: "", columnCount: MOST_COLUMNS + 1 },
+      text,
+      1,
+    );
+    if (stop.reason !== "fieldCount" || stop.detail > MOST_COLUMNS) return stop;
+    const cells = Array.from({ length: stop.detail }, (_, index) => {
+      const piece = pieceAt(workspace, column(index), 0);
+      const isQuoted = piece.address > stop.address && workspace.bytes[piece.address - 1] === QUOTE;
+      return isQuoted ? textOf(workspace, piece).replaceAll('""', '"') : textOf(workspace, piece);
+    });
+    return { cells, address: stop.address, rest: stop.rest };
+  });
+}
+
+export function errorOf({ reason, address, detail }: Stop, { delimiter, columnCount }: CsvShape): TextError {
+  if (reason === "openQuote") {
+    return new TextError(
+      address,
+      "A quote opens a field and is not closed. Close it; or, if a field of several lines is over 1 MB, gzip the file.",
+    );
+  }
+  if (reason === "strayQuote") {
+    return new TextError(
+      address,
+      `Text follows the quote that closes a field. Write a quote inside a field as two, or state the delimiter if it is not ${JSON.stringify(delimiter)}.`,
+    );
+  }
+  if (detail > MOST_COLUMNS)
+    return new TextError(address, `The row has over ${MOST_COLUMNS} fields. Split the table.`);
+  return new TextError(
+    address,
+    `The row has ${detail} ${detail === 1 ? "field" : "fields"}, but the first has ${columnCount}. Put quotes around values that hold ${JSON.stringify(delimiter)}, and remove lines that are not rows, such as titles and totals.`,
+  );
+}

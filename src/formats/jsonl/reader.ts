@@ -1,0 +1,68 @@
+import type { Workspace } from "../../batch/workspace.ts";
+import { LakeproofError } from "../../schema/error.ts";
+import type { Field } from "../../schema/types.ts";
+import { distinctKeys, inferField, sampleMembers } from "../../text/parse-infer.ts";
+import { splitEntries, splitMembers } from "../../text/parse-json.ts";
+import { PIECE_BYTES, type Pieces, withStop } from "../../text/parse-pieces.ts";
+import { createLineReader, type LineSyntax, MOST_COLUMNS, openTextFile, type Rows } from "../line-reader.ts";
+import type { OpenReader } from "../reader.ts";
+import type { Lines } from "../text-file.ts";
+
+/** More than a sample has, since a line takes three bytes at least. */
+const MOST_SAMPLED_ROWS = 1 << 20;
+
+function splitLines(
+  workspace: Workspace,
+  { address, length }: Lines,
+  mostRows: number,
+): Omit<Rows, "members"> {
+  const rows = { address: workspace.scratch.allocate(mostRows * PIECE_BYTES), count: 0 };
+  const { rest } = withStop(workspace, (stop) => {
+    rows.count = workspace.kernels.splitJsonLines(address, address + length, mostRows, rows.address, stop);
+  });
+  return { rows, rest };
+}
+
+/** The sample's keys in the order in which they appear, and then the stated ones that later lines may have. */
+function fieldsOf(workspace: Workspace, rows: Pieces, isWholeFile: boolean, stated: Field[]): Field[] {
+  const names = distinctKeys(workspace, splitEntries(workspace, rows, "object", "").keys);
+  if (names.length > MOST_COLUMNS) {
+    throw new LakeproofError(
+      `The lines have over ${MOST_COLUMNS} different keys. Put such keys in an object of their own.`,
+    );
+  }
+  const unseen = new Map(stated.map((field) => [field.name, field]));
+  const members = sampleMembers(workspace, rows, names, "");
+  const fields = names.map((name, index) => {
+    const field = unseen.get(name);
+    unseen.delete(name);
+    return (
+      field ?? inferField({ workspace, path: name, isJson: true, isInferred: true }, name, members[index]!)
+    );
+  });
+  return isWholeFile && rows.count > 0 ? fields : [...fields, ...unseen.values()];
+}
+
+export const openReader: OpenReader = async (workspace, file, options) => {
+  const unusable = (["delimiter", "header", "nullText"] as const).find((key) => options[key] !== undefined);
+  if (unusable)
+    throw new LakeproofError(`The option ${unusable} is for CSV, and this is JSON lines. Leave it out.`);
+  const text = await openTextFile(workspace, file);
+  const syntax = await text.withSample((sample, neededRows): LineSyntax | undefined => {
+    const { rows: sampled } = splitLines(workspace, sample, MOST_SAMPLED_ROWS);
+    if (sampled.count < neededRows) return undefined;
+    const fields = fieldsOf(workspace, sampled, sample.isLast, options.fields ?? []);
+    const names = fields.map(({ name }) => name);
+    return {
+      fields,
+      isJson: true,
+      dataStart: sample.position,
+      properties: {},
+      splitRows(lines, mostRows) {
+        const { rows, rest } = splitLines(workspace, lines, mostRows);
+        return { rows, rest, members: () => splitMembers(workspace, rows, names, "") };
+      },
+    };
+  });
+  return createLineReader(text, syntax, options);
+};

@@ -1,0 +1,147 @@
+import type { Address } from "../batch/arena.ts";
+import type { Batch } from "../batch/vector.ts";
+import type { Workspace } from "../batch/workspace.ts";
+import { widthOf } from "../schema/layout.ts";
+import { leavesOf } from "../schema/traverse.ts";
+import type { Field } from "../schema/types.ts";
+import type { InputFile } from "../storage/input-file.ts";
+import { parseFields } from "../text/parse-column.ts";
+import { PIECE_BYTES, type Pieces, TextError } from "../text/parse-pieces.ts";
+import { textCodecOf } from "./compressed-source.ts";
+import type { FileReader, ReadOptions } from "./reader.ts";
+import {
+  checkEncoding,
+  type Lines,
+  linesOf,
+  MOST_ROW_BYTES,
+  MOST_ROW_MEGABYTES,
+  TextFile,
+} from "./text-file.ts";
+
+/** The leading rows of some lines. */
+export interface Rows {
+  rows: Pieces;
+  /** Where the text after them starts. */
+  rest: Address;
+  /** The pieces of each column, of which those of the projection are parsed next. */
+  members(projection: Field[]): Pieces[];
+}
+
+/** What a format has learnt about a file from its first lines. */
+export interface LineSyntax {
+  fields: Field[];
+  isJson: boolean;
+  /** The position of the first row. */
+  dataStart: number;
+  /** For `inspect`. */
+  properties: Record<string, string>;
+  /** Leaves the text as it is. */
+  splitRows(lines: Lines, mostRows: number): Rows;
+  /** The first row that starts at this line or later, where nearby text tells. Without it, every line is a row. */
+  rowStartFrom?(lineStart: number): Promise<number | undefined>;
+}
+
+export const MOST_COLUMNS = 50_000;
+
+const SPLIT_BYTES = 16 << 20;
+const BATCH_TEXT_BYTES = 1 << 20;
+/** Not a power of two, which would put the same row of every column in one set of the processor's cache. */
+const BATCH_ROWS = 16_008;
+/** A missing value takes no text, but its full width in memory. */
+const BATCH_VECTOR_BYTES = 16 << 20;
+
+export async function openTextFile(workspace: Workspace, file: InputFile): Promise<TextFile> {
+  return new TextFile(workspace, file, await textCodecOf(file));
+}
+
+function rowsPerBatch(fields: Field[]): number {
+  const rowBytes = leavesOf(fields).reduce((sum, { type }) => sum + PIECE_BYTES + (widthOf(type) ?? 4), 0);
+  return Math.min(BATCH_ROWS, Math.ceil(BATCH_VECTOR_BYTES / rowBytes));
+}
+
+/** The rows from `start`, where one starts, up to `end`, a batch at a time. */
+async function* rowsBetween(text: TextFile, syntax: LineSyntax, start: number, end?: number) {
+  const mostRows = rowsPerBatch(syntax.fields);
+  const window = await text.windowAt(start, end);
+  try {
+    let wanted = BATCH_TEXT_BYTES;
+    while (window.length > 0 || !window.isLast) {
+      if (window.length < wanted / 2) await window.extendTo(wanted);
+      const lines = linesOf(window);
+      const found = await text.naming(lines, () => {
+        const rows = syntax.splitRows(lines, mostRows);
+        checkEncoding(text.workspace, { address: lines.address, length: rows.rest - lines.address });
+        if (rows.rest > lines.address || window.length < MOST_ROW_BYTES) return rows;
+        throw new TextError(
+          lines.address,
+          `The row has over ${MOST_ROW_MEGABYTES} MB. Look for a quote that is not closed.`,
+        );
+      });
+      if (found.rows.count > 0) yield { ...found, lines };
+      const length = found.rest - lines.address;
+      window.skip(length);
+      wanted = length > 0 ? BATCH_TEXT_BYTES : Math.max(window.length * 2 + 1, BATCH_TEXT_BYTES);
+    }
+  } finally {
+    await window.close();
+  }
+}
+
+/** Splits are ranges of bytes, each end moved on to the start of a row. A compressed file is one split. */
+export function createLineReader(text: TextFile, syntax: LineSyntax, options: ReadOptions): FileReader {
+  const { workspace, file, codec } = text;
+  const { fields, isJson, dataStart } = syntax;
+  const stated = new Set(options.fields?.map(({ name }) => name));
+  const splitCount = codec ? 1 : Math.max(Math.ceil((file.size - dataStart) / SPLIT_BYTES), 1);
+  const splits = Array.from({ length: splitCount }, (_, split) => ({
+    byteLength: codec ? file.size : Math.min(SPLIT_BYTES, file.size - dataStart - split * SPLIT_BYTES),
+  }));
+  const knownStarts = new Map([
+    [0, dataStart],
+    [splitCount, file.size],
+  ]);
+
+  /** Reads up to the line from the split before. */
+  async function walkTo(lineStart: number, from: number): Promise<number> {
+    const mark = workspace.scratch.mark();
+    for await (const { rows, lines } of rowsBetween(text, syntax, from)) {
+      const positionOf = (row: number) =>
+        lines.position + workspace.uint32At(rows.address, row * 2) - lines.address;
+      const found = Array.from({ length: rows.count }, (_, row) => positionOf(row)).find(
+        (at) => at >= lineStart,
+      );
+      workspace.scratch.release(mark);
+      if (found !== undefined) return found;
+    }
+    return file.size;
+  }
+
+  async function findStart(split: number): Promise<number> {
+    const lineStart = await text.nextLineAfter(dataStart + split * SPLIT_BYTES);
+    if (!syntax.rowStartFrom || lineStart === file.size) return lineStart;
+    return (await syntax.rowStartFrom(lineStart)) ?? walkTo(lineStart, await startOf(split - 1));
+  }
+
+  async function startOf(split: number): Promise<number> {
+    if (!knownStarts.has(split)) knownStarts.set(split, await findStart(split));
+    return knownStarts.get(split)!;
+  }
+
+  async function* read(split: number, projection: Field[]): AsyncGenerator<Batch> {
+    const [start, end] = [await startOf(split), await startOf(split + 1)];
+    for await (const { rows, members, lines } of rowsBetween(text, syntax, start, Math.max(start, end))) {
+      const columns = await text.naming(lines, () =>
+        parseFields({ records: rows, fields, members: members(projection) }, projection, ({ name }) => ({
+          workspace,
+          path: name,
+          isJson,
+          isInferred: !stated.has(name),
+        })),
+      );
+      yield { rowCount: rows.count, columns };
+    }
+  }
+
+  const properties = { ...syntax.properties, compression: codec ?? "none" };
+  return { fields, splits, read, details: async () => ({ properties, partName: "range", parts: splits }) };
+}

@@ -1,0 +1,144 @@
+import { isUtf8 } from "node:buffer";
+import type { Span } from "../batch/arena.ts";
+import type { Workspace } from "../batch/workspace.ts";
+import { LakeproofError } from "../schema/error.ts";
+import type { InputFile } from "../storage/input-file.ts";
+import { TextError } from "../text/parse-pieces.ts";
+import { sourceOfCompressed, type TextCodec } from "./compressed-source.ts";
+import { InputWindow, sourceOfFile } from "./input-window.ts";
+
+/** Whole lines of a file, in memory. */
+export interface Lines extends Span {
+  /** Of their first byte, in the text. */
+  position: number;
+  /** Whether they reach the end of what is read. */
+  isLast: boolean;
+}
+
+export const MOST_ROW_MEGABYTES = 256;
+export const MOST_ROW_BYTES = MOST_ROW_MEGABYTES << 20;
+
+const LINE_FEED = 0x0a;
+const CARRIAGE_RETURN = 0x0d;
+const BYTE_ORDER_MARK = Buffer.from("\uFEFF");
+const SAMPLE_BYTES = 2 << 20;
+/** A sample grows until it has this many rows, or is this large. */
+const SAMPLE_ROWS = 8;
+const LARGEST_SAMPLE_BYTES = 30 << 20;
+const SEARCH_BYTES = 1 << 16;
+const COUNT_BYTES = 1 << 20;
+
+/** The window up to the end of its last whole line. */
+export function linesOf(window: InputWindow): Lines {
+  const { address, position, isLast, bytes } = window;
+  if (isLast) return { address, length: bytes.length, position, isLast };
+  const fed = bytes.lastIndexOf(LINE_FEED) + 1;
+  // A carriage return at the very end may have its line feed still to come.
+  const length = fed + bytes.subarray(fed, -1).lastIndexOf(CARRIAGE_RETURN) + 1;
+  return { address, length, position, isLast };
+}
+
+export function checkEncoding(workspace: Workspace, text: Span): void {
+  const bytes = workspace.viewOf(text);
+  if (isUtf8(bytes)) return;
+  const repaired = Buffer.from(bytes.toString());
+  throw new TextError(
+    text.address + bytes.findIndex((byte, index) => byte !== repaired[index]),
+    "The text is not UTF-8. If it is UTF-16 or in a code page such as Windows-1252, save it as UTF-8.",
+  );
+}
+
+/** A file of lines, compressed or not. Positions count its bytes after decompression. */
+export class TextFile {
+  readonly workspace: Workspace;
+  readonly file: InputFile;
+  readonly codec: TextCodec | undefined;
+  #lineEnd = LINE_FEED;
+
+  constructor(workspace: Workspace, file: InputFile, codec: TextCodec | undefined) {
+    this.workspace = workspace;
+    this.file = file;
+    this.codec = codec;
+  }
+
+  /** The caller closes it. A compressed file is read to its end. */
+  async windowAt(start: number, end = this.file.size): Promise<InputWindow> {
+    const { workspace, file, codec } = this;
+    if (!codec) return new InputWindow(workspace, sourceOfFile(file, start, end), start);
+    const window = new InputWindow(workspace, sourceOfCompressed(file, codec));
+    await window.extendTo(start);
+    window.skip(start);
+    return window;
+  }
+
+  async withWindow<T>(start: number, use: (window: InputWindow) => Promise<T>): Promise<T> {
+    const window = await this.windowAt(start);
+    try {
+      return await use(window);
+    } finally {
+      await window.close();
+    }
+  }
+
+  /**
+   * Shows `inspect` the first lines, without a byte order mark. It may change them, and use the scratch arena.
+   * Where it finds fewer rows than it needs, it gives `undefined`, and is shown more.
+   */
+  withSample<T>(inspect: (sample: Lines, neededRows: number) => T | undefined): Promise<T> {
+    const { workspace } = this;
+    return this.withWindow(0, async (window) => {
+      await window.extendTo(SAMPLE_BYTES);
+      const { bytes } = window;
+      if (!bytes.includes(LINE_FEED) && bytes.includes(CARRIAGE_RETURN)) this.#lineEnd = CARRIAGE_RETURN;
+      if (BYTE_ORDER_MARK.equals(bytes.subarray(0, BYTE_ORDER_MARK.length)))
+        window.skip(BYTE_ORDER_MARK.length);
+      for (;;) {
+        const sample = linesOf(window);
+        const neededRows = window.isLast || window.length >= LARGEST_SAMPLE_BYTES ? 0 : SAMPLE_ROWS;
+        const result = await this.naming(sample, () => {
+          checkEncoding(workspace, sample);
+          return workspace.scratch.scoped(() => inspect(sample, neededRows));
+        });
+        if (result !== undefined) return result;
+        await window.extendTo(window.length * 4);
+      }
+    });
+  }
+
+  /** Runs `work` on lines, and adds the line's number to the message of a fault in them. */
+  async naming<T>(lines: Lines, work: () => T): Promise<T> {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof TextError)) throw error;
+      const line = await this.#lineAt(lines.position + error.address - lines.address);
+      throw new LakeproofError(`Line ${line}: ${error.message}`);
+    }
+  }
+
+  /** Where the next line after `position` starts, or the end of the file. */
+  nextLineAfter(position: number): Promise<number> {
+    return this.withWindow(position, async (window) => {
+      while (!window.isLast) {
+        await window.extendTo(SEARCH_BYTES);
+        const found = window.bytes.indexOf(this.#lineEnd);
+        window.skip(found < 0 ? window.length : found + 1);
+        if (found >= 0) break;
+      }
+      return window.position;
+    });
+  }
+
+  /** Reads the file again, since a split does not know how many lines lie before it. */
+  #lineAt(position: number): Promise<number> {
+    return this.withWindow(0, async (window) => {
+      let line = 1;
+      while (window.position < position && !window.isLast) {
+        await window.extendTo(Math.min(COUNT_BYTES, position - window.position));
+        line += this.workspace.kernels.countEqualBytes(window.address, window.length, this.#lineEnd);
+        window.skip(window.length);
+      }
+      return line;
+    });
+  }
+}

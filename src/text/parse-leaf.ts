@@ -1,0 +1,169 @@
+import type { Address } from "../batch/arena.ts";
+import { bytesOfLiteral } from "../batch/literals.ts";
+import { allocateFixed, type BytesVector, type FixedVector, type FlatVector } from "../batch/vector.ts";
+import type { Workspace } from "../batch/workspace.ts";
+import { LakeproofError } from "../schema/error.ts";
+import { widthOf } from "../schema/layout.ts";
+import { parseDecimal } from "../schema/literal-number.ts";
+import { isIntegral, parsePrimitive, rangeOf } from "../schema/literal-primitive.ts";
+import { FRACTION_DIGITS } from "../schema/literal-time.ts";
+import { typeName } from "../schema/type-syntax.ts";
+import { isText, type Literal, type PrimitiveType } from "../schema/types.ts";
+import { shown } from "../schema/written.ts";
+import { jsonKindsOf, unescapeStrings } from "./parse-json.ts";
+import {
+  bytesOfPieces,
+  eachPiece,
+  excerptOf,
+  type Piece,
+  type Pieces,
+  pieceAt,
+  QUOTED,
+  TextError,
+  textOf,
+  validityOfPieces,
+} from "./parse-pieces.ts";
+
+/** What a column's pieces are. */
+export interface TextColumn {
+  workspace: Workspace;
+  /** The column as messages name it. */
+  path: string;
+  /** JSON values, or else the fields of a CSV file. */
+  isJson: boolean;
+  /** A value fits an inferred type only if nothing in its text is lost. */
+  isInferred: boolean;
+}
+
+/** In the order of `Form` in kernels/parse/values.ts. The kernel leaves every value of another kind alone. */
+const FORMS = ["other", "boolean", "int", "decimal", "float", "date", "time", "timestamp", "uuid", "fixed"];
+const UNQUOTED_KINDS = ["boolean", "int", "decimal", "float"];
+/** Of `Rule` in kernels/parse/numbers.ts. */
+const RULE_BYTES = 48;
+const RULE_WORDS_OFFSET = 16;
+
+const PLAIN_NUMBER = /^-?(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)(?:e[+-]?\d+)?$/i;
+const NOT_FINITE = /^(?:NaN|nan|-?Infinity|-?inf)$/;
+/** The most that `toPrecision` takes. */
+const MOST_FLOAT_DIGITS = 100;
+
+function misfitOf(column: TextColumn, type: PrimitiveType, piece: Piece): TextError {
+  const excerpt = excerptOf(column.workspace, piece);
+  const value = column.isJson && !piece.isQuoted ? excerpt.replace(/^"|"$/g, "") : excerpt;
+  return new TextError(
+    piece.address,
+    `Column ${column.path} holds ${value}, but the first rows made it ${typeName(type)}. Correct the value, or state the column's type in a schema.`,
+  );
+}
+
+function layOutRule({ workspace, isJson, isInferred }: TextColumn, type: PrimitiveType): Address {
+  const rule = workspace.filled(RULE_BYTES, 0);
+  if (isIntegral(type)) {
+    const { min, max } = rangeOf(type);
+    workspace.view.setBigUint64(rule, max, true);
+    workspace.view.setBigUint64(rule + 8, -min, true);
+  }
+  const scale = "scale" in type ? type.scale : "unit" in type ? FRACTION_DIGITS[type.unit] : 0;
+  const words = [
+    scale < 0 ? 0 : Math.max(FORMS.indexOf(type.kind), 0),
+    widthOf(type)!,
+    scale,
+    "precision" in type ? type.precision : 0,
+    Number("utc" in type && type.utc),
+    Number(isInferred),
+    isJson && isInferred && UNQUOTED_KINDS.includes(type.kind) ? QUOTED : 0,
+  ];
+  for (const [index, word] of words.entries()) {
+    workspace.view.setInt32(rule + RULE_WORDS_OFFSET + index * 4, word, true);
+  }
+  return rule;
+}
+
+/** Whether the nearest double gives the number's digits back, as its shortest text or at their own precision. */
+function doubleKeeps(text: string): boolean {
+  const { digits, exponent } = parseDecimal(text)!;
+  const double = Number(text);
+  const precision = Math.min(String(digits).replace("-", "").length, MOST_FLOAT_DIGITS);
+  return [String(double), double.toPrecision(precision)]
+    .map(parseDecimal)
+    .some((kept) => kept?.digits === digits && kept.exponent === exponent);
+}
+
+/** The forms that the kernels leave: rare ones, and those that deserve a message. */
+function parseRare(column: TextColumn, type: PrimitiveType, piece: Piece): Literal {
+  if (column.isInferred && type.kind !== "float") throw misfitOf(column, type, piece);
+  const text = textOf(column.workspace, piece);
+  if (column.isInferred) {
+    const fits = !piece.isQuoted && PLAIN_NUMBER.test(text) ? doubleKeeps(text) : NOT_FINITE.test(text);
+    if (!fits) throw misfitOf(column, type, piece);
+  }
+  try {
+    return parsePrimitive(type, text);
+  } catch (error) {
+    if (!(error instanceof LakeproofError)) throw error;
+    throw new TextError(piece.address, `Column ${column.path}: ${error.message}`);
+  }
+}
+
+function parseFixed(column: TextColumn, type: PrimitiveType, pieces: Pieces, validity: Address): FixedVector {
+  const { workspace } = column;
+  const { address, count } = pieces;
+  const vector = allocateFixed(workspace, widthOf(type)!, count);
+  const rule = layOutRule(column, type);
+  const parseFrom = (slot: number) =>
+    workspace.kernels.parsePieces(address, slot, count, rule, vector.values);
+  for (let slot = parseFrom(0); slot < count; slot = parseFrom(slot + 1)) {
+    const literal = parseRare(column, type, pieceAt(workspace, pieces, slot));
+    workspace.bytes.set(bytesOfLiteral(workspace, type, literal), vector.values + slot * vector.width);
+  }
+  return { ...vector, validity };
+}
+
+function parseHex({ workspace, path }: TextColumn, pieces: Pieces, validity: Address): BytesVector {
+  const { kernels, scratch } = workspace;
+  const { address, count } = pieces;
+  const offsets = scratch.allocate((count + 1) * 4);
+  const data = scratch.allocate(kernels.sumPieceLengths(address, count) >> 1);
+  const slot = kernels.parseHexPieces(address, count, offsets, data);
+  if (slot === count) return { kind: "bytes", length: count, validity, offsets, data };
+  const piece = pieceAt(workspace, pieces, slot);
+  throw new TextError(
+    piece.address,
+    `Column ${path}: ${excerptOf(workspace, piece)} is not bytes. Write two hex digits a byte, such as "00ff".`,
+  );
+}
+
+/** A JSON value other than a string goes into a text column as its JSON text. */
+function checkUnquoted(column: TextColumn, type: PrimitiveType, pieces: Pieces): void {
+  const { workspace, path, isInferred } = column;
+  if (jsonKindsOf(workspace, pieces).every((kind) => kind === "string")) return;
+  for (const piece of eachPiece(workspace, pieces)) {
+    if (piece.isQuoted) continue;
+    if (isInferred && type.kind === "string") throw misfitOf(column, type, piece);
+    const text = textOf(workspace, piece);
+    try {
+      JSON.parse(text);
+    } catch {
+      throw new TextError(
+        piece.address,
+        `Column ${path}: ${shown(text)} is not valid JSON. Correct the line.`,
+      );
+    }
+  }
+}
+
+/** Values from their text. It resolves escapes in place, in the input. */
+export function parseLeaf(column: TextColumn, type: PrimitiveType, pieces: Pieces): FlatVector {
+  const { workspace, isJson, isInferred } = column;
+  const isFixed = widthOf(type) !== undefined;
+  // Programs that quote every field write a missing number as "".
+  const validity = validityOfPieces(workspace, pieces, isFixed && !isJson);
+  if (isJson) {
+    // Values of mixed kinds are inferred as json, in which "1" must stay apart from 1.
+    if (isInferred && type.kind === "json") workspace.kernels.restoreJsonQuotes(pieces.address, pieces.count);
+    else unescapeStrings(workspace, pieces);
+    if (isText(type)) checkUnquoted(column, type, pieces);
+  }
+  if (isFixed) return parseFixed(column, type, pieces, validity);
+  return isText(type) ? bytesOfPieces(workspace, pieces, validity) : parseHex(column, pieces, validity);
+}
