@@ -7,10 +7,25 @@ const NEAR_COPY = 1;
 const FAR_COPY: usize = 2;
 const SHORT_LITERAL_LIMIT: usize = 60;
 
+function longLiteralLength(tag: usize, lengthBytes: usize): usize {
+  return min(usize(load<u32>(tag, 1)) & (usize(-1) >> (32 - (lengthBytes << 3))), usize(i32.MAX_VALUE)) + 1;
+}
+
 /** The length that a block states, or -1. */
 export function statedSnappyLength(input: usize, length: usize): f64 {
   const preamble = VarintReader.length(input, input + length);
   return preamble === 0 ? -1 : f64(VarintReader.value(input, preamble));
+}
+
+/** Whether a block is one literal of `length` bytes, which are then its last. */
+export function isSnappyLiteral(input: usize, inputLength: usize, length: usize): bool {
+  if (statedSnappyLength(input, inputLength) !== f64(length)) return false;
+  const cursor = input + VarintReader.length(input, input + inputLength);
+  const tag = usize(load<u8>(cursor));
+  const lengthBytes = max((tag >> 2) + 1, SHORT_LITERAL_LIMIT) - SHORT_LITERAL_LIMIT;
+  const literalLength = lengthBytes === 0 ? (tag >> 2) + 1 : longLiteralLength(cursor, lengthBytes);
+  const end = cursor + 1 + lengthBytes + length;
+  return (tag & 3) === LITERAL && literalLength === length && end === input + inputLength;
 }
 
 /** Returns the bytes written, or -1 if the block is damaged or does not fit. */
@@ -30,7 +45,7 @@ export function decompressSnappy(input: usize, inputLength: usize, out: usize, c
       cursor++;
       if (length > SHORT_LITERAL_LIMIT) {
         const lengthBytes = length - SHORT_LITERAL_LIMIT;
-        length = min(following & (usize(-1) >> (32 - (lengthBytes << 3))), usize(i32.MAX_VALUE)) + 1;
+        length = longLiteralLength(cursor - 1, lengthBytes);
         cursor += lengthBytes;
       }
       if (cursor + length > end || target + length > outEnd) return -1;

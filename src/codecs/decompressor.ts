@@ -121,6 +121,9 @@ function nativeDecompressor(workspace: Workspace, name: CodecName, native: Nativ
     async releaseMemory() {
       if (unreleased < UNRELEASED_LIMIT) return;
       unreleased = 0;
+      // V8 lets over 100 MB of native results pile up. An untouched buffer takes no memory, but brings the
+      // collection forward.
+      Buffer.allocUnsafeSlow(UNRELEASED_LIMIT);
       await setImmediate();
     },
   };

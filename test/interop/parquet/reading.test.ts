@@ -64,7 +64,7 @@ test("files from PyArrow, Polars and DuckDB", () =>
 describe.skipIf(!CORPUS)("apache/parquet-testing", () => {
   const names = CORPUS ? readdirSync(CORPUS) : [];
   const files = names.filter((name) => name.endsWith(".parquet") && name !== SPARK_FILE);
-  let expected;
+  let expected = [];
   beforeAll(async () => {
     expected = JSON.parse(await runPython(SCRIPT, ["read", ...files.map((name) => join(CORPUS, name))]));
   });

@@ -9,24 +9,42 @@ function capacityFor(length: number): number {
   return Math.ceil(length / step) * step;
 }
 
+/** A buffer that returns to its pool when the last of its holders releases it. */
+export class PooledBuffer implements Span {
+  readonly address: Address;
+  readonly length: number;
+  readonly #free: Address[];
+  #holders = 1;
+
+  constructor(address: Address, length: number, free: Address[]) {
+    this.address = address;
+    this.length = length;
+    this.#free = free;
+  }
+
+  share(): this {
+    this.#holders++;
+    return this;
+  }
+
+  release(): void {
+    if (--this.#holders === 0) this.#free.push(this.address);
+  }
+}
+
 /** Buffers for pages, which the columns of a row group take and give back in no fixed order. */
 export class BufferPool {
   readonly #arena: Arena;
-  readonly #free = new Map<number, Address[]>();
+  readonly #freeByCapacity = new Map<number, Address[]>();
 
   constructor(arena: Arena) {
     this.#arena = arena;
   }
 
-  take(length: number): Span {
+  take(length: number): PooledBuffer {
     const capacity = capacityFor(length);
-    return { address: this.#free.get(capacity)?.pop() ?? this.#arena.allocate(capacity), length };
-  }
-
-  giveBack({ address, length }: Span): void {
-    const capacity = capacityFor(length);
-    const free = this.#free.get(capacity);
-    if (free) free.push(address);
-    else this.#free.set(capacity, [address]);
+    const free = this.#freeByCapacity.get(capacity) ?? [];
+    this.#freeByCapacity.set(capacity, free);
+    return new PooledBuffer(free.pop() ?? this.#arena.allocate(capacity), length, free);
   }
 }

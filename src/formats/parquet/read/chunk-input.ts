@@ -1,8 +1,8 @@
 import type { Arena, Span } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import type { InputFile } from "../../../storage/input-file.ts";
-import { loadRange } from "../../load-range.ts";
-import type { BufferPool } from "./buffer-pool.ts";
+import { loadRanges } from "../../load-ranges.ts";
+import type { BufferPool, PooledBuffer } from "./buffer-pool.ts";
 import type { ColumnChunk } from "./footer.ts";
 import { damaged } from "./thrift.ts";
 
@@ -17,16 +17,19 @@ export interface GroupContext {
 
 /** Chunks that take no more than this together are loaded at once, with one read for each run of neighbours. */
 const PRELOAD_BYTES = 1 << 22;
-const ALL_WINDOWS_BYTES = 1 << 25;
+const ALL_WINDOWS_BYTES = 1 << 24;
 const SMALLEST_WINDOW = 1 << 16;
 const LARGEST_WINDOW = 1 << 21;
+const HEADER_ROOM = 1 << 10;
 
 /** The bytes of a column chunk, front to back, through a window. */
 export class ChunkInput {
   readonly #context: GroupContext;
   readonly #windowBytes: number;
-  #window: Span | undefined;
   #offset: number;
+  #longest = 0;
+  /** Where `loaded` lies, unless the chunk was preloaded. */
+  window: PooledBuffer | undefined;
   /** Loaded and not yet taken. */
   loaded: Span;
   /** Not yet taken, whether loaded or not. */
@@ -46,16 +49,19 @@ export class ChunkInput {
     if (length > this.remaining) throw damaged("a page runs past the end of its column");
     const { workspace, file, pool } = this.#context;
     const kept = this.loaded;
-    const window = pool.take(Math.min(Math.max(length, this.#windowBytes), this.remaining));
+    // Pages tend to have one length, so a window of whole pages leaves little to be moved to the next.
+    this.#longest = Math.max(this.#longest, length);
+    const wholePages = this.#windowBytes - (this.#windowBytes % this.#longest);
+    const window = pool.take(Math.min(Math.max(wholePages, length) + HEADER_ROOM, this.remaining));
     workspace.bytes.copyWithin(window.address, kept.address, kept.address + kept.length);
-    if (this.#window) pool.giveBack(this.#window);
-    this.#window = window;
+    this.window?.release();
+    this.window = window;
     const rest = { address: window.address + kept.length, length: window.length - kept.length };
     await file.readInto(this.#offset + kept.length, () => workspace.viewOf(rest));
     this.loaded = window;
   }
 
-  /** The next bytes, which are loaded. They last until the next `load`. */
+  /** The next bytes, which are loaded. They last until the next `load`, or as long as `window` is shared. */
   take(length: number): Span {
     const { address } = this.loaded;
     this.loaded = { address: address + length, length: this.loaded.length - length };
@@ -65,27 +71,10 @@ export class ChunkInput {
   }
 }
 
-async function preload({ workspace, arena, file }: GroupContext, chunks: ColumnChunk[]): Promise<Span[]> {
-  const runs: ColumnChunk[][] = [];
-  for (const chunk of chunks) {
-    const last = runs.at(-1)?.at(-1);
-    if (last && last.offset + last.byteLength === chunk.offset) runs.at(-1)!.push(chunk);
-    else runs.push([chunk]);
-  }
-  const spans: Span[] = [];
-  for (const run of runs) {
-    const start = run[0]!.offset;
-    const length = run.reduce((sum, chunk) => sum + chunk.byteLength, 0);
-    const { address } = await loadRange(workspace, arena, file, start, length);
-    for (const chunk of run)
-      spans.push({ address: address + chunk.offset - start, length: chunk.byteLength });
-  }
-  return spans;
-}
-
 export async function openChunks(context: GroupContext, chunks: ColumnChunk[]): Promise<ChunkInput[]> {
+  const { workspace, arena, file } = context;
   const total = chunks.reduce((sum, chunk) => sum + chunk.byteLength, 0);
-  const preloaded = total <= PRELOAD_BYTES ? await preload(context, chunks) : [];
+  const preloaded = total <= PRELOAD_BYTES ? await loadRanges(workspace, arena, file, chunks) : [];
   const share = Math.floor(ALL_WINDOWS_BYTES / chunks.length);
   const windowBytes = Math.min(Math.max(share, SMALLEST_WINDOW), LARGEST_WINDOW);
   return chunks.map((chunk, index) => new ChunkInput(context, chunk, windowBytes, preloaded[index]));

@@ -6,7 +6,10 @@ import { LakeproofError } from "../../../schema/error.ts";
 import { CODECS } from "../enums.ts";
 import { damaged } from "./thrift.ts";
 
-export type PageCodec = Pick<Decompressor, "decompressInto" | "releaseMemory">;
+export interface PageCodec extends Pick<Decompressor, "decompressInto" | "releaseMemory"> {
+  /** Whether the input's last `length` bytes are the whole content, so that it needs no copy. */
+  endsWithContent?(input: Span, length: number): boolean;
+}
 
 const HADOOP_LZ4 = 5;
 
@@ -59,9 +62,17 @@ export async function loadPageCodec(workspace: Workspace, id: number): Promise<P
   const name = Object.values(CODECS).find((codec) => codec.id === id)?.name;
   if (!name)
     throw new LakeproofError(`lakeproof cannot read ${codecName(id)}. Rewrite the file with Snappy or zstd.`);
+  if (name === "snappy") {
+    return {
+      ...(await loadDecompressor(workspace, name)),
+      endsWithContent: (input, length) =>
+        workspace.kernels.isSnappyLiteral(input.address, input.length, length),
+    };
+  }
   if (name !== "none") return loadDecompressor(workspace, name);
   return {
     decompressInto: (input, target) => copyPage(workspace, input, target),
     releaseMemory: () => Promise.resolve(),
+    endsWithContent: (input, length) => input.length === length,
   };
 }

@@ -124,8 +124,8 @@ export class ColumnReader {
     this.#bufferedBytes += page.byteLength;
   }
 
-  #setDictionary({ details, body }: RawPage): void {
-    const { workspace, arena, pool } = this.#context;
+  #setDictionary({ details, body, buffer }: RawPage): void {
+    const { workspace, arena } = this.#context;
     const { column } = this;
     if (this.#dictionary) throw damaged("the column has two dictionaries");
     const mostValues = details.count(1);
@@ -134,7 +134,7 @@ export class ColumnReader {
       const stored = plainDecoder({ workspace, allocate, column, data: body, mostValues })(mostValues);
       return copyFlat(workspace, toLogical(workspace, column, stored as FlatVector), arena);
     });
-    pool.giveBack(body);
+    buffer?.release();
     const entryBytes = Math.max(spanOf(workspace, dictionary).length / Math.max(mostValues, 1), 1);
     this.#mostRows = Math.ceil(EXPANDED_BYTES / entryBytes);
     this.#dictionary = dictionary;

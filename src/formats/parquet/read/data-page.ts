@@ -2,7 +2,7 @@ import type { Address, Span } from "../../../batch/arena.ts";
 import type { FlatVector, LeafVector } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { PAGE_TYPES } from "../enums.ts";
-import type { BufferPool } from "./buffer-pool.ts";
+import type { BufferPool, PooledBuffer } from "./buffer-pool.ts";
 import type { GroupContext } from "./chunk-input.ts";
 import { hybridDecoder, type PageMemory, type RunDecoder, splitPrefixed } from "./hybrid.ts";
 import { type RawPage, skipBytes } from "./pages.ts";
@@ -21,7 +21,7 @@ export class DataPage implements PageMemory {
   byteLength: number;
   readonly #pool: BufferPool;
   readonly #column: Column;
-  readonly #buffers: Span[];
+  readonly #buffers: PooledBuffer[];
   #rest: Span;
   /** The repetition level of the next entry; 0 outside lists. */
   #repetitions: Address = 0;
@@ -35,7 +35,7 @@ export class DataPage implements PageMemory {
     this.workspace = workspace;
     this.#pool = pool;
     this.#column = column;
-    this.#buffers = [body];
+    this.#buffers = page.buffer ? [page.buffer] : [];
     this.#rest = body;
     this.byteLength = body.length;
     const mostValues = details.count(1);
@@ -70,7 +70,7 @@ export class DataPage implements PageMemory {
   };
 
   release(): void {
-    for (const buffer of this.#buffers) this.#pool.giveBack(buffer);
+    for (const buffer of this.#buffers) buffer.release();
   }
 
   /** The entries up to the start of the row that follows the next `rowCount` starts, or to the end of the page. */

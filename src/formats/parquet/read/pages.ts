@@ -1,5 +1,6 @@
 import type { Span } from "../../../batch/arena.ts";
 import { PAGE_TYPES } from "../enums.ts";
+import type { PooledBuffer } from "./buffer-pool.ts";
 import type { ChunkInput, GroupContext } from "./chunk-input.ts";
 import { copyPage, type PageCodec } from "./codecs.ts";
 import type { ColumnChunk } from "./footer.ts";
@@ -20,8 +21,10 @@ export interface RawPage {
   type: number;
   /** The part of the header that is particular to the type. */
   details: Struct;
-  /** Decompressed, in a buffer of the pool. */
+  /** Decompressed. */
   body: Span;
+  /** To be released once `body` has been decoded. */
+  buffer: PooledBuffer | undefined;
 }
 
 export function skipBytes({ address, length }: Span, count: number): Span {
@@ -54,13 +57,19 @@ export class PageSource {
       const field = DETAILS_FIELDS[type];
       if (field === undefined) continue;
       const details = header.child(field);
-      const body = this.#decompress(
-        stored,
-        header.count(2),
-        type === PAGE_TYPES.dataV2 ? details : undefined,
-      );
+      const length = header.count(2);
+      const version2 = type === PAGE_TYPES.dataV2 ? details : undefined;
+      if (this.#isInPlace(stored, length, version2)) {
+        return {
+          type,
+          details,
+          body: skipBytes(stored, stored.length - length),
+          buffer: this.#input.window?.share(),
+        };
+      }
+      const body = this.#decompress(stored, length, version2);
       await this.#codec.releaseMemory();
-      return { type, details, body };
+      return { type, details, body, buffer: body };
     }
   }
 
@@ -85,15 +94,22 @@ export class PageSource {
     }
   }
 
-  #decompress(stored: Span, length: number, version2?: Struct): Span {
+  /** Whether the body can be decoded where it lies, at the end of the stored bytes. */
+  #isInPlace(stored: Span, length: number, version2?: Struct): boolean {
+    const hasLevelsInFront = version2 && version2.count(5) + version2.count(6) > 0;
+    if (version2?.flag(7) === false) return stored.length === length;
+    if (hasLevelsInFront && stored.length !== length) return false;
+    return this.#codec.endsWithContent?.(stored, length) ?? false;
+  }
+
+  #decompress(stored: Span, length: number, version2?: Struct): PooledBuffer {
     const { workspace, pool } = this.#context;
     if (length > Math.max(this.#chunk.uncompressedLength, PLAUSIBLE_PAGE_BYTES)) {
       throw damaged("a page states more bytes than its column has");
     }
     const body = pool.take(length);
-    // Version 2 never compresses its levels, and may leave its values as they are too.
-    const levelBytes = version2 ? version2.count(5) + version2.count(6) : 0;
-    const plainBytes = version2?.flag(7) === false ? stored.length : levelBytes;
+    // Version 2 never compresses its levels.
+    const plainBytes = version2 ? version2.count(5) + version2.count(6) : 0;
     const [input, target] = [skipBytes(stored, plainBytes), skipBytes(body, plainBytes)];
     copyPage(workspace, { address: stored.address, length: plainBytes }, body);
     const written = input.length > 0 && target.length > 0 ? this.#codec.decompressInto(input, target) : 0;

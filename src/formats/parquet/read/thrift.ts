@@ -5,6 +5,9 @@ export function damaged(what: string): LakeproofError {
   return new LakeproofError(`The Parquet file is damaged: ${what}.`);
 }
 
+/** The library's name for each field number that parquet.thrift uses. */
+const KEYS = Array.from({ length: 20 }, (_, id) => `field_${id}`);
+
 type Fields = Record<string, unknown>;
 
 function isFields(value: unknown): value is Fields {
@@ -23,7 +26,7 @@ export class Struct {
   }
 
   #get(id: number): unknown {
-    return this.#fields[`field_${id}`];
+    return this.#fields[KEYS[id]!];
   }
 
   has(id: number): boolean {
