@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { LakeproofError } from "../schema/error.ts";
 import type { Address, Arena } from "./arena.ts";
+import { dropNulls } from "./select.ts";
 import {
   ALL_VALID,
   allocateFixed,
@@ -55,6 +56,11 @@ export function spreadOverNulls<V extends LeafVector | ListVector>(
       return { ...dense, validity, length, offsets };
     }
   }
+}
+
+/** The same values, with every null slot zero or empty. */
+export function clearNulls<V extends LeafVector>(workspace: Workspace, vector: V): V {
+  return spreadOverNulls(workspace, dropNulls(workspace, vector), vector.validity, vector.length);
 }
 
 /** Turns big-endian two's complement of any length into decimals of `width` bytes. */

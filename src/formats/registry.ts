@@ -8,6 +8,7 @@ const WRITERS: Partial<Record<FormatName, () => Promise<{ createWriter: CreateWr
   parquet: () => import("./parquet/writer.ts"),
   avro: () => import("./avro/writer.ts"),
   orc: () => import("./orc/writer.ts"),
+  arrow: () => import("./arrow/writer.ts"),
   delimited: () => import("./delimited/writer.ts"),
   csv: () => import("./csv/writer.ts"),
   jsonl: () => import("./jsonl/writer.ts"),

@@ -1,0 +1,3 @@
+export * from "./offsets";
+export * from "./temporal";
+export * from "./views";

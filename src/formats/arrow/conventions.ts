@@ -1,0 +1,41 @@
+import type { PrimitiveType, TimeUnit } from "../../schema/types.ts";
+
+export const MAGIC = "ARROW1";
+/** Messages and buffers start at multiples of this. */
+export const ALIGNMENT = 8;
+
+/** Keys of a field's metadata. */
+export const FIELD_ID_KEY = "PARQUET:field_id";
+export const EXTENSION_NAME_KEY = "ARROW:extension:name";
+export const EXTENSION_METADATA_KEY = "ARROW:extension:metadata";
+export const EXACT_TYPE_KEY = "lakeproof.type";
+
+/** By their numbers in Schema.fbs. */
+export const TIME_UNITS: TimeUnit[] = ["s", "ms", "us", "ns"];
+/** By their numbers in Message.fbs. */
+export const CODECS = [
+  { option: "lz4", name: "lz4-frame" },
+  { option: "zstd", name: "zstd" },
+] as const;
+
+/** The canonical extension types. */
+export const EXTENSIONS = { uuid: "arrow.uuid", json: "arrow.json" } as const;
+
+/** The type that a reader finds if it ignores the field's metadata. */
+export function storageTypeOf(type: PrimitiveType): PrimitiveType {
+  switch (type.kind) {
+    case "enum":
+    case "json":
+      return { kind: "string" };
+    case "bson":
+    case "geometry":
+    case "geography":
+      return { kind: "binary" };
+    case "uuid":
+      return { kind: "fixed", length: 16 };
+    case "time":
+      return { ...type, utc: false };
+    default:
+      return type;
+  }
+}
