@@ -5,10 +5,11 @@ import chdb
 from chdb_data import QUERIES
 from job import GROUP_ROWS, THREADS, arguments
 
-FORMATS = {"avro": "Avro", "parquet": "Parquet"}
+FORMATS = {"arrow": "Arrow", "avro": "Avro", "parquet": "Parquet"}
 SETTINGS = f"""
     max_threads = {THREADS},
     max_block_size = 16384,
+    output_format_arrow_compression_method = 'none',
     output_format_avro_codec = 'snappy',
     output_format_parquet_compression_method = 'snappy',
     output_format_parquet_row_group_size = {GROUP_ROWS},

@@ -2,6 +2,7 @@
 
 import itertools
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from job import arguments
@@ -26,7 +27,13 @@ def write_parquet(tables, schema, path):
             writer.write_table(table)
 
 
-WRITERS = {"parquet": write_parquet}
+def write_arrow(tables, schema, path):
+    with pa.ipc.new_file(path, schema) as writer:
+        for table in tables:
+            writer.write_table(table)
+
+
+WRITERS = {"arrow": write_arrow, "parquet": write_parquet}
 
 
 def write(tables, file_format, path):
