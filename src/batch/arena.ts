@@ -6,6 +6,10 @@ export interface Span {
   length: number;
 }
 
+export function totalLength(spans: Span[]): number {
+  return spans.reduce((sum, span) => sum + span.length, 0);
+}
+
 /** Kernels work in whole SIMD blocks: they may read and write this far past the end of an allocation. */
 export const SLACK_BYTES = 64;
 const ALIGNMENT = 16;

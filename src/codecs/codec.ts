@@ -1,5 +1,7 @@
 export type CodecName = "snappy" | "gzip" | "deflate" | "zstd" | "brotli" | "lz4-block" | "lz4-frame";
 
+type LibraryCodecName = Exclude<CodecName, "snappy">;
+
 /** The input may be a view of a workspace; the result never is. Native results are freed when the event loop turns. */
 export interface Codec {
   compress(input: Uint8Array): Uint8Array;
@@ -14,11 +16,7 @@ function asBuffer(bytes: Uint8Array): Buffer {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
-const LOADERS: Record<CodecName, () => Promise<Codec["compress"]>> = {
-  async snappy() {
-    const { compressSync } = await import("snappy");
-    return (input) => compressSync(input);
-  },
+const LOADERS: Record<LibraryCodecName, () => Promise<Codec["compress"]>> = {
   async gzip() {
     const { gzipSync } = await import("node:zlib");
     return (input) => gzipSync(input, { level: ZLIB_LEVEL });
@@ -48,6 +46,6 @@ const LOADERS: Record<CodecName, () => Promise<Codec["compress"]>> = {
   },
 };
 
-export async function loadCodec(name: CodecName): Promise<Codec> {
+export async function loadCodec(name: LibraryCodecName): Promise<Codec> {
   return { compress: await LOADERS[name]() };
 }

@@ -31,6 +31,17 @@ test.each([
   expect(block.length).toBeLessThan(compressSync(input).length * 1.07);
 });
 
+test("Snappy's library reads any mix of repeats and noise back", () => {
+  const piece = fc.tuple(fc.uint8Array({ minLength: 1, maxLength: 300, size: "max" }), fc.nat(400));
+  const property = fc.property(fc.array(piece, { maxLength: 12 }), (pieces) => {
+    const input = Buffer.concat(
+      [...pieces, ...pieces].map(([bytes, count]) => Buffer.alloc(count * count, bytes)),
+    );
+    expect(uncompressSync(compress(startStream(), [input])).equals(input)).toBe(true);
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
 test("a method that was chosen for one block holds any later one", () => {
   const later = fc.array(
     fc.oneof(

@@ -1,11 +1,14 @@
 import fc from "fast-check";
 import { compressFrameSync } from "lz4-napi";
+import { compressSync } from "snappy";
 import { describe, expect, test } from "vitest";
 import { Workspace } from "../../src/batch/workspace.ts";
 import { type CodecName, loadCodec } from "../../src/codecs/codec.ts";
 import { loadDecompressor } from "../../src/codecs/decompressor.ts";
 import { decodeZstd } from "../../src/codecs/zstd-frames.ts";
 import { LakeproofError } from "../../src/schema/error.ts";
+
+const outsideCodec = (name) => (name === "snappy" ? { compress: compressSync } : loadCodec(name));
 
 const CODECS: CodecName[] = ["snappy", "gzip", "deflate", "zstd", "brotli", "lz4-block", "lz4-frame"];
 const workspace = new Workspace();
@@ -34,14 +37,14 @@ const repetitive = fc
 
 describe.each(CODECS)("%s", (name) => {
   test("gives back what the library compressed", async () => {
-    const [{ compress }, decompress] = [await loadCodec(name), await decompressorOf(name)];
+    const [{ compress }, decompress] = [await outsideCodec(name), await decompressorOf(name)];
     const holds = (bytes: Buffer, spare: number) =>
       decompress(compress(bytes), bytes.length + spare).equals(bytes);
     fc.assert(fc.property(repetitive, fc.constantFrom(0, 1 << 20), holds), { seed: 1 });
   });
 
   test("refuses more than the limit, and a cut", async () => {
-    const [{ compress }, decompress] = [await loadCodec(name), await decompressorOf(name)];
+    const [{ compress }, decompress] = [await outsideCodec(name), await decompressorOf(name)];
     const block = compress(Buffer.alloc(1_000_000, "lakeproof"));
     for (const limit of [-1, 0, 1000, 999_999])
       expect(() => decompress(block, limit)).toThrow(LakeproofError);
@@ -49,7 +52,7 @@ describe.each(CODECS)("%s", (name) => {
   });
 
   test("survives damage to any byte", async () => {
-    const [{ compress }, decompress] = [await loadCodec(name), await decompressorOf(name)];
+    const [{ compress }, decompress] = [await outsideCodec(name), await decompressorOf(name)];
     const original = Buffer.from(Array.from({ length: 300 }, (_, index) => index ** 2 % 50).join());
     const block = compress(original);
     for (const position of block.keys()) {
@@ -65,7 +68,7 @@ describe.each(CODECS)("%s", (name) => {
 });
 
 test.each<CodecName>(["zstd", "gzip", "lz4-frame"])("%s frames may lie back to back", async (name) => {
-  const [{ compress }, decompress] = [await loadCodec(name), await decompressorOf(name)];
+  const [{ compress }, decompress] = [await outsideCodec(name), await decompressorOf(name)];
   const frames = Buffer.concat([compress(Buffer.from("lake")), compress(Buffer.from("proof"))]);
   expect(decompress(frames, 9).toString()).toBe("lakeproof");
 });

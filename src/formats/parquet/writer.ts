@@ -5,7 +5,7 @@ import type { EncodedChunk, FormatWriter, WriteSettings } from "../format.ts";
 import { CODECS } from "./enums.ts";
 import { type ColumnChunkSummary, ColumnChunkWriter, type LeafHabits } from "./write/column-chunk.ts";
 import { describeColumns, type LeafColumn } from "./write/columns.ts";
-import { startFile } from "./write/footer.ts";
+import { frameMaker } from "./write/footer.ts";
 import { PageMaker } from "./write/pages.ts";
 import { planChunks } from "./write/plan.ts";
 import { ThriftWriter } from "./write/thrift.ts";
@@ -88,6 +88,6 @@ export async function createWriter(
         dictionaries.scoped(() => encodeColumn(rows, chunk, index, encoded));
       return encoded;
     },
-    startFile: () => startFile(fields, columns.flat()),
+    startFile: frameMaker(fields, columns.flat()),
   };
 }

@@ -71,33 +71,23 @@ function writeColumnChunk(
   thrift.i64(6, columnIndex?.offset).i32(7, columnIndex?.length);
 }
 
-function writeFileMetadata(
+function writeRowGroup(
   thrift: ThriftWriter,
-  fields: Field[],
   columns: LeafColumn[],
-  groups: RowGroup[],
+  paths: Uint8Array[][],
+  group: RowGroup,
 ): void {
-  const paths = columns.map(({ path }) => pathInSchema(path).map((name) => Buffer.from(name)));
-  thrift.i32(1, FORMAT_VERSION);
-  writeSchema(thrift, 2, fields, columns);
-  thrift.i64(
-    3,
-    groups.reduce((sum, group) => sum + group.rowCount, 0),
+  const chunks = group.columns;
+  const uncompressedLength = chunks.reduce((sum, { chunk }) => sum + chunk.uncompressedLength, 0);
+  const byteLength = chunks.reduce((sum, { chunk }) => sum + chunk.byteLength, 0);
+  thrift.structs(1, chunks, (placed, index) =>
+    writeColumnChunk(thrift, columns[index]!, paths[index]!, placed),
   );
-  thrift.structs(4, groups, ({ rowCount, columns: chunks }) => {
-    const uncompressedLength = chunks.reduce((sum, { chunk }) => sum + chunk.uncompressedLength, 0);
-    const byteLength = chunks.reduce((sum, { chunk }) => sum + chunk.byteLength, 0);
-    thrift.structs(1, chunks, (placed, index) =>
-      writeColumnChunk(thrift, columns[index]!, paths[index]!, placed),
-    );
-    thrift.i64(2, uncompressedLength).i64(3, rowCount).i64(5, chunks[0]!.offset).i64(6, byteLength);
-  });
-  thrift.string(6, CREATED_BY).structs(7, columns, () => thrift.begin(TYPE_DEFINED_ORDER).end());
+  thrift.i64(2, uncompressedLength).i64(3, group.rowCount).i64(5, chunks[0]!.offset).i64(6, byteLength);
 }
 
-/** All column indexes, all offset indexes, the metadata, its length and the magic. */
-function footerOf(fields: Field[], columns: LeafColumn[], groups: RowGroup[], start: number): Uint8Array {
-  const thrift = new ThriftWriter();
+/** All column indexes and then all offset indexes, from `start` on. Tells each chunk where its own lie. */
+function placePageIndexes(thrift: ThriftWriter, groups: RowGroup[], start: number): Uint8Array[] {
   const pieces: Uint8Array[] = [];
   let offset = start;
   const finishPiece = (): Place => {
@@ -115,25 +105,48 @@ function footerOf(fields: Field[], columns: LeafColumn[], groups: RowGroup[], st
     writeOffsetIndex(thrift, placed.chunk.pages!, placed.offset + placed.chunk.dictionaryLength);
     placed.offsetIndex = finishPiece();
   }
-
-  writeFileMetadata(thrift, fields, columns, groups);
-  const length = Buffer.alloc(4);
-  length.writeUint32LE(finishPiece().length);
-  return Buffer.concat([...pieces, length, Buffer.from(MAGIC)]);
+  return pieces;
 }
 
-export function startFile(fields: Field[], columns: LeafColumn[]): FileFrame<ColumnChunkSummary[]> {
-  const groups: RowGroup[] = [];
-  return {
-    header: Buffer.from(MAGIC),
-    add({ chunk: rows, offset, summary }) {
-      if (!rows.columns?.start) groups.push({ rowCount: rows.count, columns: [] });
-      let next = offset;
-      for (const chunk of summary) {
-        groups.at(-1)!.columns.push({ chunk, offset: next });
-        next += chunk.byteLength;
+/** Gives a function that starts a file. */
+export function frameMaker(fields: Field[], columns: LeafColumn[]): () => FileFrame<ColumnChunkSummary[]> {
+  const thrift = new ThriftWriter();
+  const paths = columns.map(({ path }) => pathInSchema(path).map((name) => Buffer.from(name)));
+  const hasPageIndex = columns.some(({ options }) => options.writePageIndex);
+  return () => {
+    // A row group takes a tenth of the memory once it is serialised, which must wait for its page indexes' places.
+    const pending: RowGroup[] = [];
+    const serialized: Uint8Array[] = [];
+    let rowCount = 0;
+    const serializePending = (): void => {
+      for (const group of pending.splice(0)) {
+        writeRowGroup(thrift, columns, paths, group);
+        serialized.push(thrift.finish().slice());
+        rowCount += group.rowCount;
       }
-    },
-    footer: (offset) => footerOf(fields, columns, groups, offset),
+    };
+    return {
+      header: Buffer.from(MAGIC),
+      add({ chunk: rows, offset, summary }) {
+        if (!rows.columns?.start) pending.push({ rowCount: rows.count, columns: [] });
+        const placed = pending.at(-1)!.columns;
+        let next = offset;
+        for (const chunk of summary) {
+          placed.push({ chunk, offset: next });
+          next += chunk.byteLength;
+        }
+        if (placed.length === columns.length && !hasPageIndex) serializePending();
+      },
+      footer(offset) {
+        const indexes = placePageIndexes(thrift, pending, offset);
+        serializePending();
+        writeSchema(thrift.i32(1, FORMAT_VERSION), 2, fields, columns);
+        thrift.i64(3, rowCount).finishedStructs(4, serialized).string(6, CREATED_BY);
+        const metadata = thrift.structs(7, columns, () => thrift.begin(TYPE_DEFINED_ORDER).end()).finish();
+        const length = Buffer.alloc(4);
+        length.writeUint32LE(metadata.length);
+        return Buffer.concat([...indexes, metadata, length, Buffer.from(MAGIC)]);
+      },
+    };
   };
 }

@@ -79,6 +79,13 @@ export class ThriftWriter {
     return this;
   }
 
+  /** A list of structs that `finish` gave earlier. */
+  finishedStructs(id: number, structs: Uint8Array[]): this {
+    this.#listHeader(id, THRIFT_TYPES.struct, structs.length);
+    for (const bytes of structs) this.#raw(bytes);
+    return this;
+  }
+
   /** Closes the outermost struct. The bytes hold until the writer is used again. */
   finish(): Uint8Array {
     const length = this.end().#length;
@@ -107,7 +114,11 @@ export class ThriftWriter {
   }
 
   #binary(value: Uint8Array): this {
-    this.#varint(value.length).#reserve(value.length);
+    return this.#varint(value.length).#raw(value);
+  }
+
+  #raw(value: Uint8Array): this {
+    this.#reserve(value.length);
     this.#bytes.set(value, this.#length);
     this.#length += value.length;
     return this;
