@@ -18,11 +18,5 @@ seconds = time.perf_counter() - start
 usage = resource.getrusage(resource.RUSAGE_CHILDREN)
 peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 print(
-    json.dumps(
-        {
-            "seconds": seconds,
-            "cpuSeconds": usage.ru_utime + usage.ru_stime,
-            "peakBytes": peak_bytes,
-        }
-    )
+    json.dumps({"seconds": seconds, "cpuSeconds": usage.ru_utime + usage.ru_stime, "peakBytes": peak_bytes})
 )

@@ -4,9 +4,7 @@ from job import DAYS, FIRST_DAY, MICROSECONDS_PER_DAY, STATUSES, WIDE_COLUMNS
 
 
 def events(rows):
-    statuses = ", ".join(
-        f"'{status}' = {index}" for index, status in enumerate(STATUSES)
-    )
+    statuses = ", ".join(f"'{status}' = {index}" for index, status in enumerate(STATUSES))
     instant = f"{FIRST_DAY * MICROSECONDS_PER_DAY} + rand64(5) % {DAYS * MICROSECONDS_PER_DAY}"
     return f"""
         SELECT toInt64(number) AS id,
@@ -25,9 +23,7 @@ def events(rows):
 
 
 def wide(rows):
-    columns = ", ".join(
-        f"toInt32(rand({index})) AS int{index}" for index in range(1, WIDE_COLUMNS)
-    )
+    columns = ", ".join(f"toInt32(rand({index})) AS int{index}" for index in range(1, WIDE_COLUMNS))
     return f"SELECT toInt32(rand(0) % 100) AS int0, {columns} FROM numbers_mt({rows})"
 
 

@@ -9,9 +9,7 @@ def below(count, sql_type="INTEGER"):
 
 def events(start, end):
     # UUIDs are DuckDB's cheapest random bytes.
-    note = (
-        f"left(base64(uuid()::BLOB || uuid()::BLOB || uuid()::BLOB), 1 + {below(50)})"
-    )
+    note = f"left(base64(uuid()::BLOB || uuid()::BLOB || uuid()::BLOB), 1 + {below(50)})"
     instant = f"{FIRST_DAY * MICROSECONDS_PER_DAY} + {below(DAYS * MICROSECONDS_PER_DAY, 'BIGINT')}"
     return f"""
         SELECT range AS id,
@@ -31,17 +29,12 @@ def events(start, end):
 
 def wide(start, end):
     whole_range = "(random() * 4294967295 - 2147483648)::INTEGER"
-    columns = ", ".join(
-        f"{whole_range} AS int{index}" for index in range(1, WIDE_COLUMNS)
-    )
+    columns = ", ".join(f"{whole_range} AS int{index}" for index in range(1, WIDE_COLUMNS))
     return f"SELECT {below(100)} AS int0, {columns} FROM range({start}, {end})"
 
 
 def query(workload, rows):
     """One `range` runs on one thread, so each thread gets its own."""
     select = {"events": events, "wide": wide}[workload]
-    parts = (
-        select(rows * part // THREADS, rows * (part + 1) // THREADS)
-        for part in range(THREADS)
-    )
+    parts = (select(rows * part // THREADS, rows * (part + 1) // THREADS) for part in range(THREADS))
     return " UNION ALL ".join(parts)

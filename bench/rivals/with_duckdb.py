@@ -14,10 +14,6 @@ OPTIONS = {
 }
 
 workload, rows, file_format, path = arguments()
-connection = duckdb.connect(
-    config={"threads": THREADS, "preserve_insertion_order": False}
-)
+connection = duckdb.connect(config={"threads": THREADS, "preserve_insertion_order": False})
 quoted_path = path.replace("'", "''")
-connection.execute(
-    f"COPY ({query(workload, rows)}) TO '{quoted_path}' ({OPTIONS[file_format]})"
-)
+connection.execute(f"COPY ({query(workload, rows)}) TO '{quoted_path}' ({OPTIONS[file_format]})")

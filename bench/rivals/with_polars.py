@@ -15,9 +15,7 @@ def events(random, start, count):
     table = numpy_data.events(random, start, count)
     # Polars has no UUID type.
     session = table.schema.get_field_index("session")
-    return pl.DataFrame(
-        table.set_column(session, "session", table["session"].chunk(0).storage)
-    )
+    return pl.DataFrame(table.set_column(session, "session", table["session"].chunk(0).storage))
 
 
 def wide(random, start, count):
@@ -27,17 +25,13 @@ def wide(random, start, count):
 def lazy_frame(workload, rows):
     frames = numpy_data.groups({"events": events, "wide": wide}[workload], rows)
     first = next(frames)
-    return register_io_source(
-        lambda *_: itertools.chain([first], frames), schema=first.schema
-    )
+    return register_io_source(lambda *_: itertools.chain([first], frames), schema=first.schema)
 
 
 def with_uuid_text(frame):
     digits = pl.col("session").bin.encode("hex")
     return frame.with_columns(
-        pl.concat_str(
-            [digits.str.slice(*group) for group in UUID_GROUPS], separator="-"
-        )
+        pl.concat_str([digits.str.slice(*group) for group in UUID_GROUPS], separator="-")
     )
 
 
@@ -62,13 +56,7 @@ def write_arrow(frame, path):
     frame.sink_ipc(path, compression="uncompressed")
 
 
-WRITERS = {
-    "arrow": write_arrow,
-    "avro": write_avro,
-    "parquet": write_parquet,
-    "csv": write_csv,
-    "jsonl": write_jsonl,
-}
+WRITERS = {"arrow": write_arrow, "avro": write_avro, "parquet": write_parquet, "csv": write_csv, "jsonl": write_jsonl}
 
 if __name__ == "__main__":
     workload, rows, file_format, path = arguments()

@@ -11,11 +11,7 @@ workload, rows, file_format, path = arguments()
 
 def write_part(part):
     starts = range(0, rows, GROUP_ROWS)[part::THREADS]
-    write(
-        (group(TABLES[workload], start, rows) for start in starts),
-        file_format,
-        f"{path}.{part}",
-    )
+    write((group(TABLES[workload], start, rows) for start in starts), file_format, f"{path}.{part}")
 
 
 with ThreadPoolExecutor(THREADS) as pool:

@@ -48,19 +48,13 @@ def sample_table(rows):
             "small": decimals(pa.decimal128(7, 2)),
             "large": decimals(pa.decimal128(38, 10)),
             "text": column(pa.string(), lambda _: word()),
-            "fewThenMany": column(
-                pa.string(), lambda row: f"value {row if row > rows // 2 else row % 3}"
-            ),
+            "fewThenMany": column(pa.string(), lambda row: f"value {row if row > rows // 2 else row % 3}"),
             "fixed": column(pa.binary(5), lambda _: draw.randbytes(5)),
             "matrix": column(
                 pa.list_(pa.list_(pa.int32())),
                 lambda _: some(lambda: some(lambda: draw.randint(0, 9999))),
             ),
-            "point": column(
-                point, lambda _: {"x": maybe(draw.random()), "tags": maybe(some(word))}
-            ),
-            "map": column(
-                pa.map_(pa.int32(), pa.string()), lambda _: list(enumerate(some(word)))
-            ),
+            "point": column(point, lambda _: {"x": maybe(draw.random()), "tags": maybe(some(word))}),
+            "map": column(pa.map_(pa.int32(), pa.string()), lambda _: list(enumerate(some(word)))),
         }
     )

@@ -23,11 +23,7 @@ NUMBERS = [
 
 
 def encoded(**columns_by_encoding):
-    encodings = {
-        name: encoding
-        for encoding, names in columns_by_encoding.items()
-        for name in names
-    }
+    encodings = {name: encoding for encoding, names in columns_by_encoding.items() for name in names}
     return {"use_dictionary": False, "column_encoding": encodings}
 
 
@@ -54,9 +50,7 @@ PYARROW_OPTIONS = {
         DELTA_BYTE_ARRAY=["text", "fixed", "large"],
         DELTA_LENGTH_BYTE_ARRAY=["fewThenMany"],
     ),
-    "byte-streams": encoded(
-        BYTE_STREAM_SPLIT=[*NUMBERS, "double", "fixed", "large"], RLE=["flag"]
-    ),
+    "byte-streams": encoded(BYTE_STREAM_SPLIT=[*NUMBERS, "double", "fixed", "large"], RLE=["flag"]),
 }
 
 
@@ -66,9 +60,7 @@ def write(folder):
         pq.write_table(table, f"{folder}/pyarrow-{name}.parquet", **options)
     # These two would change the unit.
     portable = table.drop_columns("time")
-    polars.from_arrow(portable).write_parquet(
-        f"{folder}/polars.parquet", data_page_size=3000
-    )
+    polars.from_arrow(portable).write_parquet(f"{folder}/polars.parquet", data_page_size=3000)
     for version in ["V1", "V2"]:
         target = f"'{folder}/duckdb-{version}.parquet' (PARQUET_VERSION {version})"
         duckdb.from_arrow(portable).query("sample", f"COPY sample TO {target}")
@@ -76,10 +68,7 @@ def write(folder):
 
 
 def read(*paths):
-    return [
-        [exact_values(column) for column in pq.ParquetFile(path).read().columns]
-        for path in paths
-    ]
+    return [[exact_values(column) for column in pq.ParquetFile(path).read().columns] for path in paths]
 
 
 print(json.dumps({"write": write, "read": read}[sys.argv[1]](*sys.argv[2:])))
