@@ -1,11 +1,12 @@
 import { assignFieldIds } from "../../schema/field-ids.ts";
 import type { Column, Dataset, Overrides } from "../dataset.ts";
+import { EdgePlanner } from "../edges/plan.ts";
 import { isGiven, readKeys } from "../keys.ts";
-import { MOST_FIELDS, MOST_ROW_BYTES, MOST_ROWS } from "../limits.ts";
+import { MOST_FIELDS } from "../limits.ts";
 import { overrideCompression } from "../overrides.ts";
 import type { Place } from "../problems.ts";
-import { sizeOf } from "../size.ts";
-import { checkName } from "../table.ts";
+import { checkName, checkRowSize, declareTable } from "../table.ts";
+import { declarationsOf } from "./declare.ts";
 import { columnOf } from "./field.ts";
 import { type PlacedColumn, readFields } from "./fields.ts";
 import { CONTROL_KEYS } from "./keys.ts";
@@ -13,27 +14,33 @@ import { CONTROL_KEYS } from "./keys.ts";
 const DEFAULT_ROWS = 100;
 const DEFAULT_SEED = 42n;
 const DEFAULT_DELIMITER = "\t";
-const MEBIBYTE = 2 ** 20;
 
-function checkLimits(placed: PlacedColumn[], fieldCount: number, place: Place): void {
+/** It goes last, so that the other columns keep their places. */
+function withRowId(placed: PlacedColumn[], name: string | undefined, place: Place): PlacedColumn[] {
+  if (name === undefined) return placed;
+  const namesake = placed.find(({ column }) => column.field.name === name);
+  namesake?.place.at("name").report("The row id has this column's name. Give the row id another.");
+  const type = { kind: "int", bits: 64, signed: true } as const;
+  return [...placed, { column: columnOf([name], type, { kind: "sequence", start: 0n, step: 1n }), place }];
+}
+
+function readColumns(entries: unknown[], { rowId, edges }: Overrides, place: Place): Column[] {
+  const placed = withRowId(readFields(entries, [], place), rowId, place);
+  const columns = placed.map(({ column }) => column);
+  const fieldCount = assignFieldIds(columns.map(({ field }) => field));
   if (fieldCount > MOST_FIELDS) {
     place.report(`There are ${fieldCount} fields, and the limit is ${MOST_FIELDS}. Split the file.`);
   }
-  const sizes = placed.map(({ column }) => sizeOf(column).largest);
-  if (sizes.reduce((sum, size) => sum + size, 0) <= MOST_ROW_BYTES) return;
-  placed[sizes.indexOf(sizes.reduce((most, size) => Math.max(most, size)))]!.place.report(
-    `A row could take over ${MOST_ROW_BYTES / MEBIBYTE} MiB. This field is the largest: lower its "max" or "repeats".`,
-  );
-}
-
-/** It goes last, so that the other columns keep their places. */
-function rowIdColumns(name: string | undefined, placed: PlacedColumn[]): Column[] {
-  if (name === undefined) return [];
-  const namesake = placed.find(({ column }) => column.field.name === name);
-  namesake?.place.at("name").report("The row id has this column's name. Give the row id another.");
-  return [
-    columnOf([name], { kind: "int", bits: 64, signed: true }, { kind: "sequence", start: 0n, step: 1n }),
-  ];
+  const declarations = declarationsOf(placed);
+  const outermost = columns.map((column) => declarations.get(column)!);
+  checkRowSize(columns, outermost);
+  if (edges && !place.hasProblems) {
+    const planner = new EdgePlanner(declarations, [{ columns, defaultNullRatio: 0 }]);
+    const request = planner.request(edges, place);
+    for (const column of columns) planner.plan(column, request);
+    planner.finish();
+  }
+  return columns;
 }
 
 export function readControlFile(
@@ -46,14 +53,9 @@ export function readControlFile(
   if (!isGiven(content, "fields")) place.report('The control file has no fields. Add "fields".');
   const { name = defaultName, delimiter = DEFAULT_DELIMITER, fields = [] } = keys;
   checkName(name, place.at("name"));
-  const { startRow: firstRow = 0, rowCount = DEFAULT_ROWS, seed = DEFAULT_SEED } = overrides;
-  if (rowCount > MOST_ROWS - firstRow) {
-    place.report(`The rows would run past ${MOST_ROWS}. Start earlier, or ask for fewer.`);
-  }
-
-  const placed = readFields(fields, [], place.at("fields"));
-  const columns = [...placed.map(({ column }) => column), ...rowIdColumns(overrides.rowId, placed)];
-  checkLimits(placed, assignFieldIds(columns.map(({ field }) => field)), place.at("fields"));
+  const { firstRow, rowCount } = declareTable({ name, numRows: DEFAULT_ROWS }, overrides, place, []);
+  const columns = readColumns(fields, overrides, place.at("fields"));
+  const { seed = DEFAULT_SEED } = overrides;
   const writerOptions = overrideCompression({ delimited: { delimiter } }, overrides);
   return { name, tables: [{ name, seed, firstRow, rowCount, columns, writerOptions }] };
 }

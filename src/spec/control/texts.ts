@@ -1,7 +1,7 @@
-import { isIPv4 } from "node:net";
 import { shown } from "../../schema/written.ts";
 import type { Values } from "../dataset.ts";
 import type { Place } from "../problems.ts";
+import { parseAddress } from "../sources/ip.ts";
 import { readValueFile } from "../value-file.ts";
 import { checkOneOf, columnOf, type KeysOf, STRING, type Translate, withPool } from "./field.ts";
 import { checkRange } from "./range.ts";
@@ -42,8 +42,7 @@ export const ip: Translate<"ip"> = (keys, context) => {
     checkOneOf(context, key, end);
     const text = keys[key];
     if (text === undefined) return keys[end] ?? DEFAULT_ADDRESSES[end];
-    if (isIPv4(text)) return text.split(".").reduce((address, octet) => address * 256 + Number(octet), 0);
-    return place.at(key).report(`${shown(text)} is not an IPv4 address. Write one such as "10.0.0.1".`);
+    return place.at(key).attempt(() => parseAddress(text));
   });
   if (min === undefined || max === undefined) return undefined;
   const names = { min: "min" in keys ? "min" : "minIp", max: "max" in keys ? "max" : "maxIp" };
