@@ -2,7 +2,6 @@ import { Memory } from "../memory";
 import { CARRIAGE_RETURN, LINE_FEED, QUOTE, SPACE } from "../text/ascii";
 import { ESCAPED, PIECE_BYTES, Pieces } from "./pieces";
 import { Search } from "./search";
-// biome-ignore lint/style/useImportType: AssemblyScript has no type imports
 import { Reason, Stop } from "./stop";
 
 const CRLF: u16 = 0x0a0d;
@@ -14,6 +13,8 @@ class Dialect {
   delimiterLength!: usize;
   nullText!: usize;
   nullTextLength!: usize;
+  skipsSpaces!: u32;
+  skipsEmptyRows!: u32;
 
   @inline isDelimiterAt(cursor: usize, end: usize): bool {
     const length = this.delimiterLength;
@@ -95,13 +96,16 @@ export function splitCsvRows(
       }
       if (cursor === end || !dialect.isDelimiterAt(cursor, end)) break;
       cursor += dialect.delimiterLength;
+      while (dialect.skipsSpaces && cursor < end && load<u8>(cursor) === SPACE) cursor++;
     }
 
-    Pieces.put(pieces + row * PIECE_BYTES, rowStart, u32(cursor - rowStart));
+    const rowLength = cursor - rowStart;
+    Pieces.put(pieces + row * PIECE_BYTES, rowStart, u32(rowLength));
     if (cursor < end) {
       if (!Search.isLineEnd(load<u8>(cursor))) return i32(row + stop.at(Reason.StrayQuote, cursor));
       cursor = min(cursor + 1 + usize(load<u16>(cursor) === CRLF), end);
     }
+    if (dialect.skipsEmptyRows && rowLength === (fieldCount - 1) * dialect.delimiterLength) continue;
     if (fieldCount !== columnCount) {
       stop.rest = cursor;
       return i32(row + stop.at(Reason.FieldCount, rowStart, fieldCount));

@@ -2,7 +2,6 @@ import { LOWER_E, MINUS, PLUS, POINT, UPPER_E, ZERO } from "../text/ascii";
 import { Digits } from "../text/digits";
 import { Powers } from "../text/powers";
 import { Shortest } from "../text/shortest";
-// biome-ignore lint/style/useImportType: AssemblyScript has no type imports
 import { NOT_DIGITS, NumberText, Rule, WORD_DIGITS } from "./numbers";
 import { Search } from "./search";
 

@@ -4,7 +4,6 @@ import { unescapeString } from "./json-strings";
 import { COLON, COMMA, JsonValues, OPEN_BRACE, OPEN_BRACKET, TO_CLOSING } from "./json-values";
 import { ESCAPED, PIECE_BYTES, Pieces, QUOTED } from "./pieces";
 import { Search } from "./search";
-// biome-ignore lint/style/useImportType: AssemblyScript has no type imports
 import { Reason, Stop } from "./stop";
 
 // JSON is split one level at a time, so that each column's values can then be parsed in a loop of their own.

@@ -2,7 +2,6 @@ import { MINUS, PLUS, POINT, SPACE, UPPER_T, ZERO } from "../text/ascii";
 import { SECONDS_PER_DAY } from "../text/calendar";
 import { Digits } from "../text/digits";
 import { COLON } from "./json-values";
-// biome-ignore lint/style/useImportType: AssemblyScript has no type imports
 import { NOT_DIGITS, NumberText, Rule } from "./numbers";
 
 // ISO 8601 with a year of four digits. Anything else is left to the caller.

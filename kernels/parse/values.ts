@@ -1,6 +1,5 @@
 import { readFloat } from "./floats";
 import { HexText } from "./hex";
-// biome-ignore lint/style/useImportType: AssemblyScript has no type imports
 import { NumberText, Rule, readDecimal } from "./numbers";
 import { PIECE_BYTES, Pieces } from "./pieces";
 import { readDate, readTime, readTimestamp } from "./temporal";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fieldsOf, read } from "./support.ts";
+import { fieldsOf, PADDING, PAST_THE_SAMPLE, read } from "./support.ts";
 
 const CLEAN = 'id,name,price\n1,"Ada\nL.",1.5\n2,"5"" disk",\n';
 const ROWS = CLEAN.slice(CLEAN.indexOf("\n") + 1);
@@ -15,6 +15,9 @@ test.each(
     tabs: CLEAN.replaceAll(",", "\t"),
     bars: CLEAN.replaceAll(",", "|"),
     "spaces after commas": CLEAN.replaceAll(",", ", "),
+    "spaces after names": `id ,name ,price \n${ROWS}`,
+    "a delimiter after each row": lineEnds(",\n"),
+    "rows of delimiters": `${CLEAN},,\n,,\n`,
     "a sep= line": `sep=^\r\n${CLEAN.replaceAll(",", "^")}`,
     "blank rows": `\n${lineEnds("\n\r\n  \n")}`,
     "a title": `Sales report\n\n${CLEAN}`,
@@ -40,12 +43,14 @@ test.each([
   [`Sales, 2024 and after\n${CLEAN}`, /Line 2: The row has 3 fields.*titles/],
   [`${CLEAN}3,"open,1\n`, /Line 5: A quote opens a field and is not closed/],
   [`${CLEAN}3,"a "b" c",1\n`, /Line 5: Text follows the quote/],
+  [`Who,,Cost\n${CLEAN}`, /Line 1: The header seems to have two rows/],
+  [`a,\n${`${PADDING},\n`.repeat(PAST_THE_SAMPLE)}x,y\n`, /Line 30002: "y" lies after the last column/],
   ["a,b,a\n1,2,3\n", /Line 1: Two columns are named "a"/],
   ["name;price, net\nx;1,5\n", /with "," or with ";".*State the delimiter/],
   ["note\na;b\nc;d\n", /State the delimiter/],
   [Buffer.from("a,b\n1,café\n", "latin1"), /Line 2: The text is not UTF-8/],
   [Buffer.from(`\uFEFF${CLEAN}`, "utf16le"), /Line 1: .*UTF-16/],
-])("CSV %j gets a message", (text, message) => expect(read("csv", text)).rejects.toThrow(message));
+])("doubtful CSV %# gets a message", (text, message) => expect(read("csv", text)).rejects.toThrow(message));
 
 test("options and stated types settle what is ambiguous", async () => {
   expect((await read("csv", ROWS, { header: false })).types).toEqual({
@@ -65,8 +70,9 @@ test("options and stated types settle what is ambiguous", async () => {
   ]);
 });
 
-test("a row of empty fields is a row of nulls, and so is a blank line under one column", async () => {
-  expect((await read("csv", "a,b\n,\n")).columns).toEqual([[null], [null]]);
+test("empty rows are nulls where every column has nulls, types are stated or there is one column", async () => {
+  expect((await read("csv", "a,b\n1,\n,\n,2\n")).rowCount).toBe(3);
+  expect((await read("csv", "a,b\n1,2\n,\n", { fields: fieldsOf({ a: "int8" }) })).rowCount).toBe(2);
   expect((await read("csv", 'a\n\n""\nx\n')).columns).toEqual([[null, "", "x"]]);
 });
 

@@ -21,7 +21,7 @@ function rowStartIn(workspace: Workspace, shape: CsvShape, lines: Lines): Addres
   const mayBeOutside = givesValidRows(workspace, shape, lines, lineStart);
 
   workspace.bytes[lines.address] = QUOTE;
-  const remainder = firstRecord(workspace, shape.delimiter, lines);
+  const remainder = firstRecord(workspace, shape, lines);
   const mayBeInside =
     "cells" in remainder &&
     remainder.cells.length <= shape.columnCount &&

@@ -2,13 +2,14 @@ import type { Address, Span } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { TextError, textOf } from "../../../text/parse-pieces.ts";
 import type { ReadOptions } from "../../reader.ts";
-import { type CsvRecord, firstRecord, textAfter } from "./tokenizer.ts";
+import { type CsvRecord, firstRecord, type Separator, textAfter } from "./tokenizer.ts";
 
 /** One way to read the top of a file. */
-export interface Reading {
-  delimiter: string;
+export interface Reading extends Separator {
   /** The header, or the first row of a file without one. */
   first: CsvRecord | undefined;
+  /** Some of the rows after it. */
+  below: CsvRecord[];
   /** Where the text after any `sep=` line starts. */
   start: Address;
 }
@@ -16,9 +17,7 @@ export interface Reading {
 interface Candidate extends Reading {
   /** The rows above `first`. */
   titles: CsvRecord[];
-  /** The rows below it. */
-  below: CsvRecord[];
-  /** The share of them that have as many fields. */
+  /** The share of the rows below it that have as many fields. */
   agreement: number;
 }
 
@@ -37,10 +36,10 @@ export function looksLikeValue(cell: string): boolean {
   return VALUE.test(cell);
 }
 
-function leadingRecords(workspace: Workspace, delimiter: string, text: Span): CsvRecord[] {
+function leadingRecords(workspace: Workspace, separator: Separator, text: Span): CsvRecord[] {
   const records: CsvRecord[] = [];
   for (let rest = text.address; records.length < SNIFFED_ROWS; ) {
-    const record = firstRecord(workspace, delimiter, textAfter(text, rest));
+    const record = firstRecord(workspace, separator, textAfter(text, rest));
     if (!("cells" in record)) break;
     records.push(record);
     rest = record.rest;
@@ -54,13 +53,18 @@ function couldBeTitle({ cells }: CsvRecord): boolean {
   return cells.slice(1).every((cell) => cell.trim() === "");
 }
 
-function candidateOf(workspace: Workspace, delimiter: string, text: Span, options: ReadOptions): Candidate {
-  const records = leadingRecords(workspace, delimiter, text);
+function candidateOf(
+  workspace: Workspace,
+  separator: Separator,
+  text: Span,
+  options: ReadOptions,
+): Candidate {
+  const records = leadingRecords(workspace, separator, text);
   const readingFrom = (index: number): Candidate => {
     const [first, ...below] = records.slice(index);
     const agreeing = below.filter(({ cells }) => cells.length === first!.cells.length);
     const agreement = below.length > 0 ? agreeing.length / below.length : 1;
-    return { delimiter, start: text.address, first, titles: records.slice(0, index), below, agreement };
+    return { ...separator, start: text.address, first, titles: records.slice(0, index), below, agreement };
   };
   const index = records.findIndex((record) => !couldBeTitle(record));
   if (index <= 0 || options.header === false) return readingFrom(0);
@@ -96,7 +100,7 @@ function couldBeOneColumn({ delimiter, titles, below }: Candidate): boolean {
 }
 
 function chooseDelimiter(workspace: Workspace, text: Span, options: ReadOptions): Candidate {
-  const candidates = DELIMITERS.map((delimiter) => candidateOf(workspace, delimiter, text, options));
+  const candidates = DELIMITERS.map((delimiter) => candidateOf(workspace, { delimiter }, text, options));
   const [best, second] = candidates.toSorted((one, other) => compare(one, other, options)) as [
     Candidate,
     Candidate,
@@ -109,9 +113,14 @@ function chooseDelimiter(workspace: Workspace, text: Span, options: ReadOptions)
       `The file reads as a table with ${JSON.stringify(best.delimiter)} or with ${JSON.stringify(rival)} between its fields. State the delimiter.`,
     );
   }
-  // People type a space after each delimiter.
-  const spaced = candidateOf(workspace, `${best.delimiter} `, text, options);
-  return widthOf(spaced) === widthOf(best) && spaced.agreement === 1 ? spaced : best;
+  return best;
+}
+
+/** Whether someone typed a space after each delimiter of the header. */
+function isSpacedOut({ first }: Reading, { header, fields = [] }: ReadOptions): boolean {
+  const later = first?.cells.slice(1) ?? [];
+  if (header === false || later.length === 0) return false;
+  return later.every((cell) => cell.startsWith(" ") && !fields.some(({ name }) => name === cell));
 }
 
 /** Finds the delimiter and passes over titles. */
@@ -120,7 +129,10 @@ export function sniff(workspace: Workspace, sample: Span, options: ReadOptions):
   const [separatorLine = "", separator] = SEPARATOR_LINE.exec(top) ?? [];
   const text = textAfter(sample, sample.address + Buffer.byteLength(separatorLine));
   const delimiter = options.delimiter ?? separator;
-  return delimiter === undefined
-    ? chooseDelimiter(workspace, text, options)
-    : candidateOf(workspace, delimiter, text, options);
+  const reading =
+    delimiter === undefined
+      ? chooseDelimiter(workspace, text, options)
+      : candidateOf(workspace, { delimiter }, text, options);
+  if (!isSpacedOut(reading, options)) return reading;
+  return candidateOf(workspace, { delimiter: reading.delimiter, skipsSpaces: true }, text, options);
 }

@@ -13,9 +13,16 @@ import { MOST_COLUMNS } from "../../line-reader.ts";
 
 export const QUOTE = 0x22;
 
-export interface CsvShape {
+export interface Separator {
   delimiter: string;
+  /** Whether spaces after a delimiter are passed over. */
+  skipsSpaces?: boolean;
+}
+
+export interface CsvShape extends Separator {
   nullText: string;
+  /** Whether a row of nothing but delimiters is passed over. */
+  skipsEmptyRows?: boolean;
   columnCount: number;
 }
 
@@ -40,8 +47,9 @@ export function tokenize(workspace: Workspace, shape: CsvShape, text: Span, rowL
   const [delimiter, nullText] = [shape.delimiter, shape.nullText].map((word) =>
     workspace.copyIn(Buffer.from(word)),
   );
+  const flags = [shape.skipsSpaces, shape.skipsEmptyRows].map((flag) => (flag ? 1 : 0));
   const dialect = workspace.copyIn(
-    Uint32Array.of(delimiter!.address, delimiter!.length, nullText!.address, nullText!.length),
+    Uint32Array.of(delimiter!.address, delimiter!.length, nullText!.address, nullText!.length, ...flags),
   );
   const stride = mostRows * PIECE_BYTES;
   const pieces = workspace.scratch.allocate((columnCount + 1) * stride + PIECE_BYTES);
@@ -70,12 +78,16 @@ export function textAfter(text: Span, address: Address): Span {
 }
 
 /** The first row that is not a blank line, or why there is none. */
-export function firstRecord(workspace: Workspace, delimiter: string, text: Span): CsvRecord | Stop {
+export function firstRecord(
+  workspace: Workspace,
+  { delimiter, skipsSpaces }: Separator,
+  text: Span,
+): CsvRecord | Stop {
   return workspace.scratch.scoped(() => {
     // No row has this many fields, so the kernel stops after one and says how many it has.
     const { column, stop } = tokenize(
       workspace,
-      { delimiter, nullText: "", columnCount: MOST_COLUMNS + 1 },
+      { delimiter, skipsSpaces, nullText: "", columnCount: MOST_COLUMNS + 1 },
       text,
       1,
     );

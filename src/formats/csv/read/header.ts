@@ -1,0 +1,77 @@
+import type { Address } from "../../../batch/arena.ts";
+import { shown } from "../../../schema/written.ts";
+import { TextError } from "../../../text/parse-pieces.ts";
+import type { ReadOptions } from "../../reader.ts";
+import { looksLikeValue, type Reading } from "./sniff.ts";
+import type { CsvRecord } from "./tokenizer.ts";
+
+export interface Columns {
+  names: string[];
+  dataStart: Address;
+  hasHeader: boolean;
+  /** Whether the header's line ends with a delimiter. */
+  endsUnnamed?: boolean;
+}
+
+function isBlank(cell: string): boolean {
+  return cell.trim() === "";
+}
+
+/** A spreadsheet's merged cells leave gaps between the names of groups of columns. */
+function namesGroups({ cells }: CsvRecord, [second, third]: CsvRecord[]): boolean {
+  if (!second || !third || !cells.slice(1, -1).some(isBlank)) return false;
+  return (
+    !second.cells.some((cell) => isBlank(cell) || looksLikeValue(cell)) && third.cells.some(looksLikeValue)
+  );
+}
+
+/** Taking a row of data for the header would lose it, so a doubtful first row is not guessed at. */
+function checkHeader(first: CsvRecord, below: CsvRecord[]): void {
+  const value = first.cells.find(looksLikeValue);
+  if (value !== undefined) {
+    throw new TextError(
+      first.address,
+      `The first row holds ${shown(value)}, so it may be data or the columns' names. State whether the file has a header.`,
+    );
+  }
+  if (namesGroups(first, below)) {
+    throw new TextError(
+      first.address,
+      "The header seems to have two rows. Remove the upper one, or state that the file has a header to take it as it is.",
+    );
+  }
+}
+
+function positionalName(index: number): string {
+  return `column${index + 1}`;
+}
+
+function namesOfHeader({ cells, address }: CsvRecord, stated: Set<string>): string[] {
+  const names = new Set<string>();
+  for (const [index, cell] of cells.entries()) {
+    const name = stated.has(cell) ? cell : cell.trim() || positionalName(index);
+    if (names.has(name)) throw new TextError(address, `Two columns are named ${shown(name)}. Rename one.`);
+    names.add(name);
+  }
+  return [...names];
+}
+
+function namesWithoutHeader({ cells, address }: CsvRecord, stated: Set<string>): string[] {
+  if (stated.size === 0) return cells.map((_, index) => positionalName(index));
+  if (stated.size === cells.length) return [...stated];
+  throw new TextError(
+    address,
+    `The file has ${cells.length} columns and no header, but the schema has ${stated.size}. State every column, in order.`,
+  );
+}
+
+export function columnsOf({ first, below, start }: Reading, { header, fields = [] }: ReadOptions): Columns {
+  const stated = new Set(fields.map(({ name }) => name));
+  if (!first) return { names: [...stated], dataStart: start, hasHeader: false };
+  if (header === false)
+    return { names: namesWithoutHeader(first, stated), dataStart: start, hasHeader: false };
+  if (header === undefined && !first.cells.some((cell) => stated.has(cell))) checkHeader(first, below);
+  const names = namesOfHeader(first, stated);
+  const endsUnnamed = names.length > 1 && isBlank(first.cells.at(-1)!) && !stated.has(names.at(-1)!);
+  return { names, dataStart: first.rest, hasHeader: true, endsUnnamed };
+}
