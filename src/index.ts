@@ -1,6 +1,17 @@
+export { type CatOptions, type CatResult, type CatSpecOptions, cat, catSpec } from "./jobs/cat/cat.ts";
+export { type ConvertOptions, convert } from "./jobs/convert/convert.ts";
 export { generate } from "./jobs/generate/generate.ts";
 export type { GenerateOptions, GenerateResult, Shard, WrittenFile } from "./jobs/generate/options.ts";
+export {
+  type ColumnDescription,
+  type FieldDescription,
+  type FileDescription,
+  type InspectOptions,
+  inspect,
+  type PartDescription,
+} from "./jobs/inspect/inspect.ts";
 export { batches, rows } from "./jobs/library/iterate.ts";
+export { readBatches, readRows } from "./jobs/library/read-files.ts";
 export type {
   BatchOptions,
   ColumnBatch,
@@ -11,6 +22,14 @@ export type {
   Value,
 } from "./jobs/library/types.ts";
 export type { JobOptions, Progress } from "./jobs/options.ts";
+export type {
+  InputFormat,
+  InputOptions,
+  QueryOptions,
+  ScanJobOptions,
+  ScanOptions,
+  ScanProgress,
+} from "./jobs/scan/options.ts";
 export { LakeproofError } from "./schema/error.ts";
 export type { DataType, Field } from "./schema/types.ts";
 export type { FormatName } from "./schema/writer-options.ts";

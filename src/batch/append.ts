@@ -52,12 +52,13 @@ function appendOffsets(
 
 /**
  * Copies one or more vectors of a type into one, whose offsets start at 0. A dictionary is kept, and not copied,
- * only if all have the same one.
+ * only if all have the same one and `keepsDictionaries` allows it.
  */
 export function appendVectors(
   workspace: Workspace,
   vectors: Vector[],
   arena: Arena = workspace.scratch,
+  options = { keepsDictionaries: true },
 ): Vector {
   const first = vectors[0]!;
   const length = vectors.reduce((sum, vector) => sum + vector.length, 0);
@@ -65,7 +66,7 @@ export function appendVectors(
   if (first.kind === "struct") {
     const fields = first.fields.map((_, index) => {
       const parts = (vectors as StructVector[]).map((struct) => struct.fields[index]!);
-      return appendVectors(workspace, parts, arena);
+      return appendVectors(workspace, parts, arena, options);
     });
     return { ...first, ...slots, fields };
   }
@@ -75,11 +76,16 @@ export function appendVectors(
       workspace,
       lists.map((list) => elementsOf(workspace, list)),
       arena,
+      options,
     );
     return { ...first, ...slots, offsets: appendOffsets(workspace, lists, length, arena), elements };
   }
   const coded = vectors as DictionaryVector[];
-  if (first.kind === "dictionary" && coded.every((vector) => vector.dictionary === first.dictionary)) {
+  if (
+    options.keepsDictionaries &&
+    first.kind === "dictionary" &&
+    coded.every((vector) => vector.dictionary === first.dictionary)
+  ) {
     const spans = coded.map((vector) => ({ address: vector.indices, length: vector.length * 4 }));
     return { ...first, ...slots, indices: appendSpans(workspace, spans, arena) };
   }

@@ -32,7 +32,7 @@ function placeOf({ files }: GenerateResult): string {
   return `${countOf(files.length, "file")} in ${place}`;
 }
 
-function summaryOf(result: GenerateResult): string {
+export function summaryOf(result: GenerateResult): string {
   const { files, rowCount, byteLength } = result;
   if (files.length === 0) return "There are no rows, so there are no partitions to write.";
   const seconds = process.uptime();

@@ -2,9 +2,13 @@
 import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { harmless } from "../jobs/cat/text-table.ts";
 import { ClosedPipeError } from "../jobs/sink/destination.ts";
 import { LakeproofError } from "../schema/error.ts";
+import { addCatCommand } from "./cat.ts";
+import { addConvertCommand } from "./convert.ts";
 import { addGenerateCommand, GENERATE_EXAMPLES } from "./generate.ts";
+import { addInspectCommand } from "./inspect.ts";
 
 const EXIT_DONE = 0;
 const EXIT_FAILED = 2;
@@ -25,6 +29,7 @@ function createProgram(signal: AbortSignal): Command {
     .version(manifest.version)
     .exitOverride();
   const generate = addGenerateCommand(program, signal);
+  for (const add of [addCatCommand, addInspectCommand, addConvertCommand]) add(program, signal);
   // The default command's flags and examples are what most people come to the help for.
   return program.addHelpText("after", () => `\n${generate.helpInformation()}${GENERATE_EXAMPLES}`);
 }
@@ -33,8 +38,10 @@ function report(error: unknown): number {
   // Commander has printed its own message.
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT_DONE : EXIT_FAILED;
   if (error instanceof ClosedPipeError) return EXIT_DONE;
-  if (error instanceof LakeproofError) console.error(`error: ${error.message}`);
-  else console.error("error: This is a fault in lakeproof. Please report it with your spec.\n", error);
+  if (error instanceof LakeproofError)
+    console.error(`error: ${error.message.split("\n").map(harmless).join("\n")}`);
+  else
+    console.error("error: This is a fault in lakeproof. Please report it with your spec or file.\n", error);
   return EXIT_FAILED;
 }
 

@@ -1,11 +1,12 @@
 import type { Progress } from "../jobs/options.ts";
+import type { ScanProgress } from "../jobs/scan/options.ts";
 import { formatBytes, formatCount } from "./units.ts";
 
 /** Work that ends sooner needs no bar. */
 const QUIET_MS = 300;
 const REDRAW_MS = 100;
 
-type Listener = (progress: Progress) => void;
+type Listener = (progress: Progress | ScanProgress) => void;
 
 /** Runs `work`, with a progress bar if standard error is a terminal and `work` does not print to it. */
 export async function withProgressBar<T>(
@@ -23,12 +24,16 @@ export async function withProgressBar<T>(
   });
   let nextDraw = performance.now() + QUIET_MS;
   try {
-    return await work(({ rowsDone, rowCount, bytesDone }) => {
+    return await work((progress) => {
       if (performance.now() < nextDraw) return;
       nextDraw = performance.now() + REDRAW_MS;
+      const { rowsDone, bytesDone } = progress;
+      // How many rows a file holds is not always known before it is read.
+      const [done, total] =
+        "rowCount" in progress ? [rowsDone, progress.rowCount] : [bytesDone, progress.byteCount];
       const figures = { rows: formatCount(rowsDone), bytes: formatBytes(bytesDone) };
-      if (bar.isActive) bar.update(rowsDone, figures);
-      else bar.start(rowCount, rowsDone, figures);
+      if (bar.isActive) bar.update(done, figures);
+      else bar.start(total, done, figures);
     });
   } finally {
     bar.stop();

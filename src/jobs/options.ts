@@ -25,7 +25,7 @@ export function checkWholeNumber(flag: string, value: number, min: number, max: 
   throw new LakeproofError(`${flag} must be a whole number from ${min} to ${max}, not ${value}.`);
 }
 
-export function threadCount({ threads }: JobOptions): number {
+export function threadCount({ threads }: Pick<JobOptions, "threads">): number {
   return checkWholeNumber(
     "--threads",
     threads ?? Math.min(availableParallelism(), MOST_THREADS),

@@ -1,12 +1,12 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { LakeproofError } from "../schema/error.ts";
-import { checkRange, type InputFile } from "./input-file.ts";
+import { checkRange, type OpenInput } from "./input-file.ts";
 
 /** Reads are synchronous: they go straight into a workspace, whose views do not outlast an `await`. */
-export function openDiskInput(path: string): InputFile & { close(): void } {
+export function openDiskInput(path: string, location = path): OpenInput {
   const descriptor = openSync(path, "r");
   const file = {
-    location: path,
+    location,
     size: fstatSync(descriptor).size,
     async readInto(offset: number, target: () => Uint8Array): Promise<void> {
       const view = target();

@@ -9,6 +9,10 @@ export interface InputFile {
   readInto(offset: number, target: () => Uint8Array): Promise<void>;
 }
 
+export interface OpenInput extends InputFile {
+  close(): void;
+}
+
 /** To be called before allocating for a length that a file states. */
 export function checkRange(file: InputFile, offset: number, length: number): void {
   if (offset >= 0 && length >= 0 && offset + length <= file.size) return;

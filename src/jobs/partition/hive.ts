@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { LakeproofError } from "../../schema/error.ts";
 import { formatLiteral } from "../../schema/literal-format.ts";
 import { type Field, isNested, type Literal } from "../../schema/types.ts";
@@ -15,6 +16,22 @@ function escapeName(text: string): string {
     const isPlain = character >= " " && character <= "~" && !PUNCTUATION.includes(character);
     return isPlain ? character : `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
   });
+}
+
+/** Hive takes an escape for a character, and PyArrow and DuckDB for a byte of UTF-8; only they escape past ASCII. */
+function unescapeName(text: string): string {
+  return text.replace(/(%[\da-f]{2})+/gi, (escapes) => {
+    const bytes = Buffer.from(escapes.replaceAll("%", ""), "hex");
+    return bytes.toString(isUtf8(bytes) ? "utf8" : "latin1");
+  });
+}
+
+/** The column and the text of its value, if the folder is named `name=value`. */
+export function parseHiveFolder(folder: string): [name: string, text: string | null] | undefined {
+  const sign = folder.indexOf("=");
+  if (sign < 1) return undefined;
+  const text = folder.slice(sign + 1);
+  return [unescapeName(folder.slice(0, sign)), text === NULL_MARKER ? null : unescapeName(text)];
 }
 
 export function partitionError(column: string, problem: string): LakeproofError {

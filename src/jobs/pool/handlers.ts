@@ -6,13 +6,25 @@ export interface ThreadContext {
   isStopped(): boolean;
 }
 
+/** Sends a result ahead of a task's last one. Resolves once the main thread is not too many bytes behind. */
+export type SendEarly<Result> = (result: Result, byteLength: number) => Promise<void>;
+
 /** Does one job's tasks on one thread, one at a time. Tasks and results are plain data. */
-export type Handler<Task, Result> = (task: Task) => Promise<Result>;
+export interface Handler<Task, Result> {
+  (task: Task, sendEarly: SendEarly<Result>): Promise<Result>;
+  /** Gives back what the handler holds open between tasks. */
+  close?(): void;
+}
 
 /** Every kind of job. A thread loads only those that it runs. */
 export const HANDLERS = {
   writeRows: () => import("../generate/write-rows.ts"),
   groupRows: () => import("../partition/group-rows.ts"),
+  survey: () => import("../scan/survey.ts"),
+  decodeRows: () => import("../cat/decode-rows.ts"),
+  printLines: () => import("../cat/print-lines.ts"),
+  printCells: () => import("../cat/print-cells.ts"),
+  convertRows: () => import("../convert/convert-rows.ts"),
 };
 
 export type JobKind = keyof typeof HANDLERS;

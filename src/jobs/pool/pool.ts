@@ -33,11 +33,18 @@ export interface Job<Kind extends JobKind> {
 
 export interface Assignment<Task, Result> {
   task: Task;
-  /** Called on the main thread, in the order of the tasks. A slow receiver holds the threads back. */
+  /** Called on the main thread, for each result in the order of the tasks. A slow receiver holds the threads back. */
   receive(result: Result): void | Promise<void>;
 }
 
 type AssignmentOf<Kind extends JobKind> = Assignment<TaskOf<Kind>, ResultOf<Kind>>;
+
+type Tell = (order: Order) => void;
+
+interface Arrival {
+  report: Report & { type: "result" };
+  tellSender: Tell;
+}
 
 /** Runs one job at a time on `threads` threads, of which the main thread may be one. Close it after use. */
 export class WorkerPool {
@@ -45,7 +52,7 @@ export class WorkerPool {
   readonly #threads: number;
   readonly #signal: AbortSignal | undefined;
   readonly #workers: Worker[] = [];
-  readonly #results = new Map<number, unknown>();
+  readonly #arrivals = new Map<number, Arrival[]>();
   #mainRunner: TaskRunner | undefined;
   #state: Int32Array | undefined;
   #failure: { error: unknown } | undefined;
@@ -78,8 +85,7 @@ export class WorkerPool {
     const waiting: AssignmentOf<Kind>[] = [];
     const unsent: TaskOf<Kind>[] = [];
     let received = 0;
-    const receiveNext = async () =>
-      waiting.shift()!.receive((await this.#take(received++)) as ResultOf<Kind>);
+    const receiveNext = () => this.#receive(received++, waiting.shift()!);
 
     for await (const assignment of assignments) {
       waiting.push(assignment);
@@ -95,18 +101,20 @@ export class WorkerPool {
   async close(): Promise<void> {
     this.#signal?.removeEventListener("abort", this.#abort);
     if (this.#state) Atomics.store(this.#state, STOPPED, 1);
-    await Promise.all([this.#mainRunner?.idle(), ...this.#workers.map((worker) => worker.terminate())]);
+    await Promise.all([this.#mainRunner?.close(), ...this.#workers.map((worker) => worker.terminate())]);
   }
 
   /** Chooses the threads for a job, and returns a way to tell them all. */
-  #enlist({ inline, results }: Job<JobKind>): (order: Order) => void {
+  #enlist({ inline, results }: Job<JobKind>): Tell {
     const threads = inline ? 1 : this.#threads;
     const mainWorks = threads === 1 || (results === "small" && threads <= MOST_THREADS_WITH_MAIN);
     const workers = this.#startWorkers(mainWorks ? threads - 1 : threads);
-    if (mainWorks) this.#mainRunner ??= new TaskRunner(this.kernels, (report) => this.#hear(report));
+    const tellMain: Tell = (order) => this.#mainRunner!.accept(order);
+    if (mainWorks)
+      this.#mainRunner ??= new TaskRunner(this.kernels, (report) => this.#hear(report, tellMain));
     return (order) => {
       for (const worker of workers) worker.postMessage(order);
-      if (mainWorks) this.#mainRunner!.accept(order);
+      if (mainWorks) tellMain(order);
     };
   }
 
@@ -116,7 +124,7 @@ export class WorkerPool {
       const worker = new Worker(createRequire(import.meta.url).resolve("#worker"), options);
       const died = (cause: string) =>
         this.#fail(new LakeproofError(`A worker thread stopped (${cause}). Try again with fewer --threads.`));
-      worker.on("message", (report: Report) => this.#hear(report));
+      worker.on("message", (report: Report) => this.#hear(report, (order) => worker.postMessage(order)));
       worker.on("error", (error) => died(error.message));
       worker.on("exit", (code) => died(`exit code ${code}`));
       this.#workers.push(worker);
@@ -124,12 +132,13 @@ export class WorkerPool {
     return this.#workers.slice(0, count);
   }
 
-  #hear(report: Report): void {
+  #hear(report: Report, tellSender: Tell): void {
     if (report.type === "failure") {
       this.#fail(report.isForUser ? new LakeproofError(report.error.message) : report.error);
       return;
     }
-    this.#results.set(report.index, report.result);
+    if (!this.#arrivals.has(report.index)) this.#arrivals.set(report.index, []);
+    this.#arrivals.get(report.index)!.push({ report, tellSender });
     this.#wake?.();
   }
 
@@ -138,15 +147,23 @@ export class WorkerPool {
     this.#wake?.();
   }
 
-  async #take(index: number): Promise<unknown> {
-    while (!this.#failure && !this.#results.has(index)) {
+  async #receive<Result>(index: number, assignment: Assignment<unknown, Result>): Promise<void> {
+    for (;;) {
+      const { report, tellSender } = await this.#take(index);
+      await assignment.receive(report.result as Result);
+      if (report.earlyBytes === undefined) break;
+      tellSender({ type: "received", byteLength: report.earlyBytes });
+    }
+    this.#arrivals.delete(index);
+  }
+
+  async #take(index: number): Promise<Arrival> {
+    while (!this.#failure && !this.#arrivals.get(index)?.length) {
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
       });
     }
     if (this.#failure) throw this.#failure.error;
-    const result = this.#results.get(index);
-    this.#results.delete(index);
-    return result;
+    return this.#arrivals.get(index)!.shift()!;
   }
 }

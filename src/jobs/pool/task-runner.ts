@@ -8,11 +8,17 @@ export const NEXT_TASK = 0;
 export const STOPPED = 1;
 export const STATE_WORDS = 2;
 
+/** How far a thread's early results may run ahead of the main thread. */
+const MOST_BYTES_AHEAD = 32 << 20;
+
 export type Order =
-  { type: "job"; kind: JobKind; setup: unknown; state: Int32Array } | { type: "tasks"; tasks: unknown[] };
+  | { type: "job"; kind: JobKind; setup: unknown; state: Int32Array }
+  | { type: "tasks"; tasks: unknown[] }
+  | { type: "received"; byteLength: number };
 
 export type Report =
-  | { type: "result"; index: number; result: unknown }
+  /** Only a result that is not its task's last has `earlyBytes`. */
+  | { type: "result"; index: number; result: unknown; earlyBytes?: number }
   // An error loses its class on the way between threads.
   | { type: "failure"; error: Error; isForUser: boolean };
 
@@ -45,6 +51,8 @@ export class TaskRunner {
   readonly #send: Send;
   #job: Job | undefined;
   #working: Promise<void> | undefined;
+  #bytesAhead = 0;
+  #wake: (() => void) | undefined;
 
   constructor(kernels: WebAssembly.Module, send: Send) {
     this.#workspace = new Workspace(kernels);
@@ -52,17 +60,26 @@ export class TaskRunner {
   }
 
   accept(order: Order): void {
-    if (order.type === "job") {
-      this.#job = { order, tasks: [], firstTask: 0 };
-      return;
+    switch (order.type) {
+      case "job":
+        this.#job?.handler?.close?.();
+        this.#job = { order, tasks: [], firstTask: 0 };
+        return;
+      case "tasks":
+        this.#job!.tasks.push(...order.tasks);
+        this.#working ??= this.#work();
+        return;
+      case "received":
+        this.#bytesAhead -= order.byteLength;
+        this.#wake?.();
     }
-    this.#job!.tasks.push(...order.tasks);
-    this.#working ??= this.#work();
   }
 
-  /** Resolves once no task is running. */
-  async idle(): Promise<void> {
+  /** For a job that has been stopped. Resolves once no task is running. */
+  async close(): Promise<void> {
+    this.#wake?.();
     await this.#working;
+    this.#job?.handler?.close?.();
   }
 
   async #work(): Promise<void> {
@@ -84,8 +101,22 @@ export class TaskRunner {
     if (!hasTasks(job)) return;
     const index = job.firstTask;
     if (Atomics.compareExchange(job.order.state, NEXT_TASK, index, index + 1) !== index) return;
-    const result = await job.handler(job.tasks[0] as never);
+    const result = await job.handler(job.tasks[0] as never, (early, earlyBytes) => {
+      this.#bytesAhead += earlyBytes;
+      this.#send({ type: "result", index, result: early, earlyBytes });
+      return this.#waitForRoom(job);
+    });
     this.#send({ type: "result", index, result });
+  }
+
+  /** The task that the main thread waits for never waits here for long: all that its thread has sent is due. */
+  async #waitForRoom(job: Job): Promise<void> {
+    while (this.#bytesAhead > MOST_BYTES_AHEAD && !isStopped(job)) {
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+      });
+    }
+    if (isStopped(job)) throw new Error("The job was stopped.");
   }
 
   async #open(job: Job): Promise<Handler<never, unknown>> {

@@ -3,7 +3,7 @@ import { standardOutput } from "../../storage/standard-output.ts";
 import type { NewFile, Staging, Storage } from "../../storage/storage.ts";
 import { type Claim, type OwnedFile, Ownership, SIDECAR_FOLDER } from "./ownership.ts";
 
-export { ClosedPipeError } from "../../storage/standard-output.ts";
+export { ClosedPipeError, standardOutput } from "../../storage/standard-output.ts";
 
 /** Makes one of a table's files, which belongs to part `part`. */
 export type CreateFile = (path: string, part: number) => Promise<NewFile>;

@@ -29,7 +29,7 @@ export interface Claim {
 function isFileOf(name: string, file: Partial<OwnedFile> | null): file is OwnedFile {
   const path = file?.path;
   if (typeof path !== "string" || path !== posix.normalize(path)) return false;
-  return path.startsWith(`${name}/`) || path.startsWith(`${name}.`);
+  return path === name || path.startsWith(`${name}/`) || path.startsWith(`${name}.`);
 }
 
 /**
@@ -77,12 +77,12 @@ export class Ownership {
     if (!entry) return;
     const location = this.#storage.locate(path);
     if (entry.isFolder) {
-      throw new LakeproofError(`${location} is a folder. Move it, or choose another --output.`);
+      throw new LakeproofError(`${location} is a folder. Move it, or write elsewhere.`);
     }
     if (this.#claim.overwrite || this.#earlier.get(path)?.version === entry.version) return;
     throw new LakeproofError(
       `${location} is in the way: lakeproof did not write it, or it has changed since. ` +
-        "Move it, choose another --output, or replace it with --overwrite.",
+        "Move it, write elsewhere, or replace it with --overwrite.",
     );
   }
 

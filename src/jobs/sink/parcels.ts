@@ -9,7 +9,7 @@ function inUseFlag(buffer: ArrayBufferLike): Int32Array {
   return new Int32Array(buffer, 0, 1);
 }
 
-/** One thread's parcels. There are never more than the tasks that the pool lets run ahead. */
+/** One thread's parcels. There are never more than the results that the pool lets run ahead. */
 export class Parcels {
   readonly #buffers: SharedArrayBuffer[] = [];
 

@@ -1,0 +1,92 @@
+import { type Heading, harmless, TextTable } from "../jobs/cat/text-table.ts";
+import type {
+  ColumnDescription,
+  FieldDescription,
+  FileDescription,
+  PartDescription,
+} from "../jobs/inspect/inspect.ts";
+import { countOf, formatBytes, formatCount } from "./units.ts";
+
+const MOST_LISTED_PARTS = 10;
+const LONGEST_VALUE = 40;
+const LONGEST_PROPERTY = 200;
+
+interface Column<Row> extends Heading {
+  cell(row: Row): string | undefined;
+}
+
+function shorten(text: string, length = LONGEST_VALUE): string {
+  return text.length > length ? `${[...text].slice(0, length - 1).join("")}…` : text;
+}
+
+function ifStated<T>(value: T | undefined, format: (value: T) => string): string | undefined {
+  return value === undefined ? undefined : format(value);
+}
+
+/** Leaves out the columns about which the file states nothing. */
+function tableOf<Row>(columns: Column<Row>[], rows: Row[]): string {
+  const stated = columns.filter(({ cell }) => rows.some((row) => cell(row) !== undefined));
+  return new TextTable(stated).format(rows.map((row) => stated.map(({ cell }) => cell(row) ?? "")));
+}
+
+const FIELD_COLUMNS: Column<FieldDescription>[] = [
+  { name: "id", isNumber: true, cell: ({ id }) => ifStated(id, String) },
+  { name: "field", cell: ({ name }) => name },
+  { name: "type", cell: ({ type, fields }) => (fields ? type.slice(0, type.indexOf("<")) : type) },
+  { name: "nulls", cell: ({ nullable }) => (nullable ? "optional" : "required") },
+];
+
+const CHUNK_COLUMNS: Column<ColumnDescription>[] = [
+  { name: "column", cell: ({ path }) => path.join(".") },
+  { name: "stored as", cell: ({ storedAs }) => storedAs },
+  { name: "encodings", cell: ({ encodings }) => encodings?.join(",") },
+  { name: "codec", cell: ({ compression }) => compression },
+  { name: "size", isNumber: true, cell: ({ byteLength }) => ifStated(byteLength, formatBytes) },
+  {
+    name: "uncompressed",
+    isNumber: true,
+    cell: ({ uncompressedLength }) => ifStated(uncompressedLength, formatBytes),
+  },
+  { name: "nulls", isNumber: true, cell: ({ nullCount }) => ifStated(nullCount, formatCount) },
+  { name: "min", cell: ({ min }) => ifStated(min, shorten) },
+  { name: "max", cell: ({ max }) => ifStated(max, shorten) },
+];
+
+function indented(fields: FieldDescription[], indent = ""): FieldDescription[] {
+  return fields.flatMap((field) => [
+    { ...field, name: indent + field.name },
+    ...indented(field.fields ?? [], `${indent}  `),
+  ]);
+}
+
+function amountOf({ rowCount, byteLength }: PartDescription): string {
+  return rowCount === undefined
+    ? formatBytes(byteLength)
+    : `${countOf(rowCount, "row")}, ${formatBytes(byteLength)}`;
+}
+
+function formatParts({ parts, partName }: FileDescription, showsAll: boolean): string[] {
+  const listed = showsAll ? parts : parts.slice(0, MOST_LISTED_PARTS);
+  const lines = listed.map((part, index) => {
+    const title = `${partName} ${index}: ${amountOf(part)}\n`;
+    return part.columns?.length && (showsAll || index === 0)
+      ? `${title}${tableOf(CHUNK_COLUMNS, part.columns)}\n`
+      : title;
+  });
+  const isCut = listed.length < parts.length || (!showsAll && parts[1]?.columns !== undefined);
+  return isCut ? [...lines, `--parts shows all ${countOf(parts.length, partName)} in full.\n`] : lines;
+}
+
+/** For people. Unless `showsAll`, a file of any size takes about a screen. */
+export function formatDescription(file: FileDescription, showsAll: boolean): string {
+  const heading = [
+    `${file.path}: ${file.format}, ${amountOf(file)}, ${countOf(file.parts.length, file.partName)}`,
+    ...Object.entries(file.properties).map(([name, value]) => `${name}: ${shorten(value, LONGEST_PROPERTY)}`),
+  ];
+  const sections = [
+    `${heading.map(harmless).join("\n")}\n`,
+    tableOf(FIELD_COLUMNS, indented(file.fields)),
+    formatParts(file, showsAll).join(""),
+  ];
+  return `${sections.join("\n").trimEnd()}\n`;
+}

@@ -1,0 +1,48 @@
+import type { Command } from "commander";
+import { INPUT_FORMATS } from "../jobs/scan/options.ts";
+import { parseCount, parseNames } from "./values.ts";
+
+function parseDelimiter(text: string): string {
+  // A tab is hard to type into a shell.
+  return text === "\\t" ? "\t" : text;
+}
+
+/** A condition that is given again narrows the rows further. */
+function joinConditions(text: string, earlier?: string): string {
+  return earlier === undefined ? text : `(${earlier}) AND (${text})`;
+}
+
+/** The flags of `InputOptions`. */
+export function addInputFlags(command: Command): Command {
+  return command
+    .option("--input-format <format>", `${INPUT_FORMATS.join(", ")} (default: told from the file)`, (text) =>
+      text.toLowerCase(),
+    )
+    .option(
+      "--delimiter <text>",
+      "what separates the fields of CSV input (default: told from the text)",
+      parseDelimiter,
+    )
+    .option("--header", "CSV input starts with the names of its columns")
+    .option("--no-header", "CSV input starts with its first row")
+    .option("--null-text <text>", "what stands for null in CSV input");
+}
+
+/** The flags of `ScanJobOptions`. */
+export function addScanFlags(command: Command): Command {
+  command
+    .option("--columns <names>", "only these columns, such as id,address.city", parseNames)
+    .option(
+      "--where <condition>",
+      `only rows that pass, such as "amount > 10 AND status = 'paid'"`,
+      joinConditions,
+    )
+    .option("--limit <rows>", "at most so many rows", parseCount)
+    .option("--schema <file>", "read under this Iceberg schema, as JSON")
+    .option("--name-mapping <file>", "an Iceberg name mapping, for files without field ids");
+  return addInputFlags(command).option(
+    "--threads <n>",
+    "threads to use (default: one for each core)",
+    parseCount,
+  );
+}

@@ -1,0 +1,33 @@
+import { standardOutput } from "../../storage/standard-output.ts";
+import type { WorkerPool } from "../pool/pool.ts";
+import { runScan } from "../scan/run.ts";
+import type { ScanPlan } from "../scan/scan.ts";
+import type { CatOptions } from "./cat.ts";
+
+/** Gives the number of rows. */
+export async function printRows(pool: WorkerPool, plan: ScanPlan, options: CatOptions): Promise<number> {
+  const output = standardOutput(options.signal);
+  const { layout = "jsonl", write = (bytes) => output.append(bytes, 0) } = options;
+  const setup = plan.scan;
+  switch (layout) {
+    case "none":
+      return runScan(pool, plan, { kind: "decodeRows", setup, results: "small" }, options);
+    case "jsonl": {
+      const receive = (_: null, lines: Uint8Array) => write(lines);
+      return runScan(pool, plan, { kind: "printLines", setup, results: "large", receive }, options);
+    }
+    case "table": {
+      const { RowTable } = await import("./row-table.ts");
+      const table = new RowTable(setup.fields, (text) => write(Buffer.from(text)));
+      const receive = (rows: string[][]) => table.add(rows);
+      const rowCount = await runScan(
+        pool,
+        plan,
+        { kind: "printCells", setup, results: "large", receive },
+        options,
+      );
+      await table.flush();
+      return rowCount;
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import type { Chunk, WriteSettings } from "../../formats/format.ts";
+import { createWriter } from "../../formats/registry.ts";
+import type { FormatName } from "../../schema/writer-options.ts";
+import type { ThreadContext } from "../pool/handlers.ts";
+import { handleScan, type Send } from "../scan/consumer.ts";
+import { type PackedBatch, packBatch } from "../scan/packed-batch.ts";
+import type { Scan } from "../scan/scan.ts";
+import { Regrouper, type TakeChunk } from "./regroup.ts";
+
+export interface ConvertSetup {
+  scan: Scan;
+  format: FormatName;
+  settings: WriteSettings;
+}
+
+export type ConvertedPiece =
+  | { kind: "chunk"; chunk: Chunk; summary: unknown }
+  /** Rows too few for a group of their own, which the main thread joins to those of the next tasks. */
+  | { kind: "rows"; batch: PackedBatch };
+
+function sendingChunks(send: Send<ConvertedPiece>): TakeChunk {
+  return (chunk, { spans, summary }) => send({ kind: "chunk", chunk, summary }, spans);
+}
+
+export async function openHandler(context: ThreadContext, { scan, format, settings }: ConvertSetup) {
+  const { workspace } = context;
+  const regrouper = new Regrouper(workspace, await createWriter(format, workspace, settings));
+  const { rows } = regrouper;
+
+  function sendRows(send: Send<ConvertedPiece>): Promise<void> {
+    const { rowCount } = rows;
+    const columns = scan.fields.map((_, column) => rows.read(column, 0, rowCount));
+    const { batch, spans } = packBatch(workspace, { rowCount, columns });
+    const sent = send({ kind: "rows", batch }, spans);
+    rows.drop(rowCount);
+    return sent;
+  }
+
+  return handleScan<ConvertedPiece>(context, scan, {
+    add: (batch, send) => regrouper.add(batch, sendingChunks(send)),
+    finish: (send) =>
+      regrouper.holdsFew && rows.rowCount > 0
+        ? workspace.scratch.scoped(() => sendRows(send))
+        : regrouper.flush(sendingChunks(send)),
+  });
+}

@@ -1,0 +1,79 @@
+import { basename, dirname } from "node:path";
+import { LakeproofError } from "../../schema/error.ts";
+import type { FormatName } from "../../schema/writer-options.ts";
+import { openStorage } from "../../storage/open.ts";
+import { liesWithin } from "../../storage/overlap.ts";
+import { STANDARD_INPUT } from "../../storage/spool.ts";
+import { STANDARD_OUTPUT, type WrittenFile } from "../generate/options.ts";
+import { type OpenScan, withScan } from "../scan/open-scan.ts";
+import type { ScanJobOptions } from "../scan/options.ts";
+import { type Destination, FolderDestination, standardOutputDestination } from "../sink/destination.ts";
+import { SINGLE_FILE } from "../sink/ownership.ts";
+import { type Target, targetOf } from "./target.ts";
+
+/** In place of a format in the record of who owns the file, which keeps it apart from every generated dataset. */
+const CONVERTED = "converted";
+
+export interface ConvertOptions extends ScanJobOptions {
+  /** By default, what the output's extension says. */
+  format?: FormatName;
+  /** A codec of that format. */
+  compression?: string;
+  /** Also replaces a file that `convert` did not write. */
+  overwrite?: boolean;
+}
+
+async function openDestination(
+  output: string,
+  target: Target,
+  options: ConvertOptions,
+): Promise<Destination> {
+  if (output !== STANDARD_OUTPUT) {
+    if (/[/\\]$/.test(output))
+      throw new LakeproofError(`${output} names a folder. Give the name of the file to write.`);
+    return new FolderDestination(await openStorage(dirname(output)));
+  }
+  if (options.overwrite)
+    throw new LakeproofError("Standard output has nothing to replace. Leave out --overwrite.");
+  if (!target.isPlainText && process.stdout.isTTY) {
+    throw new LakeproofError(
+      "This output is binary, and standard output is a terminal. Redirect it, or give a file.",
+    );
+  }
+  return standardOutputDestination(options.signal);
+}
+
+function checkApart(input: string, output: string, { listed }: OpenScan): void {
+  if (input === STANDARD_INPUT || output === STANDARD_OUTPUT) return;
+  if (!liesWithin(output, [input, ...listed.map(({ path }) => path)])) return;
+  throw new LakeproofError(`${output} is the input, or lies inside it. Write elsewhere.`);
+}
+
+/**
+ * Writes the rows of a file, a folder or `-` for standard input to one file, or to `-` for standard output.
+ * If it fails or is aborted, no new file is left and an earlier one stays.
+ */
+export async function convert(
+  input: string,
+  output: string,
+  options: ConvertOptions = {},
+): Promise<WrittenFile> {
+  const target = targetOf(output, options);
+  const destination = await openDestination(output, target, options);
+  try {
+    const written = await withScan(input, options, async (open) => {
+      checkApart(input, output, open);
+      const name = basename(output);
+      const { overwrite = false } = options;
+      const claim = { name, format: CONVERTED, layout: SINGLE_FILE, part: undefined, overwrite };
+      const createFile = await destination.claim(claim, [name]);
+      const { writeScan } = await import("./write-scan.ts");
+      return writeScan(open, target, () => createFile(name, 0), options);
+    });
+    options.signal?.throwIfAborted();
+    await destination.commit();
+    return written;
+  } finally {
+    await destination.release();
+  }
+}

@@ -1,0 +1,57 @@
+import type { Batch } from "../../batch/vector.ts";
+import { slicesWithin } from "../../batch/weigh.ts";
+import { Workspace } from "../../batch/workspace.ts";
+import type { Field } from "../../schema/types.ts";
+import { openScan } from "../scan/open-scan.ts";
+import type { ScanOptions } from "../scan/options.ts";
+import { readHere } from "../scan/read-here.ts";
+import { copyColumn } from "./batch.ts";
+import { BATCH_BYTES, ROW_BATCH_BYTES, rowByRow } from "./iterate.ts";
+import type { ColumnBatch, Row } from "./types.ts";
+import { rowsOf } from "./values.ts";
+
+type Convert<T> = (workspace: Workspace, fields: Field[], batch: Batch, firstRow: number) => T;
+
+async function* convertBatches<T>(
+  place: string,
+  options: ScanOptions,
+  byteBudget: number,
+  convert: Convert<T>,
+): AsyncGenerator<T, void> {
+  const { pool, plan, close } = await openScan(place, { ...options, threads: 1 });
+  const workspace = new Workspace(pool.kernels);
+  let rowsDone = 0;
+  try {
+    for await (const batch of readHere(workspace, plan, options.signal)) {
+      for (const slice of slicesWithin(workspace, batch, byteBudget)) {
+        options.signal?.throwIfAborted();
+        yield workspace.scratch.scoped(() => convert(workspace, plan.scan.fields, slice, rowsDone));
+        rowsDone += slice.rowCount;
+      }
+    }
+  } finally {
+    await close();
+  }
+}
+
+/** The rows of a file or a folder in order, as columns of typed arrays that are the caller's to keep. */
+export function readBatches(place: string, options: ScanOptions = {}): AsyncGenerator<ColumnBatch, void> {
+  return convertBatches(
+    place,
+    options,
+    BATCH_BYTES,
+    (workspace, fields, { rowCount, columns }, firstRow) => ({
+      firstRow,
+      rowCount,
+      fields,
+      columns: fields.map((field, index) => copyColumn(workspace, field.type, columns[index]!)),
+    }),
+  );
+}
+
+/** The rows of a file or a folder in order, as plain objects with exact values. */
+export function readRows(place: string, options: ScanOptions = {}): AsyncGenerator<Row, void> {
+  const convert: Convert<Row[]> = (workspace, fields, { rowCount, columns }) =>
+    rowsOf(workspace, fields, columns, rowCount);
+  return rowByRow(convertBatches(place, options, ROW_BATCH_BYTES, convert), options.signal);
+}

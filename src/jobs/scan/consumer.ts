@@ -1,0 +1,78 @@
+import type { Span } from "../../batch/arena.ts";
+import type { Batch } from "../../batch/vector.ts";
+import { LakeproofError } from "../../schema/error.ts";
+import type { Handler, ThreadContext } from "../pool/handlers.ts";
+import { Parcels } from "../sink/parcels.ts";
+import { fileError } from "./open-file.ts";
+import type { FilePart, Scan, ScanTask } from "./scan.ts";
+import { Scanner } from "./scanner.ts";
+
+/** Counts for each piece beside its bytes, so that a thread does not run ahead by countless small ones. */
+const PIECE_BYTES = 256 << 10;
+
+/**
+ * Sends a piece to the main thread, where pieces arrive in row order: plain data, and the bytes of `spans` back to
+ * back. Both are copied at once. Resolves when there is room for more.
+ */
+export type Send<Content> = (content: Content, spans?: Span[]) => Promise<void>;
+
+/** What a job does with rows, on the thread that decoded them. */
+export interface Consumer<Content> {
+  /** The batch is gone once this resolves. */
+  add(batch: Batch, send: Send<Content>): void | Promise<void>;
+  /** Called after the last batch of each task. */
+  finish?(send: Send<Content>): Promise<void>;
+}
+
+export interface ScanReport<Content> {
+  /** Rows that were read since the last report. */
+  rowCount: number;
+  /** Missing in a task's last report. */
+  piece?: { content: Content; parcel: Uint8Array };
+}
+
+/** The handler of a job that scans. */
+export function handleScan<Content>(
+  { workspace, isStopped }: ThreadContext,
+  scan: Scan,
+  consumer: Consumer<Content>,
+): Handler<ScanTask, ScanReport<Content>> {
+  const scanner = new Scanner(workspace, scan, () => {
+    if (isStopped()) throw new Error("The job was stopped.");
+  });
+  const parcels = new Parcels();
+  let unreported = 0;
+
+  function report(piece?: ScanReport<Content>["piece"]): ScanReport<Content> {
+    const rowCount = unreported;
+    unreported = 0;
+    return { rowCount, piece };
+  }
+
+  async function consume(part: FilePart, send: Send<Content>): Promise<void> {
+    for await (const batch of scanner.read(part)) {
+      unreported += batch.rowCount;
+      try {
+        await consumer.add(batch, send);
+      } catch (error) {
+        throw error instanceof LakeproofError ? fileError(part.file.name, error) : error;
+      }
+    }
+  }
+
+  const handler: Handler<ScanTask, ScanReport<Content>> = async (task, sendEarly) => {
+    const send: Send<Content> = (content, spans = []) => {
+      const byteLength = spans.reduce((sum, span) => sum + span.length, 0);
+      const parcel = parcels.pack(
+        spans.map((span) => workspace.viewOf(span)),
+        byteLength,
+      );
+      return sendEarly(report({ content, parcel }), byteLength + PIECE_BYTES);
+    };
+    for (const part of task) await consume(part, send);
+    await consumer.finish?.(send);
+    return report();
+  };
+  handler.close = () => scanner.close();
+  return handler;
+}

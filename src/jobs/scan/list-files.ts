@@ -1,0 +1,79 @@
+import { posix } from "node:path";
+import { formatOfName, INPUT_FORMATS, isTextFormat } from "../../formats/readers.ts";
+import { LakeproofError } from "../../schema/error.ts";
+import { suggest } from "../../schema/suggest.ts";
+import { openStorage } from "../../storage/open.ts";
+import { spoolStream } from "../../storage/spool.ts";
+import type { Entry, Storage } from "../../storage/storage.ts";
+import type { ScanOptions } from "./options.ts";
+import type { StoredFile } from "./scan.ts";
+
+export interface ListedFile extends StoredFile {
+  /** The folders between the place that was asked for and the file. */
+  folders: string[];
+}
+
+export interface Listing {
+  /** At least one, in order of path. */
+  files: ListedFile[];
+  /** To be called once the files have been read. */
+  release(): void;
+}
+
+/** As in Hadoop, Spark and PyArrow. Spark too reads a partition column whose name starts with `_`. */
+function isHidden({ path, isFolder }: Entry): boolean {
+  const name = posix.basename(path);
+  return name.startsWith(".") || (name.startsWith("_") && !(isFolder && name.includes("=")));
+}
+
+/** Hive and Spark leave such files for tasks that had no rows. An empty `.parquet` file is a damaged one. */
+function isPlaceholder({ path, size }: Entry): boolean {
+  if (size > 0) return false;
+  const format = formatOfName(path);
+  return format === undefined || isTextFormat(format);
+}
+
+async function collect(
+  storage: Storage,
+  folder: string,
+  found: Entry[],
+  signal?: AbortSignal,
+): Promise<void> {
+  signal?.throwIfAborted();
+  for (const entry of await storage.list(folder)) {
+    if (isHidden(entry)) continue;
+    if (entry.isFolder) await collect(storage, entry.path, found, signal);
+    else if (!isPlaceholder(entry)) found.push(entry);
+  }
+}
+
+async function filesAt(place: string, signal?: AbortSignal): Promise<ListedFile[]> {
+  const storage = await openStorage(place);
+  const root = await storage.stat("");
+  if (!root) throw new LakeproofError(`There is no file or folder ${place}. Check the path.`);
+  const entries = root.isFolder ? [] : [root];
+  if (root.isFolder) await collect(storage, "", entries, signal);
+  if (entries.length === 0) {
+    throw new LakeproofError(
+      `The folder ${place} holds no data files. Names that start with . or _ are skipped, so give such a file's own path.`,
+    );
+  }
+  return entries.map((entry) => {
+    const path = storage.locate(entry.path);
+    return { path, name: path, byteLength: entry.size, folders: entry.path.split("/").slice(0, -1) };
+  });
+}
+
+/** The data files at a place: a file, a folder with all that lies below it, or `-` for standard input. */
+export async function listFiles(place: string, { inputFormat, signal }: ScanOptions): Promise<Listing> {
+  if (inputFormat !== undefined && !INPUT_FORMATS.includes(inputFormat)) {
+    throw new LakeproofError(`lakeproof cannot read ${inputFormat}. ${suggest(inputFormat, INPUT_FORMATS)}`);
+  }
+  const spool = await spoolStream(place, signal);
+  const files = await filesAt(spool?.path ?? place, signal);
+  for (const file of files) {
+    file.format = inputFormat;
+    if (spool) file.name = spool.name;
+  }
+  return { files, release: () => spool?.remove() };
+}

@@ -1,0 +1,49 @@
+import { threadCount } from "../options.ts";
+import { WorkerPool } from "../pool/pool.ts";
+import { listFiles } from "./list-files.ts";
+import type { ScanJobOptions } from "./options.ts";
+import type { ScanPlan, StoredFile } from "./scan.ts";
+import { TASK_BYTES } from "./tasks.ts";
+
+export interface OpenScan {
+  pool: WorkerPool;
+  plan: ScanPlan;
+  /** All files at the place, those that the filter rules out too. */
+  listed: StoredFile[];
+  close(): Promise<void>;
+}
+
+/** Plans a scan of a file, a folder or `-`, with threads to run it on. */
+export async function openScan(place: string, options: ScanJobOptions): Promise<OpenScan> {
+  const pool = new WorkerPool(threadCount(options), options.signal);
+  let release: (() => void) | undefined;
+  async function close(): Promise<void> {
+    await pool.close();
+    release?.();
+  }
+  try {
+    const listing = await listFiles(place, options);
+    const listed = listing.files;
+    release = listing.release;
+    // The worker starts on another core while the rest of the program loads on this one.
+    if (options.limit === undefined && listed.some((file) => file.byteLength >= TASK_BYTES)) pool.warmUp();
+    const { planFiles } = await import("./plan.ts");
+    return { pool, plan: await planFiles(pool, listed, options), listed, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+export async function withScan<T>(
+  place: string,
+  options: ScanJobOptions,
+  work: (open: OpenScan) => Promise<T>,
+): Promise<T> {
+  const open = await openScan(place, options);
+  try {
+    return await work(open);
+  } finally {
+    await open.close();
+  }
+}

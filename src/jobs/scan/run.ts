@@ -1,0 +1,64 @@
+import { Workspace } from "../../batch/workspace.ts";
+import type { JobKind, ResultOf, TaskOf } from "../pool/handlers.ts";
+import type { Assignment, Job, WorkerPool } from "../pool/pool.ts";
+import { releaseParcel } from "../sink/parcels.ts";
+import type { ScanReport } from "./consumer.ts";
+import type { ScanJobOptions } from "./options.ts";
+import type { ScanFile, ScanPlan } from "./scan.ts";
+import { Scanner } from "./scanner.ts";
+import { type PlannedTask, planTasks } from "./tasks.ts";
+
+type ScanKind = { [Kind in JobKind]: ResultOf<Kind> extends ScanReport<unknown> ? Kind : never }[JobKind];
+type ContentOf<Kind extends ScanKind> = ResultOf<Kind> extends ScanReport<infer Content> ? Content : never;
+
+export interface ScanJob<Kind extends ScanKind> extends Omit<Job<Kind>, "inline"> {
+  /** Takes what the consumer sends, on the main thread and in row order. The bytes last until it resolves. */
+  receive?(content: ContentOf<Kind>, bytes: Uint8Array): void | Promise<void>;
+}
+
+export function byteCountOf(files: ScanFile[]): number {
+  return files.reduce((sum, file) => sum + file.byteLength, 0);
+}
+
+/** Runs a job whose handler is `handleScan` over every row of a plan. Gives the number of rows. */
+export async function runScan<Kind extends ScanKind>(
+  pool: WorkerPool,
+  { scan, files }: ScanPlan,
+  job: ScanJob<Kind>,
+  { onProgress }: ScanJobOptions,
+): Promise<number> {
+  const progress = { rowsDone: 0, bytesDone: 0, byteCount: byteCountOf(files) };
+  onProgress?.({ ...progress });
+
+  function assign({ task, bytesDone }: PlannedTask): Assignment<TaskOf<Kind>, ResultOf<Kind>> {
+    async function receive(result: unknown): Promise<void> {
+      const { rowCount, piece } = result as ScanReport<ContentOf<Kind>>;
+      progress.rowsDone += rowCount;
+      if (piece) {
+        await job.receive?.(piece.content, piece.parcel);
+        releaseParcel(piece.parcel);
+      } else progress.bytesDone = bytesDone;
+      onProgress?.({ ...progress });
+    }
+    return { task: task as TaskOf<Kind>, receive };
+  }
+
+  const scanner = new Scanner(new Workspace(pool.kernels), scan, () => {});
+  // Only a thread that reads the rows in order knows when it has enough of them.
+  const tasks =
+    scan.limit === undefined
+      ? planTasks(scanner, files)
+      : [{ task: files.map((file) => ({ file })), bytesDone: progress.byteCount }].values();
+  try {
+    const first = await tasks.next();
+    const second = await tasks.next();
+    const assignments = async function* () {
+      for (const { done, value } of [first, second]) if (!done) yield assign(value);
+      for await (const planned of tasks) yield assign(planned);
+    };
+    await pool.run({ ...job, inline: second.done === true }, assignments());
+    return progress.rowsDone;
+  } finally {
+    scanner.close();
+  }
+}

@@ -1,0 +1,59 @@
+import type { Filter } from "../../filter/filter.ts";
+import type { ReadOptions } from "../../formats/reader.ts";
+import type { InputFormat } from "../../formats/readers.ts";
+import type { MappedField } from "../../schema/resolve.ts";
+import type { Field, Literal } from "../../schema/types.ts";
+import type { Table } from "../../spec/dataset.ts";
+
+// All of this is plain data, so that it can be sent to a worker.
+
+export interface StoredFile {
+  /** Where it is opened. */
+  path: string;
+  /** The file as messages name it. */
+  name: string;
+  byteLength: number;
+  /** Recognised on opening, unless it is given. */
+  format?: InputFormat;
+  /** Columns that have one value in the whole file, by name. */
+  constants?: Map<string, Literal>;
+}
+
+/** The rows that a spec describes, read as if they lay in a file. */
+export interface GeneratedFile {
+  table: Table;
+  name: string;
+  byteLength: number;
+  constants?: undefined;
+}
+
+export type ScanFile = StoredFile | GeneratedFile;
+
+/** Which rows and columns to take from any file. */
+export interface Scan {
+  /** The columns of every batch. */
+  fields: Field[];
+  /** `fields` in the same order, whole where the filter needs them, and then the filter's other columns. */
+  readFields: Field[];
+  filter?: Filter;
+  limit?: number;
+  /** Whether the ids in the files mean the same as those of the fields. If not, names alone count. */
+  trustsIds: boolean;
+  nameMapping?: MappedField[];
+  text: ReadOptions;
+}
+
+export interface ScanPlan {
+  scan: Scan;
+  /** In row order. */
+  files: ScanFile[];
+}
+
+export interface FilePart {
+  file: ScanFile;
+  /** By default, all. */
+  splits?: number[];
+}
+
+/** What one thread reads at a go. */
+export type ScanTask = FilePart[];

@@ -1,0 +1,46 @@
+import { rowsWithin, splitRows } from "../../batch/row-source.ts";
+import type { Workspace } from "../../batch/workspace.ts";
+import type { FileReader } from "../../formats/reader.ts";
+import { createGenerator, shapeOf } from "../../generate/generator.ts";
+import type { Table } from "../../spec/dataset.ts";
+import { narrowVectors } from "./columns.ts";
+import type { QueryOptions } from "./options.ts";
+import { planQuery } from "./query.ts";
+import type { ScanPlan } from "./scan.ts";
+
+const BATCH_BYTES = 1 << 20;
+const SPLIT_BYTES = 4 << 20;
+/** Keeps the list short for any number of rows. */
+const MOST_SPLITS = 1 << 14;
+
+function rowBytesOf(table: Table): number {
+  return shapeOf(table).sizes.reduce((sum, size) => sum + size.typical, 0);
+}
+
+/** A scan of the rows that a spec describes. */
+export async function planTable(table: Table, options: QueryOptions): Promise<ScanPlan> {
+  const query = await planQuery(shapeOf(table).fields, options);
+  const file = { table, name: table.name, byteLength: table.rowCount * rowBytesOf(table) };
+  return { scan: { ...query, trustsIds: true, text: {} }, files: [file] };
+}
+
+/** Its tables stay in the workspace's `constants` arena. */
+export function readerOfTable(workspace: Workspace, table: Table): Omit<FileReader, "details"> {
+  const { fields, sizes } = shapeOf(table);
+  const generator = createGenerator(workspace, table);
+  const splitRowCount = Math.max(rowsWithin(SPLIT_BYTES, sizes), Math.ceil(table.rowCount / MOST_SPLITS));
+  const ranges = [...splitRows({ start: table.firstRow, count: table.rowCount }, splitRowCount)];
+  const rowBytes = rowBytesOf(table);
+  return {
+    fields,
+    splits: ranges.map(({ count }) => ({ rowCount: count, byteLength: count * rowBytes })),
+    async *read(split, projection) {
+      const positions = projection.map(({ name }) => fields.findIndex((field) => field.name === name));
+      const whole = positions.map((position) => fields[position]!);
+      for (const { start, count } of splitRows(ranges[split]!, rowsWithin(BATCH_BYTES, sizes))) {
+        const vectors = positions.map((position) => generator.read(position, start, count));
+        yield { rowCount: count, columns: narrowVectors(vectors, whole, projection) };
+      }
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import type { ScanFile, ScanTask } from "./scan.ts";
+import type { Scanner } from "./scanner.ts";
+
+// Tasks are cut by the files alone, so whatever is made from one task is the same at any thread count.
+
+/** A file below this size goes to a thread whole and unopened. Splits are joined up to it. */
+export const TASK_BYTES = 4 << 20;
+/** Ends a task early where rows take next to no room. */
+const TASK_ROWS = 1 << 20;
+const MOST_FILES_PER_TASK = 128;
+
+export interface PlannedTask {
+  task: ScanTask;
+  /** How much of the input lies behind once this task is done. */
+  bytesDone: number;
+}
+
+/** Cuts files into tasks of a good size, and leaves out the splits that statistics rule out. */
+export async function* planTasks(scanner: Scanner, files: ScanFile[]): AsyncGenerator<PlannedTask> {
+  let task: ScanTask = [];
+  let bytes = 0;
+  let rows = 0;
+  let bytesBefore = 0;
+  const isFull = () => bytes >= TASK_BYTES || rows >= TASK_ROWS || task.length >= MOST_FILES_PER_TASK;
+
+  function finish(bytesDone: number): PlannedTask {
+    const planned = { task, bytesDone };
+    task = [];
+    bytes = 0;
+    rows = 0;
+    return planned;
+  }
+
+  for (const file of files) {
+    if (file.byteLength < TASK_BYTES) {
+      task.push({ file });
+      bytes += file.byteLength;
+    } else {
+      const splits = await scanner.splitsOf(file);
+      for (const [position, { index, byteLength, rowCount = 0 }] of splits.entries()) {
+        if (task.at(-1)?.file !== file) task.push({ file, splits: [] });
+        task.at(-1)!.splits!.push(index);
+        bytes += byteLength;
+        rows += rowCount;
+        if (isFull())
+          yield finish(bytesBefore + Math.floor((file.byteLength * (position + 1)) / splits.length));
+      }
+    }
+    bytesBefore += file.byteLength;
+    if (isFull()) yield finish(bytesBefore);
+  }
+  if (task.length > 0) yield finish(bytesBefore);
+}

@@ -1,0 +1,21 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { attempt } from "./file-system.ts";
+
+function identityOf(path: string): string {
+  const { dev, ino } = statSync(path, { bigint: true });
+  return `${dev}-${ino}`;
+}
+
+/** Whether a local path, which need not exist, is one of these files or folders or lies below one, by any name. */
+export function liesWithin(path: string, places: string[]): boolean {
+  return attempt(`use ${path}`, () => {
+    const identities = new Set(places.map(identityOf));
+    let existing = resolve(path);
+    while (!existsSync(existing)) existing = dirname(existing);
+    for (let real = realpathSync(existing); !identities.has(identityOf(real)); real = dirname(real)) {
+      if (real === dirname(real)) return false;
+    }
+    return true;
+  });
+}
