@@ -9,5 +9,5 @@ export async function loadTable(spec: string | Spec, options: ReadOptions): Prom
   const matches = tables.filter(({ name }) => options.table === undefined || name === options.table);
   if (matches.length === 1) return matches[0]!;
   const names = tables.map((table) => table.name).join(", ");
-  throw new LakeproofError(`Choose one of the spec's tables with --table: ${names}.`);
+  throw new LakeproofError(`Set --table to one of the spec's tables: ${names}.`);
 }
