@@ -1,4 +1,4 @@
-import { LOWER_E, MINUS, POINT, QUOTE, UPPER_E, ZERO } from "./ascii";
+import { LOWER_E, MINUS, POINT, QUOTE, UPPER_E, ZERO, ZEROS } from "./ascii";
 import { Digits, EIGHT_DIGITS, SIXTEEN_DIGITS } from "./digits";
 import { Shortest } from "./shortest";
 
@@ -28,6 +28,14 @@ export class Floats {
 
     store<u8>(start, MINUS);
     const cursor = start + negative;
+    if (fractionBits === 52 && style === JAVA_STYLE) {
+      // Control files round their doubles. So few digits that read back the same are the shortest.
+      const absolute = abs(reinterpret<f64>(bits));
+      const scaled = nearest(absolute * 1e4);
+      if (scaled >= 10 && scaled < 1e11 && scaled / 1e4 === absolute) {
+        return Floats.writeFourPlaces(cursor, u64(i64(scaled)));
+      }
+    }
     const exponent = max(biased, 1) - (highestExponent >> 1) - fractionBits;
     if (biased === 0) return writeSubnormal(cursor, fraction, exponent, fractionBits, style);
     const significand = fraction | (u64(1) << fractionBits);
@@ -36,6 +44,16 @@ export class Floats {
     let digits = uneven ? 0 : Shortest.clearDigits(significand, exponent, decimalExponent);
     if (digits === 0) digits = Shortest.digits(significand, exponent, uneven, decimalExponent, 0);
     return Floats.writeDecimal(cursor, digits, decimalExponent, style);
+  }
+
+  /** Ten-thousandths, below 10^11, without the zeros that follow the first decimal place. */
+  @inline static writeFourPlaces(cursor: usize, scaled: u64): usize {
+    const whole = scaled / 10_000;
+    const point = Digits.writeShort(cursor, whole);
+    const places = u32(Digits.four(u32(scaled - whole * 10_000)));
+    store<u8>(point, POINT);
+    store<u32>(point, places, 1);
+    return point + 5 - (clz((places ^ u32(ZEROS)) | 1) >> 3);
   }
 
   /** Lays out `digits * 10^exponent`. */

@@ -26,10 +26,6 @@ export function readOverrides(
   if (scale !== undefined && rowCount !== undefined) {
     place.report("--scale chooses the number of rows. Leave out --num-rows and --size.");
   }
-  // Only control files have this default. They state no row count, and a range for every field.
-  if (defaultFormat === "delimited" && (edges || scale !== undefined)) {
-    place.report(`${edges ? "--edges" : "--scale"} needs a spec, and this is a control file. Leave it out.`);
-  }
   if (scale === 0) place.report("--scale must be above 0.");
   const keys = {
     rowCount: wholeNumber(0, MOST_ROWS, "The number of rows."),

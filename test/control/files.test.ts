@@ -33,6 +33,30 @@ test("later rows and their row ids continue the first ones", async ({ sandbox })
   expect(later).toEqual([texts.slice(7, 9), ["7", "8"]]);
 });
 
+test("--scale multiplies the rows, and --edges brings the ends of each range", async ({ sandbox }) => {
+  const range = { min: "2001", max: "2099" };
+  const [longs, floats, texts, years, , nested] = await printedColumns(
+    sandbox,
+    [
+      { number: { type: "long", min: -5e12, max: 5e12 } },
+      { number: { type: "float", min: 0.1, max: 9999.9 } },
+      { string: { random: { min: 0, max: 9, chars: "ab" } } },
+      { "start.stop": { format: "yyyy", range } },
+      { nested: { delimiter: ",", repeats: 2, repeatsDelimiter: ";", fields: [{ number: { max: 1e9 } }] } },
+    ],
+    ["--edges", "--scale", "30"],
+  );
+  const endsOf = (cells) => [Math.min(...cells), Math.max(...cells)];
+  expect(longs).toHaveLength(3000);
+  expect([longs, floats, years, nested.join(";").split(";")].map(endsOf)).toEqual([
+    [-5e12, 5e12],
+    [0.1, 9999.9],
+    [2001, 2099],
+    [0, 1e9 - 1],
+  ]);
+  expect(texts.filter((text) => !/^[ab]{0,9}$/.test(text))).toEqual([]);
+});
+
 test("a pool is the same on every shard", async ({ sandbox }) => {
   const fields = [{ string: { random: { pool: { size: 10 } } } }];
   const [first] = await printedColumns(sandbox, fields);

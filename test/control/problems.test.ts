@@ -83,6 +83,7 @@ test("flags that cannot take effect are refused", async ({ sandbox }) => {
   sandbox.useSpec({ fields: ONE_FIELD });
   await sandbox.fails("--row-id column1", /The row id has this column's name/);
   await sandbox.fails("--compression snappy", /none, gzip, zstd/);
+  await sandbox.fails("--edges", /Edge values cannot take effect/);
   sandbox.useSpec({ delimiter: "," });
   await sandbox.fails("", /Add "fields"/);
 });

@@ -65,8 +65,6 @@ const table = (name, column = {}) => ({ name, columns: [{ name: "c", type: "int8
 
 test.for([
   [{ tables: [table("a"), table("A")] }, {}, /used twice/],
-  [{ fields: [{ number: {} }] }, { edges: true }, /--edges needs a spec/],
-  [{ fields: [{ number: {} }] }, { scale: 2 }, /--scale needs a spec/],
   [{ tables: [table("../a")] }, {}, /lead out/],
   [{ tables: [table("a")], numRows: 4 }, {}, /Move it into a table/],
   [{ tables: [table("a"), table("b")] }, { rowCount: 4 }, /Use --scale/],
