@@ -5,12 +5,13 @@ import chdb
 from chdb_data import QUERIES
 from job import GROUP_ROWS, THREADS, arguments
 
-FORMATS = {"arrow": "Arrow", "avro": "Avro", "parquet": "Parquet"}
+FORMATS = {"arrow": "Arrow", "avro": "Avro", "orc": "ORC", "parquet": "Parquet"}
 SETTINGS = f"""
     max_threads = {THREADS},
     max_block_size = 16384,
     output_format_arrow_compression_method = 'none',
     output_format_avro_codec = 'snappy',
+    output_format_orc_compression_method = 'snappy',
     output_format_parquet_compression_method = 'snappy',
     output_format_parquet_row_group_size = {GROUP_ROWS},
     output_format_parquet_max_dictionary_size = 8192,
@@ -21,4 +22,8 @@ SETTINGS = f"""
 workload, rows, file_format, path = arguments()
 quoted_path = path.replace("\\", "\\\\").replace("'", "\\'")
 target = f"INTO OUTFILE '{quoted_path}' FORMAT {FORMATS[file_format]}"
-chdb.query(f"{QUERIES[workload](rows)} {target} SETTINGS {SETTINGS}")
+query = QUERIES[workload](rows)
+if (workload, file_format) == ("events", "orc"):
+    # Its ORC writer refuses a UUID, stores bytes as invalid text, and stores an enum as its number.
+    query = f"SELECT * REPLACE (toString(session) AS session, toString(status) AS status) FROM ({query})"
+chdb.query(f"{query} {target} SETTINGS {SETTINGS}")

@@ -33,7 +33,24 @@ def write_arrow(tables, schema, path):
             writer.write_table(table)
 
 
-WRITERS = {"arrow": write_arrow, "parquet": write_parquet}
+def for_orc(column):
+    """The ORC writer takes no dictionaries, UUIDs or 64-bit decimals."""
+    if pa.types.is_dictionary(column.type):
+        return column.cast(column.type.value_type)
+    if pa.types.is_decimal64(column.type):
+        return column.cast(pa.decimal128(column.type.precision, column.type.scale))
+    return column.chunk(0).storage if column.type == pa.uuid() else column
+
+
+def write_orc(tables, _schema, path):
+    from pyarrow import orc
+
+    with orc.ORCWriter(path, compression="snappy", batch_size=10000) as writer:
+        for table in tables:
+            writer.write(pa.Table.from_arrays(list(map(for_orc, table.columns)), table.column_names))
+
+
+WRITERS = {"arrow": write_arrow, "orc": write_orc, "parquet": write_parquet}
 
 
 def write(tables, file_format, path):

@@ -20,10 +20,12 @@ const BLOCKS_BETWEEN_TRIES = 15;
 const WORTHWHILE_RATIO = 0.98;
 /** More than the header and base values of any run take. */
 const RUN_OVERHEAD_BYTES = 32;
+/** So many zeros are whole values in every encoding. */
+const SPARE_BYTES = 8;
 
 /**
  * One stream of a stripe, in the output arena. Every write ends its runs and its compression block, so that it is
- * compressed while it is in the processor's cache, and a row group starts at the start of both.
+ * compressed while it is in the processor's cache, and no row group starts inside either.
  */
 export class OutputStream {
   readonly spans: Span[] = [];
@@ -34,6 +36,8 @@ export class OutputStream {
   readonly #compress: Compressor | undefined;
   readonly #blockSize: number;
   #blocksToStore = 0;
+  /** Where the last block starts, and how many bytes it holds. */
+  #lastBlock = [0, 0];
 
   constructor({ workspace, startCompressor, blockSize }: StreamSettings) {
     this.workspace = workspace;
@@ -42,7 +46,8 @@ export class OutputStream {
   }
 
   startGroup(): void {
-    this.positions.push(this.#compress ? [this.length, 0] : [this.length]);
+    // The end of the last block, not the start of the next: there may be none, and Java's reader then fails to seek.
+    this.positions.push(this.#compress ? [...this.#lastBlock] : [this.length]);
   }
 
   write({ address, length }: Span): void {
@@ -51,6 +56,7 @@ export class OutputStream {
       const block = { address: address + done, length: Math.min(blockSize, length - done) };
       const spans = this.#compressed(block) ?? [this.#stored(block)];
       this.spans.push(...spans);
+      this.#lastBlock = [this.length, block.length];
       this.length += totalLength(spans);
     }
   }
@@ -61,8 +67,11 @@ export class OutputStream {
     scratch.scoped(() => this.write(scratch.fill(capacity, encode)));
   }
 
-  /** Writes what is held back. */
-  finish(): void {}
+  finish(): void {
+    // Java's reader fails to seek to a stream's very end, where row groups without values would start.
+    if (this.#compress || this.length === 0 || this.positions.at(-1)?.[0] !== this.length) return;
+    this.write({ address: this.workspace.filled(SPARE_BYTES, 0), length: SPARE_BYTES });
+  }
 
   #compressed(block: Span): Span[] | undefined {
     if (!this.#compress || block.length <= TINY_BYTES || this.#blocksToStore-- > 0) return undefined;
@@ -152,5 +161,6 @@ export class FlagStream extends RunStream {
 
   override finish(): void {
     if (this.#held.length > 0) this.writeEqualFlags(0, 8 - this.#held.length);
+    super.finish();
   }
 }

@@ -68,6 +68,7 @@ export class StringEncoder implements ValueEncoder<LeafVector> {
   }
 
   finish(): EncodedValues {
+    for (const stream of [this.#bytes, this.#lengths, this.#indices]) stream.finish();
     if (!this.#dictionary) {
       return {
         encoding: "DIRECT_V2",
