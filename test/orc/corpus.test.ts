@@ -7,7 +7,7 @@ import { parseLiteral } from "../../src/schema/literal.ts";
 import { childrenOf } from "../../src/schema/traverse.ts";
 import type { DataType, Field, Literal } from "../../src/schema/types.ts";
 import { exactOf, expectSameColumns } from "../support/exact-values.ts";
-import { readColumns } from "../support/mutate.ts";
+import { fuzzReader, readColumns } from "../support/mutate.ts";
 import { SHARED } from "../support/paths.ts";
 
 const FOLDER = join(SHARED ?? "", "corpus/orc");
@@ -69,6 +69,14 @@ describe.skipIf(!SHARED)("the ORC project's example files", () => {
       const { fields, columns } = await read(name);
       const actual = columns.map((values, index) => asPrinted(fields[index]!, values).map(exactOf));
       expectSameColumns(fields, actual, expectedColumns(expectedOf(name), fields));
+    },
+  );
+
+  it.each(["TestOrcFile.testUnionAndTimestamp.orc", "TestOrcFile.testTimestamp.orc"])(
+    "%s survives damage",
+    async (name) => {
+      const { refusals } = await fuzzReader(openReader, readFileSync(join(FOLDER, name)), { runs: 60 });
+      expect(refusals).toBeGreaterThan(5);
     },
   );
 

@@ -174,6 +174,12 @@ describe("statistics are left out", () => {
   });
 });
 
+it("widens other writers' bounds on local times by a day", async () => {
+  const statistics = { timestamps: { minimumUtc: 86_400_000n, maximumUtc: 86_400_001n } };
+  const bounds = { min: 0n, max: 172_800_001_999_999n };
+  expect(await statisticsOf("timestamp", { statistics })).toMatchObject(bounds);
+});
+
 it("refuses encrypted columns, whose masks would pass for values", async () => {
   const footer = { encryption: { variants: [new Uint8Array(2)] } };
   await expect(valuesOf("int", 0, { footer })).rejects.toThrow("encrypted columns");

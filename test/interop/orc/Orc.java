@@ -41,9 +41,9 @@ public class Orc {
     var options = OrcFile.readerOptions(new Configuration(false)).useUTCTimestamp(true);
     Reader reader = OrcFile.createReader(new Path(job.path), options.convertToProlepticGregorian(true));
     List<Row> rows = read(reader, reader.rows(), Integer.MAX_VALUE);
-    List<TypeDescription> types = reader.getSchema().getChildren();
+    List<TypeDescription> types = Objects.requireNonNullElse(reader.getSchema().getChildren(), List.of(reader.getSchema()));
     List<Object> columns = new ArrayList<>();
-    for (int column = 0; types != null && column < types.size(); column++) {
+    for (int column = 0; column < types.size(); column++) {
       int index = column;
       columns.add(rows.stream().map(row -> exact(types.get(index), row.values.get(index))).toList());
     }
@@ -70,8 +70,9 @@ public class Orc {
       // A batch ends where row groups are skipped, so its rows are consecutive.
       long first = records.getRowNumber();
       if (!records.nextBatch(batch)) break;
-      for (int row = 0; row < batch.size && schema.getChildren() != null; row++) {
-        rows.add(new Row(first + row, members(schema, batch.cols, row)));
+      for (int row = 0; row < batch.size; row++) {
+        boolean isStruct = schema.getChildren() != null;
+        rows.add(new Row(first + row, isStruct ? members(schema, batch.cols, row) : Arrays.asList(valueOf(schema, batch.cols[0], row))));
       }
     }
     return rows;

@@ -1,6 +1,13 @@
 import { isUtf8 } from "node:buffer";
 import { parseDecimal, unscaled } from "../../../schema/literal-number.ts";
-import { type Literal, SECONDS_PER_DAY, TICKS_PER_SECOND, type TimeUnit } from "../../../schema/types.ts";
+import { isIntegral, rangeOf } from "../../../schema/literal-primitive.ts";
+import {
+  type DataType,
+  type Literal,
+  SECONDS_PER_DAY,
+  TICKS_PER_SECOND,
+  type TimeUnit,
+} from "../../../schema/types.ts";
 import type { LeafStatistics } from "../../reader.ts";
 import { OWN_WRITER } from "../enums.ts";
 import type { ColumnStatistics } from "../messages.ts";
@@ -91,6 +98,12 @@ function boundsOf(tail: Tail, column: StoredColumn, statistics: ColumnStatistics
   }
 }
 
+function isValueOf(type: DataType, bound: Literal | undefined): boolean {
+  if (typeof bound !== "bigint" || !isIntegral(type)) return bound !== undefined;
+  const { min, max } = rangeOf(type);
+  return bound >= min && bound <= max;
+}
+
 /** What a stripe's statistics say of a leaf, less what its writer is known to get wrong. `slotCount` counts nulls too. */
 export function statedStatistics(
   tail: Tail,
@@ -102,7 +115,7 @@ export function statedStatistics(
   if (!statistics || valueCount === undefined) return undefined;
   if ((tail.postscript.writerVersion ?? 0) < FIRST_WITH_SOUND_STRIPES) return undefined;
   const [min, max] = valueCount > 0 ? boundsOf(tail, column, statistics) : [];
-  const hasBounds = min !== undefined && max !== undefined;
+  const hasBounds = [min, max].every((bound) => isValueOf(column.field.type, bound));
   return {
     ...(hasBounds && { min, max }),
     ...(hasBounds && column.field.type.kind === "float" && { nanCount: 0 }),
@@ -122,5 +135,8 @@ export function safeStatistics(
   if (type.kind !== "timestamp" || stated.min === undefined || tail.footer.writer === OWN_WRITER)
     return stated;
   const margin = (type.utc ? 1n : SECONDS_PER_DAY) * TICKS_PER_SECOND[type.unit];
-  return { ...stated, min: (stated.min as bigint) - margin, max: (stated.max as bigint) + margin };
+  const [min, max] = [(stated.min as bigint) - margin, (stated.max as bigint) + margin];
+  return isValueOf(type, min) && isValueOf(type, max)
+    ? { ...stated, min, max }
+    : { nullCount: stated.nullCount };
 }
