@@ -9,6 +9,7 @@ import { leavesOf, walkFields } from "../../src/schema/traverse.ts";
 import { parseType, typeName } from "../../src/schema/type-syntax.ts";
 import { TICKS_PER_SECOND } from "../../src/schema/types.ts";
 import { inputOfBytes } from "../../src/storage/input-file.ts";
+import { connectToDuckDb } from "../support/duckdb.ts";
 import { exactOf, expectSameColumns } from "../support/exact-values.ts";
 import { readColumns } from "../support/mutate.ts";
 import { PARQUET_CASES } from "../support/parquet/cases.ts";
@@ -136,6 +137,21 @@ test.each([
   const column = { name: "at", type: `timestamp(${unit})`, physicalType: "INT96", fixedValues: [value] };
   const { reader } = await open({ numRows: 20, columns: [column] });
   expect(typeName(reader.fields[0].type)).toBe(type);
+});
+
+test("an interval from DuckDB keeps its three parts", async () => {
+  const path = `${folder.path}/interval.parquet`;
+  await (await connectToDuckDb()).run(`COPY (SELECT INTERVAL '14 months 3 days 0.005 seconds') TO '${path}'`);
+  const { columns } = await readColumns(openReader, readFileSync(path));
+  expect(exactOf(columns[0][0])).toBe("0e000000" + "03000000" + "404b4c0000000000");
+});
+
+test("the deprecated levels unpack as in the example of Encodings.md", () => {
+  const workspace = new Workspace();
+  const levels = { address: workspace.scratch.allocate(8), length: 8 };
+  const packed = workspace.copyIn(Uint8Array.of(0b00000101, 0b00111001, 0b01110111));
+  workspace.kernels.unpackOldLevels(packed.address, 3, 8, levels.address);
+  expect([...workspace.viewOf(levels)]).toEqual([0, 1, 2, 3, 4, 5, 6, 7]);
 });
 
 test("memory does not grow with the row group", async () => {

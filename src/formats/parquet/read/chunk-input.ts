@@ -19,7 +19,7 @@ export interface GroupContext {
 const PRELOAD_BYTES = 1 << 22;
 const ALL_WINDOWS_BYTES = 1 << 24;
 const SMALLEST_WINDOW = 1 << 16;
-const LARGEST_WINDOW = 1 << 21;
+const LARGEST_WINDOW = 1 << 20;
 const HEADER_ROOM = 1 << 10;
 
 /** The bytes of a column chunk, front to back, through a window. */
@@ -59,6 +59,16 @@ export class ChunkInput {
     const rest = { address: window.address + kept.length, length: window.length - kept.length };
     await file.readInto(this.#offset + kept.length, () => workspace.viewOf(rest));
     this.loaded = window;
+  }
+
+  /** Lets go of a window that is used up, or that grew for one large page. */
+  trim(): void {
+    const isSpent =
+      this.remaining === 0 || (this.#longest > this.#windowBytes && this.loaded.length <= HEADER_ROOM);
+    if (!this.window || !isSpent) return;
+    this.window.release();
+    this.window = undefined;
+    this.loaded = { address: 0, length: 0 };
   }
 
   /** The next bytes, which are loaded. They last until the next `load`, or as long as `window` is shared. */

@@ -59,17 +59,12 @@ export class PageSource {
       const details = header.child(field);
       const length = header.count(2);
       const version2 = type === PAGE_TYPES.dataV2 ? details : undefined;
-      if (this.#isInPlace(stored, length, version2)) {
-        return {
-          type,
-          details,
-          body: skipBytes(stored, stored.length - length),
-          buffer: this.#input.window?.share(),
-        };
-      }
-      const body = this.#decompress(stored, length, version2);
+      const isInPlace = this.#isInPlace(stored, length, version2);
+      const buffer = isInPlace ? this.#input.window?.share() : this.#decompress(stored, length, version2);
+      const body = isInPlace ? skipBytes(stored, stored.length - length) : buffer!;
+      this.#input.trim();
       await this.#codec.releaseMemory();
-      return { type, details, body, buffer: body };
+      return { type, details, body, buffer };
     }
   }
 

@@ -15,6 +15,7 @@ const BATCH_ROWS = 1 << 14;
 const BATCH_BYTES = 1 << 23;
 /** All columns together stop loading pages here, which caps a batch whose rows are far above the average. */
 const BUFFERED_BYTES = 1 << 25;
+const COLUMNS_AT_ONCE = 16;
 
 /** What the row groups of one file share. */
 export interface FileContext {
@@ -56,14 +57,19 @@ async function openColumns(
   });
 }
 
-/** All columns load at once, for remote files. None is left loading into freed memory when another fails. */
+/** Several columns load at once, for remote files. None is left loading into freed memory when another fails. */
 async function bufferAll(readers: ColumnReader[], wanted: number): Promise<number> {
   const byteLimit = BUFFERED_BYTES / readers.length;
-  const results = await Promise.allSettled(readers.map((reader) => reader.buffer(wanted, byteLimit)));
-  return results.reduce((rows, result, index) => {
-    if (result.status === "rejected") throw named(readers[index]!.column, result.reason);
-    return Math.min(rows, result.value);
-  }, wanted);
+  let rows = wanted;
+  for (let start = 0; start < readers.length; start += COLUMNS_AT_ONCE) {
+    const some = readers.slice(start, start + COLUMNS_AT_ONCE);
+    const results = await Promise.allSettled(some.map((reader) => reader.buffer(rows, byteLimit)));
+    for (const [index, result] of results.entries()) {
+      if (result.status === "rejected") throw named(some[index]!.column, result.reason);
+      rows = Math.min(rows, result.value);
+    }
+  }
+  return rows;
 }
 
 function takeFrom(reader: ColumnReader, rowCount: number, isLast: boolean): Entries {
