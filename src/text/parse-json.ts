@@ -54,7 +54,7 @@ function errorOf(
     case "unknownKey":
       return new TextError(
         address,
-        `${place} has the key ${found()}, which neither the first rows nor a schema have. Remove it, or state it in a schema.`,
+        `${place} has the key ${found()}, which neither the first rows nor a schema have. Remove it, or state it in a schema (--schema).`,
       );
     case "repeatedKey":
       return new TextError(address, `${place} has the key ${shown(names[detail]!)} twice. Remove one.`);
@@ -63,7 +63,7 @@ function errorOf(
         address,
         path === ""
           ? `The line holds ${found()}, which is not a JSON object. Write one object a line; jq -c '.[]' does that to an array.`
-          : `${place} holds ${found()} where ${expected} belongs. Correct the value, or state the column as json in a schema.`,
+          : `${place} holds ${found()} where ${expected} belongs. Correct the value, or state the column as a string in a schema (--schema).`,
       );
     default:
       return new TextError(

@@ -52,7 +52,7 @@ function misfitOf(column: TextColumn, type: PrimitiveType, piece: Piece): TextEr
   const value = column.isJson && !piece.isQuoted ? excerpt.replace(/^"|"$/g, "") : excerpt;
   return new TextError(
     piece.address,
-    `Column ${column.path} holds ${value}, but the first rows made it ${typeName(type)}. Correct the value, or state the column's type in a schema.`,
+    `Column ${column.path} holds ${value}, but the first rows made it ${typeName(type)}. Correct the value, or state the column's type in a schema (--schema).`,
   );
 }
 

@@ -31,13 +31,13 @@ function checkHeader(first: CsvRecord, below: CsvRecord[]): void {
   if (value !== undefined) {
     throw new TextError(
       first.address,
-      `The first row holds ${shown(value)}, so it may be data or the columns' names. State whether the file has a header.`,
+      `The first row holds ${shown(value)}, so it may be data or the columns' names. Say whether the file has a header, with --header or --no-header.`,
     );
   }
   if (namesGroups(first, below)) {
     throw new TextError(
       first.address,
-      "The header seems to have two rows. Remove the upper one, or state that the file has a header to take it as it is.",
+      "The header seems to have two rows. Remove the upper one, or pass --header to take it as it is.",
     );
   }
 }

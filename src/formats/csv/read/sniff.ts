@@ -110,7 +110,7 @@ function chooseDelimiter(workspace: Workspace, text: Span, options: ReadOptions)
   if (rival) {
     throw new TextError(
       best.first!.address,
-      `The file reads as a table with ${JSON.stringify(best.delimiter)} or with ${JSON.stringify(rival)} between its fields. State the delimiter.`,
+      `The file reads as a table with ${JSON.stringify(best.delimiter)} or with ${JSON.stringify(rival)} between its fields. State the delimiter with --delimiter.`,
     );
   }
   return best;

@@ -111,7 +111,7 @@ export function errorOf({ reason, address, detail }: Stop, { delimiter, columnCo
   if (reason === "strayQuote") {
     return new TextError(
       address,
-      `Text follows the quote that closes a field. Write a quote inside a field as two, or state the delimiter if it is not ${JSON.stringify(delimiter)}.`,
+      `Text follows the quote that closes a field. Write a quote inside a field as two, or pass --delimiter if it is not ${JSON.stringify(delimiter)}.`,
     );
   }
   if (detail > MOST_COLUMNS)
