@@ -21,6 +21,33 @@ class Round {
   }
 }
 
+/** Takes one step from each value whose address is in `pending`, and keeps there those that must go on. */
+function walk<IsInverse>(key: u64, size: u64, pending: usize, end: usize): usize {
+  const width = 64 - clz((size - 1) | 1);
+  const mask = u64.MAX_VALUE >> (64 - width);
+  const shift = (width + 1) >> 1;
+  const secondKey = Random.mix(key + GAMMA);
+  const thirdKey = Random.mix(key + 2 * GAMMA);
+  let kept = pending;
+  for (let cursor = pending; cursor < end; cursor += 4) {
+    const slot = load<usize>(cursor);
+    let value = load<u64>(slot);
+    if (isBoolean<IsInverse>()) {
+      value = Round.undo(value, thirdKey, FIRST_INVERSE, mask, shift);
+      value = Round.undo(value, secondKey, SECOND_INVERSE, mask, shift);
+      value = Round.undo(value, key, FIRST_INVERSE, mask, shift);
+    } else {
+      value = Round.apply(value, key, FIRST_FACTOR, mask, shift);
+      value = Round.apply(value, secondKey, SECOND_FACTOR, mask, shift);
+      value = Round.apply(value, thirdKey, FIRST_FACTOR, mask, shift);
+    }
+    store<u64>(slot, value);
+    store<usize>(kept, slot);
+    kept += usize(value >= size) << 2;
+  }
+  return kept;
+}
+
 /** Numbers that are not below `size` give 0. `pending` is room for `count` addresses. */
 export function permuteIndices(
   key: u64,
@@ -31,11 +58,6 @@ export function permuteIndices(
   pending: usize,
   out: usize,
 ): void {
-  const width = 64 - clz((size - 1) | 1);
-  const mask = u64.MAX_VALUE >> (64 - width);
-  const shift = (width + 1) >> 1;
-  const secondKey = Random.mix(key + GAMMA);
-  const thirdKey = Random.mix(key + 2 * GAMMA);
   let end = pending;
   for (let offset: usize = 0; offset < count << 3; offset += 8) {
     const value = load<u64>(values + offset);
@@ -44,26 +66,7 @@ export function permuteIndices(
     end += usize(value < size) << 2;
   }
   // Pass by pass, since a loop for each value would mispredict its end half of the time.
-  while (end > pending) {
-    let kept = pending;
-    for (let cursor = pending; cursor < end; cursor += 4) {
-      const slot = load<usize>(cursor);
-      let value = load<u64>(slot);
-      if (isInverse) {
-        value = Round.undo(value, thirdKey, FIRST_INVERSE, mask, shift);
-        value = Round.undo(value, secondKey, SECOND_INVERSE, mask, shift);
-        value = Round.undo(value, key, FIRST_INVERSE, mask, shift);
-      } else {
-        value = Round.apply(value, key, FIRST_FACTOR, mask, shift);
-        value = Round.apply(value, secondKey, SECOND_FACTOR, mask, shift);
-        value = Round.apply(value, thirdKey, FIRST_FACTOR, mask, shift);
-      }
-      store<u64>(slot, value);
-      store<usize>(kept, slot);
-      kept += usize(value >= size) << 2;
-    }
-    end = kept;
-  }
+  while (end > pending) end = isInverse ? walk<bool>(key, size, pending, end) : walk<i32>(key, size, pending, end);
 }
 
 /**

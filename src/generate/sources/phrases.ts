@@ -8,10 +8,12 @@ import type { SourceContext, ValueSource, ValuesOf } from "../source.ts";
 
 /** The three words that kernels/shape/phrases.ts reads for a list. */
 function storeList(workspace: Workspace, words: string[]): number[] {
-  const offsets = new Uint32Array(words.length + 1);
-  for (const [index, word] of words.entries()) offsets[index + 1] = offsets[index]! + Buffer.byteLength(word);
-  const data = workspace.copyIn(Buffer.from(words.join("")), workspace.constants);
-  return [data.address, workspace.copyIn(offsets, workspace.constants).address, words.length];
+  const entryBytes = 4 + words.reduce((most, word) => Math.max(most, Buffer.byteLength(word)), 0);
+  const entries = Buffer.alloc(words.length * entryBytes);
+  for (const [index, word] of words.entries()) {
+    entries.writeUint32LE(entries.write(word, index * entryBytes + 4), index * entryBytes);
+  }
+  return [workspace.copyIn(entries, workspace.constants).address, entryBytes, words.length];
 }
 
 function storeForms(workspace: Workspace, forms: string[][][]): Address {
@@ -34,10 +36,10 @@ export function phrases(context: SourceContext, values: ValuesOf<"phrases">): Va
     const { count } = positions;
     const draws = random.bits64(positions);
     const offsets = scratch.allocate((count + 1) * 4);
-    const formCount = indices ? 1n : BigInt(values.forms.length);
-    const listCount = indices ? numbered.listCount : 0;
     const data = scratch.fill(count * largest, (out) =>
-      kernels.composePhrases(draws, validity, count, forms, formCount, indices, listCount, offsets, out),
+      indices
+        ? kernels.numberPhrases(draws, validity, count, forms, indices, numbered.listCount, offsets, out)
+        : kernels.composePhrases(draws, validity, count, forms, BigInt(values.forms.length), offsets, out),
     );
     return { kind: "bytes", length: count, validity, offsets, data: data.address };
   };
