@@ -35,3 +35,4 @@ export type { DataType, Field } from "./schema/types.ts";
 export type { FormatName } from "./schema/writer-options.ts";
 export type { Overrides } from "./spec/dataset.ts";
 export { type ColumnSpec, type Spec, SpecError, type SpecProblem } from "./spec/load.ts";
+export type { TableSpec } from "./spec/spec-keys.ts";

@@ -1,17 +1,23 @@
 import { join } from "node:path";
 import { ROOT } from "../../test/support/paths.ts";
-import { lakeproof, memoryTarget, speedTarget } from "../contenders.ts";
+import { lakeproof, memoryTarget } from "../contenders.ts";
 import { measureSourceCosts } from "../source-costs.ts";
-import { type Case, type Contender, type Suite, THREADS } from "../suite.ts";
+import { type Case, type Contender, type Result, type Suite, type Target, THREADS } from "../suite.ts";
 
-const PEOPLE = 2_000_000;
+/** The rivals write fewer rows, which still take them several times as long. Their start-up is 1 to 2% of that. */
+const ROWS = { ours: 10_000_000, rivals: 1_000_000 };
 const SOURCES = "bench/workloads/sources.json";
 
+function rateTarget(ours: Result, rival: Result, atLeast: number): Target {
+  const value = ROWS.ours / ours.seconds / (ROWS.rivals / rival.seconds);
+  return { name: `rows a second against ${rival.name}`, value, unit: "x", atLeast };
+}
+
 function realisticCase(): Case {
-  const ours = lakeproof("bench/workloads/people.json", ["-f", "csv", "-n", `${PEOPLE}`]);
+  const ours = lakeproof("bench/workloads/people.json", ["-f", "csv", "-n", `${ROWS.ours}`]);
   const job = (script: string, output: string) => [
     join(ROOT, "bench/rivals", script),
-    `${PEOPLE}`,
+    `${ROWS.rivals}`,
     `${THREADS}`,
     output,
   ];
@@ -27,8 +33,9 @@ function realisticCase(): Case {
     name: "realistic",
     contenders: [ours, faker, mimesis],
     targets: (resultOf) => [
-      speedTarget(resultOf(ours), [resultOf(faker)], 50),
-      speedTarget(resultOf(ours), [resultOf(mimesis)], 20),
+      rateTarget(resultOf(ours), resultOf(faker), 50),
+      rateTarget(resultOf(ours), resultOf(mimesis), 20),
+      memoryTarget(resultOf(ours), 300),
     ],
   };
 }

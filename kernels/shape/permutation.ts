@@ -66,7 +66,8 @@ export function permuteIndices(
     end += usize(value < size) << 2;
   }
   // Pass by pass, since a loop for each value would mispredict its end half of the time.
-  while (end > pending) end = isInverse ? walk<bool>(key, size, pending, end) : walk<i32>(key, size, pending, end);
+  while (end > pending)
+    end = isInverse ? walk<bool>(key, size, pending, end) : walk<i32>(key, size, pending, end);
 }
 
 /**

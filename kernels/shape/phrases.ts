@@ -1,4 +1,4 @@
-import { GAMMA, Random } from "../random/splitmix";
+import { GAMMA } from "../random/splitmix";
 
 // A phrase is a word from each list of one form. A form is the addresses of its first list and of its end. A list
 // is three uint32 words, and each of its entries is a uint32 length and then the text.
@@ -7,26 +7,29 @@ const ENTRY_BYTES = 4;
 const SIZE = 8;
 const LIST_BYTES = 12;
 const TEXT = 4;
+/** Knuth's, for a linear congruential generator of 64 bits, whose high half is sound. */
+const MULTIPLIER: u64 = 6364136223846793005;
 
 class Words {
   /** Returns the end of what it wrote. */
   @inline static append(list: usize, index: usize, cursor: usize): usize {
-    const entry = load<usize>(list, ENTRIES) + index * load<usize>(list, ENTRY_BYTES);
-    const length = load<usize>(entry);
+    const entryBytes = load<usize>(list, ENTRY_BYTES);
+    const entry = load<usize>(list, ENTRIES) + index * entryBytes;
     v128.store(cursor, v128.load(entry, TEXT));
-    for (let done: usize = 16; done < length; done += 16) v128.store(cursor + done, v128.load(entry + done, TEXT));
-    return cursor + length;
+    // The whole entry, since a branch on the word's own length would be mispredicted.
+    for (let done: usize = 16; done + TEXT < entryBytes; done += 16) {
+      v128.store(cursor + done, v128.load(entry + done, TEXT));
+    }
+    return cursor + load<usize>(entry);
   }
 
-  /** A random word from each list. The first takes the draw's high half, and the others draws that it seeds. */
+  /** A random word from each list. The draw seeds a short, cheap stream. */
   @inline static appendRandom(firstList: usize, end: usize, draw: u64, start: usize): usize {
     let cursor = start;
-    let state = draw;
     let bits = draw;
     for (let list = firstList; list < end; list += LIST_BYTES) {
       cursor = Words.append(list, usize(((bits >> 32) * u64(load<u32>(list, SIZE))) >> 32), cursor);
-      state += GAMMA;
-      bits = Random.mix(state);
+      bits = bits * MULTIPLIER + GAMMA;
     }
     return cursor;
   }

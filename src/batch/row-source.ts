@@ -5,7 +5,7 @@ import { type Batch, sliceVector, type Vector } from "./vector.ts";
 export interface ColumnSize {
   /** Bytes a row on average. */
   typical: number;
-  /** Bytes that no row exceeds. */
+  /** Bytes that no row exceeds, but for edge values: these come at fixed intervals, and count by their share. */
   largest: number;
 }
 

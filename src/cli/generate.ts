@@ -45,7 +45,7 @@ async function run({ config, ...flags }: Flags, signal: AbortSignal): Promise<vo
   const onSized = (rowCount: number) =>
     console.error(`${formatBytes(flags.size!)} is about ${countOf(rowCount, "row")}.`);
   const result = await withProgressBar(flags.output === STANDARD_OUTPUT, (onProgress) =>
-    generate(config, { ...withOverrides(flags), signal, onProgress, onSized }),
+    generate(config, { ...withOverrides(flags), signal, onProgress, onSized, onNote: console.error }),
   );
   console.error(summaryOf(result));
 }

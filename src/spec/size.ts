@@ -55,11 +55,16 @@ function literalBytes(type: DataType, literal: Literal): number {
   );
 }
 
-function phraseSize(form: string[][]): ValueSize {
-  return sum([
-    exactly(OFFSET_BYTES),
-    ...form.map((words) => oneOf(words.map((word) => Buffer.byteLength(word)))),
-  ]);
+function phraseSize(forms: string[][][]): ValueSize {
+  // Forms share their lists, which are long.
+  const lists = new Map(
+    [...new Set(forms.flat())].map((words) => [words, oneOf(words.map((word) => Buffer.byteLength(word)))]),
+  );
+  const sizes = forms.map((form) => sum(form.map((words) => lists.get(words)!)));
+  return {
+    typical: OFFSET_BYTES + sum(sizes).typical / sizes.length,
+    largest: OFFSET_BYTES + Math.max(...sizes.map((size) => size.largest)),
+  };
 }
 
 function textSize(part: string | Column): ValueSize {
@@ -93,13 +98,8 @@ export function sizeOfValues(type: DataType, values: Values): ValueSize {
       return sizeOfValues(type, values.of);
     case "reference":
       return ordinarySize(values.key);
-    case "phrases": {
-      const sizes = values.forms.map(phraseSize);
-      return {
-        typical: sum(sizes).typical / sizes.length,
-        largest: Math.max(...sizes.map((size) => size.largest)),
-      };
-    }
+    case "phrases":
+      return phraseSize(values.forms);
     case "template":
       return sum([exactly(OFFSET_BYTES), ...values.parts.map(textSize)]);
     case "list":

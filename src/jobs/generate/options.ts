@@ -26,6 +26,8 @@ export interface GenerateOptions extends Overrides, JobOptions {
   size?: number;
   /** Hears the row count that `size` came to, before any row is written. */
   onSized?: (rowCount: number) => void;
+  /** Hears of edge cases that the format cannot hold, before any row is written. */
+  onNote?: (note: string) => void;
   /** Also replaces files that lakeproof did not write, where they are in the way. */
   overwrite?: boolean;
 }

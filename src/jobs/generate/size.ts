@@ -1,7 +1,8 @@
 import { rowsWithin } from "../../batch/row-source.ts";
 import { Workspace } from "../../batch/workspace.ts";
 import { createGenerator, shapeOf } from "../../generate/generator.ts";
-import { loadDataset, type Spec } from "../../spec/load.ts";
+import type { Spec } from "../../spec/load.ts";
+import { loadForFormat } from "../load.ts";
 import { splitColumns } from "../partition/hive.ts";
 import { checkOptionsFor, type GenerateOptions } from "./options.ts";
 import { createTableWriter, type WriteSetup } from "./write-rows.ts";
@@ -32,7 +33,7 @@ export async function rowsForSize(
   size: number,
   kernels: WebAssembly.Module,
 ): Promise<number> {
-  const dataset = await loadDataset(spec, { ...options, rowCount: 1 });
+  const { dataset } = await loadForFormat(spec, { ...options, rowCount: 1 });
   checkOptionsFor(dataset, options);
   const setup = {
     table: splitColumns(dataset.tables[0]!, options.partitionBy ?? []).stored,

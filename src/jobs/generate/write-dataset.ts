@@ -1,6 +1,7 @@
 import { Workspace } from "../../batch/workspace.ts";
 import type { Dataset } from "../../spec/dataset.ts";
-import { loadDataset, type Spec } from "../../spec/load.ts";
+import type { Spec } from "../../spec/load.ts";
+import { loadForFormat } from "../load.ts";
 import type { WorkerPool } from "../pool/pool.ts";
 import type { Destination } from "../sink/destination.ts";
 import { checkOptionsFor, type GenerateOptions, type GenerateResult } from "./options.ts";
@@ -14,10 +15,14 @@ export async function loadSized(
   pool: WorkerPool,
   options: GenerateOptions,
 ): Promise<Dataset> {
-  if (options.size === undefined) return loadDataset(spec, options);
-  const rowCount = await rowsForSize(spec, options, options.size, pool.kernels);
-  options.onSized?.(rowCount);
-  return loadDataset(spec, { ...options, rowCount });
+  let { rowCount } = options;
+  if (options.size !== undefined) {
+    rowCount = await rowsForSize(spec, options, options.size, pool.kernels);
+    options.onSized?.(rowCount);
+  }
+  const { dataset, notes } = await loadForFormat(spec, { ...options, rowCount });
+  for (const note of notes) options.onNote?.(note);
+  return dataset;
 }
 
 /** Writes every table to the destination, and leaves it to the caller to commit. */

@@ -1,34 +1,34 @@
 import { createRequire } from "node:module";
-import type { LocaleDefinition } from "@faker-js/faker";
+import type { Faker } from "@faker-js/faker";
 import { choice } from "../key-kinds.ts";
 import type { ValueSource } from "./source.ts";
 
-type Topic = "person" | "company" | "location" | "word" | "lorem";
-type Definitions = { [Name in Topic]: NonNullable<LocaleDefinition[Name]> };
 type Forms = string[][][];
+type Definitions = Faker["definitions"];
 
 /** RFC 2606 reserves these, so no address reaches anyone. */
 const EXAMPLE_DOMAINS = ["example.com", "example.net", "example.org"];
+/** Pads forms to one length, which the processor then predicts. */
+const NOTHING = [""];
+/** The first is the form of unique sentences. */
 const SENTENCE_WORDS = [8, 4, 5, 6, 7, 9, 10];
 
 /** Loaded on first use, as most specs need none. */
-function loadWordLists() {
-  const { faker } = createRequire(import.meta.url)("@faker-js/faker/locale/en");
-  const { person, company, location, word, lorem } = faker.rawDefinitions as Definitions;
-  // Single words, so that other words never join into the same text.
-  const plain = (words?: readonly string[] | null): string[] =>
-    [...new Set(words)].filter((each) => /^[A-Za-z]+$/.test(each));
-  return {
-    firstNames: plain(Object.values(person.first_name!).flat()),
-    lastNames: plain(person.last_name!.generic),
-    legalForms: plain(company.legal_entity_type as string[]),
-    adjectives: plain(word.adjective),
-    nouns: plain(word.noun),
-    filler: plain(lorem.word),
-    cities: [...location.city_name!],
-    countries: [...location.country!],
-    countryCodes: location.country_code!.map(({ alpha2 }) => alpha2),
-  };
+function loadDefinitions(): Definitions {
+  return createRequire(import.meta.url)("@faker-js/faker/locale/en").faker.definitions;
+}
+
+/** Single words, so that other words never join into the same text. */
+function plain(words: readonly string[]): string[] {
+  return [...new Set(words)].filter((word) => /^[A-Za-z]+$/.test(word));
+}
+
+function firstNames({ person }: Definitions): string[] {
+  return plain(Object.values(person.first_name).flat());
+}
+
+function lastNames({ person }: Definitions): string[] {
+  return plain(person.last_name.generic!);
 }
 
 function lower(words: string[]): string[] {
@@ -40,44 +40,47 @@ function between(before: string, words: string[], after = ""): string[] {
 }
 
 const RECIPES = {
-  firstName: ({ firstNames }) => [[firstNames]],
-  lastName: ({ lastNames }) => [[lastNames]],
-  name: ({ firstNames, lastNames }) => [[firstNames, between(" ", lastNames)]],
-  email({ firstNames, lastNames }) {
-    const first = lower(firstNames);
-    const dotted = between(".", lower(lastNames));
+  firstName: (lists) => [[firstNames(lists)]],
+  lastName: (lists) => [[lastNames(lists)]],
+  name: (lists) => [[firstNames(lists), between(" ", lastNames(lists))]],
+  email(lists) {
+    const first = lower(firstNames(lists));
+    const last = lower(lastNames(lists));
+    const dotted = between(".", last);
     const numbers = Array.from({ length: 999 }, (_, index) => `${index + 1}`);
     const domains = between("@", EXAMPLE_DOMAINS);
     return [
       [first, dotted, numbers, domains],
-      [first, dotted, [""], domains],
-      [first, between("_", lower(lastNames)), [""], domains],
-      [first, numbers, [""], domains],
+      [first, dotted, NOTHING, domains],
+      [first, between("_", last), NOTHING, domains],
+      [first, numbers, NOTHING, domains],
     ];
   },
-  company: ({ lastNames, legalForms }) => [
-    [lastNames, between(", ", lastNames), between(" and ", lastNames)],
-    [lastNames, between("-", lastNames), between(" ", legalForms)],
-    [lastNames, [" "], legalForms],
-  ],
-  city: ({ cities }) => [[cities]],
-  country: ({ countries }) => [[countries]],
-  countryCode: ({ countryCodes }) => [[countryCodes]],
-  url: ({ adjectives, nouns }) => [
-    [
-      between("https://", lower(nouns), "."),
-      between("", EXAMPLE_DOMAINS, "/"),
-      lower(adjectives),
-      between("-", lower(nouns)),
-    ],
-  ],
-  sentence({ filler }) {
-    const first = filler.map((word) => word[0]!.toUpperCase() + word.slice(1));
-    const middle = between(" ", filler);
-    const last = between(" ", filler, ".");
+  company(lists) {
+    const names = lastNames(lists);
+    const legalForms = between(" ", plain(lists.company.legal_entity_type as string[]));
+    return [
+      [names, between(", ", names), between(" and ", names)],
+      [names, between("-", names), legalForms],
+      [names, NOTHING, legalForms],
+    ];
+  },
+  city: ({ location }) => [[[...location.city_name]]],
+  country: ({ location }) => [[[...location.country]]],
+  countryCode: ({ location }) => [[location.country_code.map(({ alpha2 }) => alpha2)]],
+  url({ word }) {
+    const nouns = lower(plain(word.noun));
+    const domains = between("", EXAMPLE_DOMAINS, "/");
+    return [[between("https://", nouns, "."), domains, lower(plain(word.adjective)), between("-", nouns)]];
+  },
+  sentence({ lorem }) {
+    const words = plain(lorem.word);
+    const first = words.map((word) => word[0]!.toUpperCase() + word.slice(1));
+    const middle = between(" ", words);
+    const last = between(" ", words, ".");
     return SENTENCE_WORDS.map((count) => [first, ...Array<string[]>(count - 2).fill(middle), last]);
   },
-} satisfies Record<string, (lists: ReturnType<typeof loadWordLists>) => Forms>;
+} satisfies Record<string, (lists: Definitions) => Forms>;
 
 const REALISTIC_KEYS = {
   realistic: choice(Object.keys(RECIPES) as (keyof typeof RECIPES)[], "A kind of realistic English text."),
@@ -88,7 +91,7 @@ export const realistic: ValueSource<typeof REALISTIC_KEYS> = {
   askedBy: "realistic",
   suits: (type) => type.kind === "string",
   read(keys) {
-    const forms: Forms = RECIPES[keys.realistic!](loadWordLists());
+    const forms: Forms = RECIPES[keys.realistic!](loadDefinitions());
     const [words, ...others] = forms.flat();
     return others.length === 0 ? { kind: "set", values: words! } : { kind: "phrases", forms };
   },
