@@ -1,4 +1,4 @@
-import type { Address } from "../batch/arena.ts";
+import type { Address, Arena } from "../batch/arena.ts";
 import { vectorOfLiterals } from "../batch/literals.ts";
 import { flatten } from "../batch/select.ts";
 import { type BytesVector, type FixedVector, type LeafVector, spanOf, type Vector } from "../batch/vector.ts";
@@ -70,30 +70,48 @@ function overlayBytes(
   return { ...base, offsets, data };
 }
 
-/** Lays the pinned values over a leaf's own, whose memory it may reuse. */
-export function valuePins(
+type Overlay = (vector: Vector, positions: Positions) => Vector;
+
+/** Entry 0 stands for the leaf's own value. */
+function entriesOf(workspace: Workspace, type: DataType, pins: Pin[], arena: Arena): Vector {
+  const literals = pins.map(({ value, repeats }) => (repeats ? (value as string).repeat(repeats) : value!));
+  return vectorOfLiterals(workspace, type, [null, ...literals], arena);
+}
+
+function overlayOf(
   workspace: Workspace,
-  type: DataType,
-  edges?: Edges,
-): (vector: Vector, positions: Positions) => Vector {
-  const pins = edges?.pins.filter(({ value }) => value !== undefined && value !== null) ?? [];
+  edges: Edges | undefined,
+  pins: Pin[],
+  entries: () => Vector,
+): Overlay {
   const choose = compilePins(workspace, edges, 4, (pin) => pins.indexOf(pin) + 1 || undefined);
   if (!choose) return (vector) => vector;
-  // Entry 0 stands for the leaf's own value.
-  const literals = [null, ...pins.map(({ value }) => value!)];
-  const entries = vectorOfLiterals(workspace, type, literals, workspace.constants);
   return (vector, positions) => {
     const choices = workspace.filled(positions.count * 4, 0);
     if (choose(positions, choices) === 0) return vector;
     const base = flatten(workspace, vector as LeafVector);
-    if (base.kind === "bytes") return overlayBytes(workspace, base, entries as BytesVector, choices);
+    if (base.kind === "bytes") return overlayBytes(workspace, base, entries() as BytesVector, choices);
     workspace.kernels.overlayFixed(
       choices,
-      (entries as FixedVector).values,
+      (entries() as FixedVector).values,
       base.width,
       base.length,
       base.values,
     );
     return base;
   };
+}
+
+/** Lays the pinned values over a leaf's own, whose memory it may reuse. */
+export function valuePins(workspace: Workspace, type: DataType, edges?: Edges): Overlay {
+  const pins = edges?.pins.filter(({ value }) => value !== undefined && value !== null) ?? [];
+  if (pins.length === 0) return (vector) => vector;
+  const small = pins.filter(({ repeats }) => !repeats);
+  const large = pins.filter(({ repeats }) => repeats);
+  const stored = entriesOf(workspace, type, small, workspace.constants);
+  const withSmall = overlayOf(workspace, edges, small, () => stored);
+  const withLarge = overlayOf(workspace, edges, large, () =>
+    entriesOf(workspace, type, large, workspace.scratch),
+  );
+  return (vector, positions) => withLarge(withSmall(vector, positions), positions);
 }

@@ -64,6 +64,8 @@ export interface Pin {
   /** Set for a large case: the cycle, below `lapCount`, that it comes in. */
   lap?: number;
   value?: Literal;
+  /** A large text is `value` so many times over, and is put together only when it comes. */
+  repeats?: number;
   /** Of a list or map. Entries beyond `length.max` repeat the earlier ones. */
   length?: number;
 }

@@ -117,10 +117,10 @@ function ordinarySize({ field, values }: Column): ValueSize {
   return sizeOfValues(field.type, values);
 }
 
-function pinBytes({ field, values }: Column, { value, length = 0 }: Pin): number {
+function pinBytes({ field, values }: Column, { value, repeats = 1, length = 0 }: Pin): number {
   if (values.kind === "list" && length > values.length.max)
     return length * ordinarySize(values.element).typical;
-  return value === undefined ? 0 : literalBytes(field.type, value);
+  return value === undefined ? 0 : repeats * literalBytes(field.type, value);
 }
 
 /** The bytes that edge values add to a row, spread evenly over the rows in which they recur. */

@@ -5,15 +5,17 @@ import { innerColumns, walkColumns } from "../facts.ts";
 import { sizeOf } from "../size.ts";
 import { parseBound } from "../sources/range.ts";
 import { type Cases, floatCases, integralCases } from "./numbers.ts";
-import { binaryCases, bsonCases, geometryCases, jsonCases, textCases, uuidCases } from "./texts.ts";
+import { binaryCases, bsonCases, geometryCases, jsonCases, MEGABYTE, textCases, uuidCases } from "./texts.ts";
 
 /** Past the 1 MiB at which writers end a page. */
 const LONG_LIST_BYTES = 1.125 * 2 ** 20;
+/** Smaller entries are many enough for writers to end a page by their count. */
+const LEAST_ENTRY_BYTES = 4;
 const MOST_LONG_LIST_BYTES = 2 ** 24;
 const LARGE_CASES = ["megabyte", "long"];
 
 /** What a case asks of one field in one row. */
-export interface Demand extends Pick<Pin, "value" | "length"> {
+export interface Demand extends Pick<Pin, "value" | "repeats" | "length"> {
   column: Column;
   /** The index among the entries of the list or map that holds the field. */
   entry?: number;
@@ -91,7 +93,7 @@ function longLength(column: Column, element: Column, rules: Rules): number | und
   if (statedLength(rules.declarationOf(column)).max !== undefined) return undefined;
   if ([...walkColumns([element])].some((inner) => rules.isLeftAlone(inner))) return undefined;
   const { typical, largest } = sizeOf(element);
-  const length = Math.ceil(LONG_LIST_BYTES / typical);
+  const length = Math.ceil(LONG_LIST_BYTES / Math.max(typical, LEAST_ENTRY_BYTES));
   const isLonger =
     !allowsLength(column, length) && length >= (statedLength(rules.declarationOf(column)).min ?? 0);
   return isLonger && length * largest <= MOST_LONG_LIST_BYTES ? length : undefined;
@@ -132,7 +134,9 @@ export function casesOf(column: Column, rules: Rules): EdgeCase[] {
   const own: [string, Demand[][]][] = isLeaf
     ? Object.entries(leafCases(column, rules)).map(([name, values]) => [
         name,
-        values.map((value) => [{ column, value }]),
+        values.map((value) => [
+          { column, value, ...(value === MEGABYTE.unit && { repeats: MEGABYTE.repeats }) },
+        ]),
       ])
     : Object.entries(nestedCases(column, rules)).map(([name, row]) => [name, row ? [row] : []]);
   if (rules.allowsNull(column)) own.unshift(["null", [[{ column, value: null }]]]);

@@ -1,7 +1,8 @@
 import type { Bounds } from "../dataset.ts";
 import type { Cases } from "./numbers.ts";
 
-const MEGABYTE = 2 ** 20;
+/** The table of cases holds only the unit of this one. */
+export const MEGABYTE = { unit: "0123456789abcdef", repeats: 2 ** 16 };
 const EMOJI = "\u{1F600}";
 /** Writers cut the bounds in their statistics at these lengths. */
 const CUTS = [16, 64];
@@ -26,7 +27,7 @@ function stringCases(): Cases<string> {
     quotes: ["\"a\", 'b'", "\\"],
     lineBreaks: ["a\rb", "a\nb", "a\r\nb"],
     byteOrderMark: ["\uFEFFmarked"],
-    megabyte: ["0123456789abcdef".repeat(MEGABYTE / 16)],
+    megabyte: [MEGABYTE.unit],
   };
 }
 
@@ -45,11 +46,9 @@ function ofHex(cases: Cases<string>): Cases<Uint8Array> {
 export function textCases(length: Partial<Bounds>, chars?: string): Cases {
   const alphabet = new Set(chars);
   const isAllowed = (text: string): boolean => {
-    // Splitting a megabyte of ASCII into characters would be slow.
-    const count = Buffer.byteLength(text) === text.length ? text.length : [...text].length;
-    return (
-      fits(count, length) && (chars === undefined || [...new Set(text)].every((each) => alphabet.has(each)))
-    );
+    const characters = [...text];
+    const count = characters.length * (text === MEGABYTE.unit ? MEGABYTE.repeats : 1);
+    return fits(count, length) && (chars === undefined || characters.every((each) => alphabet.has(each)));
   };
   return mapCases(stringCases(), (values) => values.filter(isAllowed));
 }
