@@ -41,7 +41,8 @@ public class Orc {
     var options = OrcFile.readerOptions(new Configuration(false)).useUTCTimestamp(true);
     Reader reader = OrcFile.createReader(new Path(job.path), options.convertToProlepticGregorian(true));
     List<Row> rows = read(reader, reader.rows(), Integer.MAX_VALUE);
-    List<TypeDescription> types = Objects.requireNonNullElse(reader.getSchema().getChildren(), List.of(reader.getSchema()));
+    List<TypeDescription> types =
+        Objects.requireNonNullElse(reader.getSchema().getChildren(), List.of(reader.getSchema()));
     List<Object> columns = new ArrayList<>();
     for (int column = 0; column < types.size(); column++) {
       int index = column;
@@ -57,9 +58,11 @@ public class Orc {
       TypeDescription type = reader.getSchema().findSubtype(id);
       Map<String, String> attributes = new TreeMap<>();
       for (String name : type.getAttributeNames()) attributes.put(name, type.getAttributeValue(name));
-      described.add(Map.of("name", type.getChildren() == null ? type.toString() : type.getCategory().getName(), "attributes", attributes));
+      described.add(Map.of("name", type.getChildren() == null
+          ? type.toString() : type.getCategory().getName(), "attributes", attributes));
     }
-    return Map.of("columns", columns, "types", described, "parts", parts(reader), "faults", faults, "skipped", skipped);
+    return Map.of("columns", columns, "types", described, "parts", parts(reader), "faults", faults,
+        "skipped", skipped);
   }
 
   static List<Row> read(Reader reader, RecordReader records, int most) throws Exception {
@@ -72,7 +75,8 @@ public class Orc {
       if (!records.nextBatch(batch)) break;
       for (int row = 0; row < batch.size; row++) {
         boolean isStruct = schema.getChildren() != null;
-        rows.add(new Row(first + row, isStruct ? members(schema, batch.cols, row) : Arrays.asList(valueOf(schema, batch.cols[0], row))));
+        rows.add(new Row(first + row, isStruct
+            ? members(schema, batch.cols, row) : Arrays.asList(valueOf(schema, batch.cols[0], row))));
       }
     }
     return rows;
@@ -80,7 +84,8 @@ public class Orc {
 
   static List<Object> members(TypeDescription type, ColumnVector[] vectors, int row) {
     List<Object> values = new ArrayList<>();
-    for (ColumnVector vector : vectors) values.add(valueOf(type.getChildren().get(values.size()), vector, row));
+    for (ColumnVector vector : vectors) values.add(valueOf(type.getChildren()
+        .get(values.size()), vector, row));
     return values;
   }
 
@@ -90,15 +95,20 @@ public class Orc {
     if (!vector.noNulls && vector.isNull[row]) return null;
     if (vector instanceof LongColumnVector longs) {
       if (type.getCategory() == TypeDescription.Category.BOOLEAN) return longs.vector[row] != 0;
-      return vector instanceof DateColumnVector ? LocalDate.ofEpochDay(longs.vector[row]) : (Object) longs.vector[row];
+      return vector instanceof DateColumnVector
+          ? LocalDate.ofEpochDay(longs.vector[row]) : (Object) longs.vector[row];
     }
     if (vector instanceof DoubleColumnVector doubles) return doubles.vector[row];
     if (vector instanceof DecimalColumnVector decimals) return new HiveDecimalWritable(decimals.vector[row]);
     if (vector instanceof TimestampColumnVector times) return times.asScratchTimestamp(row).clone();
     if (vector instanceof StructColumnVector struct) return members(type, struct.fields, row);
     if (vector instanceof BytesColumnVector bytes) {
-      byte[] value = bytes.length[row] == 0 ? new byte[0] : Arrays.copyOfRange(bytes.vector[row], bytes.start[row], bytes.start[row] + bytes.length[row]);
-      return type.getCategory() == TypeDescription.Category.BINARY ? HexFormat.of().formatHex(value) : new String(value);
+      byte[] value =
+          bytes.length[row] == 0
+              ? new byte[0] : Arrays.copyOfRange(bytes.vector[row], bytes.start[row],
+                  bytes.start[row] + bytes.length[row]);
+      return type.getCategory() == TypeDescription.Category.BINARY
+          ? HexFormat.of().formatHex(value) : new String(value);
     }
     MultiValuedColumnVector lists = (MultiValuedColumnVector) vector;
     List<Object> entries = new ArrayList<>();
@@ -113,11 +123,14 @@ public class Orc {
   static Object exact(TypeDescription type, Object value) {
     if (value instanceof Long) return value.toString();
     if (value instanceof LocalDate date) return Long.toString(date.toEpochDay());
-    if (value instanceof Double number) return number.isNaN() ? "NaN" : HexFormat.of().toHexDigits(Double.doubleToLongBits(number));
+    if (value instanceof Double number)
+        return number.isNaN() ? "NaN" : HexFormat.of().toHexDigits(Double.doubleToLongBits(number));
     if (value instanceof HiveDecimalWritable decimal) return exact(type, decimal.getHiveDecimal());
-    if (value instanceof HiveDecimal decimal) return decimal.bigDecimalValue().setScale(type.getScale()).unscaledValue().toString();
+    if (value instanceof HiveDecimal decimal)
+        return decimal.bigDecimalValue().setScale(type.getScale()).unscaledValue().toString();
     if (value instanceof Timestamp time) {
-      return BigDecimal.valueOf(Math.floorDiv(time.getTime(), 1000), -9).add(new BigDecimal(time.getNanos())).toPlainString();
+      return BigDecimal.valueOf(Math.floorDiv(time.getTime(), 1000), -9).add(new BigDecimal(time.getNanos()))
+          .toPlainString();
     }
     if (!(value instanceof List<?> items)) return value;
     List<Object> converted = new ArrayList<>();
@@ -125,7 +138,8 @@ public class Orc {
     for (Object item : items) {
       converted.add(switch (type.getCategory()) {
         case LIST -> exact(children.get(0), item);
-        case MAP -> Arrays.asList(exact(children.get(0), ((List<?>) item).get(0)), exact(children.get(1), ((List<?>) item).get(1)));
+        case MAP -> Arrays.asList(exact(children.get(0), ((List<?>) item)
+            .get(0)), exact(children.get(1), ((List<?>) item).get(1)));
         default -> exact(children.get(converted.size()), item);
       });
     }
@@ -136,11 +150,14 @@ public class Orc {
   static List<String> seekEverywhere(Reader reader, List<Row> rows) throws Exception {
     List<String> faults = new ArrayList<>();
     RecordReader records = reader.rows();
-    for (int row = rows.size() - 1; row >= 0; row -= Math.max(reader.getRowIndexStride() == 0 ? 97 : reader.getRowIndexStride() / 2, 1)) {
+    for (int row =
+        rows.size() - 1; row >= 0;
+            row -= Math.max(reader.getRowIndexStride() == 0 ? 97 : reader.getRowIndexStride() / 2, 1)) {
       // Without an index, a reader seeks only forwards.
       if (reader.getRowIndexStride() == 0) records = reader.rows();
       records.seekToRow(row);
-      if (!read(reader, records, 1).get(0).equals(rows.get(row))) faults.add("A seek to row " + row + " reads other values.");
+      if (!read(reader, records, 1).get(0).equals(rows.get(row)))
+          faults.add("A seek to row " + row + " reads other values.");
     }
     return faults;
   }
@@ -159,7 +176,10 @@ public class Orc {
       default -> null;
     };
     // Java orders text as UTF-16 here, whoever wrote the file, which differs from ORC's order past U+FFFF.
-    boolean hasSurrogates = rows.stream().anyMatch(row -> row.values.get(column) instanceof String text && text.codePoints().anyMatch(point -> point > 0xffff));
+    boolean hasSurrogates =
+        rows.stream().anyMatch(row ->
+            row.values.get(column) instanceof String text
+                && text.codePoints().anyMatch(point -> point > 0xffff));
     if (type == null || hasSurrogates || rows.isEmpty()) return 0;
     String name = "`" + reader.getSchema().getFieldNames().get(column) + "`";
     long skipped = 0;
@@ -167,16 +187,23 @@ public class Orc {
       Object pivot = rows.get(pivotRow).values.get(column);
       boolean isEquality = pivotRow != rows.size() / 2;
       SearchArgument.Builder builder = SearchArgumentFactory.newBuilder().startAnd();
-      Object literal = pivot instanceof LocalDate date ? new java.sql.Date(date.toEpochDay() * 86_400_000) : pivot;
+      Object literal =
+          pivot instanceof LocalDate date ? new java.sql.Date(date.toEpochDay() * 86_400_000) : pivot;
       if (pivot == null) builder.isNull(name, type);
       else if (isEquality) builder.equals(name, type, literal);
       else builder.lessThan(name, type, literal);
-      Set<Row> found = new HashSet<>(read(reader, reader.rows(reader.options().searchArgument(builder.end().build(), new String[0])), Integer.MAX_VALUE));
+      Set<Row> found =
+          new HashSet<>(read(reader, reader.rows(reader.options().searchArgument(builder.end()
+              .build(), new String[0])), Integer.MAX_VALUE));
       skipped += rows.size() - found.size();
       for (Row row : rows) {
         Object value = row.values.get(column);
-        boolean matches = pivot == null || isEquality ? Objects.equals(value, pivot) : value != null && ((Comparable<Object>) value).compareTo(pivot) < 0;
-        if (!found.remove(row) && matches) faults.add("A search of " + name + " for " + pivot + " loses row " + row.number + ".");
+        boolean matches =
+            pivot == null || isEquality
+                ? Objects.equals(value, pivot) : value != null
+                    && ((Comparable<Object>) value).compareTo(pivot) < 0;
+        if (!found.remove(row) && matches)
+            faults.add("A search of " + name + " for " + pivot + " loses row " + row.number + ".");
       }
       if (!found.isEmpty()) faults.add("A search of " + name + " for " + pivot + " reads other values.");
     }
@@ -191,11 +218,15 @@ public class Orc {
       parts.add(part(reader, start, reader.getStripeStatistics().get(stripe).getColumnStatistics()));
       long count = reader.getStripes().get(stripe).getNumberOfRows();
       int stride = reader.getRowIndexStride();
-      OrcProto.RowIndex[] indexes = stride == 0 ? null : ((RecordReaderImpl) reader.rows()).readRowIndex(stripe, null, null).getRowGroupIndex();
+      OrcProto.RowIndex[] indexes =
+          stride == 0 ? null : ((RecordReaderImpl) reader.rows()).readRowIndex(stripe, null, null)
+              .getRowGroupIndex();
       for (int group = 0; stride > 0 && (long) group * stride < count; group++) {
         ColumnStatistics[] statistics = new ColumnStatistics[indexes.length];
         for (int id = 0; id < indexes.length; id++) {
-          statistics[id] = ColumnStatisticsImpl.deserialize(reader.getSchema().findSubtype(id), indexes[id].getEntry(group).getStatistics());
+          statistics[id] =
+              ColumnStatisticsImpl.deserialize(reader.getSchema().findSubtype(id), indexes[id].getEntry(group)
+                  .getStatistics());
         }
         parts.add(part(reader, start + (long) group * stride, statistics));
       }
@@ -209,7 +240,9 @@ public class Orc {
     for (int id = 1; id < statistics.length; id++) {
       TypeDescription type = reader.getSchema().findSubtype(id);
       long count = statistics[id].getNumberOfValues();
-      List<Object> measures = Arrays.stream(count == 0 ? new Object[0] : measures(statistics[id])).map(value -> exact(type, value)).toList();
+      List<Object> measures =
+          Arrays.stream(count == 0
+              ? new Object[0] : measures(statistics[id])).map(value -> exact(type, value)).toList();
       columns.add(Map.of("count", count, "hasNull", statistics[id].hasNull(), "measures", measures));
     }
     return Map.of("start", start, "count", statistics[0].getNumberOfValues(), "columns", columns);
@@ -217,14 +250,21 @@ public class Orc {
 
   static Object[] measures(ColumnStatistics statistics) {
     if (statistics instanceof BooleanColumnStatistics of) return new Object[] {of.getTrueCount()};
-    if (statistics instanceof IntegerColumnStatistics of) return new Object[] {of.getMinimum(), of.getMaximum(), of.isSumDefined() ? of.getSum() : null};
-    if (statistics instanceof DoubleColumnStatistics of) return new Object[] {of.getMinimum() + 0.0, of.getMaximum() + 0.0};
-    if (statistics instanceof DecimalColumnStatistics of) return new Object[] {of.getMinimum(), of.getMaximum()};
-    if (statistics instanceof DateColumnStatistics of) return new Object[] {of.getMinimumDayOfEpoch(), of.getMaximumDayOfEpoch()};
-    if (statistics instanceof TimestampColumnStatistics of) return new Object[] {of.getMinimumUTC(), of.getMaximumUTC()};
-    if (statistics instanceof StringColumnStatistics of) return new Object[] {of.getMinimum(), of.getMaximum(), of.getSum()};
+    if (statistics instanceof IntegerColumnStatistics of)
+        return new Object[] {of.getMinimum(), of.getMaximum(), of.isSumDefined() ? of.getSum() : null};
+    if (statistics instanceof DoubleColumnStatistics of)
+        return new Object[] {of.getMinimum() + 0.0, of.getMaximum() + 0.0};
+    if (statistics instanceof DecimalColumnStatistics of)
+        return new Object[] {of.getMinimum(), of.getMaximum()};
+    if (statistics instanceof DateColumnStatistics of)
+        return new Object[] {of.getMinimumDayOfEpoch(), of.getMaximumDayOfEpoch()};
+    if (statistics instanceof TimestampColumnStatistics of)
+        return new Object[] {of.getMinimumUTC(), of.getMaximumUTC()};
+    if (statistics instanceof StringColumnStatistics of)
+        return new Object[] {of.getMinimum(), of.getMaximum(), of.getSum()};
     if (statistics instanceof BinaryColumnStatistics of) return new Object[] {of.getSum()};
-    if (statistics instanceof CollectionColumnStatistics of) return new Object[] {of.getMinimumChildren(), of.getMaximumChildren(), of.getTotalChildren()};
+    if (statistics instanceof CollectionColumnStatistics of)
+        return new Object[] {of.getMinimumChildren(), of.getMaximumChildren(), of.getTotalChildren()};
     return new Object[0];
   }
 
@@ -233,7 +273,9 @@ public class Orc {
     settings.forEach(configuration::set);
     var options = OrcFile.writerOptions(configuration).setSchema(reader.getSchema()).useUTCTimestamp(true);
     VectorizedRowBatch batch = reader.getSchema().createRowBatch();
-    try (Writer writer = OrcFile.createWriter(new Path(path), options.setProlepticGregorian(true)); RecordReader records = reader.rows()) {
+    try (Writer writer =
+        OrcFile.createWriter(new Path(path), options.setProlepticGregorian(true)); RecordReader records =
+            reader.rows()) {
       while (records.nextBatch(batch)) writer.addRowBatch(batch);
     }
   }

@@ -18,12 +18,14 @@ public class WriteLocalTimes {
       VectorizedRowBatch batch = schema.createRowBatch(times.length);
       for (String time : times) {
         TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
-        ((LongColumnVector) batch.cols[1]).vector[batch.size] = Date.valueOf(time.substring(0, 10)).getTime() / 86_400_000;
+        ((LongColumnVector) batch.cols[1]).vector[batch.size] =
+            Date.valueOf(time.substring(0, 10)).getTime() / 86_400_000;
         TimeZone.setDefault(TimeZone.getTimeZone(arguments[zone]));
         ((TimestampColumnVector) batch.cols[0]).set(batch.size++, Timestamp.valueOf(time));
       }
       Path path = new Path(arguments[0], (zone - 1) + ".orc");
-      try (Writer writer = OrcFile.createWriter(path, OrcFile.writerOptions(new Configuration(false)).setSchema(schema))) {
+      try (Writer writer =
+          OrcFile.createWriter(path, OrcFile.writerOptions(new Configuration(false)).setSchema(schema))) {
         writer.addRowBatch(batch);
       }
     }
