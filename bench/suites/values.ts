@@ -40,7 +40,11 @@ function realisticCase(): Case {
   };
 }
 
-/** Each source's cost is taken in this process, where no start-up or format blurs it. */
+/**
+ * Each source's cost is taken in this process, where no start-up or format blurs it. Those that pass the bound do so
+ * for a reason: text is several times 8 bytes, unique text takes a division for each digit, and a large cardinality
+ * or a skewed key with orphans runs three or four cheaper sources.
+ */
 function sourcesCase(): Case {
   const ours = lakeproof(SOURCES, [], "all sources to Parquet");
   let costs = new Map<string, number>();

@@ -1,7 +1,14 @@
-import type { Address, Arena } from "../batch/arena.ts";
+import type { Address } from "../batch/arena.ts";
 import { vectorOfLiterals } from "../batch/literals.ts";
 import { flatten } from "../batch/select.ts";
-import { type BytesVector, type FixedVector, type LeafVector, spanOf, type Vector } from "../batch/vector.ts";
+import {
+  ALL_VALID,
+  type BytesVector,
+  type FixedVector,
+  type LeafVector,
+  spanOf,
+  type Vector,
+} from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import type { DataType } from "../schema/types.ts";
 import type { Edges, Pin } from "../spec/dataset.ts";
@@ -72,12 +79,16 @@ function overlayBytes(
 
 type Overlay = (vector: Vector, positions: Positions) => Vector;
 
-/** Entry 0 stands for the leaf's own value. */
-function entriesOf(workspace: Workspace, type: DataType, pins: Pin[], arena: Arena): Vector {
-  const literals = pins.map(({ value, repeats }) => (repeats ? (value as string).repeat(repeats) : value!));
-  return vectorOfLiterals(workspace, type, [null, ...literals], arena);
+/** An empty entry, and then the pin's text. */
+function repeatedText(workspace: Workspace, { value, repeats }: Pin): BytesVector {
+  const length = Buffer.byteLength(value as string) * repeats!;
+  const offsets = workspace.copyIn(Uint32Array.of(0, 0, length)).address;
+  const data = workspace.scratch.allocate(length);
+  workspace.bytes.fill(value as string, data, data + length);
+  return { kind: "bytes", length: 2, validity: ALL_VALID, offsets, data };
 }
 
+/** Entry 0 stands for the leaf's own value, and the others are the pins'. */
 function overlayOf(
   workspace: Workspace,
   edges: Edges | undefined,
@@ -107,11 +118,13 @@ export function valuePins(workspace: Workspace, type: DataType, edges?: Edges): 
   const pins = edges?.pins.filter(({ value }) => value !== undefined && value !== null) ?? [];
   if (pins.length === 0) return (vector) => vector;
   const small = pins.filter(({ repeats }) => !repeats);
-  const large = pins.filter(({ repeats }) => repeats);
-  const stored = entriesOf(workspace, type, small, workspace.constants);
-  const withSmall = overlayOf(workspace, edges, small, () => stored);
-  const withLarge = overlayOf(workspace, edges, large, () =>
-    entriesOf(workspace, type, large, workspace.scratch),
-  );
-  return (vector, positions) => withLarge(withSmall(vector, positions), positions);
+  const literals = [null, ...small.map(({ value }) => value!)];
+  const stored = vectorOfLiterals(workspace, type, literals, workspace.constants);
+  const overlays = [
+    overlayOf(workspace, edges, small, () => stored),
+    ...pins
+      .filter(({ repeats }) => repeats)
+      .map((pin) => overlayOf(workspace, edges, [pin], () => repeatedText(workspace, pin))),
+  ];
+  return (vector, positions) => overlays.reduce((laid, overlay) => overlay(laid, positions), vector);
 }
