@@ -48,6 +48,8 @@ export function resizeIntegers(
   outWidth: usize,
   out: usize,
 ): bool {
+  // The common case gets a loop of its own, in which the widths are constants.
+  if (width === 8 && outWidth === 16) return inline.always(convertWords(values, 8, count, 16, out));
   if (width > 8 || outWidth > 8) return convertWords(values, width, count, outWidth, out);
   if (signed) {
     if (width === 1) return convertFrom<i8>(values, count, outWidth, out);

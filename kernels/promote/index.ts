@@ -1,26 +1,5 @@
 import { doubleOfHalf } from "../vector/floats";
 
-/** Extends integers of 4, 8 or 16 bytes to 8, 16 or 32. */
-export function extendIntegers(
-  values: usize,
-  width: usize,
-  signed: bool,
-  count: usize,
-  outWidth: usize,
-  out: usize,
-): void {
-  for (let slot: usize = 0; slot < count; slot++) {
-    const source = values + slot * width;
-    const target = out + slot * outWidth;
-    let word = signed ? i64(load<i32>(source)) : i64(load<u32>(source));
-    for (let done: usize = 0; done < outWidth; done += 8) {
-      if (done + 8 <= width) word = load<i64>(source + done);
-      else if (done > 0) word >>= 63;
-      store<i64>(target + done, word);
-    }
-  }
-}
-
 /** Floats of 2 or 4 bytes to 4 or 8. */
 export function extendFloats(values: usize, width: usize, count: usize, outWidth: usize, out: usize): void {
   for (let slot: usize = 0; slot < count; slot++) {

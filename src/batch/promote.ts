@@ -4,6 +4,7 @@ import { formatLiteral } from "../schema/literal-format.ts";
 import type { Promotion } from "../schema/promotion.ts";
 import { typeName } from "../schema/type-syntax.ts";
 import type { PrimitiveType } from "../schema/types.ts";
+import { resizeIntegers } from "./expand.ts";
 import { literalAt } from "./literals.ts";
 import { flatten } from "./select.ts";
 import { asBytes, type FixedVector, type LeafVector } from "./vector.ts";
@@ -11,11 +12,10 @@ import type { Workspace } from "./workspace.ts";
 
 function extend(workspace: Workspace, from: PrimitiveType, vector: FixedVector, width: number): FixedVector {
   if (vector.width === width) return vector;
-  const { kernels, scratch } = workspace;
+  if (from.kind !== "float") return resizeIntegers(workspace, vector, width, orderOf(from) === "signed");
   const { length, validity } = vector;
-  const values = scratch.allocate(length * width);
-  if (from.kind === "float") kernels.extendFloats(vector.values, vector.width, length, width, values);
-  else kernels.extendIntegers(vector.values, vector.width, orderOf(from) === "signed", length, width, values);
+  const values = workspace.scratch.allocate(length * width);
+  workspace.kernels.extendFloats(vector.values, vector.width, length, width, values);
   return { kind: "fixed", width, length, validity, values };
 }
 

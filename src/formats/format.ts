@@ -3,6 +3,9 @@ import type { RowRange, RowSource, TableShape } from "../batch/row-source.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import type { WriterOptions } from "../schema/writer-options.ts";
 
+/** The key of the metadata that holds a field's exact type, where a format has only one near it. */
+export const EXACT_TYPE_KEY = "lakeproof.type";
+
 /** Plain data, from which every thread makes the same writer. */
 export interface WriteSettings extends TableShape {
   name: string;

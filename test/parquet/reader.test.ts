@@ -44,7 +44,7 @@ async function expectToReadBack(spec) {
   const outline = (list) =>
     [...walkFields(list)].map(({ field: { id, name, nullable } }) => [id, name, nullable]);
   expect(outline(fields)).toEqual(outline(written.fields));
-  const types = (leaves) => leaves.filter((_, index) => !isInt96(index)).map((leaf) => leaf.type);
+  const types = (leaves) => leaves.map((leaf) => leaf.type);
   expect(types(ours)).toEqual(types(theirs));
   expect(reader.splits.reduce((sum, split) => sum + split.rowCount, 0)).toBe(written.rowCount);
 }
@@ -133,10 +133,11 @@ test.each([
   ["us", "2020-01-01T00:00:00.000001", "timestamp(ns)"],
   ["us", "9999-12-31T23:59:59.999999", "timestamp(us)"],
   ["ms", "0001-01-01T00:00:00.001", "timestamp(us)"],
-])("INT96 from %s holding %s reads as %s", async (unit, value, type) => {
+])("unrecorded INT96 from %s holding %s reads as %s", async (unit, value, type) => {
   const column = { name: "at", type: `timestamp(${unit})`, physicalType: "INT96", fixedValues: [value] };
-  const { reader } = await open({ numRows: 20, columns: [column] });
-  expect(typeName(reader.fields[0].type)).toBe(type);
+  const { bytes } = await open({ numRows: 20, columns: [column] });
+  bytes.write("unrelated", bytes.indexOf("lakeproof.type"));
+  expect(typeName((await readColumns(openReader, bytes)).fields[0].type)).toBe(type);
 });
 
 test("an interval from DuckDB keeps its three parts", async () => {

@@ -8,7 +8,6 @@ export const ALIGNMENT = 8;
 export const FIELD_ID_KEY = "PARQUET:field_id";
 export const EXTENSION_NAME_KEY = "ARROW:extension:name";
 export const EXTENSION_METADATA_KEY = "ARROW:extension:metadata";
-export const EXACT_TYPE_KEY = "lakeproof.type";
 
 /** By their numbers in Schema.fbs. */
 export const TIME_UNITS: TimeUnit[] = ["s", "ms", "us", "ns"];

@@ -2,6 +2,7 @@ import type { CompressionType_ } from "@uwdata/flechette";
 import { type ColumnSize, rowsWithin, splitRows } from "../../batch/row-source.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { loadCompressors } from "../../codecs/compressor.ts";
+import { isNested } from "../../schema/types.ts";
 import type { FormatWriter, WriteSettings } from "../format.ts";
 import { CODECS } from "./conventions.ts";
 import { BodyWriter } from "./write/body.ts";
@@ -26,6 +27,7 @@ export async function createWriter(
   const codec = CODECS.find(({ option }) => option === compression);
   const codecId = codec && (CODECS.indexOf(codec) as CompressionType_);
   const compress = codec && (await loadCompressors(workspace, codec.name))();
+  const { scratch, output } = workspace;
   const schema = { fields: fields.map(arrowFieldOf) };
   return {
     extension: layout === "file" ? ".arrow" : ".arrows",
@@ -33,9 +35,12 @@ export async function createWriter(
     encode(rows, { start, count }) {
       const body = new BodyWriter(workspace, compress);
       for (const [column, field] of fields.entries()) {
-        workspace.scratch.scoped(() => body.add(field, rows.read(column, start, count)));
+        const read = () => rows.read(column, start, count);
+        // A leaf's uncompressed buffers go to the file as they are, so they are made where they need no copying.
+        const isVerbatim = !compress && !isNested(field.type);
+        scratch.scoped(() => body.add(field, isVerbatim ? scratch.divertTo(output, read) : read()));
       }
-      const message = workspace.copyIn(recordBatchMessage(body, codecId), workspace.output);
+      const message = workspace.copyIn(recordBatchMessage(body, codecId), output);
       return { spans: [message, ...body.spans], summary: { metadataLength: message.length } };
     },
     startFile: () => (layout === "file" ? startFile(schema) : startStream(schema)),

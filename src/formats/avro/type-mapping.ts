@@ -3,8 +3,6 @@ import { decimalByteLength, widthOf } from "../../schema/layout.ts";
 import { typeName } from "../../schema/type-syntax.ts";
 import type { PrimitiveType } from "../../schema/types.ts";
 
-/** The attribute that holds the exact type, where Avro has only one near it. */
-export const EXACT_TYPE_KEY = "lakeproof.type";
 /** Iceberg's attribute for the true name of a field whose name Avro does not allow. */
 export const TRUE_NAME_KEY = "iceberg-field-name";
 

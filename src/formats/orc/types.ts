@@ -1,3 +1,4 @@
+import { EXACT_TYPE_KEY } from "../format.ts";
 import type { DataType, PrimitiveType } from "../../schema/types.ts";
 import type { TypeKind } from "./enums.ts";
 
@@ -10,7 +11,7 @@ export const ATTRIBUTES = {
   length: "iceberg.length",
   timestampUnit: "iceberg.timestamp-unit",
   /** The exact type of a leaf, where ORC's own does not tell it. */
-  exactType: "lakeproof.type",
+  exactType: EXACT_TYPE_KEY,
 } as const;
 
 export interface StoredType {

@@ -1,9 +1,15 @@
+import { EXACT_TYPE_KEY } from "../format.ts";
 import type { CodecName } from "../../codecs/codec.ts";
 import type { ParquetCodec, PhysicalType } from "../../schema/parquet-options.ts";
 
 // The numbers that parquet.thrift gives to names.
 
 export const MAGIC = "PAR1";
+
+/** The key of the footer's metadata that gives a leaf's type, where Parquet's schema cannot. */
+export function exactTypeKey(leafIndex: number): string {
+  return `${EXACT_TYPE_KEY}.${leafIndex}`;
+}
 
 export const PHYSICAL_TYPES: Record<PhysicalType, number> = {
   BOOLEAN: 0,

@@ -5,7 +5,7 @@ import type { ColumnDetails, FileDetails, OpenReader, Split } from "../reader.ts
 import { assemble, columnsOf, project } from "./read/assemble.ts";
 import { codecName } from "./read/codecs.ts";
 import { type Footer, type RowGroup, readFooter } from "./read/footer.ts";
-import { settleInt96Types } from "./read/int96.ts";
+import { settleTypes } from "./read/unstated-types.ts";
 import { type FileContext, readEntries } from "./read/row-group.ts";
 import { statisticsOf } from "./read/statistics.ts";
 import { encodingName } from "./read/values.ts";
@@ -58,7 +58,7 @@ function detailsOf(workspace: Workspace, footer: Footer): FileDetails {
 export const openReader: OpenReader = async (workspace, file) => {
   const footer = await readFooter(file);
   const context: FileContext = { workspace, file, codecs: new Map() };
-  await settleInt96Types(context, footer);
+  await settleTypes(context, footer);
   return {
     fields: footer.nodes.map((node) => node.field),
     splits: splitsOf(workspace, footer),

@@ -113,7 +113,7 @@ export class BodyWriter {
 
   #stored(content: Span): Span[] {
     const workspace = this.#workspace;
-    if (!this.#compress) return [workspace.copy(content, workspace.output)];
+    if (!this.#compress) return [workspace.toOutput(content)];
     const address = workspace.output.allocate(LENGTH_PREFIX_BYTES);
     workspace.view.setBigInt64(address, BigInt(content.length), true);
     return [{ address, length: LENGTH_PREFIX_BYTES }, ...this.#compress([content])];

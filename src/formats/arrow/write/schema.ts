@@ -1,3 +1,4 @@
+import { EXACT_TYPE_KEY } from "../../format.ts";
 import type { Field as ArrowField, DataType as ArrowType, TimeUnit_ } from "@uwdata/flechette";
 import { IntervalUnit, Precision } from "@uwdata/flechette/src/constants.js";
 import * as arrow from "@uwdata/flechette/src/data-types.js";
@@ -11,7 +12,6 @@ import {
   type TimeUnit,
 } from "../../../schema/types.ts";
 import {
-  EXACT_TYPE_KEY,
   EXTENSION_METADATA_KEY,
   EXTENSION_NAME_KEY,
   EXTENSIONS,

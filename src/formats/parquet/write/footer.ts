@@ -1,7 +1,8 @@
 import { orderOf } from "../../../schema/layout.ts";
+import { typeName } from "../../../schema/type-syntax.ts";
 import type { Field } from "../../../schema/types.ts";
 import type { FileFrame } from "../../format.ts";
-import { CODECS, ENCODINGS, MAGIC, PHYSICAL_TYPES } from "../enums.ts";
+import { CODECS, ENCODINGS, exactTypeKey, MAGIC, PHYSICAL_TYPES } from "../enums.ts";
 import type { ColumnChunkSummary } from "./column-chunk.ts";
 import type { LeafColumn } from "./columns.ts";
 import { hasColumnIndex, writeColumnIndex, writeOffsetIndex } from "./page-index.ts";
@@ -86,6 +87,13 @@ function writeRowGroup(
   thrift.i64(2, uncompressedLength).i64(3, group.rowCount).i64(5, chunks[0]!.offset).i64(6, byteLength);
 }
 
+/** INT96 states no unit, and a duration has no annotation. */
+function writeExactTypes(thrift: ThriftWriter, columns: LeafColumn[]): void {
+  const unstated = [...columns.entries()].filter(([, { physicalType, type }]) => physicalType === "INT96" || type.kind === "duration");
+  if (unstated.length === 0) return;
+  thrift.structs(5, unstated, ([index, { type }]) => thrift.string(1, exactTypeKey(index)).string(2, typeName(type)));
+}
+
 /** All column indexes and then all offset indexes, from `start` on. Tells each chunk where its own lie. */
 function placePageIndexes(thrift: ThriftWriter, groups: RowGroup[], start: number): Uint8Array[] {
   const pieces: Uint8Array[] = [];
@@ -141,7 +149,9 @@ export function frameMaker(fields: Field[], columns: LeafColumn[]): () => FileFr
         const indexes = placePageIndexes(thrift, pending, offset);
         serializePending();
         writeSchema(thrift.i32(1, FORMAT_VERSION), 2, fields, columns);
-        thrift.i64(3, rowCount).finishedStructs(4, serialized).string(6, CREATED_BY);
+        thrift.i64(3, rowCount).finishedStructs(4, serialized);
+        writeExactTypes(thrift, columns);
+        thrift.string(6, CREATED_BY);
         const metadata = thrift.structs(7, columns, () => thrift.begin(TYPE_DEFINED_ORDER).end()).finish();
         const length = Buffer.alloc(4);
         length.writeUint32LE(metadata.length);

@@ -1,5 +1,8 @@
 import type { FixedVector } from "../../../batch/vector.ts";
-import type { TimeUnit } from "../../../schema/types.ts";
+import { leavesOf } from "../../../schema/traverse.ts";
+import { parseType } from "../../../schema/type-syntax.ts";
+import type { PrimitiveType, TimeUnit } from "../../../schema/types.ts";
+import { exactTypeKey } from "../enums.ts";
 import type { Footer } from "./footer.ts";
 import { ticksOfInt96 } from "./logical.ts";
 import { type FileContext, readEntries } from "./row-group.ts";
@@ -28,11 +31,27 @@ async function finestUnit(
   return units[0];
 }
 
-/** INT96 states no unit and spans more than 64 bits of any, so each such column's type is settled here. */
-export async function settleInt96Types(context: FileContext, footer: Footer): Promise<void> {
+/** What our own writer recorded of a column, if it fits what is stored. */
+function recordedType({ properties }: Footer, { index, physicalType, type }: Column): PrimitiveType | undefined {
+  const text = properties.get(exactTypeKey(index));
+  if (!text) return undefined;
+  const recorded = parseType(text);
+  const isPlainLong = type.kind === "int" && type.bits === 64;
+  if (recorded.kind === "duration" && isPlainLong) return recorded;
+  return recorded.kind === "timestamp" && physicalType === "INT96" ? recorded : undefined;
+}
+
+/** Settles the types that a schema leaves open. INT96 states no unit, and spans more than 64 bits of any. */
+export async function settleTypes(context: FileContext, footer: Footer): Promise<void> {
+  const leaves = leavesOf(footer.nodes.map((node) => node.field));
   for (const column of footer.columns) {
     const { type } = column;
-    if (column.physicalType !== "INT96" || type.kind !== "timestamp") continue;
+    const recorded = recordedType(footer, column);
+    if (recorded) {
+      column.type = recorded;
+      leaves[column.index]!.field.type = recorded;
+    }
+    if (recorded || column.physicalType !== "INT96" || type.kind !== "timestamp") continue;
     // Spark stores nothing but instants in microseconds this way.
     const isSparks = footer.properties.has(SPARK_KEY);
     type.unit = isSparks ? "us" : ((await finestUnit(context, footer, column)) ?? "ns");
