@@ -22,10 +22,20 @@ function fingerprint(): string {
   return hash.update(readFileSync("node_modules/assemblyscript/package.json")).digest("hex");
 }
 
+/** All folders' kernels share one list of exports, in which the compiler would keep one of two namesakes. */
+function refuseNamesakes(): void {
+  const names = sources.flatMap(
+    (path) => readFileSync(path, "utf8").match(/(?<=^export function )\w+/gm) ?? [],
+  );
+  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  if (repeated) throw new Error(`Two kernels are named ${repeated}. Rename one.`);
+}
+
 /** Compiles kernels/ to dist/kernels.wasm and its declarations. The compiler is slow, so the result is cached. */
 export async function buildKernels(): Promise<void> {
   const folder = join(CACHE, fingerprint());
   if (!existsSync(join(folder, "kernels.d.ts"))) {
+    refuseNamesakes();
     rmSync(CACHE, { recursive: true, force: true });
     const { main: compile } = await import("assemblyscript/asc");
     const options = [...entries, "-o", join(folder, "kernels.wasm"), ...COMPILER_OPTIONS];

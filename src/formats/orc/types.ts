@@ -1,5 +1,5 @@
-import { EXACT_TYPE_KEY } from "../format.ts";
 import type { DataType, PrimitiveType } from "../../schema/types.ts";
+import { EXACT_TYPE_KEY } from "../format.ts";
 import type { TypeKind } from "./enums.ts";
 
 /** The keys of a type's attributes. */

@@ -1,6 +1,6 @@
-import { EXACT_TYPE_KEY } from "../format.ts";
 import type { CodecName } from "../../codecs/codec.ts";
 import type { ParquetCodec, PhysicalType } from "../../schema/parquet-options.ts";
+import { EXACT_TYPE_KEY } from "../format.ts";
 
 // The numbers that parquet.thrift gives to names.
 

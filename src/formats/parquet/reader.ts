@@ -5,9 +5,9 @@ import type { ColumnDetails, FileDetails, OpenReader, Split } from "../reader.ts
 import { assemble, columnsOf, project } from "./read/assemble.ts";
 import { codecName } from "./read/codecs.ts";
 import { type Footer, type RowGroup, readFooter } from "./read/footer.ts";
-import { settleTypes } from "./read/unstated-types.ts";
 import { type FileContext, readEntries } from "./read/row-group.ts";
 import { statisticsOf } from "./read/statistics.ts";
+import { settleTypes } from "./read/unstated-types.ts";
 import { encodingName } from "./read/values.ts";
 
 function splitsOf(workspace: Workspace, footer: Footer): Split[] {

@@ -1,8 +1,8 @@
-import { EXACT_TYPE_KEY } from "../../format.ts";
 import { TimeUnit as ArrowUnit, DateUnit, Type } from "@uwdata/flechette/src/constants.js";
 import { LakeproofError } from "../../../schema/error.ts";
 import { decimalType, PLAIN_TYPES, parseType, typeName } from "../../../schema/type-syntax.ts";
 import { isNested, type PrimitiveType, type TimeUnit } from "../../../schema/types.ts";
+import { EXACT_TYPE_KEY } from "../../format.ts";
 import { EXTENSION_NAME_KEY, EXTENSIONS, storageTypeOf, TIME_UNITS } from "../conventions.ts";
 import { damaged, type Table } from "./flatbuffer.ts";
 

@@ -1,4 +1,3 @@
-import { EXACT_TYPE_KEY } from "../../format.ts";
 import type { Field as ArrowField, DataType as ArrowType, TimeUnit_ } from "@uwdata/flechette";
 import { IntervalUnit, Precision } from "@uwdata/flechette/src/constants.js";
 import * as arrow from "@uwdata/flechette/src/data-types.js";
@@ -11,6 +10,7 @@ import {
   type PrimitiveType,
   type TimeUnit,
 } from "../../../schema/types.ts";
+import { EXACT_TYPE_KEY } from "../../format.ts";
 import {
   EXTENSION_METADATA_KEY,
   EXTENSION_NAME_KEY,

@@ -1,7 +1,7 @@
-import { EXACT_TYPE_KEY } from "../../format.ts";
 import { LakeproofError } from "../../../schema/error.ts";
 import { MOST_DEPTH, parseType } from "../../../schema/type-syntax.ts";
 import { type DataType, type Field, isNested, type PrimitiveType } from "../../../schema/types.ts";
+import { EXACT_TYPE_KEY } from "../../format.ts";
 import { type AvroLeaf, avroLeafOf, TRUE_NAME_KEY, typeOfAvroLeaf } from "../type-mapping.ts";
 import { type Attributes, invalidSchema, type NamedTypes, resolveSchema, type Scope } from "./named-types.ts";
 

@@ -1,6 +1,6 @@
-import { EXACT_TYPE_KEY } from "../../format.ts";
 import { typeName } from "../../../schema/type-syntax.ts";
 import type { DataType, Field, PrimitiveType } from "../../../schema/types.ts";
+import { EXACT_TYPE_KEY } from "../../format.ts";
 import { avroLeafOf, TRUE_NAME_KEY, typeOfAvroLeaf } from "../type-mapping.ts";
 
 /** A schema as JSON holds it. Attributes that are `undefined` drop out of its text. */

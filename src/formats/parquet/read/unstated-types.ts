@@ -32,7 +32,10 @@ async function finestUnit(
 }
 
 /** What our own writer recorded of a column, if it fits what is stored. */
-function recordedType({ properties }: Footer, { index, physicalType, type }: Column): PrimitiveType | undefined {
+function recordedType(
+  { properties }: Footer,
+  { index, physicalType, type }: Column,
+): PrimitiveType | undefined {
   const text = properties.get(exactTypeKey(index));
   if (!text) return undefined;
   const recorded = parseType(text);

@@ -89,9 +89,13 @@ function writeRowGroup(
 
 /** INT96 states no unit, and a duration has no annotation. */
 function writeExactTypes(thrift: ThriftWriter, columns: LeafColumn[]): void {
-  const unstated = [...columns.entries()].filter(([, { physicalType, type }]) => physicalType === "INT96" || type.kind === "duration");
+  const unstated = [...columns.entries()].filter(
+    ([, { physicalType, type }]) => physicalType === "INT96" || type.kind === "duration",
+  );
   if (unstated.length === 0) return;
-  thrift.structs(5, unstated, ([index, { type }]) => thrift.string(1, exactTypeKey(index)).string(2, typeName(type)));
+  thrift.structs(5, unstated, ([index, { type }]) =>
+    thrift.string(1, exactTypeKey(index)).string(2, typeName(type)),
+  );
 }
 
 /** All column indexes and then all offset indexes, from `start` on. Tells each chunk where its own lie. */
