@@ -17,6 +17,8 @@ const exactLong = avro.types.LongType.__with({
 const rows = avro.createFileDecoder(process.argv[2], {
   codecs: { snappy: (block, done) => done(null, uncompressSync(block.subarray(0, -CHECKSUM_BYTES))) },
   parseHook: (schema) =>
-    avro.Type.forSchema(schema, { typeHook: (type) => ((type.type ?? type) === "long" ? exactLong : undefined) }),
+    avro.Type.forSchema(schema, {
+      typeHook: (type) => ((type.type ?? type) === "long" ? exactLong : undefined),
+    }),
 });
 await finished(rows.resume());

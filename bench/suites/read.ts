@@ -8,7 +8,13 @@ import { type Case, type Contender, type Suite, THREADS } from "../suite.ts";
 const MEMORY_MEGABYTES = 400;
 const PROJECTED_COLUMNS = 10;
 
-const NATIVE_TOOLS = { pyarrow: "PyArrow", polars: "Polars", duckdb: "DuckDB", chdb: "chDB", fastavro: "fastavro" };
+const NATIVE_TOOLS = {
+  pyarrow: "PyArrow",
+  polars: "Polars",
+  duckdb: "DuckDB",
+  chdb: "chDB",
+  fastavro: "fastavro",
+};
 type Tool = keyof typeof NATIVE_TOOLS | "hyparquet" | "avsc";
 
 interface Race {
@@ -49,7 +55,10 @@ function rival(tool: Tool, format: string, file: string): Contender {
     return { name: tool, command: ({ input }) => [process.execPath, script, join(input, file)] };
   }
   const script = join(ROOT, "bench/rivals/read_with.py");
-  return { name: NATIVE_TOOLS[tool], command: ({ python, input }) => [python, script, tool, format, join(input, file)] };
+  return {
+    name: NATIVE_TOOLS[tool],
+    command: ({ python, input }) => [python, script, tool, format, join(input, file)],
+  };
 }
 
 function race(workload: Workload, { label, format, divisor, atLeast, ...tools }: Race): Case {
@@ -69,19 +78,27 @@ function race(workload: Workload, { label, format, divisor, atLeast, ...tools }:
   };
 }
 
-/** Every tenth column, so that the chosen ones have the same mix of types as all. */
+/** Every tenth column, so that no two lie side by side. */
 function projection(format: string): Case {
-  const { columns }: { columns: { name: string }[] } = JSON.parse(readFileSync(join(ROOT, specOf("wide")), "utf8"));
+  const { columns }: { columns: { name: string }[] } = JSON.parse(
+    readFileSync(join(ROOT, specOf("wide")), "utf8"),
+  );
   const step = columns.length / PROJECTED_COLUMNS;
   const names = columns.filter((_, index) => index % step === step - 1).map(({ name }) => name);
   const all = lakeproof("all columns", `wide.${format}`);
   const some = lakeproof("ten columns", `wide.${format}`, ["--columns", names.join(",")]);
+  const none = lakeproof("no rows", `wide.${format}`, ["--limit", "0"]);
   return {
     name: `columns-${format}`,
     prepare: generating("wide", format, rowsOf("wide")),
-    contenders: [all, some],
+    contenders: [all, some, none],
     targets: (resultOf) => [
-      { name: "time for ten columns", value: resultOf(some).seconds / resultOf(all).seconds, unit: "x", atMost: 0.2 },
+      {
+        name: "time for ten columns",
+        value: resultOf(some).seconds / resultOf(all).seconds,
+        unit: "x",
+        atMost: 0.2,
+      },
     ],
   };
 }

@@ -34,6 +34,19 @@ export interface Ended {
   stderr: string;
 }
 
+async function expectSuccess(running: Promise<Ended>): Promise<Ended> {
+  const ended = await running;
+  expect(ended.status, ended.stderr).toBe(0);
+  return ended;
+}
+
+async function expectFailure(running: Promise<Ended>, message: RegExp): Promise<void> {
+  const { status, stdout, stderr } = await running;
+  expect(stderr).toMatch(message);
+  expect(stderr).not.toMatch(/^\s+at /m);
+  expect([status, stdout.length]).toEqual([2, 0]);
+}
+
 /** A folder that holds spec.json, and in which the built command runs. */
 export class Sandbox {
   readonly folder: string;
@@ -74,17 +87,20 @@ export class Sandbox {
     return this.start(["-c", "spec.json", ...flags.split(" ").filter(Boolean)], launch);
   }
 
-  async succeeds(flags = "", launch?: Launch): Promise<Ended> {
-    const ended = await this.startSpec(flags, launch).ended;
-    expect(ended.status, ended.stderr).toBe(0);
-    return ended;
+  succeeds(flags = "", launch?: Launch): Promise<Ended> {
+    return expectSuccess(this.startSpec(flags, launch).ended);
   }
 
-  async fails(flags: string, message: RegExp, launch?: Launch): Promise<void> {
-    const { status, stdout, stderr } = await this.startSpec(flags, launch).ended;
-    expect(stderr).toMatch(message);
-    expect(stderr).not.toMatch(/^\s+at /m);
-    expect([status, stdout.length]).toEqual([2, 0]);
+  fails(flags: string, message: RegExp, launch?: Launch): Promise<void> {
+    return expectFailure(this.startSpec(flags, launch).ended, message);
+  }
+
+  runs(...args: string[]): Promise<Ended> {
+    return expectSuccess(this.start(args).ended);
+  }
+
+  refuses(args: string[], message: RegExp): Promise<void> {
+    return expectFailure(this.start(args).ended, message);
   }
 
   /** Every file and folder, hidden or not, but for the records of ownership. */

@@ -2,7 +2,7 @@ import { basename, dirname } from "node:path";
 import { LakeproofError } from "../../schema/error.ts";
 import type { FormatName } from "../../schema/writer-options.ts";
 import { openStorage } from "../../storage/open.ts";
-import { liesWithin } from "../../storage/overlap.ts";
+import { isSpecialFile, liesWithin } from "../../storage/local-paths.ts";
 import { STANDARD_INPUT } from "../../storage/spool.ts";
 import { STANDARD_OUTPUT, type WrittenFile } from "../generate/options.ts";
 import { type OpenScan, withScan } from "../scan/open-scan.ts";
@@ -31,6 +31,9 @@ async function openDestination(
   if (output !== STANDARD_OUTPUT) {
     if (/[/\\]$/.test(output))
       throw new LakeproofError(`${output} names a folder. Give the name of the file to write.`);
+    if (isSpecialFile(output)) {
+      throw new LakeproofError(`${output} is not a regular file. Give - as the output, and redirect that.`);
+    }
     return new FolderDestination(await openStorage(dirname(output)));
   }
   if (options.overwrite)

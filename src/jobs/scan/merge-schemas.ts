@@ -1,3 +1,4 @@
+import type { InputFormat } from "../../formats/readers.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import { promotionOf } from "../../schema/promotion.ts";
 import { walkFields } from "../../schema/traverse.ts";
@@ -5,8 +6,11 @@ import { typeName } from "../../schema/type-syntax.ts";
 import { type DataType, type Field, isNested, isText } from "../../schema/types.ts";
 import type { FileSchema } from "./survey.ts";
 
-/** What two types cannot agree on. `path` leads to it from the top-level column. */
-type Refuse = (path: string[], first: DataType, second: DataType) => never;
+/** Gives a type for two of which neither widens to the other. */
+export type Join = (first: DataType, second: DataType, refuse: (first: DataType, second: DataType) => never) => DataType;
+
+/** `path` leads to the two types from the top-level column. */
+type Settle = (path: string[], first: DataType, second: DataType) => DataType;
 
 /** Whether `to` is the same kind of type as `from`, and at least as wide or as fine. */
 function widens(from: DataType, to: DataType): boolean {
@@ -17,12 +21,12 @@ function widens(from: DataType, to: DataType): boolean {
   return promotion?.kind === "keep" || promotion?.divisor === 1n;
 }
 
-function mergeTypes(first: DataType, second: DataType, path: string[], refuse: Refuse): DataType {
-  const merge = (one: Field, other: Field) => mergeField(one, other, path, refuse);
+function mergeTypes(first: DataType, second: DataType, path: string[], settle: Settle): DataType {
+  const merge = (one: Field, other: Field) => mergeField(one, other, path, settle);
   if (first.kind === "null") return second;
   if (second.kind === "null") return first;
   if (first.kind === "struct" && second.kind === "struct") {
-    return { kind: "struct", fields: mergeFields(first.fields, second.fields, path, refuse) };
+    return { kind: "struct", fields: mergeFields(first.fields, second.fields, path, settle) };
   }
   if (first.kind === "list" && second.kind === "list") {
     return { kind: "list", element: merge(first.element, second.element) };
@@ -31,20 +35,20 @@ function mergeTypes(first: DataType, second: DataType, path: string[], refuse: R
     return { kind: "map", key: merge(first.key, second.key), value: merge(first.value, second.value) };
   }
   if (widens(second, first)) return first;
-  return widens(first, second) ? second : refuse(path, first, second);
+  return widens(first, second) ? second : settle(path, first, second);
 }
 
-function mergeField(first: Field, second: Field, parents: string[], refuse: Refuse): Field {
-  const type = mergeTypes(first.type, second.type, [...parents, first.name], refuse);
+function mergeField(first: Field, second: Field, parents: string[], settle: Settle): Field {
+  const type = mergeTypes(first.type, second.type, [...parents, first.name], settle);
   return { ...first, type, nullable: first.nullable || second.nullable };
 }
 
-function mergeFields(first: Field[], second: Field[], path: string[], refuse: Refuse): Field[] {
+function mergeFields(first: Field[], second: Field[], path: string[], settle: Settle): Field[] {
   const others = new Map(second.map((field) => [field.name, field]));
   const merged = first.map((field) => {
     const other = others.get(field.name);
     others.delete(field.name);
-    return other ? mergeField(field, other, path, refuse) : { ...field, nullable: true };
+    return other ? mergeField(field, other, path, settle) : { ...field, nullable: true };
   });
   return [...merged, ...Array.from(others.values(), (field) => ({ ...field, nullable: true }))];
 }
@@ -69,8 +73,8 @@ function idsAgree(schemas: FileSchema[]): boolean {
 }
 
 /** Files of several formats in one folder are more often copies, or a table's metadata, than more rows. */
-export function checkOneFormat([first, ...others]: FileSchema[]): void {
-  const stranger = others.find(({ format }) => format !== first!.format);
+export function checkOneFormat([first, ...others]: { name: string; format?: InputFormat }[]): void {
+  const stranger = others.find(({ format }) => format !== undefined && format !== first!.format);
   if (!stranger) return;
   throw new LakeproofError(
     `${first!.name} is ${first!.format}, but ${stranger.name} is ${stranger.format}. ` +
@@ -79,16 +83,17 @@ export function checkOneFormat([first, ...others]: FileSchema[]): void {
 }
 
 /** Every column of any file, by name, in the widest of its types. It is optional where some file lacks it. */
-export function mergeSchemas(schemas: FileSchema[]): Field[] {
+export function mergeSchemas(schemas: FileSchema[], join: Join = (first, second, refuse) => refuse(first, second)): Field[] {
   const [first, ...others] = schemas;
   const merged = others.reduce((fields, other) => {
-    const refuse: Refuse = (path, earlier, own) => {
-      throw new LakeproofError(
-        `${other.name}: Column ${path.join(".")} is ${typeName(own)}, but ${typeName(earlier)} in the files ` +
-          `before it, from ${first!.name} on. Read them apart, or state the columns to read with --schema.`,
-      );
-    };
-    return mergeFields(fields, other.fields, [], refuse);
+    const settle: Settle = (path, ...types) =>
+      join(...types, (earlier, own) => {
+        throw new LakeproofError(
+          `${other.name}: Column ${path.join(".")} is ${typeName(own)}, but ${typeName(earlier)} in the files ` +
+            `before it, from ${first!.name} on. Read them apart, or state the columns to read with --schema.`,
+        );
+      });
+    return mergeFields(fields, other.fields, [], settle);
   }, first!.fields);
   return others.length === 0 || idsAgree(schemas) ? merged : withoutIds(merged);
 }

@@ -1,20 +1,26 @@
 import { readFileSync } from "node:fs";
 import { Workspace } from "../../batch/workspace.ts";
 import type { ReadOptions } from "../../formats/reader.ts";
-import type { InputFormat } from "../../formats/readers.ts";
+import { formatOfName, type InputFormat, isTextFormat } from "../../formats/readers.ts";
 import { LakeproofError } from "../../schema/error.ts";
+import type { MappedField } from "../../schema/resolve.ts";
 import type { Field } from "../../schema/types.ts";
 import type { WorkerPool } from "../pool/pool.ts";
 import type { ListedFile } from "./list-files.ts";
 import { checkOneFormat, mergeSchemas } from "./merge-schemas.ts";
-import { fileError } from "./open-file.ts";
+import { fileError, withFile } from "./open-file.ts";
 import type { InputOptions, ScanOptions } from "./options.ts";
 import { partitionFieldsOf, pruneFolders, withConstants } from "./partitions.ts";
 import { planQuery } from "./query.ts";
-import type { ScanPlan } from "./scan.ts";
-import { type FileSchema, schemaOfFile, surveyFiles } from "./survey.ts";
+import type { FileOutline, ScanPlan } from "./scan.ts";
+import { type FileSchema, surveyFiles } from "./survey.ts";
 
 const CSV_FLAGS = { delimiter: "--delimiter", header: "--no-header", nullText: "--null-text" };
+
+interface StatedSchema {
+  fields: Field[];
+  nameMapping?: MappedField[];
+}
 
 export function textOptionsOf({ delimiter, header, nullText }: InputOptions): ReadOptions {
   return { delimiter, header, nullText };
@@ -34,7 +40,7 @@ function parseFile<T>(path: string, parse: (text: string) => T): T {
   }
 }
 
-async function loadStated({ schema, nameMapping }: ScanOptions) {
+async function loadStated({ schema, nameMapping }: ScanOptions): Promise<StatedSchema | undefined> {
   if (schema === undefined) {
     if (nameMapping === undefined) return undefined;
     throw new LakeproofError("--name-mapping leads to the ids of a schema. Give --schema too.");
@@ -52,11 +58,16 @@ async function sampleSchema(
   files: ListedFile[],
   text: ReadOptions,
   where?: string,
-): Promise<FileSchema> {
+): Promise<FileSchema & FileOutline> {
   let firstError: unknown;
   for (const file of files) {
     try {
-      return await schemaOfFile(workspace, file, text);
+      return await withFile(workspace, file, text, ({ format, reader: { fields, splits } }) => ({
+        name: file.name,
+        format,
+        fields,
+        splits,
+      }));
     } catch (error) {
       firstError ??= error;
       if (where === undefined || file.folders.length === 0) break;
@@ -69,46 +80,87 @@ function lacks(fields: Field[], { name }: Field): boolean {
   return !fields.some((field) => field.name === name);
 }
 
+/** One schema for the stored columns of all the files, and the options under which text files give it. */
+async function mergeFiles(
+  pool: WorkerPool,
+  files: ListedFile[],
+  schemas: FileSchema[],
+  text: ReadOptions,
+): Promise<{ stored: Field[]; text: ReadOptions }> {
+  const { format } = schemas[0]!;
+  try {
+    return { stored: mergeSchemas(schemas), text };
+  } catch (error) {
+    if (!isTextFormat(format)) throw error;
+  }
+  const { mergeProven } = await import("./text-types.ts");
+  const stored = mergeProven(await surveyFiles(pool, files, { text, provesTypes: true }));
+  return { stored, text: { ...text, fields: stored } };
+}
+
+async function planStated(
+  pool: WorkerPool,
+  listed: ListedFile[],
+  { fields, nameMapping }: StatedSchema,
+  options: ScanOptions,
+): Promise<ScanPlan> {
+  const { where } = options;
+  const query = await planQuery(fields, options);
+  const named = partitionFieldsOf(listed);
+  const partitions = fields.filter((field) => !lacks(named, field));
+  const text = { ...textOptionsOf(options), fields: fields.filter((field) => lacks(named, field)) };
+  const scan = { ...query, trustsIds: true, nameMapping, text };
+  const kept = await pruneFolders(listed, partitions, fields, where);
+  if (kept.length === 0) return { scan, files: [] };
+  const sample = await sampleSchema(new Workspace(pool.kernels), kept, text);
+  checkTextOptions(options, sample.name, sample.format);
+  // The other files are opened only to be read, so their names must do.
+  const formats = kept.map(({ name, format }) => ({ name, format: format ?? formatOfName(name) }));
+  checkOneFormat([sample, ...formats.slice(1)]);
+  return { scan, files: withConstants(kept, partitions), outline: sample };
+}
+
+async function planMerged(pool: WorkerPool, listed: ListedFile[], options: ScanOptions): Promise<ScanPlan> {
+  const { where } = options;
+  const inferring = textOptionsOf(options);
+  const partitions = partitionFieldsOf(listed);
+  // A partition column that the files hold too is read from them, since only they know its exact type.
+  const partitionsBeside = (stored: Field[]) => partitions.filter((field) => lacks(stored, field));
+
+  const likely = await pruneFolders(listed, partitions, partitions, where);
+  const sample = await sampleSchema(
+    new Workspace(pool.kernels),
+    likely.length > 0 ? likely : listed,
+    inferring,
+    where,
+  );
+  checkTextOptions(options, sample.name, sample.format);
+  // A filter that names stored columns too can be understood only now.
+  const added = partitionsBeside(sample.fields);
+  const kept = await pruneFolders(listed, added, [...sample.fields, ...added], where);
+
+  const others = kept.filter(({ name }) => name !== sample.name);
+  const schemas = [sample, ...(await surveyFiles(pool, others, { text: inferring }))];
+  checkOneFormat(schemas);
+  const surveyed = [listed.find(({ name }) => name === sample.name)!, ...others];
+  const { stored, text } = await mergeFiles(pool, surveyed, schemas, inferring);
+  const table = [...stored, ...partitionsBeside(stored)];
+  const constants = table.filter(
+    (field) => !lacks(partitions, field) && schemas.some(({ fields }) => lacks(fields, field)),
+  );
+  return {
+    scan: { ...(await planQuery(table, options)), trustsIds: false, text },
+    files: withConstants(kept, constants).map((file) => ({ ...file, format: sample.format })),
+    outline: text === inferring ? sample : undefined,
+  };
+}
+
 /** Settles the columns of a file or a folder, and which of its files can hold a wanted row. */
 export async function planFiles(
   pool: WorkerPool,
   listed: ListedFile[],
   options: ScanOptions,
 ): Promise<ScanPlan> {
-  const { where } = options;
   const stated = await loadStated(options);
-  const text = { ...textOptionsOf(options), fields: stated?.fields };
-  const partitions = partitionFieldsOf(listed);
-  const partitionsAmong = (fields: Field[]) => fields.filter((field) => !lacks(partitions, field));
-  // A partition column that the files hold too is read from them, since only they know its exact type.
-  const partitionsBeside = (stored: Field[]) => partitions.filter((field) => lacks(stored, field));
-
-  const known = stated?.fields ?? partitions;
-  let kept = await pruneFolders(listed, partitionsAmong(known), known, where);
-  const sample = await sampleSchema(
-    new Workspace(pool.kernels),
-    kept.length > 0 ? kept : listed,
-    text,
-    where,
-  );
-  checkTextOptions(options, sample.name, sample.format);
-  if (!stated) {
-    // A filter that names stored columns too can be understood only now.
-    const added = partitionsBeside(sample.fields);
-    kept = await pruneFolders(listed, added, [...sample.fields, ...added], where);
-  }
-
-  const others = kept.filter(({ name }) => name !== sample.name);
-  const schemas = [sample, ...(await surveyFiles(pool, others, text))];
-  checkOneFormat(schemas);
-  const stored = stated ? [] : mergeSchemas(schemas);
-  const table = stated?.fields ?? [...stored, ...partitionsBeside(stored)];
-  const constant = partitionsAmong(table).filter((field) =>
-    schemas.some(({ fields }) => lacks(fields, field)),
-  );
-  const query = await planQuery(table, options);
-  return {
-    scan: { ...query, trustsIds: stated !== undefined, nameMapping: stated?.nameMapping, text },
-    files: withConstants(kept, constant).map((file) => ({ ...file, format: sample.format })),
-  };
+  return stated ? planStated(pool, listed, stated, options) : planMerged(pool, listed, options);
 }

@@ -23,10 +23,11 @@ export function byteCountOf(files: ScanFile[]): number {
 /** Runs a job whose handler is `handleScan` over every row of a plan. Gives the number of rows. */
 export async function runScan<Kind extends ScanKind>(
   pool: WorkerPool,
-  { scan, files }: ScanPlan,
+  plan: ScanPlan,
   job: ScanJob<Kind>,
   { onProgress }: ScanJobOptions,
 ): Promise<number> {
+  const { scan, files } = plan;
   const progress = { rowsDone: 0, bytesDone: 0, byteCount: byteCountOf(files) };
   onProgress?.({ ...progress });
 
@@ -47,7 +48,7 @@ export async function runScan<Kind extends ScanKind>(
   // Only a thread that reads the rows in order knows when it has enough of them.
   const tasks =
     scan.limit === undefined
-      ? planTasks(scanner, files)
+      ? planTasks(scanner, plan)
       : [{ task: files.map((file) => ({ file })), bytesDone: progress.byteCount }].values();
   try {
     const first = await tasks.next();

@@ -1,11 +1,11 @@
 import type { Filter } from "../../filter/filter.ts";
-import type { ReadOptions } from "../../formats/reader.ts";
+import type { FileReader, ReadOptions } from "../../formats/reader.ts";
 import type { InputFormat } from "../../formats/readers.ts";
 import type { MappedField } from "../../schema/resolve.ts";
 import type { Field, Literal } from "../../schema/types.ts";
 import type { Table } from "../../spec/dataset.ts";
 
-// All of this is plain data, so that it can be sent to a worker.
+// A scan, its files and its tasks are plain data, so that they can be sent to a worker.
 
 export interface StoredFile {
   /** Where it is opened. */
@@ -43,10 +43,16 @@ export interface Scan {
   text: ReadOptions;
 }
 
+export interface FileOutline extends Pick<FileReader, "fields" | "splits"> {
+  name: string;
+}
+
 export interface ScanPlan {
   scan: Scan;
   /** In row order. */
   files: ScanFile[];
+  /** Of a file that was opened for planning, which need not be opened again to be cut into tasks. */
+  outline?: FileOutline;
 }
 
 export interface FilePart {

@@ -12,7 +12,7 @@ import type { Field } from "../../schema/types.ts";
 import { narrowVectors } from "./columns.ts";
 import { withoutIds } from "./merge-schemas.ts";
 import { fileError, openFile } from "./open-file.ts";
-import type { FilePart, Scan, ScanFile } from "./scan.ts";
+import type { FileOutline, FilePart, Scan, ScanFile } from "./scan.ts";
 
 interface OpenPart {
   file: ScanFile;
@@ -50,12 +50,13 @@ export class Scanner {
     this.#rowsLeft = limit;
   }
 
-  /** The splits of a file that can hold a wanted row. */
-  async splitsOf(file: ScanFile): Promise<NumberedSplit[]> {
+  /** The splits of a file that can hold a wanted row. With an outline, the file stays closed. */
+  async splitsOf(file: ScanFile, outline?: FileOutline): Promise<NumberedSplit[]> {
     try {
-      const open = await this.#turnTo(file);
-      const splits = open.reader.splits.map((split, index) => ({ ...split, index }));
-      return splits.filter(({ index }) => this.#mayMatch(open, index));
+      const { fields, splits } = outline ?? (await this.#turnTo(file)).reader;
+      const resolution = this.#resolve(file, fields);
+      const numbered = splits.map((split, index) => ({ ...split, index }));
+      return numbered.filter((split) => this.#mayMatch(resolution, split));
     } catch (error) {
       throw fileError(file.name, error);
     }
@@ -86,7 +87,7 @@ export class Scanner {
     try {
       const open = await this.#turnTo(file);
       for (const split of splits ?? open.reader.splits.keys()) {
-        if (!splits && !this.#mayMatch(open, split)) continue;
+        if (!splits && !this.#mayMatch(open.resolution, open.reader.splits[split]!)) continue;
         for await (const batch of open.reader.read(split, open.resolution.projection)) {
           yield this.#cut(open.resolve(batch));
         }
@@ -96,9 +97,13 @@ export class Scanner {
     }
   }
 
-  #mayMatch({ reader, resolution }: OpenPart, split: number): boolean {
+  #resolve({ constants }: ScanFile, fields: Field[]): Resolution {
+    return resolveSchema(fields, this.#wanted, { nameMapping: this.#scan.nameMapping, constants });
+  }
+
+  #mayMatch(resolution: Resolution, split: Split): boolean {
     const { filter } = this.#scan;
-    return !filter || mayMatch(filter, resolution, reader.splits[split]!);
+    return !filter || mayMatch(filter, resolution, split);
   }
 
   /** Applies the filter and the limit. */
@@ -131,11 +136,7 @@ export class Scanner {
     const workspace = this.#workspace;
     const { reader, close } = await this.#openReader(file);
     try {
-      const { nameMapping } = this.#scan;
-      const resolution = resolveSchema(reader.fields, this.#wanted, {
-        nameMapping,
-        constants: file.constants,
-      });
+      const resolution = this.#resolve(file, reader.fields);
       const resolve = workspace.constants.divertTo(this.#arena, () => createResolver(workspace, resolution));
       this.#open = { file, reader, resolution, resolve, close };
       return this.#open;

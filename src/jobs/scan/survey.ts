@@ -1,4 +1,3 @@
-import type { Workspace } from "../../batch/workspace.ts";
 import type { ReadOptions } from "../../formats/reader.ts";
 import type { InputFormat } from "../../formats/readers.ts";
 import type { Field } from "../../schema/types.ts";
@@ -16,24 +15,25 @@ export interface FileSchema {
   fields: Field[];
 }
 
-export function schemaOfFile(workspace: Workspace, file: StoredFile, text: ReadOptions): Promise<FileSchema> {
-  return withFile(workspace, file, text, ({ format, reader }) => ({
-    name: file.name,
-    format,
-    fields: reader.fields,
-  }));
+export interface SurveySetup {
+  text: ReadOptions;
+  /** Reads text files in full, and gives their `provenFields`. */
+  provesTypes?: boolean;
 }
 
 export async function openHandler(
   { workspace }: ThreadContext,
-  text: ReadOptions,
+  { text, provesTypes }: SurveySetup,
 ): Promise<Handler<StoredFile[], Map<string, FileSchema>>> {
+  const prove = provesTypes ? (await import("./text-types.ts")).provenFields : undefined;
   return async (files) => {
     const schemas = new Map<string, FileSchema>();
     for (const file of files) {
-      const schema = await schemaOfFile(workspace, file, text);
-      const key = JSON.stringify([schema.format, schema.fields]);
-      if (!schemas.has(key)) schemas.set(key, schema);
+      await withFile(workspace, file, text, async ({ format, reader }) => {
+        const fields = prove ? await prove(workspace, reader) : reader.fields;
+        const key = JSON.stringify([format, fields]);
+        if (!schemas.has(key)) schemas.set(key, { name: file.name, format, fields });
+      });
       workspace.scratch.reset();
     }
     return schemas;
@@ -44,7 +44,7 @@ export async function openHandler(
 export async function surveyFiles(
   pool: WorkerPool,
   files: StoredFile[],
-  text: ReadOptions,
+  setup: SurveySetup,
 ): Promise<FileSchema[]> {
   if (files.length === 0) return [];
   const schemas = new Map<string, FileSchema>();
@@ -55,9 +55,6 @@ export async function surveyFiles(
     task: files.slice(index * FILES_PER_TASK, (index + 1) * FILES_PER_TASK),
     receive,
   }));
-  await pool.run(
-    { kind: "survey", setup: text, results: "small", inline: assignments.length <= 1 },
-    assignments,
-  );
+  await pool.run({ kind: "survey", setup, results: "small", inline: assignments.length <= 1 }, assignments);
   return [...schemas.values()];
 }

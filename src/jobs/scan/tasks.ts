@@ -1,4 +1,4 @@
-import type { ScanFile, ScanTask } from "./scan.ts";
+import type { ScanPlan, ScanTask } from "./scan.ts";
 import type { Scanner } from "./scanner.ts";
 
 // Tasks are cut by the files alone, so whatever is made from one task is the same at any thread count.
@@ -16,7 +16,10 @@ export interface PlannedTask {
 }
 
 /** Cuts files into tasks of a good size, and leaves out the splits that statistics rule out. */
-export async function* planTasks(scanner: Scanner, files: ScanFile[]): AsyncGenerator<PlannedTask> {
+export async function* planTasks(
+  scanner: Scanner,
+  { files, outline }: ScanPlan,
+): AsyncGenerator<PlannedTask> {
   let task: ScanTask = [];
   let bytes = 0;
   let rows = 0;
@@ -36,7 +39,7 @@ export async function* planTasks(scanner: Scanner, files: ScanFile[]): AsyncGene
       task.push({ file });
       bytes += file.byteLength;
     } else {
-      const splits = await scanner.splitsOf(file);
+      const splits = await scanner.splitsOf(file, outline?.name === file.name ? outline : undefined);
       for (const [position, { index, byteLength, rowCount = 0 }] of splits.entries()) {
         if (task.at(-1)?.file !== file) task.push({ file, splits: [] });
         task.at(-1)!.splits!.push(index);

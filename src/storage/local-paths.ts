@@ -2,6 +2,8 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { attempt } from "./file-system.ts";
 
+const DESCRIPTOR_PATH = /^\/dev\/(std(in|out|err)$|fd\/)/;
+
 function identityOf(path: string): string {
   const { dev, ino } = statSync(path, { bigint: true });
   return `${dev}-${ino}`;
@@ -18,4 +20,10 @@ export function liesWithin(path: string, places: string[]): boolean {
     }
     return true;
   });
+}
+
+/** Whether a local path names a device, a pipe or an open descriptor, which no new file may replace. */
+export function isSpecialFile(path: string): boolean {
+  const status = attempt(`use ${path}`, () => statSync(path, { throwIfNoEntry: false }));
+  return DESCRIPTOR_PATH.test(resolve(path)) || (status !== undefined && !status.isFile() && !status.isDirectory());
 }
