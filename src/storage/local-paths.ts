@@ -25,5 +25,7 @@ export function liesWithin(path: string, places: string[]): boolean {
 /** Whether a local path names a device, a pipe or an open descriptor, which no new file may replace. */
 export function isSpecialFile(path: string): boolean {
   const status = attempt(`use ${path}`, () => statSync(path, { throwIfNoEntry: false }));
-  return DESCRIPTOR_PATH.test(resolve(path)) || (status !== undefined && !status.isFile() && !status.isDirectory());
+  return (
+    DESCRIPTOR_PATH.test(resolve(path)) || (status !== undefined && !status.isFile() && !status.isDirectory())
+  );
 }

@@ -1,8 +1,8 @@
 import { basename, dirname } from "node:path";
 import { LakeproofError } from "../../schema/error.ts";
 import type { FormatName } from "../../schema/writer-options.ts";
-import { openStorage } from "../../storage/open.ts";
 import { isSpecialFile, liesWithin } from "../../storage/local-paths.ts";
+import { openStorage } from "../../storage/open.ts";
 import { STANDARD_INPUT } from "../../storage/spool.ts";
 import { STANDARD_OUTPUT, type WrittenFile } from "../generate/options.ts";
 import { type OpenScan, withScan } from "../scan/open-scan.ts";

@@ -7,7 +7,11 @@ import { type DataType, type Field, isNested, isText } from "../../schema/types.
 import type { FileSchema } from "./survey.ts";
 
 /** Gives a type for two of which neither widens to the other. */
-export type Join = (first: DataType, second: DataType, refuse: (first: DataType, second: DataType) => never) => DataType;
+export type Join = (
+  first: DataType,
+  second: DataType,
+  refuse: (first: DataType, second: DataType) => never,
+) => DataType;
 
 /** `path` leads to the two types from the top-level column. */
 type Settle = (path: string[], first: DataType, second: DataType) => DataType;
@@ -83,7 +87,10 @@ export function checkOneFormat([first, ...others]: { name: string; format?: Inpu
 }
 
 /** Every column of any file, by name, in the widest of its types. It is optional where some file lacks it. */
-export function mergeSchemas(schemas: FileSchema[], join: Join = (first, second, refuse) => refuse(first, second)): Field[] {
+export function mergeSchemas(
+  schemas: FileSchema[],
+  join: Join = (first, second, refuse) => refuse(first, second),
+): Field[] {
   const [first, ...others] = schemas;
   const merged = others.reduce((fields, other) => {
     const settle: Settle = (path, ...types) =>

@@ -10,10 +10,10 @@ import {
 import type { Workspace } from "../../batch/workspace.ts";
 import type { FileReader } from "../../formats/reader.ts";
 import type { InputFormat } from "../../formats/readers.ts";
-import { type Join, mergeSchemas } from "./merge-schemas.ts";
-import type { FileSchema } from "./survey.ts";
 import { childrenOf, walkFields } from "../../schema/traverse.ts";
 import type { DataType, Field, PrimitiveType } from "../../schema/types.ts";
+import { type Join, mergeSchemas } from "./merge-schemas.ts";
+import type { FileSchema } from "./survey.ts";
 
 // Each text file infers its own types, and a small one can tell little: its prices happen to be whole, or a column
 // is empty. Where files disagree, they are read in full to find types that hold the values of all of them.
