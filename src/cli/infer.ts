@@ -1,0 +1,50 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { STANDARD_OUTPUT } from "../jobs/generate/options.ts";
+import { type InferOptions, infer } from "../jobs/infer/infer.ts";
+import { DIALECTS, type Dialect } from "../spec/infer/sql/dialects.ts";
+import { addInputFlags } from "./read-flags.ts";
+import { countOf } from "./units.ts";
+
+const EXAMPLES = `
+--input-format also takes sql, and avsc for an Avro schema.
+
+Examples:
+  lakeproof infer events.parquet -o events.json     then: lakeproof -c events.json
+  lakeproof infer warehouse/orders/                 a folder, with its partition columns
+  lakeproof infer user.avsc                         an Avro schema
+  lakeproof infer orders.sql --dialect hive         CREATE TABLE
+  pg_dump --schema-only shop | lakeproof infer -    every table, with its foreign keys`;
+
+const DIALECT_ALIASES = new Map([
+  ["postgres", "postgresql"],
+  ["databricks", "spark"],
+]);
+
+function parseDialect(text: string): Dialect {
+  const name = text.toLowerCase();
+  const dialect = DIALECTS.find((each) => each === (DIALECT_ALIASES.get(name) ?? name));
+  if (!dialect) throw new InvalidArgumentError(`The dialects are ${DIALECTS.join(", ")}.`);
+  return dialect;
+}
+
+async function run(source: string, flags: InferOptions, signal: AbortSignal): Promise<void> {
+  const { output = STANDARD_OUTPUT } = flags;
+  const { tables } = await infer(source, { ...flags, output, signal });
+  if (output === STANDARD_OUTPUT) return;
+  const size =
+    tables.length > 1 ? countOf(tables.length, "table") : countOf(tables[0]!.columnCount, "column");
+  console.error(`Wrote a spec of ${size} to ${output}. Give it to lakeproof -c to make the data.`);
+}
+
+export function addInferCommand(program: Command, signal: AbortSignal): Command {
+  const command = program
+    .command("infer")
+    .description("write a spec with the schema of a data file, an Avro schema or SQL's CREATE TABLE")
+    .argument("<source>", "a file, a folder of data files, or - for standard input")
+    .option("-o, --output <file>", "where to write the spec (default: standard output)")
+    .option("--overwrite", "replace that file if it is there")
+    .option("--dialect <name>", `${DIALECTS.join(", ")} (default: told from the syntax)`, parseDialect);
+  return addInputFlags(command)
+    .addHelpText("after", EXAMPLES)
+    .action((source: string, flags: InferOptions) => run(source, flags, signal));
+}

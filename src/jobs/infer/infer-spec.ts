@@ -1,0 +1,118 @@
+import { readFileSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { type StoredField, storedFieldsOf } from "../../formats/avro/read/schema.ts";
+import { LakeproofError } from "../../schema/error.ts";
+import { childrenOf } from "../../schema/traverse.ts";
+import type { Field } from "../../schema/types.ts";
+import { type Draft, enumOf, fileNameOf } from "../../spec/infer/draft.ts";
+import { makeGenerable } from "../../spec/infer/nearest.ts";
+import { draftOfSql } from "../../spec/infer/sql/draft-sql.ts";
+import { writeSpec } from "../../spec/infer/write-spec.ts";
+import { errorCode } from "../../storage/file-system.ts";
+import { threadCount } from "../options.ts";
+import { WorkerPool } from "../pool/pool.ts";
+import { type ListedFile, listFiles } from "../scan/list-files.ts";
+import { fileError } from "../scan/open-file.ts";
+import type { InputFormat, ScanOptions } from "../scan/options.ts";
+import { checkTextOptions, planFiles } from "../scan/plan.ts";
+import type { InferOptions, InferResult } from "./infer.ts";
+import { recogniseKind, type SourceKind, statedKind } from "./source-kind.ts";
+
+const KIND_NAMES = { data: "data", sql: "SQL", avsc: "an Avro schema" };
+const EXTENSIONS = /(\.(snappy|zstd|gz))?\.[a-z_]+(\.gz|\.zst)?$/i;
+const TOO_LARGE = "The file is too large for a schema. Leave out the rows, as pg_dump --schema-only does.";
+const READ_FAILURES: Record<string, string> = {
+  ERR_ENCODING_INVALID_ENCODED_DATA: "The file is not UTF-8 text. Save it as UTF-8.",
+  ERR_STRING_TOO_LONG: TOO_LARGE,
+  ERR_FS_FILE_TOO_LARGE: TOO_LARGE,
+};
+
+function readText({ path, name }: ListedFile): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
+  } catch (error) {
+    const message = READ_FAILURES[errorCode(error) ?? ""];
+    throw fileError(name, message ? new LakeproofError(message) : error);
+  }
+}
+
+function addSymbols(stored: StoredField[], fields: Field[]): void {
+  for (const [index, { storage, children }] of stored.entries()) {
+    const field = fields[index]!;
+    if (storage.kind === "enum") Object.assign(field, enumOf(storage.symbols));
+    addSymbols(children, childrenOf(field.type));
+  }
+}
+
+function fieldsOfSchema(file: ListedFile): Field[] {
+  const text = readText(file);
+  try {
+    const stored = storedFieldsOf(text);
+    const fields = stored.map(({ field }) => field);
+    addSymbols(stored, fields);
+    return fields;
+  } catch (error) {
+    throw fileError(file.name, error);
+  }
+}
+
+/** The columns that `cat` would show, with those of a folder's partitions. */
+async function fieldsOfData(files: ListedFile[], options: ScanOptions): Promise<Field[]> {
+  const pool = new WorkerPool(threadCount({}), options.signal);
+  try {
+    return (await planFiles(pool, files, options)).scan.fields;
+  } finally {
+    await pool.close();
+  }
+}
+
+function draftOfFields(name: string, columns: Field[], source: string): Draft {
+  if (columns.length === 0)
+    throw new LakeproofError(`${source} has no columns, and a spec needs at least one.`);
+  makeGenerable(columns);
+  return { tables: [{ name, columns }] };
+}
+
+function checkOptions(
+  kind: SourceKind,
+  source: string,
+  options: InferOptions,
+  scanOptions: ScanOptions,
+): void {
+  if (kind !== "sql" && options.dialect !== undefined) {
+    throw new LakeproofError(`--dialect is for SQL, and ${source} is ${KIND_NAMES[kind]}. Leave it out.`);
+  }
+  if (kind !== "data") checkTextOptions(scanOptions, source, KIND_NAMES[kind] as InputFormat);
+}
+
+export async function inferSpec(source: string, options: InferOptions): Promise<InferResult> {
+  const { delimiter, header, nullText, signal } = options;
+  const stated = statedKind(options);
+  const inputFormat = stated === "data" ? (options.inputFormat as InputFormat) : undefined;
+  const scanOptions = { inputFormat, delimiter, header, nullText, signal };
+  const { files, release } = await listFiles(source, scanOptions);
+  try {
+    const first = files[0]!;
+    const kind = stated ?? (await recogniseKind(first, options));
+    const shownName = files.length === 1 ? first.name : source;
+    if (kind !== "data" && files.length > 1) {
+      throw new LakeproofError(
+        `${first.name} is ${KIND_NAMES[kind]}, which is read from one file. Give its path.`,
+      );
+    }
+    checkOptions(kind, shownName, options, scanOptions);
+    const name = fileNameOf(source === "-" ? "" : basename(resolve(source)).replace(EXTENSIONS, ""));
+    const draft =
+      kind === "sql"
+        ? draftOfSql({ text: readText(first), file: first.name }, options.dialect)
+        : draftOfFields(
+            name,
+            kind === "avsc" ? fieldsOfSchema(first) : await fieldsOfData(files, scanOptions),
+            shownName,
+          );
+    const tables = draft.tables.map((table) => ({ name: table.name, columnCount: table.columns.length }));
+    return { text: writeSpec(draft, name), tables };
+  } finally {
+    release();
+  }
+}

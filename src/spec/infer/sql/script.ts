@@ -1,0 +1,72 @@
+import type { Token } from "./tokens.ts";
+
+// What a script declares, as it is written. What the types mean is settled once the dialect is known.
+
+export interface SqlType {
+  /** In small letters, such as `double precision` or `timestamp with time zone`. */
+  name: string;
+  /** The whole numbers in its brackets. */
+  sizes: number[];
+  /** Of an array, a map, a struct or a union. */
+  members?: SqlColumn[];
+  /** Of an enum. */
+  symbols?: string[];
+  token: Token;
+}
+
+export interface SqlColumn {
+  name: string;
+  type: SqlType;
+  isRequired?: boolean;
+  /** An identity or serial column. */
+  isCounter?: boolean;
+}
+
+export interface SqlKey {
+  columns: Token[];
+  isPrimary: boolean;
+}
+
+export interface SqlForeignKey {
+  columns: Token[];
+  parent: string[];
+  /** Without them, the parent's primary key. */
+  parentColumns: Token[];
+}
+
+export interface SqlTable {
+  /** With its qualifiers. */
+  name: string[];
+  columns: SqlColumn[];
+  keys: SqlKey[];
+  foreignKeys: SqlForeignKey[];
+  hasChecks?: boolean;
+}
+
+export interface Script {
+  tables: SqlTable[];
+  /** From CREATE TYPE and CREATE DOMAIN, by name in small letters. */
+  types: Map<string, Omit<SqlColumn, "name">>;
+  /** The names of the tables that state no columns. */
+  leftOut: string[];
+}
+
+/** The entry of this name; or else, since SQL ignores case outside quotes, one that differs only in case. */
+export function findNamed<T>(entries: T[], name: string, nameOf: (entry: T) => string): T | undefined {
+  return (
+    entries.find((entry) => nameOf(entry) === name) ??
+    entries.find((entry) => nameOf(entry).toLowerCase() === name.toLowerCase())
+  );
+}
+
+/** Either side may leave out qualifiers. */
+export function findTable({ tables }: Script, name: string[]): SqlTable | undefined {
+  const endOf = (parts: string[], count: number): string => parts.slice(-count).join(".");
+  return (
+    findNamed(tables, name.join("."), (table) => table.name.join(".")) ??
+    tables.find((table) => {
+      const count = Math.min(table.name.length, name.length);
+      return endOf(table.name, count).toLowerCase() === endOf(name, count).toLowerCase();
+    })
+  );
+}
