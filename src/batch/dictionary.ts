@@ -13,44 +13,63 @@ const ENTRY_COUNT_WORD = 6;
 const SAMPLE_SIZE = 1024;
 /** A dictionary pays if each entry is used this often. */
 const USES_PER_ENTRY = 4;
+const GROWTH = 4;
+
+interface Table {
+  state: Address;
+  offsets: Address;
+  data: Address;
+  room: DictionaryLimits;
+}
+
+function allocateTable(workspace: Workspace, arena: Arena, room: DictionaryLimits): Table {
+  const bucketBits = Math.ceil(Math.log2(room.entries + 1)) + 1;
+  const buckets = workspace.filled(4 * 2 ** bucketBits, 0, arena);
+  const offsets = arena.allocate((room.entries + 1) * 4);
+  const data = arena.allocate(room.bytes);
+  const state = arena.allocate((ENTRY_COUNT_WORD + 1) * 4);
+  workspace.view.setUint32(offsets, 0);
+  [buckets, bucketBits, offsets, data, room.entries, room.bytes, 0].forEach((word, index) => {
+    workspace.view.setUint32(state + index * 4, word, true);
+  });
+  return { state, offsets, data, room };
+}
 
 /** Gathers the distinct values of several vectors, in the order in which they first come. */
 export class DictionaryBuilder {
   readonly #workspace: Workspace;
   readonly #arena: Arena;
-  readonly #state: Address;
-  readonly #offsets: Address;
-  readonly #data: Address;
   readonly #width: number | undefined;
+  readonly #limits: DictionaryLimits;
+  #table: Table;
   /** Where the entries of the last source dictionary lie in this one; no table if at the same indices. */
   #known?: { dictionary: FlatVector; translation?: Address };
 
-  constructor(workspace: Workspace, arena: Arena, width: number | undefined, limits: DictionaryLimits) {
-    const bucketBits = Math.ceil(Math.log2(limits.entries + 1)) + 1;
-    const buckets = workspace.filled(4 * 2 ** bucketBits, 0, arena);
+  /** It starts with so much `room`, and takes more from the arena as entries come, up to the limits. */
+  constructor(
+    workspace: Workspace,
+    arena: Arena,
+    width: number | undefined,
+    limits: DictionaryLimits,
+    room = limits,
+  ) {
     this.#workspace = workspace;
     this.#arena = arena;
     this.#width = width;
-    this.#offsets = arena.allocate((limits.entries + 1) * 4);
-    this.#data = arena.allocate(limits.bytes);
-    workspace.view.setUint32(this.#offsets, 0);
-    this.#state = arena.allocate((ENTRY_COUNT_WORD + 1) * 4);
-    [buckets, bucketBits, this.#offsets, this.#data, limits.entries, limits.bytes, 0].forEach(
-      (word, index) => {
-        workspace.view.setUint32(this.#state + index * 4, word, true);
-      },
-    );
+    this.#limits = limits;
+    this.#table = allocateTable(workspace, arena, room);
   }
 
   get size(): number {
-    return this.#workspace.uint32At(this.#state, ENTRY_COUNT_WORD);
+    return this.#workspace.uint32At(this.#table.state, ENTRY_COUNT_WORD);
   }
 
   get entries(): FlatVector {
     const length = this.size;
+    const { offsets, data } = this.#table;
     if (this.#width !== undefined)
-      return { kind: "fixed", width: this.#width, length, validity: ALL_VALID, values: this.#data };
-    return { kind: "bytes", length, validity: ALL_VALID, offsets: this.#offsets, data: this.#data };
+      return { kind: "fixed", width: this.#width, length, validity: ALL_VALID, values: data };
+    return { kind: "bytes", length, validity: ALL_VALID, offsets, data };
   }
 
   /** A uint32 index for each slot of a vector without nulls, or `undefined` once the limits are reached. */
@@ -74,13 +93,26 @@ export class DictionaryBuilder {
 
   #intern(vector: FlatVector, arena: Arena): Address | undefined {
     const indices = arena.allocate(vector.length * 4);
-    const fits = this.#workspace.kernels.internValues(
-      this.#state,
-      ...flatArguments(vector),
-      vector.length,
-      indices,
-    );
-    return fits ? indices : undefined;
+    while (!this.#tryToIntern(vector, indices)) {
+      if (!this.#grow()) return undefined;
+    }
+    return indices;
+  }
+
+  #tryToIntern(vector: FlatVector, indices: Address): boolean {
+    const { kernels } = this.#workspace;
+    return Boolean(kernels.internValues(this.#table.state, ...flatArguments(vector), vector.length, indices));
+  }
+
+  /** Moves the entries, at the same indices, to a table with more of the room that ran out. */
+  #grow(): boolean {
+    const { room } = this.#table;
+    const { entries } = this;
+    const lacking = entries.length === room.entries ? "entries" : "bytes";
+    if (room[lacking] >= this.#limits[lacking]) return false;
+    const more = Math.min(room[lacking] * GROWTH, this.#limits[lacking]);
+    this.#table = allocateTable(this.#workspace, this.#arena, { ...room, [lacking]: more });
+    return this.#tryToIntern(entries, this.#workspace.scratch.allocate(entries.length * 4));
   }
 }
 

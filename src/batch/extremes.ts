@@ -16,11 +16,15 @@ export interface ValueSummary {
   nanCount: number;
 }
 
-function summarizeBytes(workspace: Workspace, vector: FlatVector): ValueSummary {
+const SPARSE_USE = 4;
+
+function summarizeBytes(workspace: Workspace, vector: FlatVector, longest: number): ValueSummary {
   const slots = workspace.scratch.allocate(8);
   workspace.kernels.extremesBytes(...flatArguments(vector), vector.length, slots);
-  const valueAt = (index: number) =>
-    workspace.copyOut(spanOf(workspace, vector, workspace.uint32At(slots, index), 1));
+  const valueAt = (index: number) => {
+    const { address, length } = spanOf(workspace, vector, workspace.uint32At(slots, index), 1);
+    return workspace.copyOut({ address, length: Math.min(length, longest) });
+  };
   return { extremes: { min: valueAt(0), max: valueAt(1) }, nanCount: 0 };
 }
 
@@ -50,19 +54,27 @@ function summarizeNumbers(
   return { extremes: { min, max: workspace.copyOut({ address: out + width, length: width }) }, nanCount };
 }
 
-/** The least and greatest of the values that are not null. */
-export function summarize(workspace: Workspace, vector: LeafVector, order: Order): ValueSummary {
+/** The least and greatest of the values that are not null. Byte strings are cut after `longest` bytes. */
+export function summarize(
+  workspace: Workspace,
+  vector: LeafVector,
+  order: Order,
+  longest = Infinity,
+): ValueSummary {
   const values = dropNulls(workspace, vector);
   if (values.length === 0) return { nanCount: 0 };
   if (values.kind === "fixed" && order === "flag") return summarizeFlags(workspace, values);
   if (values.kind !== "dictionary") {
     return order === "bytes"
-      ? summarizeBytes(workspace, values)
+      ? summarizeBytes(workspace, values, longest)
       : summarizeNumbers(workspace, values as FixedVector, order);
   }
+  // Going through a large dictionary for every short run of values would take far longer than the values do.
+  if (values.dictionary.length > values.length * SPARSE_USE)
+    return summarize(workspace, flatten(workspace, values), order, longest);
   const used = workspace.filled(values.dictionary.length, 0);
   workspace.kernels.markIndices(values.indices, values.length, used);
-  const summary = summarize(workspace, { ...values.dictionary, validity: used }, order);
+  const summary = summarize(workspace, { ...values.dictionary, validity: used }, order, longest);
   // The entries cannot tell how often NaN occurs.
   return summary.nanCount === 0 ? summary : summarize(workspace, flatten(workspace, values), order);
 }

@@ -1,6 +1,7 @@
 import { type RowRange, type RowSource, rowsWithin, splitRows } from "../../batch/row-source.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { loadCompressors } from "../../codecs/compressor.ts";
+import { DEFAULT_PAGE_OPTIONS } from "../../schema/parquet-options.ts";
 import type { EncodedChunk, FormatWriter, WriteSettings } from "../format.ts";
 import { CODECS } from "./enums.ts";
 import { type ColumnChunkSummary, ColumnChunkWriter, type LeafHabits } from "./write/column-chunk.ts";
@@ -13,6 +14,16 @@ import { ThriftWriter } from "./write/thrift.ts";
 /** A leaf's values are made and encoded this many bytes at a time, while they are in the processor's cache. */
 const BATCH_BYTES_PER_LEAF = 1 << 19;
 const MOST_BATCH_BYTES = 1 << 22;
+/** A page is held several times over while it is made. */
+const LARGEST_PAGE = 1 << 24;
+
+/** No page is larger than its batch, so a page size above the default makes batches larger. */
+function batchBytesOf(leaves: LeafColumn[]): number {
+  const pageSize = leaves.reduce((most, leaf) => Math.max(most, leaf.options.pageSize), 0);
+  return pageSize > DEFAULT_PAGE_OPTIONS.pageSize
+    ? Math.min(pageSize * leaves.length, LARGEST_PAGE)
+    : Math.min(BATCH_BYTES_PER_LEAF * leaves.length, MOST_BATCH_BYTES);
+}
 
 async function loadPageMakers(
   workspace: Workspace,
@@ -62,9 +73,7 @@ export async function createWriter(
           range.count,
         ),
     );
-    const batchRows = rowsWithin(Math.min(BATCH_BYTES_PER_LEAF * leaves.length, MOST_BATCH_BYTES), [
-      sizes[index]!,
-    ]);
+    const batchRows = rowsWithin(batchBytesOf(leaves), [sizes[index]!]);
     const evenRows = Math.ceil(range.count / Math.ceil(range.count / batchRows));
     for (const { start, count } of splitRows(range, evenRows)) {
       const read = () => rows.read(index, start, count);

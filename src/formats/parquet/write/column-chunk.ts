@@ -1,20 +1,24 @@
 import type { Arena, Span } from "../../../batch/arena.ts";
 import { splitRows } from "../../../batch/row-source.ts";
 import { dropNulls } from "../../../batch/select.ts";
-import { type LeafVector, sliceVector, spanOf, type Vector } from "../../../batch/vector.ts";
+import { type LeafVector, sliceVector, type Vector } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import type { LeafColumn } from "./columns.ts";
 import { encodeHybridBytes, type ShreddedLeaf, shred } from "./levels.ts";
-import type { Page, PageMaker } from "./pages.ts";
-import { type PageSummary, type Statistics, statisticsOf, summarizePage } from "./statistics.ts";
+import { type IndexedPage, type PageIndex, pageIndexOf } from "./page-index.ts";
+import { type PageCount, PageList } from "./page-list.ts";
+import type { PageMaker } from "./pages.ts";
+import {
+  mergeSummaries,
+  type PageSummary,
+  type Statistics,
+  statisticsOf,
+  summarizePage,
+} from "./statistics.ts";
 import { ValueEncoder } from "./value-encoder.ts";
 
-export interface IndexedPage {
-  byteLength: number;
-  rowCount: number;
-  hasValues: boolean;
-  statistics?: Statistics;
-}
+/** So many pages' summaries are merged into one. */
+const MOST_SUMMARIES = 64;
 
 /** What the footer says of a column chunk, wherever it comes to lie. */
 export interface ColumnChunkSummary {
@@ -23,10 +27,9 @@ export interface ColumnChunkSummary {
   /** 0 without a dictionary page. */
   dictionaryLength: number;
   entryCount: number;
-  pageCounts: { pageType: number; encoding: number; count: number }[];
+  pageCounts: PageCount[];
   statistics?: Statistics;
-  /** Only for a page index. */
-  pages?: IndexedPage[];
+  pageIndex?: PageIndex;
 }
 
 /**
@@ -40,12 +43,6 @@ export interface LeafHabits {
   isVerbatim: boolean;
 }
 
-/** About the bytes that the values take in a page. */
-function weightOf(workspace: Workspace, values: LeafVector): number {
-  if (values.kind === "fixed") return values.length * values.width;
-  return values.length * 4 + (values.kind === "bytes" ? spanOf(workspace, values).length : 0);
-}
-
 /** Writes the pages of one leaf in one row group. */
 export class ColumnChunkWriter {
   readonly #workspace: Workspace;
@@ -54,8 +51,8 @@ export class ColumnChunkWriter {
   readonly #encoder: ValueEncoder;
   readonly #rowCount: number;
   readonly #habits: LeafHabits;
-  readonly #pages: Page[] = [];
-  readonly #summaries: PageSummary[] = [];
+  readonly #pages: PageList;
+  #summaries: PageSummary[] = [];
   readonly #indexed: IndexedPage[] = [];
   #entryCount = 0;
 
@@ -71,6 +68,7 @@ export class ColumnChunkWriter {
     this.#column = column;
     this.#maker = maker;
     this.#encoder = new ValueEncoder(workspace, arena, column);
+    this.#pages = new PageList(workspace);
     this.#habits = habits;
     this.#rowCount = rowCount;
   }
@@ -81,11 +79,10 @@ export class ColumnChunkWriter {
     const pageCount = workspace.scratch.scoped(() => {
       const leaf = shred(workspace, this.#column.path, rows);
       const values = dropNulls(workspace, leaf.values);
-      const needed = Math.min(
-        Math.ceil(weightOf(workspace, values) / this.#column.options.pageSize),
-        rows.length,
-      );
-      if (needed <= 1) this.#addPage(leaf, values, rows.length);
+      const expectedCount = (values.length / rows.length) * this.#rowCount;
+      const weight = this.#encoder.weigh(values, expectedCount);
+      const needed = Math.min(Math.ceil(weight / this.#column.options.pageSize), rows.length);
+      if (needed <= 1) this.#addPage(leaf, values, rows.length, expectedCount);
       return needed;
     });
     if (pageCount <= 1) return;
@@ -103,26 +100,21 @@ export class ColumnChunkWriter {
       const body = this.#encoder.finish();
       return body && this.#maker.dictionary(body.entries, body.entryCount);
     });
-    if (dictionary) this.#pages.unshift(dictionary);
-    const summary: ColumnChunkSummary = {
-      byteLength: 0,
-      uncompressedLength: 0,
-      dictionaryLength: dictionary?.byteLength ?? 0,
+    const pages = this.#pages;
+    for (const span of [dictionary?.spans ?? [], pages.spans].flat()) spans.push(span);
+    const dictionaryCounts = dictionary
+      ? [{ pageType: dictionary.pageType, encoding: dictionary.encoding, count: 1 }]
+      : [];
+    const dictionaryLength = dictionary?.byteLength ?? 0;
+    return {
+      byteLength: dictionaryLength + pages.byteLength,
+      uncompressedLength: (dictionary?.uncompressedLength ?? 0) + pages.uncompressedLength,
+      dictionaryLength,
       entryCount: this.#entryCount,
-      pageCounts: [],
+      pageCounts: [...dictionaryCounts, ...pages.counts],
       statistics: this.#statisticsOf(this.#summaries),
-      pages: this.#column.options.writePageIndex ? this.#indexed : undefined,
+      pageIndex: this.#column.options.writePageIndex ? pageIndexOf(this.#indexed) : undefined,
     };
-    for (const { spans: pageSpans, byteLength, uncompressedLength, pageType, encoding } of this.#pages) {
-      spans.push(...pageSpans);
-      summary.byteLength += byteLength;
-      summary.uncompressedLength += uncompressedLength;
-      // Pages of one kind follow each other.
-      const last = summary.pageCounts.at(-1);
-      if (last?.pageType === pageType && last.encoding === encoding) last.count++;
-      else summary.pageCounts.push({ pageType, encoding, count: 1 });
-    }
-    return summary;
   }
 
   #statisticsOf(pages: PageSummary[]): Statistics | undefined {
@@ -135,14 +127,18 @@ export class ColumnChunkWriter {
     { entryCount, definitions, repetitions }: ShreddedLeaf,
     values: LeafVector,
     rowCount: number,
+    expectedCount: number,
   ): void {
     const workspace = this.#workspace;
     const habits = this.#habits;
     const { dataPageVersion, writeStatistics, writePageIndex } = this.#column.options;
     const nullCount = entryCount - values.length;
+    if (this.#summaries.length === MOST_SUMMARIES)
+      this.#summaries = [mergeSummaries(workspace, this.#column, this.#summaries)];
     if (writeStatistics) this.#summaries.push(summarizePage(workspace, this.#column, values, nullCount));
 
-    const encode = () => this.#encoder.encode(values, (values.length / rowCount) * this.#rowCount);
+    const mark = workspace.output.mark();
+    const encode = () => this.#encoder.encode(values, expectedCount);
     const { encoding, spans } = habits.isStored
       ? workspace.scratch.divertTo(workspace.output, encode)
       : encode();
@@ -160,7 +156,7 @@ export class ColumnChunkWriter {
       values: spans,
     };
     const page = dataPageVersion === 1 ? this.#maker.dataV1(content) : this.#maker.dataV2(content);
-    this.#pages.push(page);
+    this.#pages.add(page, mark);
     this.#entryCount += entryCount;
 
     habits.isStored = page.spans.at(-1)!.length === spans.at(-1)!.length;

@@ -5,7 +5,7 @@ import type { FileFrame } from "../../format.ts";
 import { CODECS, ENCODINGS, exactTypeKey, MAGIC, PHYSICAL_TYPES } from "../enums.ts";
 import type { ColumnChunkSummary } from "./column-chunk.ts";
 import type { LeafColumn } from "./columns.ts";
-import { hasColumnIndex, writeColumnIndex, writeOffsetIndex } from "./page-index.ts";
+import { writeOffsetIndex } from "./page-index.ts";
 import { pathInSchema, writeSchema } from "./schema.ts";
 import type { Statistics } from "./statistics.ts";
 import { ThriftWriter } from "./thrift.ts";
@@ -102,20 +102,19 @@ function writeExactTypes(thrift: ThriftWriter, columns: LeafColumn[]): void {
 function placePageIndexes(thrift: ThriftWriter, groups: RowGroup[], start: number): Uint8Array[] {
   const pieces: Uint8Array[] = [];
   let offset = start;
-  const finishPiece = (): Place => {
-    const bytes = thrift.finish().slice();
+  const place = (bytes: Uint8Array): Place => {
     pieces.push(bytes);
     offset += bytes.length;
     return { offset: offset - bytes.length, length: bytes.length };
   };
-  const indexed = groups.flatMap((group) => group.columns.filter(({ chunk }) => chunk.pages));
-  for (const placed of indexed.filter(({ chunk }) => hasColumnIndex(chunk.pages!))) {
-    writeColumnIndex(thrift, placed.chunk.pages!);
-    placed.columnIndex = finishPiece();
+  const indexed = groups.flatMap((group) => group.columns.filter(({ chunk }) => chunk.pageIndex));
+  for (const placed of indexed) {
+    const { columnIndex } = placed.chunk.pageIndex!;
+    placed.columnIndex = columnIndex && place(columnIndex);
   }
   for (const placed of indexed) {
-    writeOffsetIndex(thrift, placed.chunk.pages!, placed.offset + placed.chunk.dictionaryLength);
-    placed.offsetIndex = finishPiece();
+    writeOffsetIndex(thrift, placed.chunk.pageIndex!, placed.offset + placed.chunk.dictionaryLength);
+    placed.offsetIndex = place(thrift.finish().slice());
   }
   return pieces;
 }

@@ -29,7 +29,8 @@ export interface PageSummary extends ValueSummary {
 }
 
 function sortOrderOf(column: LeafColumn): Order | undefined {
-  return column.physicalType === "INT96" ? undefined : orderOf(column.type);
+  const hasBounds = column.physicalType !== "INT96" && (column.fixedLength ?? 0) <= LONGEST_BOUND;
+  return hasBounds ? orderOf(column.type) : undefined;
 }
 
 export function summarizePage(
@@ -39,7 +40,8 @@ export function summarizePage(
   nullCount: number,
 ): PageSummary {
   const order = sortOrderOf(column);
-  const summary = order && summarize(workspace, values, order);
+  // One byte more shows that a value is too long to be a bound, and spares copying all of it.
+  const summary = order && summarize(workspace, values, order, LONGEST_BOUND + 1);
   return { extremes: summary?.extremes, nanCount: summary?.nanCount ?? 0, nullCount };
 }
 
@@ -69,14 +71,18 @@ function boundsOf(workspace: Workspace, column: LeafColumn, extremes: Extremes):
   return { min, max, isMinExact: min === exact.min, isMaxExact: max === exact.max };
 }
 
-/** The statistics of one page, or of all of a column chunk's. */
-export function statisticsOf(workspace: Workspace, column: LeafColumn, pages: PageSummary[]): Statistics {
+export function mergeSummaries(workspace: Workspace, column: LeafColumn, pages: PageSummary[]): PageSummary {
   const order = sortOrderOf(column);
   const parts = pages.flatMap((page) => page.extremes ?? []);
-  const extremes = order && mergeExtremes(workspace, parts, widthOf(column.type), order);
   return {
-    bounds: extremes && boundsOf(workspace, column, extremes),
+    extremes: order && mergeExtremes(workspace, parts, widthOf(column.type), order),
     nullCount: pages.reduce((sum, page) => sum + page.nullCount, 0),
     nanCount: pages.reduce((sum, page) => sum + page.nanCount, 0),
   };
+}
+
+/** The statistics of one page, or of all of a column chunk's. */
+export function statisticsOf(workspace: Workspace, column: LeafColumn, pages: PageSummary[]): Statistics {
+  const { extremes, nullCount, nanCount } = mergeSummaries(workspace, column, pages);
+  return { bounds: extremes && boundsOf(workspace, column, extremes), nullCount, nanCount };
 }

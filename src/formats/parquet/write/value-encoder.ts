@@ -1,7 +1,8 @@
 import type { Arena, Span } from "../../../batch/arena.ts";
 import { DictionaryBuilder, isWorthKeeping, looksRepetitive } from "../../../batch/dictionary.ts";
 import { flatten } from "../../../batch/select.ts";
-import type { LeafVector } from "../../../batch/vector.ts";
+import { type LeafVector, spanOf } from "../../../batch/vector.ts";
+import { weighVector } from "../../../batch/weigh.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { widthOf } from "../../../schema/layout.ts";
 import { ENCODINGS } from "../enums.ts";
@@ -9,9 +10,20 @@ import type { LeafColumn } from "./columns.ts";
 import { encodeIndices, encodePlain, encodeValues } from "./encodings.ts";
 import { toPhysical } from "./physical.ts";
 
-// Past either limit the rest of a column chunk is plain, as in other writers.
-const MOST_ENTRIES = 1 << 16;
-const MOST_BYTES = 1 << 20;
+/** Past either limit the rest of a column chunk is plain, as in other writers. */
+const LIMITS = { entries: 1 << 16, bytes: 1 << 20 };
+/** Small, since all the leaves of a wide struct have their dictionaries at once. */
+const FIRST_ROOM = { entries: 255, bytes: 1 << 12 };
+const INDEX_BYTES = 4;
+
+/** Whether to take a source's dictionary whole, which saves hashing each value but stores unused entries too. */
+function keepsEntries(workspace: Workspace, values: LeafVector, expectedCount: number): boolean {
+  if (values.kind !== "dictionary" || !isWorthKeeping(values.dictionary, expectedCount)) return false;
+  const bytes = spanOf(workspace, values.dictionary).length;
+  if (values.dictionary.length > LIMITS.entries || bytes > LIMITS.bytes) return false;
+  // A rare, long entry must not be stored again in every row group.
+  return bytes <= expectedCount || bytes <= (weighVector(workspace, values) / values.length) * expectedCount;
+}
 
 /** Encodes the values of one column chunk's pages, with a dictionary for as long as one suits them. */
 export class ValueEncoder {
@@ -29,16 +41,32 @@ export class ValueEncoder {
     this.#column = column;
   }
 
-  /** `values` has no nulls. `expectedCount` estimates the whole column chunk's. */
+  /**
+   * About the bytes that the values would take in a page; they must be weighed before they are encoded.
+   * `values` has no nulls. `expectedCount` estimates the whole column chunk's.
+   */
+  weigh(values: LeafVector, expectedCount: number): number {
+    if (this.#state === "undecided") this.#decide(values, expectedCount);
+    const isIndexed = values.kind === "dictionary" && this.#state === "indexing";
+    return isIndexed ? values.length * INDEX_BYTES : weighVector(this.#workspace, values);
+  }
+
   encode(values: LeafVector, expectedCount: number): { encoding: number; spans: Span[] } {
     const workspace = this.#workspace;
-    const keepsEntries = values.kind === "dictionary" && isWorthKeeping(values.dictionary, expectedCount);
-    if (this.#state === "undecided") this.#decide(values, keepsEntries, expectedCount);
-    if (this.#state === "indexing") {
-      const indices = this.#dictionary!.add(keepsEntries ? values : flatten(workspace, values));
+    if (this.#state !== "direct") {
+      this.#dictionary ??= new DictionaryBuilder(
+        workspace,
+        this.#arena,
+        widthOf(this.#column.type),
+        LIMITS,
+        FIRST_ROOM,
+      );
+      const indices = this.#dictionary.add(
+        keepsEntries(workspace, values, expectedCount) ? values : flatten(workspace, values),
+      );
       if (indices !== undefined) {
         this.#hasIndexedPages = true;
-        const spans = [encodeIndices(workspace, indices, values.length, this.#dictionary!.size)];
+        const spans = [encodeIndices(workspace, indices, values.length, this.#dictionary.size)];
         return { encoding: ENCODINGS.dictionary, spans };
       }
       this.#state = "direct";
@@ -62,19 +90,16 @@ export class ValueEncoder {
     };
   }
 
-  #decide(values: LeafVector, keepsEntries: boolean, expectedCount: number): void {
-    const { options, physicalType, type } = this.#column;
-    const isAllowed = !options.encoding && options.useDictionary && physicalType !== "BOOLEAN";
-    const helps = (): boolean => keepsEntries || looksRepetitive(this.#workspace, values, expectedCount);
-    this.#state = options.encoding === "dictionary" || (isAllowed && helps()) ? "indexing" : "direct";
-    if (this.#state === "direct") return;
-
-    // A small table is quick to clear; the room to spare is for sources whose dictionaries change.
-    const likely =
-      keepsEntries && values.kind === "dictionary" ? values.dictionary.length * 2 : expectedCount * 2;
-    const entries = Math.min(Math.max(Math.ceil(likely), 1024), MOST_ENTRIES);
-    const width = widthOf(type);
-    const bytes = Math.min(entries * (width ?? Infinity), MOST_BYTES);
-    this.#dictionary = new DictionaryBuilder(this.#workspace, this.#arena, width, { entries, bytes });
+  #decide(values: LeafVector, expectedCount: number): void {
+    const workspace = this.#workspace;
+    const { options, physicalType } = this.#column;
+    if (options.encoding === "dictionary") this.#state = "indexing";
+    else if (options.encoding || !options.useDictionary || physicalType === "BOOLEAN") this.#state = "direct";
+    // Pages of nulls alone tell nothing. They count as indexed, since readers expect plain pages to come last.
+    else if (values.length > 0) {
+      const helps =
+        keepsEntries(workspace, values, expectedCount) || looksRepetitive(workspace, values, expectedCount);
+      this.#state = helps ? "indexing" : "direct";
+    }
   }
 }
