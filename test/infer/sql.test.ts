@@ -87,6 +87,9 @@ describe("statements", () => {
     ["CREATE TABLE a (x int); ALTER TABLE a ADD COLUMN y int, ADD z date", "a(x,y,z)"],
     ["CREATE TABLE a (x int); ALTER TABLE a ADD PARTITION (x = 1)", "a(x)"],
     ["CREATE TABLE a (x int); CREATE TABLE b AS SELECT x, 1 FROM a", "a(x)"],
+    ["CREATE TABLE a (x int\n REFERENCES a\n ON DELETE CASCADE\n NOT NULL, y int)", "a(x,y)"],
+    ["CREATE TABLE a (x int, CONSTRAINT k\n PRIMARY KEY (x)\n DISABLE NOVALIDATE, y int)", "a(x,y)"],
+    ["CREATE TABLE a (x time DEFAULT '1:00'::time without time zone, y int)", "a(x,y)"],
     ["CREATE TABLE a (key int, comment int, primary int, check int)", "a(key,comment,primary,check)"],
   ])("%s", (text, expected) => expect(namesOf(text).join(" ")).toBe(expected));
 
@@ -141,6 +144,9 @@ describe("faults name their place", () => {
     ["CREATE TABLE t (\n  a int\n  b int\n)", /^t.sql:3:3: There is "b" where ","/],
     ["CREATE TABLE t (\n  a int NOT NULL DEFAULT 0\n  b int\n)", /^t.sql:3:3: There is "b" where ","/],
     ["CREATE TABLE t (\n  a int DEFAULT f()\n  b array<int>\n)", /^t.sql:3:3: There is "b" where ","/],
+    ["CREATE TABLE t (\n  a int NOT NULL\n  b mood\n)", /^t.sql:3:3: There is "b" where ","/],
+    ["CREATE TABLE t (\n  a int\n  comment string\n)", /^t.sql:3:3: There is "comment" where ","/],
+    ["CREATE TABLE t (a int,\n  UNIQUE (a)\n  b int\n)", /^t.sql:3:3: There is "b" where ","/],
     ["CREATE TABLE t (a decimal(9,2)), b int)", /^t.sql:1:39: The list of columns has closed/],
     ["CREATE TABLE t (a int, b int", /^t.sql:1:29: The text ends/],
     ["CREATE TABLE t (a int COMMENT 'x)", /^t.sql:1:31: This text never ends/],

@@ -1,6 +1,6 @@
 import { suggest } from "../../../schema/suggest.ts";
 import { MOST_DEPTH, MOST_FIELDS } from "../../limits.ts";
-import { type DraftField, enumOf } from "../draft.ts";
+import { addNote, type DraftField, enumOf } from "../draft.ts";
 import type { Dialect } from "./dialects.ts";
 import { type Leaf, leafOf } from "./leaf-types.ts";
 import type { Script, SqlColumn, SqlType } from "./script.ts";
@@ -36,22 +36,24 @@ function resolve(walk: Walk, column: SqlColumn): SqlColumn {
   let resolved = column;
   for (const seen = new Set<string>(); types.has(resolved.type.name) && !seen.has(resolved.type.name); ) {
     seen.add(resolved.type.name);
-    const { type, isRequired } = types.get(resolved.type.name)!;
-    resolved = { ...resolved, type, isRequired: resolved.isRequired || isRequired };
+    const { type, isRequired, hasChecks } = types.get(resolved.type.name)!;
+    resolved = {
+      ...resolved,
+      type,
+      isRequired: resolved.isRequired || isRequired,
+      hasChecks: resolved.hasChecks || hasChecks,
+    };
   }
   return resolved;
 }
 
-function fieldOf(walk: Walk, column: SqlColumn, parents: string[]): DraftField {
-  const { name, type, isRequired } = resolve(walk, column);
-  const path = [...parents, name];
+function meaningOf(walk: Walk, type: SqlType, path: string[]): Leaf {
   const fail = (message: string) => sqlError(walk.source, type.token.offset, message, path.join("."));
   if (path.length > MOST_DEPTH) throw fail(`The type nests over ${MOST_DEPTH} deep. Flatten it.`);
   if (++walk.stepCount > MOST_FIELDS) throw fail(`There are over ${MOST_FIELDS} fields. Split the table.`);
 
-  const field = { name, nullable: !isRequired };
-  if (type.symbols) return { ...field, ...enumOf(type.symbols) };
-  if (type.members) return { ...field, ...nestedOf(walk, type, path) };
+  if (type.symbols) return enumOf(type.symbols);
+  if (type.members) return nestedOf(walk, type, path);
   const known = TYPE_NAMES.get(type.name);
   if (!known) {
     const guess = suggest(type.name, [...TYPE_NAMES.keys(), ...walk.script.types.keys()]);
@@ -60,7 +62,14 @@ function fieldOf(walk: Walk, column: SqlColumn, parents: string[]): DraftField {
   }
   const [size = 1] = type.sizes;
   if (size < (known.meaning === "DECIMAL" ? 1 : 0)) throw fail(`The size ${size} is too small. Raise it.`);
-  return { ...field, ...leafOf(known, type, walk.dialect) };
+  return leafOf(known, type, walk.dialect);
+}
+
+function fieldOf(walk: Walk, column: SqlColumn, parents: string[]): DraftField {
+  const { name, type, isRequired, hasChecks } = resolve(walk, column);
+  const field = { name, nullable: !isRequired, ...meaningOf(walk, type, [...parents, name]) };
+  if (hasChecks) addNote(field, "Its values do not follow its domain's CHECK.");
+  return field;
 }
 
 export function fieldsOfColumns(reading: Reading, columns: SqlColumn[]): DraftField[] {

@@ -10,6 +10,11 @@ const OPTION_WORDS = (
   "NOT NULL DEFAULT COMMENT CONSTRAINT PRIMARY UNIQUE REFERENCES FOREIGN CHECK COLLATE GENERATED WITH " +
   "STORAGE COMPRESSION OPTIONS MASK"
 ).split(" ");
+/** What else may start a line within a constraint or a default. */
+const INNER_WORDS = (
+  "ON MATCH DEFERRABLE INITIALLY DISABLE ENABLE NOVALIDATE RELY NORELY NO USING NULLS INCLUDE WHERE " +
+  "ALWAYS BY AS STORED WITHOUT AT CASE WHEN THEN ELSE END AND OR"
+).split(" ");
 const CONSTRAINT_STARTS = [
   ...["CONSTRAINT", "PRIMARY KEY", "FOREIGN KEY", "UNIQUE (", "UNIQUE NULLS", "CHECK ("],
   ...["EXCLUDE (", "EXCLUDE USING", "NOT NULL"],
@@ -31,12 +36,12 @@ function readReference(cursor: Cursor, table: SqlTable, columns: Token[]): void 
 
 /** Without this check, a missing comma would lose a column among the options of the one before. */
 function checkNotAtColumn(cursor: Cursor): void {
-  const looksLikeColumn = cursor.atName && isTypeName(cursor.peek(1).key.toLowerCase());
-  const followsSymbol = cursor.peek(-1).kind === "symbol" && cursor.peek(-1).key !== ")";
-  const isInType = cursor.at("WITH TIME", "WITHOUT TIME", "AT TIME", "THEN", "ELSE");
-  if (looksLikeColumn && !followsSymbol && !isInType && !cursor.at(...OPTION_WORDS)) {
-    throw cursor.unexpected('"," or ")"');
-  }
+  const [previous, next] = [cursor.peek(-1), cursor.peek(1)];
+  const isOperand = previous.kind === "symbol" && !")]".includes(previous.key);
+  if (!cursor.atName || isOperand || next.kind !== "word") return;
+  const startsLine = cursor.source.text.lastIndexOf("\n", cursor.peek().offset) > previous.offset;
+  const isKeyword = cursor.at(...OPTION_WORDS, ...INNER_WORDS) && !cursor.at("COMMENT");
+  if (!isKeyword && (startsLine || isTypeName(next.key.toLowerCase()))) throw cursor.unexpected('"," or ")"');
 }
 
 /** A column's type and constraints. Defaults and comments are passed over unread. */
@@ -89,7 +94,10 @@ export function addConstraint(cursor: Cursor, table: SqlTable): void {
   } else if (kind && cursor.at("(")) {
     table.keys.push({ columns: readNames(cursor), isPrimary: kind === "PRIMARY KEY" });
   }
-  cursor.passEntry();
+  while (!cursor.atEndOfEntry) {
+    checkNotAtColumn(cursor);
+    cursor.pass();
+  }
 }
 
 /** The columns of an earlier table, for LIKE and INHERITS. */

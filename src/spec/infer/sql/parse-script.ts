@@ -39,7 +39,9 @@ function readCreateType(cursor: Cursor, script: Script): void {
 function readCreateDomain(cursor: Cursor, script: Script): void {
   const name = cursor.qualifiedName("a domain's name").at(-1)!.toLowerCase();
   cursor.skip("AS");
-  script.types.set(name, readColumn(cursor, emptyTable(), cursor.peek()));
+  const constraints = emptyTable();
+  const column = readColumn(cursor, constraints, cursor.peek());
+  script.types.set(name, { ...column, hasChecks: constraints.hasChecks });
 }
 
 /** An index on expressions gives no key. */

@@ -20,6 +20,8 @@ export interface SqlColumn {
   isRequired?: boolean;
   /** An identity or serial column. */
   isCounter?: boolean;
+  /** Set where its type is a domain with a CHECK. */
+  hasChecks?: boolean;
 }
 
 export interface SqlKey {
