@@ -117,6 +117,17 @@ test("a megabyte recurs, counts in the size, and leaves batches large", async ()
   expect(rowsWithin(1 << 18, sizes)).toBeGreaterThan(1000);
 });
 
+test("the megabytes of a wide table do not crowd into a few rows", async () => {
+  const columns = Array.from({ length: 400 }, (_, index) => ({ name: `c${index}`, type: "string" }));
+  const [table] = (await loadDataset({ columns }, EDGES)).tables;
+  const rows = table.columns.map(({ edges }) => {
+    const { lap, position } = edges.pins.find(({ name }) => name === "megabyte");
+    return lap * edges.cycleRows + position;
+  });
+  const crowds = rows.map((first) => rows.filter((row) => row >= first && row < first + 30).length);
+  expect(Math.max(...crowds)).toBeLessThanOrEqual(8);
+});
+
 test("what a format cannot hold is left out and named, and nothing else changes", async () => {
   const columns = [
     { name: "at", type: "timestamp(ms)" },

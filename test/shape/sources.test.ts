@@ -52,7 +52,7 @@ test("seeded values are part of the interface", async () => {
       "company": "43dac1dfa8c18dc9",
       "country": "7fc9cf51e0990915",
       "countryCode": "8bff5f5e80c2baeb",
-      "edges": "c61a8b31bf693b88",
+      "edges": "3078eca96aca04e6",
       "email": "18f26afb70362604",
       "exponential": "7afa05854c719c8d",
       "firstName": "931484feda98fc59",

@@ -32,8 +32,10 @@ export function schedule(top: Column, cases: ChosenCase[]): void {
   const lengthOf = ({ rows, ratio }: ChosenCase): number => Math.round(rows.length / ratio);
   const cycleRows = cases.reduce((sum, each) => sum + lengthOf(each), 0);
   const lapCount = Math.max(1, Math.floor(LARGE_CASE_ROWS / cycleRows));
+  // Each column starts with another case. In one order, the large values of all columns would share a few rows.
+  const first = (hashOf(top) >>> 8) % cases.length;
   let start = 0;
-  for (const chosen of cases) {
+  for (const chosen of [...cases.slice(first), ...cases.slice(0, first)]) {
     const { name, rows, isLarge, opening } = chosen;
     const hash = hashOf(chosen.column);
     const firstRow = start + (hash % (lengthOf(chosen) - rows.length + 1));
