@@ -43,7 +43,27 @@ export function fillShortSymbols(seeds: usize, offsets: usize, count: usize, siz
   }
 }
 
-/** Starts each word that is not empty with the digits of its index, so that different indices give different words. */
+/** The digits in a base of `2 ** digitBits`, a byte each. */
+function writeByteDigits(index: u64, digitBits: u64, digitCount: usize, word: usize): void {
+  const mask = (u64(1) << digitBits) - 1;
+  let rest = index;
+  for (let cursor = word + digitCount; cursor > word; rest >>= digitBits) store<u8>(--cursor, rest & mask);
+}
+
+/** The digits in any base, two bytes each. */
+function writeShortDigits(index: u64, base: u64, digitCount: usize, word: usize): void {
+  let rest = index;
+  for (let place = digitCount; place > 0; place--) {
+    const quotient = rest / base;
+    store<u16>(word + ((place - 1) << 1), rest - quotient * base);
+    rest = quotient;
+  }
+}
+
+/**
+ * Starts each word that is not empty with the digits of its index, so that different indices give different words.
+ * Symbols of one byte have a power of two for their base, and so need no division.
+ */
 export function numberWords(
   indices: usize,
   offsets: usize,
@@ -55,15 +75,10 @@ export function numberWords(
 ): void {
   for (let slot: usize = 0; slot < count; slot++) {
     if (Memory.lengthAt(offsets, slot) === 0) continue;
-    let rest = load<u64>(indices + (slot << 3));
+    const index = load<u64>(indices + (slot << 3));
     const word = symbols + Memory.uint32At(offsets, slot) * symbolWidth;
-    for (let place = digitCount; place > 0; place--) {
-      const quotient = rest / base;
-      const digit = rest - quotient * base;
-      if (symbolWidth === 1) store<u8>(word + place - 1, digit);
-      else store<u16>(word + ((place - 1) << 1), digit);
-      rest = quotient;
-    }
+    if (symbolWidth === 1) writeByteDigits(index, ctz(base), digitCount, word);
+    else writeShortDigits(index, base, digitCount, word);
   }
 }
 

@@ -8,7 +8,7 @@ import type { Numbering, SourceContext } from "./source.ts";
 /** Strings and binaries are words: runs of random symbols that an alphabet then spells. */
 export interface Alphabet {
   size: number;
-  /** A symbol is a random byte (1), or a number below `size` (2). */
+  /** A symbol is a random byte (1), which needs a `size` that is a power of two, or a number below `size` (2). */
   symbolWidth: 1 | 2;
   /** `offsets` counts symbols and is rewritten to count bytes. Returns the address of the bytes. */
   spell(symbols: Address, offsets: Address, count: number, total: number): Address;

@@ -65,3 +65,12 @@ test.for(["7\n8\n9", "\uFEFF7\r\n8\r\n9\r\n\r\n", "7\r8\r\r9\r"])(
       expect(new Set(cells.int8)).toEqual(new Set([7n, 8n, 9n]));
     }),
 );
+
+test.for(["01", "0123456789abcdef", "012", "aé"])(
+  "unique text of %j fills its whole space",
+  async (chars) => {
+    const count = [...chars].length ** 3;
+    const values = await valuesOf({ type: "string", chars, length: 3, unique: true, nullRatio: 0 }, count);
+    expect(new Set(values).size).toBe(count);
+  },
+);
