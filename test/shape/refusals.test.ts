@@ -30,6 +30,14 @@ test.for([
   [{ type: "string", distribution: "zipf" }, /"distribution" needs/],
   [{ type: "int32", set: [1, 2], weights: [1, 2], distribution: "zipf" }, /beside "distribution"/],
   [{ type: "int32", set: [1, 2], distribution: { type: "normal", mean: 2 } }, /share of them/],
+  [
+    { type: "map<int32,int8>", key: { max: 9, distribution: "zipf" } },
+    /"distribution" cannot take effect on keys/,
+  ],
+  [
+    { type: "map<int32,int8>", key: { set: [1, 2], weights: [1, 9] } },
+    /"weights" cannot take effect on keys/,
+  ],
   [{ type: "double", min: 0.125, decimals: 2 }, /cannot be rounded/],
   [{ type: "string", pattern: "a\\d" }, /not an escape/],
   [{ type: "string", realistic: "emial" }, /Did you mean "email"/],

@@ -1,5 +1,6 @@
 import { childrenOf } from "../../schema/traverse.ts";
-import { differsEverywhere, distinctCount } from "../distinct.ts";
+import type { Values } from "../dataset.ts";
+import { differsEverywhere, distinctCount, distinguishingField } from "../distinct.ts";
 import { LENGTH_KEYS, readLength } from "./length.ts";
 import { isFaulty, type ValueSource } from "./source.ts";
 
@@ -13,6 +14,16 @@ export const list: ValueSource<typeof LENGTH_KEYS> = {
     return { kind: "list", length, element: child(0, length.max) };
   },
 };
+
+/** The key of the spec that makes some values likelier than others, which keys that are kept distinct cannot be. */
+function skewOf(values: Values): string | undefined {
+  if (values.kind === "struct") {
+    const field = distinguishingField(values.fields);
+    return field && skewOf(field.values);
+  }
+  if (values.kind === "set" && values.weights) return "weights";
+  return "distribution" in values && values.distribution ? "distribution" : undefined;
+}
 
 export const map: ValueSource<typeof LENGTH_KEYS> = {
   keys: LENGTH_KEYS,
@@ -34,6 +45,14 @@ export const map: ValueSource<typeof LENGTH_KEYS> = {
         );
     }
     const max = Math.min(length.max, available);
+    const skew = max > 1 && skewOf(key.values);
+    if (skew) {
+      place
+        .at("key")
+        .report(
+          `"${skew}" cannot take effect on keys that must differ. Remove it, or allow the map one entry at most.`,
+        );
+    }
     return { kind: "map", length: { min: length.min, max }, key, value: child(1, max) };
   },
 };
