@@ -1,5 +1,6 @@
 import { meta, unknown } from "zod/mini";
 import { TYPE_KEYS } from "./column-type.ts";
+import type { ControlFile } from "./control/keys.ts";
 import { EDGE_KEYS } from "./edges/keys.ts";
 import {
   choice,
@@ -88,6 +89,7 @@ export interface TableSpec extends Unchecked<typeof OWN_TABLE_KEYS> {
   columns: readonly ColumnSpec[];
 }
 
-/** A spec as an object. Whole numbers past 2^53 are bigints or strings. */
-export type Spec = Unchecked<typeof DATASET_KEYS> &
-  ({ columns: readonly ColumnSpec[] } | { tables: readonly TableSpec[] });
+type Contents = { columns: readonly ColumnSpec[] } | { tables: readonly TableSpec[] };
+
+/** A spec or a control file as an object. Whole numbers past 2^53 are bigints or strings. */
+export type Spec = (Unchecked<typeof DATASET_KEYS> & Contents) | ControlFile;

@@ -1,6 +1,6 @@
 import { meta, unknown } from "zod/mini";
 import { choice, filledText, listOf, text } from "../key-kinds.ts";
-import { group } from "../keys.ts";
+import { group, type Unchecked } from "../keys.ts";
 import { MOST_COUNT } from "../limits.ts";
 import { bound, count, pairOf, scalarText } from "./key-kinds.ts";
 
@@ -122,3 +122,15 @@ export const CONTROL_KEYS = {
   fields,
   ...DESC,
 };
+
+type NestedKeys = Omit<Unchecked<typeof FIELD_KEYS.nested>, "fields"> & { fields: readonly ControlField[] };
+
+/** An object with one key, the field's type. */
+export type ControlField = Unchecked<typeof DESC> & {
+  [Type in FieldType]?: Type extends "nested" ? NestedKeys : Unchecked<(typeof FIELD_KEYS)[Type]>;
+};
+
+/** A control file as an object. */
+export interface ControlFile extends Omit<Unchecked<typeof CONTROL_KEYS>, "fields"> {
+  fields: readonly ControlField[];
+}
