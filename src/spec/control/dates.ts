@@ -2,8 +2,8 @@ import { tokenizeDatePattern } from "../../schema/date-pattern.ts";
 import { parseByDatePattern } from "../../schema/date-pattern-parse.ts";
 import { formatTimestamp } from "../../schema/literal-time.ts";
 import type { Column } from "../dataset.ts";
+import { readEnds } from "../ends.ts";
 import { columnOf, type FieldContext, type KeysOf, type Translate } from "./field.ts";
-import { readEnds } from "./range.ts";
 
 const TIMESTAMP = { kind: "timestamp", unit: "ms", utc: true } as const;
 const DEFAULT_PATTERN = "yyyy-MM-dd HH:mm:ss";

@@ -3,9 +3,9 @@ import { parseFloatLiteral, parseIntegral } from "../../schema/literal-primitive
 import type { PrimitiveType } from "../../schema/types.ts";
 import type { Written } from "../../schema/written.ts";
 import type { Values } from "../dataset.ts";
+import { readEnds } from "../ends.ts";
 import type { Place } from "../problems.ts";
 import { checkOneOf, columnOf, type KeysOf, type Translate, withPool } from "./field.ts";
-import { readEnds } from "./range.ts";
 
 type IntegerType = PrimitiveType & { kind: "int" };
 type FloatType = PrimitiveType & { kind: "float" };

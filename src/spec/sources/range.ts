@@ -17,6 +17,7 @@ import {
   readFloatDistribution,
   readIntegralDistribution,
 } from "../distribution.ts";
+import { readEnds } from "../ends.ts";
 import { wholeNumber, written } from "../key-kinds.ts";
 import type { Checked } from "../keys.ts";
 import type { SourceContext, ValueSource } from "./source.ts";
@@ -53,25 +54,13 @@ export function parseBound(type: IntegralType, value: Written): bigint {
   return parseIntegral(type, value);
 }
 
-export function readRange<Value extends number | bigint>(
+function readRange<Value extends number | bigint>(
   keys: Checked<typeof RANGE_KEYS>,
   { field, place }: SourceContext,
   defaults: Bounds<Value>,
   parse: (value: Written) => Value,
 ): Bounds<Value> | undefined {
-  const [min, max] = (["min", "max"] as const).map((end) => {
-    const value = keys[end];
-    return value === undefined ? defaults[end] : place.at(end).attempt(() => parse(value));
-  });
-  if (min === undefined || max === undefined) return undefined;
-  if (min <= max) return { min, max };
-  const missing = ["min", "max"].find((end) => !(end in keys));
-  const remedy = missing ? `Add "${missing}", as that is its default.` : "Swap them.";
-  return place
-    .at(missing === "min" ? "max" : "min")
-    .report(
-      `"min" (${formatLiteral(field.type, min)}) is above "max" (${formatLiteral(field.type, max)}). ${remedy}`,
-    );
+  return readEnds(keys, place, defaults, parse, (end) => formatLiteral(field.type, end));
 }
 
 export const integers: ValueSource<typeof RANGE_KEYS> = {

@@ -1,5 +1,5 @@
-import type { Bounds } from "../dataset.ts";
-import type { Place } from "../problems.ts";
+import type { Bounds } from "./dataset.ts";
+import type { Place } from "./problems.ts";
 
 /** Whether the ends are in order; if not, that is reported. `names` are their keys among `keys`. */
 export function checkRange<Value extends number | bigint>(
