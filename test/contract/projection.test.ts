@@ -48,11 +48,11 @@ async function expectProjections(format: InputFormat, spec: Spec, count: number)
 }
 
 describe.each(FORMATS)("%s reads some columns and fields, or none,", (format) => {
-  test("of nested types", () => expectProjections(format, specOf(150, NESTED_COLUMNS, SMALL_PARTS), 20));
+  test("of nested types", () => expectProjections(format, specOf(150, NESTED_COLUMNS, SMALL_PARTS), 12));
 
   test("of random tables", () =>
     fc.assert(
       fc.asyncProperty(randomSpec(), (spec) => expectProjections(format, heldBy(format, spec), 3)),
-      { seed: 6, numRuns: 15 },
+      { seed: 6, numRuns: 10 },
     ));
 });

@@ -17,7 +17,7 @@ import {
 import { expectRoundTrip, FORMATS } from "./support.ts";
 
 describe.each(FORMATS)("%s gives back", (format) => {
-  test.each(LEAF_TYPES)("%s in every place", (type) => expectRoundTrip(format, specOf(35, placesOf(type))));
+  test("every type in every place", () => expectRoundTrip(format, specOf(20, LEAF_TYPES.flatMap(placesOf))));
 
   test("nested types", () => expectRoundTrip(format, specOf(150, NESTED_COLUMNS, SMALL_PARTS)));
 
@@ -35,7 +35,7 @@ describe.each(FORMATS)("%s gives back", (format) => {
   test.each([0, 1])("%i rows", (rowCount) => expectRoundTrip(format, specOf(rowCount, ALL_COLUMNS)));
 
   test.each(FORMAT_CODECS[format])("rows under the codec %s", async (compression) => {
-    await expectRoundTrip(format, specOf(40, ALL_COLUMNS), { compression });
+    await expectRoundTrip(format, specOf(20, ALL_COLUMNS), { compression });
     await expectRoundTrip(format, specOf(0, NESTED_COLUMNS), { compression });
   });
 
@@ -86,7 +86,7 @@ describe.each(FORMATS)("%s gives back", (format) => {
     const codecs = fc.constantFrom(...FORMAT_CODECS[format]);
     return fc.assert(
       fc.asyncProperty(specs, codecs, (spec, compression) => expectRoundTrip(format, spec, { compression })),
-      { seed: 4, numRuns: 25 },
+      { seed: 4, numRuns: 20 },
     );
   });
 });

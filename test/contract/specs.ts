@@ -25,7 +25,7 @@ export function specOf(numRows: number, columns: ColumnSpec[], writerOptions = {
 /** A type in each place where a field can stand. */
 export function placesOf(type: string): ColumnSpec[] {
   const fixedValues = hardValuesOf(type);
-  return [
+  const places: ColumnSpec[] = [
     { name: "optional", type },
     { name: "required", type, ...REQUIRED },
     { name: "hard", type, fixedValues },
@@ -35,6 +35,7 @@ export function placesOf(type: string): ColumnSpec[] {
     { name: "map", type: "map", key: { type }, value: { type, ...REQUIRED } },
     { name: "struct", type: "struct", fields: [{ name: "inner", type, fixedValues, ...SOME_NULLS }] },
   ];
+  return places.map((column) => ({ ...column, name: `${type} ${column.name}` }));
 }
 
 export const NESTED_COLUMNS: ColumnSpec[] = [

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { expect } from "vitest";
+import { compileKernels } from "../../src/batch/kernels.ts";
 import { literalsOf } from "../../src/batch/literals.ts";
 import { Workspace } from "../../src/batch/workspace.ts";
 import {
@@ -19,6 +20,8 @@ import { loadDataset } from "../../src/spec/load.ts";
 import { inputOfBytes } from "../../src/storage/input-file.ts";
 import { exactOf, expectSameColumns } from "../support/exact-values.ts";
 import { withFolder } from "../support/paths.ts";
+
+const KERNELS = compileKernels();
 
 /** A format joins the contract by having a writer and a reader. */
 export const FORMATS = INPUT_FORMATS.filter((format) => format in FORMAT_CODECS);
@@ -57,7 +60,7 @@ export function fieldsOf(table: Table): Field[] {
 }
 
 export function generatedColumns(format: InputFormat, table: Table): Literal[][] {
-  const workspace = new Workspace();
+  const workspace = new Workspace(KERNELS);
   const generator = createGenerator(workspace, table);
   return fieldsOf(table).map((field, column) =>
     literalsOf(
@@ -71,7 +74,7 @@ export function generatedColumns(format: InputFormat, table: Table): Literal[][]
 /** Text states no types, so its reader is given them. The others get no help. */
 export async function open(format: InputFormat, file: WrittenFile, table: Table) {
   expect(await recogniseFormat(file)).toBe(format);
-  const workspace = new Workspace();
+  const workspace = new Workspace(KERNELS);
   const options = isTextFormat(format) ? { fields: fieldsOf(table) } : {};
   const reader = await openReader(format, workspace, file, options);
 
