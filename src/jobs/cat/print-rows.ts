@@ -11,21 +11,16 @@ export async function printRows(pool: WorkerPool, plan: ScanPlan, options: CatOp
   const setup = plan.scan;
   switch (layout) {
     case "none":
-      return runScan(pool, plan, { kind: "decodeRows", setup, results: "small" }, options);
+      return runScan(pool, plan, { kind: "decodeRows", setup }, options);
     case "jsonl": {
       const receive = (_: null, lines: Uint8Array) => write(lines);
-      return runScan(pool, plan, { kind: "printLines", setup, results: "large", receive }, options);
+      return runScan(pool, plan, { kind: "printLines", setup, receive }, options);
     }
     case "table": {
       const { RowTable } = await import("./row-table.ts");
       const table = new RowTable(setup.fields, (text) => write(Buffer.from(text)));
       const receive = (rows: string[][]) => table.add(rows);
-      const rowCount = await runScan(
-        pool,
-        plan,
-        { kind: "printCells", setup, results: "large", receive },
-        options,
-      );
+      const rowCount = await runScan(pool, plan, { kind: "printCells", setup, receive }, options);
       await table.flush();
       return rowCount;
     }

@@ -1,3 +1,4 @@
+import type { Span } from "../../batch/arena.ts";
 import type { Chunk, WriteSettings } from "../../formats/format.ts";
 import { createWriter } from "../../formats/registry.ts";
 import type { FormatName } from "../../schema/writer-options.ts";
@@ -7,6 +8,9 @@ import { type PackedBatch, packBatch } from "../scan/packed-batch.ts";
 import type { Scan } from "../scan/scan.ts";
 import { Regrouper, type TakeChunk } from "./regroup.ts";
 
+/** Parcels of whole chunks would each grow to the size of the largest. */
+const PARCEL_BYTES = 1 << 20;
+
 export interface ConvertSetup {
   scan: Scan;
   format: FormatName;
@@ -14,12 +18,36 @@ export interface ConvertSetup {
 }
 
 export type ConvertedPiece =
-  | { kind: "chunk"; chunk: Chunk; summary: unknown }
+  /** Its bytes follow. */
+  | { kind: "chunk"; chunk: Chunk; summary: unknown; byteLength: number }
+  | { kind: "bytes" }
   /** Rows too few for a group of their own, which the main thread joins to those of the next tasks. */
   | { kind: "rows"; batch: PackedBatch };
 
+/** Runs of spans of `PARCEL_BYTES` each, and then the rest. */
+function* cutSpans(spans: Span[]): Generator<Span[]> {
+  let run: Span[] = [];
+  let room = PARCEL_BYTES;
+  for (let { address, length } of spans) {
+    while (length > room) {
+      yield [...run, { address, length: room }];
+      address += room;
+      length -= room;
+      run = [];
+      room = PARCEL_BYTES;
+    }
+    run.push({ address, length });
+    room -= length;
+  }
+  yield run;
+}
+
 function sendingChunks(send: Send<ConvertedPiece>): TakeChunk {
-  return (chunk, { spans, summary }) => send({ kind: "chunk", chunk, summary }, spans);
+  return async (chunk, { spans, summary }) => {
+    const byteLength = spans.reduce((sum, span) => sum + span.length, 0);
+    await send({ kind: "chunk", chunk, summary, byteLength });
+    for (const run of cutSpans(spans)) await send({ kind: "bytes" }, run);
+  };
 }
 
 export async function openHandler(context: ThreadContext, { scan, format, settings }: ConvertSetup) {

@@ -5,7 +5,7 @@ import type { Chunk, EncodedChunk, FormatWriter } from "../../formats/format.ts"
 import { RowBuffer } from "./row-buffer.ts";
 
 /** A group's rows are held in memory whole, so wide rows make smaller groups than a generator's. */
-const MOST_GROUP_BYTES = 32 << 20;
+const MOST_GROUP_BYTES = 16 << 20;
 const SLICE_BYTES = 4 << 20;
 /** Fewer rows than this share of a group do not make one, unless nothing can join them. */
 const SMALLEST_SHARE = 0.25;

@@ -1,7 +1,5 @@
-import type { ColumnSize } from "../../batch/row-source.ts";
-import { weighVector } from "../../batch/weigh.ts";
 import { Workspace } from "../../batch/workspace.ts";
-import type { Chunk, WriteSettings } from "../../formats/format.ts";
+import type { WriteSettings } from "../../formats/format.ts";
 import { createWriter } from "../../formats/registry.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import { walkFields } from "../../schema/traverse.ts";
@@ -11,26 +9,14 @@ import type { WrittenFile } from "../generate/options.ts";
 import type { OpenScan } from "../scan/open-scan.ts";
 import type { ScanJobOptions } from "../scan/options.ts";
 import { unpackBatch } from "../scan/packed-batch.ts";
-import { readHere } from "../scan/read-here.ts";
 import { runScan } from "../scan/run.ts";
-import type { ScanPlan } from "../scan/scan.ts";
 import type { ConvertedPiece } from "./convert-rows.ts";
 import { Regrouper, type TakeChunk } from "./regroup.ts";
+import { sampleSizes } from "./sample-sizes.ts";
 import type { Target } from "./target.ts";
 
 /** Avro's schema has one. It is fixed, so that the bytes do not depend on where they are written. */
 const TABLE_NAME = "row";
-const UNSEEN_SIZE: ColumnSize = { typical: 8, largest: 8 };
-
-/** The first rows stand for all. Where they mislead, groups are still capped by their real bytes. */
-async function sampleSizes(workspace: Workspace, { scan, files }: ScanPlan): Promise<ColumnSize[]> {
-  const unfiltered = { ...scan, readFields: scan.fields, filter: undefined };
-  for await (const { rowCount, columns } of readHere(workspace, { scan: unfiltered, files })) {
-    const sizes = columns.map((vector) => Math.max(weighVector(workspace, vector) / rowCount, 1));
-    return sizes.map((size) => ({ typical: size, largest: size }));
-  }
-  return scan.fields.map(() => UNSEEN_SIZE);
-}
 
 /** Readers expect ids on all fields or on none, so fields without one, such as partition columns, get new ones. */
 function completeIds(fields: Field[]): Field[] {
@@ -54,7 +40,7 @@ export async function writeScan(
     throw new LakeproofError("The input has no columns, so there is nothing to write.");
   const workspace = new Workspace(pool.kernels);
   const fields = completeIds(scan.fields);
-  const sizes = await sampleSizes(workspace, plan);
+  const sizes = await sampleSizes(pool, plan);
   const settings: WriteSettings = { name: TABLE_NAME, seed: 0n, fields, sizes, options: writerOptions };
   const writer = await createWriter(format, workspace, settings);
   const leftovers = new Regrouper(workspace, writer);
@@ -67,32 +53,28 @@ export async function writeScan(
     offset += bytes.length;
   }
 
-  function appendChunk(chunk: Chunk, summary: unknown, bytes: Uint8Array): Promise<void> {
+  const appendOwn: TakeChunk = (chunk, { spans, summary }) => {
+    const bytes = Buffer.concat(spans.map((span) => workspace.viewOf(span)));
     frame.add({ chunk, offset, byteLength: bytes.length, summary });
     return append(bytes);
-  }
-
-  const appendOwn: TakeChunk = (chunk, { spans, summary }) =>
-    appendChunk(chunk, summary, Buffer.concat(spans.map((span) => workspace.viewOf(span))));
+  };
 
   async function receive(piece: ConvertedPiece, bytes: Uint8Array): Promise<void> {
-    if (piece.kind === "rows") {
-      await leftovers.add(unpackBatch(workspace, piece.batch, bytes), appendOwn);
-      workspace.scratch.reset();
-      return;
+    switch (piece.kind) {
+      case "rows":
+        await leftovers.add(unpackBatch(workspace, piece.batch, bytes), appendOwn);
+        return workspace.scratch.reset();
+      case "chunk":
+        await leftovers.flush(appendOwn);
+        return frame.add({ ...piece, offset });
+      case "bytes":
+        return append(bytes);
     }
-    await leftovers.flush(appendOwn);
-    await appendChunk(piece.chunk, piece.summary, bytes);
   }
 
   await append(frame.header);
   const setup = { scan, format, settings };
-  const rowCount = await runScan(
-    pool,
-    plan,
-    { kind: "convertRows", setup, results: "large", receive },
-    options,
-  );
+  const rowCount = await runScan(pool, plan, { kind: "convertRows", setup, receive }, options);
   await leftovers.flush(appendOwn);
   await append(frame.footer(offset));
   await file.close();

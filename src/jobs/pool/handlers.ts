@@ -24,6 +24,7 @@ export const HANDLERS = {
   decodeRows: () => import("../cat/decode-rows.ts"),
   printLines: () => import("../cat/print-lines.ts"),
   printCells: () => import("../cat/print-cells.ts"),
+  sampleSizes: () => import("../convert/sample-sizes.ts"),
   convertRows: () => import("../convert/convert-rows.ts"),
 };
 

@@ -9,7 +9,7 @@ export const STOPPED = 1;
 export const STATE_WORDS = 2;
 
 /** How far a thread's early results may run ahead of the main thread. */
-const MOST_BYTES_AHEAD = 32 << 20;
+const MOST_BYTES_AHEAD = 16 << 20;
 
 export type Order =
   | { type: "job"; kind: JobKind; setup: unknown; state: Int32Array }

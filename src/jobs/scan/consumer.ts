@@ -8,7 +8,7 @@ import type { FilePart, Scan, ScanTask } from "./scan.ts";
 import { Scanner } from "./scanner.ts";
 
 /** Counts for each piece beside its bytes, so that a thread does not run ahead by countless small ones. */
-const PIECE_BYTES = 256 << 10;
+const PIECE_BYTES = 128 << 10;
 
 /**
  * Sends a piece to the main thread, where pieces arrive in row order: plain data, and the bytes of `spans` back to

@@ -11,7 +11,7 @@ import { type PlannedTask, planTasks } from "./tasks.ts";
 type ScanKind = { [Kind in JobKind]: ResultOf<Kind> extends ScanReport<unknown> ? Kind : never }[JobKind];
 type ContentOf<Kind extends ScanKind> = ResultOf<Kind> extends ScanReport<infer Content> ? Content : never;
 
-export interface ScanJob<Kind extends ScanKind> extends Omit<Job<Kind>, "inline"> {
+export interface ScanJob<Kind extends ScanKind> extends Pick<Job<Kind>, "kind" | "setup"> {
   /** Takes what the consumer sends, on the main thread and in row order. The bytes last until it resolves. */
   receive?(content: ContentOf<Kind>, bytes: Uint8Array): void | Promise<void>;
 }
@@ -57,7 +57,8 @@ export async function runScan<Kind extends ScanKind>(
       for (const { done, value } of [first, second]) if (!done) yield assign(value);
       for await (const planned of tasks) yield assign(planned);
     };
-    await pool.run({ ...job, inline: second.done === true }, assignments());
+    // Pieces are held back by their bytes, and a task's last result is small.
+    await pool.run({ ...job, results: "small", inline: second.done === true }, assignments());
     return progress.rowsDone;
   } finally {
     scanner.close();
