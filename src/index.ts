@@ -2,6 +2,7 @@ export { type CatOptions, type CatResult, type CatSpecOptions, cat, catSpec } fr
 export { type ConvertOptions, convert } from "./jobs/convert/convert.ts";
 export { generate } from "./jobs/generate/generate.ts";
 export type { GenerateOptions, GenerateResult, Shard, WrittenFile } from "./jobs/generate/options.ts";
+export { type InferOptions, type InferResult, infer } from "./jobs/infer/infer.ts";
 export {
   type ColumnDescription,
   type FieldDescription,
