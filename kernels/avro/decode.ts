@@ -3,7 +3,7 @@ import { VarintReader } from "../decode/varint-reader";
 import { Memory } from "../memory";
 import { HexText } from "../parse/hex";
 import { PIECE_BYTES, Pieces } from "../parse/pieces";
-import { Halves } from "./halves";
+import { Halves } from "../promote/halves";
 import { Decoding, Failure, ReadStep, setNull } from "./steps";
 
 // Each function here returns the address after what it read, or 0 once it has marked a step as failed.

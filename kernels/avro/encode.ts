@@ -1,5 +1,5 @@
 import { Memory } from "../memory";
-import { Halves } from "./halves";
+import { Halves } from "../promote/halves";
 import { Longs } from "./longs";
 
 /** In the order of `ENCODINGS` in src/formats/avro/write/datums.ts. */

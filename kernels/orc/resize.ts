@@ -1,11 +1,6 @@
-import { doubleOfHalf, halfOfDouble } from "../vector/floats";
+import { Halves } from "../promote/halves";
 
 // Between the widths of vectors and those of the nearest ORC types.
-
-const HALF_TO_FLOAT_SHIFT = 13;
-const HALF_FRACTION: u32 = 0x3ff;
-const HALF_EXPONENT: u32 = 0x7c00;
-const FLOAT_EXPONENT: u32 = 0x7f800000;
 
 export function decimalsOfUint64(values: usize, count: usize, out: usize): void {
   for (let offset: usize = 0; offset < count << 3; offset += 8) {
@@ -20,25 +15,13 @@ export function uint64OfDecimals(decimals: usize, count: usize, out: usize): voi
   }
 }
 
-/** Keeps a NaN's sign and payload. */
-export function floatsOfHalves(halves: usize, count: usize, out: usize): void {
-  for (let slot: usize = 0; slot < count; slot++) {
-    const bits = u32(load<u16>(halves + (slot << 1)));
-    const value = doubleOfHalf(bits);
-    const nan = ((bits >> 15) << 31) | FLOAT_EXPONENT | ((bits & HALF_FRACTION) << HALF_TO_FLOAT_SHIFT);
-    store<u32>(out + (slot << 2), isNaN(value) ? nan : reinterpret<u32>(f32(value)));
-  }
-}
-
-/** The inverse of `floatsOfHalves`. */
-export function halvesOfFloats(floats: usize, count: usize, out: usize): void {
+/** False if a float is no float16. `out` may be the input. */
+export function halvesOfFloats(floats: usize, count: usize, out: usize): bool {
   for (let slot: usize = 0; slot < count; slot++) {
     const bits = load<u32>(floats + (slot << 2));
-    const value = reinterpret<f32>(bits);
-    const payload = max<u32>((bits >> HALF_TO_FLOAT_SHIFT) & HALF_FRACTION, 1);
-    store<u16>(
-      out + (slot << 1),
-      isNaN(value) ? ((bits >> 31) << 15) | HALF_EXPONENT | payload : halfOfDouble(value),
-    );
+    const half = Halves.ofFloatBits(bits);
+    if (Halves.toFloatBits(half) !== bits) return false;
+    store<u16>(out + (slot << 1), half);
   }
+  return true;
 }

@@ -1,12 +1,12 @@
-import { doubleOfHalf } from "../vector/floats";
+import { Halves } from "./halves";
 
 /** Floats of 2 or 4 bytes to 4 or 8. */
 export function extendFloats(values: usize, width: usize, count: usize, outWidth: usize, out: usize): void {
   for (let slot: usize = 0; slot < count; slot++) {
-    const value =
-      width === 2 ? doubleOfHalf(load<u16>(values + (slot << 1))) : f64(load<f32>(values + (slot << 2)));
-    if (outWidth === 4) store<f32>(out + (slot << 2), f32(value));
-    else store<f64>(out + (slot << 3), value);
+    const bits =
+      width === 2 ? Halves.toFloatBits(load<u16>(values + (slot << 1))) : load<u32>(values + (slot << 2));
+    if (outWidth === 4) store<u32>(out + (slot << 2), bits);
+    else store<f64>(out + (slot << 3), f64(reinterpret<f32>(bits)));
   }
 }
 

@@ -4,9 +4,9 @@ import type { Arena, Span } from "../../batch/arena.ts";
 import type { Batch } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { type Decompressor, loadDecompressor } from "../../codecs/decompressor.ts";
-import { LakeproofError } from "../../schema/error.ts";
 import type { Field } from "../../schema/types.ts";
 import type { InputFile } from "../../storage/input-file.ts";
+import { damaged } from "../damaged.ts";
 import { InputWindow, sourceOfFile } from "../input-window.ts";
 import type { FileDetails, OpenReader } from "../reader.ts";
 import { CHECKSUM_BYTES, CODEC_KEY, CODEC_NAMES, SCHEMA_KEY } from "./container.ts";
@@ -32,7 +32,7 @@ function unpackSnappy(workspace: Workspace, decompressor: Decompressor, body: Sp
   const datums = decompressor.decompress(compressed, MOST_BLOCK_BYTES, arena);
   if (crc32(workspace.viewOf(datums)) === workspace.view.getUint32(body.address + compressed.length))
     return datums;
-  throw new LakeproofError("The file is damaged: a block does not match its checksum.");
+  throw damaged("a block does not match its checksum");
 }
 
 function propertiesOf({ metadata, codec }: Header): Record<string, string> {

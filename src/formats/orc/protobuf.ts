@@ -1,5 +1,5 @@
 import { PbfReader, PbfWriter } from "pbf";
-import { LakeproofError } from "../../schema/error.ts";
+import { damaged } from "../damaged.ts";
 
 // Messages are described once, as tables of fields, for both directions.
 
@@ -133,7 +133,7 @@ export function message<const S extends Shape>(shape: S): MessageCodec<MessageOf
       try {
         return readFields(new PbfReader(encoded), encoded.length);
       } catch (cause) {
-        throw new LakeproofError(`The file is damaged: its ${name} cannot be decoded.`, { cause });
+        throw damaged(`its ${name} cannot be decoded`, { cause });
       }
     },
   };

@@ -12,8 +12,8 @@ import {
 import type { Workspace } from "../../../batch/workspace.ts";
 import { LakeproofError } from "../../../schema/error.ts";
 import type { PrimitiveType } from "../../../schema/types.ts";
+import { damaged } from "../../damaged.ts";
 import type { Body } from "./body.ts";
-import { damaged } from "./flatbuffer.ts";
 import { readFixed, readFlags, readLeaf, readOffsets, type Slice } from "./leaves.ts";
 import type { StoredArray } from "./record-batch.ts";
 import type { ArrowNode } from "./schema.ts";

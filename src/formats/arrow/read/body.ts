@@ -2,9 +2,9 @@ import type { Address, Arena, Span } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { type Decompressor, loadDecompressor } from "../../../codecs/decompressor.ts";
 import type { InputFile } from "../../../storage/input-file.ts";
+import { damaged } from "../../damaged.ts";
 import { loadRange } from "../../load-range.ts";
 import { type FileRange, loadRanges } from "../../load-ranges.ts";
-import { damaged } from "./flatbuffer.ts";
 import type { RecordBatch, StoredArray } from "./record-batch.ts";
 
 const BATCH_ROWS = 1 << 16;

@@ -1,8 +1,4 @@
-import { LakeproofError } from "../../../schema/error.ts";
-
-export function damaged(what: string): LakeproofError {
-  return new LakeproofError(`The Arrow file is damaged: ${what}.`);
-}
+import { damaged } from "../../damaged.ts";
 
 function within(bytes: Buffer, position: number, length: number): number {
   if (position >= 0 && position + length <= bytes.length) return position;

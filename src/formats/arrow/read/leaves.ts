@@ -5,9 +5,9 @@ import type { Workspace } from "../../../batch/workspace.ts";
 import { LakeproofError } from "../../../schema/error.ts";
 import { widthOf } from "../../../schema/layout.ts";
 import { isText, type PrimitiveType } from "../../../schema/types.ts";
+import { damaged } from "../../damaged.ts";
 import type { FileRange } from "../../load-ranges.ts";
 import type { Body } from "./body.ts";
-import { damaged } from "./flatbuffer.ts";
 import type { LeafLayout } from "./types.ts";
 
 /** Some slots of an array, whose validity is known. */

@@ -1,9 +1,10 @@
 import { MessageHeader, Version } from "@uwdata/flechette/src/constants.js";
 import { LakeproofError } from "../../../schema/error.ts";
 import { checkRange, type InputFile, readRange } from "../../../storage/input-file.ts";
+import { damaged } from "../../damaged.ts";
 import type { FileRange } from "../../load-ranges.ts";
 import { ALIGNMENT, MAGIC } from "../conventions.ts";
-import { countAt, damaged, Table } from "./flatbuffer.ts";
+import { countAt, Table } from "./flatbuffer.ts";
 
 const CONTINUATION = 0xffffffff;
 const BLOCK_BYTES = 24;

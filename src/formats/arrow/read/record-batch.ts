@@ -1,7 +1,8 @@
 import { LakeproofError } from "../../../schema/error.ts";
+import { damaged } from "../../damaged.ts";
 import type { FileRange } from "../../load-ranges.ts";
 import { CODECS } from "../conventions.ts";
-import { countAt, damaged, type Table } from "./flatbuffer.ts";
+import { countAt, type Table } from "./flatbuffer.ts";
 import type { ArrowNode, Layout } from "./schema.ts";
 
 /** Where one field's values lie in a record batch. The first buffer, if there is any, is the validity. */

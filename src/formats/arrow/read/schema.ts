@@ -3,8 +3,9 @@ import { LakeproofError } from "../../../schema/error.ts";
 import { childrenOf } from "../../../schema/traverse.ts";
 import { MOST_DEPTH } from "../../../schema/type-syntax.ts";
 import type { DataType, Field } from "../../../schema/types.ts";
+import { damaged } from "../../damaged.ts";
 import { FIELD_ID_KEY } from "../conventions.ts";
-import { damaged, type Table } from "./flatbuffer.ts";
+import type { Table } from "./flatbuffer.ts";
 import { integerTypeOf, type LeafLayout, leafOf } from "./types.ts";
 
 export type Layout =

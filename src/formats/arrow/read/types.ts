@@ -1,10 +1,11 @@
 import { TimeUnit as ArrowUnit, DateUnit, Type } from "@uwdata/flechette/src/constants.js";
-import { LakeproofError } from "../../../schema/error.ts";
-import { decimalType, PLAIN_TYPES, parseType, typeName } from "../../../schema/type-syntax.ts";
-import { isNested, type PrimitiveType, type TimeUnit } from "../../../schema/types.ts";
+import { decimalType, typeName } from "../../../schema/type-syntax.ts";
+import type { PrimitiveType, TimeUnit } from "../../../schema/types.ts";
+import { damaged } from "../../damaged.ts";
 import { EXACT_TYPE_KEY } from "../../format.ts";
+import { recordedType } from "../../recorded-type.ts";
 import { EXTENSION_NAME_KEY, EXTENSIONS, storageTypeOf, TIME_UNITS } from "../conventions.ts";
-import { damaged, type Table } from "./flatbuffer.ts";
+import type { Table } from "./flatbuffer.ts";
 
 /** How a leaf's values lie in buffers. `width` is the bytes of a value, an offset or a view. */
 export interface LeafLayout {
@@ -106,22 +107,12 @@ function storedLeafOf(typeId: number, parameters: Table): Leaf {
   }
 }
 
-function statedTypeOf(metadata: Map<string, string>): PrimitiveType | undefined {
-  const extension = Object.entries(EXTENSIONS).find(([, name]) => name === metadata.get(EXTENSION_NAME_KEY));
-  if (extension) return PLAIN_TYPES.get(extension[0]);
-  const exact = metadata.get(EXACT_TYPE_KEY);
-  try {
-    const type = exact === undefined ? undefined : parseType(exact);
-    return type && !isNested(type) ? type : undefined;
-  } catch (error) {
-    if (error instanceof LakeproofError) return undefined;
-    throw error;
-  }
-}
-
-/** Metadata counts only while it suits the stored type, since other tools keep it through a cast. */
 export function leafOf(typeId: number, parameters: Table, metadata: Map<string, string>): Leaf {
   const leaf = storedLeafOf(typeId, parameters);
-  const type = statedTypeOf(metadata);
-  return type && typeName(storageTypeOf(type)) === typeName(leaf.type) ? { ...leaf, type } : leaf;
+  const extension = Object.entries(EXTENSIONS).find(([, name]) => name === metadata.get(EXTENSION_NAME_KEY));
+  const type = recordedType(
+    extension?.[0] ?? metadata.get(EXACT_TYPE_KEY),
+    (exact) => typeName(storageTypeOf(exact)) === typeName(leaf.type),
+  );
+  return type ? { ...leaf, type } : leaf;
 }

@@ -5,6 +5,7 @@ import type { Workspace } from "../../../batch/workspace.ts";
 import { LakeproofError } from "../../../schema/error.ts";
 import { typeName } from "../../../schema/type-syntax.ts";
 import type { Field } from "../../../schema/types.ts";
+import { damaged } from "../../damaged.ts";
 import { BatchLayout, bytesOfVectors, type ChildSlots, type Failure } from "./layout.ts";
 import { fewestBytes, planFields, type Step } from "./plan.ts";
 import type { StoredField } from "./schema.ts";
@@ -23,7 +24,7 @@ const ROW_VECTOR_MEGABYTES = 512;
 const ENTRIES_PER_ROW = 4;
 
 function wrongLength(): LakeproofError {
-  return new LakeproofError("The file is damaged: the rows of a block do not take the bytes that it states.");
+  return damaged("the rows of a block do not take the bytes that it states");
 }
 
 function errorOf({ step, kind }: Failure): LakeproofError {

@@ -1,5 +1,6 @@
 import type { Span } from "../../../batch/arena.ts";
 import { LakeproofError } from "../../../schema/error.ts";
+import { damaged } from "../../damaged.ts";
 import type { InputWindow } from "../../input-window.ts";
 import {
   type AvroCodec,
@@ -58,7 +59,7 @@ export class ContainerReader {
       }
     }
     const schema = metadata.get(SCHEMA_KEY)?.toString();
-    if (schema === undefined) throw new LakeproofError("The file is damaged: its header has no schema.");
+    if (schema === undefined) throw damaged("its header has no schema");
     const syncOffset = this.#window.position;
     return { metadata, schema, codec: codecOf(metadata), syncOffset, sync: await this.#copy(SYNC_BYTES) };
   }

@@ -1,7 +1,8 @@
 import { LakeproofError } from "../../../schema/error.ts";
-import { MOST_DEPTH, parseType } from "../../../schema/type-syntax.ts";
-import { type DataType, type Field, isNested, type PrimitiveType } from "../../../schema/types.ts";
+import { MOST_DEPTH } from "../../../schema/type-syntax.ts";
+import type { DataType, Field, PrimitiveType } from "../../../schema/types.ts";
 import { EXACT_TYPE_KEY } from "../../format.ts";
+import { recordedType } from "../../recorded-type.ts";
 import { type AvroLeaf, avroLeafOf, TRUE_NAME_KEY, typeOfAvroLeaf } from "../type-mapping.ts";
 import { type Attributes, invalidSchema, type NamedTypes, resolveSchema, type Scope } from "./named-types.ts";
 
@@ -53,13 +54,9 @@ function mapOf(key: StoredField, value: StoredField): StoredType {
   return nested({ kind: "entries" }, { kind: "map", ...entry }, [key, value]);
 }
 
-/** The type that lakeproof recorded, provided that it is stored as this leaf. */
-function exactTypeOf(leaf: AvroLeaf, recorded: unknown): PrimitiveType | undefined {
-  if (typeof recorded !== "string") return undefined;
-  const type = parseType(recorded);
-  if (isNested(type)) return undefined;
+function isStoredAs(type: PrimitiveType, leaf: AvroLeaf): boolean {
   const expected = avroLeafOf(type);
-  return STORAGE_KEYS.every((key) => expected[key] === leaf[key]) ? type : undefined;
+  return STORAGE_KEYS.every((key) => expected[key] === leaf[key]);
 }
 
 function readLeaf(schema: Attributes): StoredType {
@@ -67,7 +64,8 @@ function readLeaf(schema: Attributes): StoredType {
   const isSized = Number.isInteger(size) && (size as number) >= 0 && (size as number) <= MOST_FIXED_BYTES;
   if (name === "fixed" && !isSized) throw invalidSchema("a fixed has no valid size");
   const leaf = { ...schema, size: name === "fixed" ? size : undefined } as AvroLeaf;
-  const type = exactTypeOf(leaf, schema[EXACT_TYPE_KEY]) ?? typeOfAvroLeaf(leaf);
+  const type =
+    recordedType(schema[EXACT_TYPE_KEY], (exact) => isStoredAs(exact, leaf)) ?? typeOfAvroLeaf(leaf);
   return { storage: { kind: "leaf", leaf }, type, children: [], nullable: type.kind === "null" };
 }
 

@@ -1,8 +1,8 @@
 import type { Address, Span } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import type { Decompressor } from "../../../codecs/decompressor.ts";
+import { damaged } from "../../damaged.ts";
 import { BLOCK_HEADER_BYTES } from "../enums.ts";
-import { damaged } from "./damaged.ts";
 
 export interface Compression {
   decompressor: Decompressor;

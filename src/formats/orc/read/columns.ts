@@ -2,8 +2,8 @@ import { spreadOverNulls } from "../../../batch/expand.ts";
 import { widthOf } from "../../../schema/layout.ts";
 import { childrenOf } from "../../../schema/traverse.ts";
 import type { Field, PrimitiveType } from "../../../schema/types.ts";
+import { damaged } from "../../damaged.ts";
 import type { TypeKind } from "../enums.ts";
-import { damaged } from "./damaged.ts";
 import { listReader, structReader, unionReader } from "./nested.ts";
 import {
   booleanReader,

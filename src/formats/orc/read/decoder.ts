@@ -1,7 +1,7 @@
 import type { Address, Arena } from "../../../batch/arena.ts";
 import { ALL_VALID, type FixedVector } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
-import { damaged } from "./damaged.ts";
+import { damaged } from "../../damaged.ts";
 import { Window } from "./windows.ts";
 
 /** How a stream holds values. */

@@ -1,6 +1,6 @@
 import { spreadOverNulls } from "../../../batch/expand.ts";
 import { ALL_VALID, type ListVector, type Vector } from "../../../batch/vector.ts";
-import { damaged } from "./damaged.ts";
+import { damaged } from "../../damaged.ts";
 import type { ColumnStreams } from "./streams.ts";
 import { OFFSET_BYTES, peekTotal, takeOffsets, type ValueReader } from "./values.ts";
 

@@ -8,8 +8,8 @@ import { type IntegralType, rangeOf } from "../../../schema/literal-primitive.ts
 import { FRACTION_DIGITS } from "../../../schema/literal-time.ts";
 import { typeName } from "../../../schema/type-syntax.ts";
 import type { PrimitiveType } from "../../../schema/types.ts";
+import { damaged } from "../../damaged.ts";
 import { plainTypeOf } from "../types.ts";
-import { damaged } from "./damaged.ts";
 import type { ColumnStreams } from "./streams.ts";
 
 // Readers for the types of a fixed width. Each gives the next values, without the nulls.
@@ -73,7 +73,7 @@ export const floatReader: NumberReader = (streams) => {
   return async (count) => {
     const floats = { ...(await data.take(count * width)), width, length: count };
     if (widthOf(column.field.type as PrimitiveType) === width) return floats;
-    workspace.kernels.halvesOfFloats(floats.values, count, floats.values);
+    if (!workspace.kernels.halvesOfFloats(floats.values, count, floats.values)) throw misfit(streams);
     return { ...floats, width: 2 };
   };
 };

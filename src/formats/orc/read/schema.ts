@@ -1,17 +1,12 @@
 import { LakeproofError } from "../../../schema/error.ts";
-import { MOST_DEPTH, parseType } from "../../../schema/type-syntax.ts";
-import {
-  type DataType,
-  type Field,
-  isNested,
-  type PrimitiveType,
-  type TimeUnit,
-} from "../../../schema/types.ts";
+import { MOST_DEPTH } from "../../../schema/type-syntax.ts";
+import type { DataType, Field, PrimitiveType, TimeUnit } from "../../../schema/types.ts";
+import { damaged } from "../../damaged.ts";
+import { recordedType } from "../../recorded-type.ts";
 import { TYPE_KINDS } from "../enums.ts";
 import { MOST_DECIMAL_DIGITS } from "../limits.ts";
 import type { ColumnStatistics, Footer, TypeMessage } from "../messages.ts";
 import { ATTRIBUTES, plainTypeOf, type StoredType, storedTypeOf } from "../types.ts";
-import { damaged } from "./damaged.ts";
 
 export interface StoredColumn {
   id: number;
@@ -60,19 +55,12 @@ function icebergTypeName(attributes: Attributes): string | undefined {
   return binaryType === "fixed" ? `fixed(${attributes.get(ATTRIBUTES.length)})` : binaryType;
 }
 
-/** The type that attributes name, unless a tool has changed the column and left them behind. */
 function statedTypeOf(stored: StoredType, attributes: Attributes): PrimitiveType | undefined {
   const name = attributes.get(ATTRIBUTES.exactType) ?? icebergTypeName(attributes);
-  if (name === undefined) return undefined;
-  try {
-    const type = parseType(name);
+  return recordedType(name, (type) => {
     const { kind, precision, scale } = storedTypeOf(type);
-    const agrees = kind === stored.kind && precision === stored.precision && scale === stored.scale;
-    return agrees && !isNested(type) ? type : undefined;
-  } catch (error) {
-    if (error instanceof LakeproofError) return undefined;
-    throw error;
-  }
+    return kind === stored.kind && precision === stored.precision && scale === stored.scale;
+  });
 }
 
 function typeOf(

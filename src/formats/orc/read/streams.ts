@@ -1,7 +1,7 @@
 import type { Arena } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
+import { damaged } from "../../damaged.ts";
 import { ENCODINGS, type StreamName } from "../enums.ts";
-import { damaged } from "./damaged.ts";
 import { type Coding, Decoder } from "./decoder.ts";
 import type { StoredColumn } from "./schema.ts";
 import type { OpenStripe } from "./stripe.ts";

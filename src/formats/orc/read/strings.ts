@@ -9,7 +9,7 @@ import {
 } from "../../../batch/vector.ts";
 import { widthOf } from "../../../schema/layout.ts";
 import { isText, type PrimitiveType } from "../../../schema/types.ts";
-import { damaged } from "./damaged.ts";
+import { damaged } from "../../damaged.ts";
 import type { Decoder } from "./decoder.ts";
 import type { ColumnStreams } from "./streams.ts";
 import { OFFSET_BYTES, peekTotal, takeOffsets, type ValueReader } from "./values.ts";

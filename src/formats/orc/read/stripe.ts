@@ -1,11 +1,11 @@
 import type { Arena } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { type InputFile, readRange } from "../../../storage/input-file.ts";
+import { damaged } from "../../damaged.ts";
 import { loadRange } from "../../load-range.ts";
 import { STREAMS, type StreamName } from "../enums.ts";
 import { STRIPE_FOOTER, type StripeFooter, type StripeInformation } from "../messages.ts";
 import { decompressMessage } from "./blocks.ts";
-import { damaged } from "./damaged.ts";
 import type { Tail } from "./tail.ts";
 import { isUtc, type Localizer, TimeZone } from "./time-zone.ts";
 import { BlockWindow, type FileRange, FileWindow, Window } from "./windows.ts";

@@ -2,10 +2,10 @@ import type { Workspace } from "../../../batch/workspace.ts";
 import { loadDecompressor } from "../../../codecs/decompressor.ts";
 import { LakeproofError } from "../../../schema/error.ts";
 import { checkRange, type InputFile, readRange } from "../../../storage/input-file.ts";
+import { damaged } from "../../damaged.ts";
 import { CALENDARS, CODECS, COMPRESSIONS, DEFAULT_BLOCK_BYTES, MAGIC } from "../enums.ts";
 import { FOOTER, type Footer, POSTSCRIPT, type Postscript, type StripeInformation } from "../messages.ts";
 import { type Compression, decompressMessage } from "./blocks.ts";
-import { damaged } from "./damaged.ts";
 
 /** Most tails come with one read of this size. */
 const FIRST_READ_BYTES = 1 << 14;

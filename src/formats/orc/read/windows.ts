@@ -1,9 +1,9 @@
 import type { Address, Arena, Span } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import type { InputFile } from "../../../storage/input-file.ts";
+import { damaged } from "../../damaged.ts";
 import { BLOCK_HEADER_BYTES } from "../enums.ts";
 import { blockAt, type Compression, contentOf } from "./blocks.ts";
-import { damaged } from "./damaged.ts";
 
 export interface FileRange {
   offset: number;

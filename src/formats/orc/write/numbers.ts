@@ -47,7 +47,8 @@ export const floatEncoder: NumberEncoder = (context, { stored }) => {
   return encoderOf("DIRECT", { data }, (given) => {
     const isHalf = given.width === 2;
     const values = isHalf ? allocateFixed(workspace, 4, given.length) : given;
-    if (isHalf) workspace.kernels.floatsOfHalves(given.values, given.length, values.values);
+    if (isHalf)
+      workspace.kernels.extendFloats(given.values, given.width, given.length, values.width, values.values);
     data.write(spanOf(workspace, values));
     const sum = workspace.kernels.sumFloats(values.values, values.width, values.length);
     return { ...extremesOf(workspace, type, values), sum };

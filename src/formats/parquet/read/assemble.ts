@@ -4,9 +4,9 @@ import { ALL_VALID, countValid, type Vector } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { childrenOf } from "../../../schema/traverse.ts";
 import type { Field } from "../../../schema/types.ts";
+import { damaged } from "../../damaged.ts";
 import type { Entries } from "./column-reader.ts";
 import type { Column, SchemaNode } from "./schema.ts";
-import { damaged } from "./thrift.ts";
 
 /** A projected field. Its nulls and lengths come from the levels of `guide`, one of the columns below it. */
 export interface Projected {

@@ -1,10 +1,10 @@
 import type { Arena, Span } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import type { InputFile } from "../../../storage/input-file.ts";
+import { damaged } from "../../damaged.ts";
 import { loadRanges } from "../../load-ranges.ts";
 import type { BufferPool, PooledBuffer } from "./buffer-pool.ts";
 import type { ColumnChunk } from "./footer.ts";
-import { damaged } from "./thrift.ts";
 
 /** What the columns of one row group share while it is read. */
 export interface GroupContext {

@@ -3,8 +3,8 @@ import type { Span } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { type Decompressor, loadDecompressor } from "../../../codecs/decompressor.ts";
 import { LakeproofError } from "../../../schema/error.ts";
+import { damaged } from "../../damaged.ts";
 import { CODECS } from "../enums.ts";
-import { damaged } from "./thrift.ts";
 
 export interface PageCodec extends Pick<Decompressor, "decompressInto" | "releaseMemory"> {
   /** Whether the input's last `length` bytes are the whole content, so that it needs no copy. */

@@ -4,13 +4,13 @@ import { vectorOfBytes } from "../../../batch/literals.ts";
 import { copyFlat } from "../../../batch/select.ts";
 import { type FlatVector, type LeafVector, spanOf } from "../../../batch/vector.ts";
 import { widthOf } from "../../../schema/layout.ts";
+import { damaged } from "../../damaged.ts";
 import { PAGE_TYPES } from "../enums.ts";
 import type { GroupContext } from "./chunk-input.ts";
 import { DataPage } from "./data-page.ts";
 import { toLogical } from "./logical.ts";
 import type { PageSource, RawPage } from "./pages.ts";
 import type { Column } from "./schema.ts";
-import { damaged } from "./thrift.ts";
 import { plainDecoder } from "./values.ts";
 
 /** Some rows of a column as Parquet stores them, in the scratch arena. Levels that a column lacks are 0. */

@@ -1,13 +1,13 @@
 import type { Address, Span } from "../../../batch/arena.ts";
 import type { FlatVector, LeafVector } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
+import { damaged } from "../../damaged.ts";
 import { PAGE_TYPES } from "../enums.ts";
 import type { BufferPool, PooledBuffer } from "./buffer-pool.ts";
 import type { GroupContext } from "./chunk-input.ts";
 import { hybridDecoder, type PageMemory, type RunDecoder, splitPrefixed } from "./hybrid.ts";
 import { type RawPage, skipBytes } from "./pages.ts";
 import type { Column } from "./schema.ts";
-import { damaged } from "./thrift.ts";
 import { encodingName, usesDictionary, type ValueDecoder, valueDecoder } from "./values.ts";
 
 /** A data page that is decoded bit by bit, since a few bytes of runs may stand for millions of values. */

@@ -1,8 +1,9 @@
 import { LakeproofError } from "../../../schema/error.ts";
 import { checkRange, type InputFile, readRange } from "../../../storage/input-file.ts";
+import { damaged } from "../../damaged.ts";
 import { MAGIC } from "../enums.ts";
 import { type Column, readSchema, type SchemaNode } from "./schema.ts";
-import { damaged, parseStruct, type Struct } from "./thrift.ts";
+import { parseStruct, type Struct } from "./thrift.ts";
 
 const ENCRYPTED_MAGIC = "PARE";
 const TRAILER_BYTES = 8;

@@ -1,7 +1,7 @@
 import type { Address, Span } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
+import { damaged } from "../../damaged.ts";
 import { skipBytes } from "./pages.ts";
-import { damaged } from "./thrift.ts";
 
 const STATE_BYTES = 32;
 

@@ -1,10 +1,11 @@
 import type { Span } from "../../../batch/arena.ts";
+import { damaged } from "../../damaged.ts";
 import { PAGE_TYPES } from "../enums.ts";
 import type { PooledBuffer } from "./buffer-pool.ts";
 import type { ChunkInput, GroupContext } from "./chunk-input.ts";
 import { copyPage, type PageCodec } from "./codecs.ts";
 import type { ColumnChunk } from "./footer.ts";
-import { damaged, parseStruct, type Struct } from "./thrift.ts";
+import { parseStruct, type Struct } from "./thrift.ts";
 
 const USUAL_HEADER_BYTES = 1 << 8;
 /** Old writers put whole values in a header's statistics. */

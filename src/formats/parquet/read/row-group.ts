@@ -2,6 +2,7 @@ import type { Workspace } from "../../../batch/workspace.ts";
 import { LakeproofError } from "../../../schema/error.ts";
 import { widthOf } from "../../../schema/layout.ts";
 import type { InputFile } from "../../../storage/input-file.ts";
+import { damaged } from "../../damaged.ts";
 import { BufferPool } from "./buffer-pool.ts";
 import { type GroupContext, openChunks } from "./chunk-input.ts";
 import { loadPageCodec, type PageCodec } from "./codecs.ts";
@@ -9,7 +10,6 @@ import { ColumnReader, type Entries } from "./column-reader.ts";
 import type { RowGroup } from "./footer.ts";
 import { PageSource } from "./pages.ts";
 import type { Column } from "./schema.ts";
-import { damaged } from "./thrift.ts";
 
 const BATCH_ROWS = 1 << 14;
 const BATCH_BYTES = 1 << 23;

@@ -1,8 +1,9 @@
 import { LakeproofError } from "../../../schema/error.ts";
 import { MOST_DEPTH } from "../../../schema/type-syntax.ts";
 import type { DataType, Field, PrimitiveType } from "../../../schema/types.ts";
+import { damaged } from "../../damaged.ts";
 import { REPETITIONS } from "../enums.ts";
-import { damaged, type Struct } from "./thrift.ts";
+import type { Struct } from "./thrift.ts";
 import { convertedTypeOf, type Storage, storageOf, typeOf } from "./types.ts";
 
 export interface Levels {

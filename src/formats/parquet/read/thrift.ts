@@ -1,9 +1,5 @@
 import { deserializeTCompactProtocol } from "hyparquet/src/thrift.js";
-import { LakeproofError } from "../../../schema/error.ts";
-
-export function damaged(what: string): LakeproofError {
-  return new LakeproofError(`The Parquet file is damaged: ${what}.`);
-}
+import { damaged } from "../../damaged.ts";
 
 /** The library's name for each field number that parquet.thrift uses. */
 const KEYS = Array.from({ length: 20 }, (_, id) => `field_${id}`);

@@ -4,7 +4,8 @@ import type { PhysicalType } from "../../../schema/parquet-options.ts";
 import { physicalTypesOf } from "../../../schema/parquet-storage.ts";
 import { decimalType } from "../../../schema/type-syntax.ts";
 import type { PrimitiveType, TimeUnit } from "../../../schema/types.ts";
-import { damaged, type Struct } from "./thrift.ts";
+import { damaged } from "../../damaged.ts";
+import type { Struct } from "./thrift.ts";
 
 export interface Storage {
   physicalType: PhysicalType;

@@ -1,7 +1,7 @@
 import type { FixedVector } from "../../../batch/vector.ts";
 import { leavesOf } from "../../../schema/traverse.ts";
-import { parseType } from "../../../schema/type-syntax.ts";
 import type { PrimitiveType, TimeUnit } from "../../../schema/types.ts";
+import { recordedType } from "../../recorded-type.ts";
 import { exactTypeKey } from "../enums.ts";
 import type { Footer } from "./footer.ts";
 import { ticksOfInt96 } from "./logical.ts";
@@ -31,17 +31,10 @@ async function finestUnit(
   return units[0];
 }
 
-/** What our own writer recorded of a column, if it fits what is stored. */
-function recordedType(
-  { properties }: Footer,
-  { index, physicalType, type }: Column,
-): PrimitiveType | undefined {
-  const text = properties.get(exactTypeKey(index));
-  if (!text) return undefined;
-  const recorded = parseType(text);
-  const isPlainLong = type.kind === "int" && type.bits === 64;
-  if (recorded.kind === "duration" && isPlainLong) return recorded;
-  return recorded.kind === "timestamp" && physicalType === "INT96" ? recorded : undefined;
+/** Our own writer records the types that Parquet has no annotation for. */
+function isStoredAs(recorded: PrimitiveType, { physicalType, type }: Column): boolean {
+  if (recorded.kind === "duration") return type.kind === "int" && type.bits === 64;
+  return recorded.kind === "timestamp" && physicalType === "INT96";
 }
 
 /** Settles the types that a schema leaves open. INT96 states no unit, and spans more than 64 bits of any. */
@@ -49,7 +42,8 @@ export async function settleTypes(context: FileContext, footer: Footer): Promise
   const leaves = leavesOf(footer.nodes.map((node) => node.field));
   for (const column of footer.columns) {
     const { type } = column;
-    const recorded = recordedType(footer, column);
+    const name = footer.properties.get(exactTypeKey(column.index));
+    const recorded = recordedType(name, (exact) => isStoredAs(exact, column));
     if (recorded) {
       column.type = recorded;
       leaves[column.index]!.field.type = recorded;

@@ -13,11 +13,11 @@ import type { Workspace } from "../../../batch/workspace.ts";
 import { LakeproofError } from "../../../schema/error.ts";
 import type { ParquetEncoding } from "../../../schema/parquet-options.ts";
 import { encodingSuits } from "../../../schema/parquet-storage.ts";
+import { damaged } from "../../damaged.ts";
 import { decodeDeltaLengths, decodeDeltaStrings, decodeDeltas } from "./delta.ts";
 import { hybridDecoder, type PageMemory, splitPrefixed } from "./hybrid.ts";
 import { skipBytes } from "./pages.ts";
 import type { Column } from "./schema.ts";
-import { damaged } from "./thrift.ts";
 
 /** Gives a page's next values in the scratch arena: entries of the dictionary, or else of the physical type. */
 export type ValueDecoder = (count: number) => LeafVector;

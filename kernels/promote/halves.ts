@@ -1,6 +1,6 @@
 import { doubleOfHalf, halfOfDouble } from "../vector/floats";
 
-// Avro holds a float16 as a float. Both ways keep a NaN's sign and payload.
+// Avro and ORC hold a float16 as a float. Both ways keep a NaN's sign and payload.
 const HALF_SIGN: u32 = 0x8000;
 const HALF_EXPONENT: u32 = 0x7c00;
 const HALF_FRACTION: u32 = 0x03ff;
@@ -17,6 +17,8 @@ export class Halves {
   static ofFloatBits(bits: u32): u32 {
     const value = reinterpret<f32>(bits);
     if (!isNaN(value)) return halfOfDouble(value);
-    return ((bits >> 16) & HALF_SIGN) | HALF_EXPONENT | ((bits >> EXTRA_FRACTION_BITS) & HALF_FRACTION);
+    // Without a payload it would be an infinity.
+    const payload = max<u32>((bits >> EXTRA_FRACTION_BITS) & HALF_FRACTION, 1);
+    return ((bits >> 16) & HALF_SIGN) | HALF_EXPONENT | payload;
   }
 }
