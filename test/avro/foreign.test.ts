@@ -120,3 +120,10 @@ test("other codecs and other files are refused by name", async () => {
   await expect(readColumns(openReader, containerOf("int", [], "xz"))).rejects.toThrow(/compressed with "xz"/);
   await expect(readColumns(openReader, Buffer.from("PAR1"))).rejects.toThrow(/not an Avro container/);
 });
+
+test.each(["int512", "decimal(5,9)", "list<int32>", "uuid"])(
+  "a long that is marked as %s stays a long",
+  (mark) => {
+    expect(typesOf(record("row", { x: { type: "long", "lakeproof.type": mark } }))).toEqual(["x int64"]);
+  },
+);

@@ -100,6 +100,14 @@ test.each([
 });
 
 test.each([
+  ["ts < '+300000-01-01'", "ts is not null"],
+  ["ts <= '-300000-01-01' or ts = '2020-01-03 12:00:00.0000005'", "id is null"],
+  ["ts < '2020-01-03 12:00:00.0000005'", "ts <= '2020-01-03 12:00:00'"],
+])("a timestamp that the type lacks still compares, in %s", async (text, equivalent) => {
+  expect((await scan(text)).ids).toEqual((await scan(equivalent)).ids);
+});
+
+test.each([
   ["id between 10 and 13", 2],
   ["id < 4 or id in (399, 1000)", 2],
   ["added = 8", 0],

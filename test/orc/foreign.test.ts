@@ -184,3 +184,10 @@ it("refuses encrypted columns, whose masks would pass for values", async () => {
   const footer = { encryption: { variants: [new Uint8Array(2)] } };
   await expect(valuesOf("int", 0, { footer })).rejects.toThrow("encrypted columns");
 });
+
+it("refuses to round a float that is marked as a float16", async () => {
+  const type = { attributes: [{ key: "lakeproof.type", value: "float16" }] };
+  const read = (hex: string) => valuesOf("float", 1, { type, streams: { 1: hex }, isV2: false });
+  expect(await read("0000c03f")).toEqual([1.5]);
+  await expect(read("cdcccc3d")).rejects.toThrow("float16");
+});

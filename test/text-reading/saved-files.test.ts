@@ -39,6 +39,7 @@ test.each(
 test.each([
   [ROWS, /Line 1: The first row holds "1".*whether the file has a header/],
   [`${CLEAN}3,x,1,5\n`, /Line 5: The row has 4 fields, but the first has 3/],
+  ["name\nSmith, John\nDoe, Jane\n", /Line 1: This line may be a title, or the header of one column/],
   [`${CLEAN}Total\n`, /Line 5: The row has 1 field/],
   [`Sales, 2024 and after\n${CLEAN}`, /Line 2: The row has 3 fields.*titles/],
   [`${CLEAN}3,"open,1\n`, /Line 5: A quote opens a field and is not closed/],
@@ -86,4 +87,11 @@ test("JSON lines take a byte order mark, any line end and blank lines", async ()
 test.each(["csv", "jsonl"] as const)("an empty %s file has no rows", async (format) => {
   for (const text of ["", "\n\n"])
     expect(await read(format, text)).toMatchObject({ fields: [], rowCount: 0 });
+});
+
+test("a title above rows of text is believed after a blank line, or with the delimiter stated", async () => {
+  const table = "city,country\nOslo,Norway\n";
+  const expected = [["Oslo"], ["Norway"]];
+  expect((await read("csv", `Capitals\n\n${table}`)).columns).toEqual(expected);
+  expect((await read("csv", `Capitals\n${table}`, { delimiter: "," })).columns).toEqual(expected);
 });

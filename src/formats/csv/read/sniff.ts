@@ -93,10 +93,21 @@ function compare(one: Candidate, other: Candidate, options: ReadOptions): number
   );
 }
 
-/** A file of one column whose values all hold a semicolon looks like a title and a table of text. */
-function couldBeOneColumn({ delimiter, titles, below }: Candidate): boolean {
+/** A file of one column whose values all hold the delimiter looks like a title and a table of text. */
+function couldBeOneColumn({ titles, below }: Candidate): boolean {
   const hasBareTitle = titles.length > 0 && titles.every(({ cells }) => cells.length === 1);
-  return delimiter !== "," && hasBareTitle && !below.some(({ cells }) => cells.some(looksLikeValue));
+  return hasBareTitle && !below.some(({ cells }) => cells.some(looksLikeValue));
+}
+
+/** A comma in a value needs quotes, so a title is believed where a blank line sets it apart. */
+function checkTitle(best: Candidate): void {
+  const [title] = best.titles;
+  if (!couldBeOneColumn(best) || best.titles.length > 1 || title!.rest < best.first!.address) return;
+  throw new TextError(
+    title!.address,
+    "This line may be a title, or the header of one column whose values hold commas. " +
+      'If it is a title, pass --delimiter ","; if not, put quotes around the values.',
+  );
 }
 
 function chooseDelimiter(workspace: Workspace, text: Span, options: ReadOptions): Candidate {
@@ -106,7 +117,9 @@ function chooseDelimiter(workspace: Workspace, text: Span, options: ReadOptions)
     Candidate,
   ];
   if (widthOf(best) <= 1) return candidates[0]!;
-  const rival = compare(best, second, options) === 0 ? second.delimiter : couldBeOneColumn(best) && ",";
+  if (best.delimiter === ",") checkTitle(best);
+  const mayBeUnsplit = best.delimiter !== "," && couldBeOneColumn(best);
+  const rival = compare(best, second, options) === 0 ? second.delimiter : mayBeUnsplit && ",";
   if (rival) {
     throw new TextError(
       best.first!.address,
