@@ -1,9 +1,12 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { literalsOf } from "../../src/batch/literals.ts";
 import { Workspace } from "../../src/batch/workspace.ts";
 import { openReader } from "../../src/formats/arrow/reader.ts";
 import { createWriter } from "../../src/formats/arrow/writer.ts";
+import { generate } from "../../src/index.ts";
 import { parseType } from "../../src/schema/type-syntax.ts";
 import { inputOfBytes } from "../../src/storage/input-file.ts";
 import { exactOf, expectSameColumns } from "../support/exact-values.ts";
@@ -97,4 +100,21 @@ test.each([{}, { layout: "stream" }, { compression: "lz4" }, { compression: "zst
 
 test.each(["", "id,name\n1,lakeproof\n"])("%j is not taken for Arrow", async (text) => {
   await expect(readColumns(openReader, Buffer.from(text))).rejects.toThrow(/does not start as an Arrow/);
+});
+
+test("a large compressed record batch is loaded a buffer at a time", async () => {
+  const columns = ["a", "b", "c"].map((name) => ({ name, type: "fixed(1000)", repetition: "REQUIRED" }));
+  const spec = specOf({ compression: "lz4", batchSize: 6000 }, 6000, columns);
+  const { files } = await generate(spec, { output: join(folder.path, "large"), format: "arrow", threads: 1 });
+  const whole = inputOfBytes("test", readFileSync(files[0].path));
+  const lengths = [];
+  const readInto = (offset, target) => {
+    lengths.push(target().length);
+    return whole.readInto(offset, target);
+  };
+  const reader = await openReader(new Workspace(), { ...whole, readInto }, {});
+  let rowCount = 0;
+  for await (const batch of reader.read(0, reader.fields)) rowCount += batch.rowCount;
+  expect(rowCount).toBe(6000);
+  expect(Math.max(...lengths)).toBeLessThan(whole.size / 2);
 });

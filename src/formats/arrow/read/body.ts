@@ -1,4 +1,4 @@
-import type { Address, Arena, Span } from "../../../batch/arena.ts";
+import { type Address, type Arena, type Span, totalLength } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { type Decompressor, loadDecompressor } from "../../../codecs/decompressor.ts";
 import type { InputFile } from "../../../storage/input-file.ts";
@@ -31,6 +31,10 @@ export interface Body {
 
 function checkSlice(available: number, start: number, length: number): void {
   if (start + length > available) throw damaged("a buffer is shorter than its values need");
+}
+
+function storedLength(buffers: FileRange[]): number {
+  return buffers.reduce((sum, buffer) => sum + buffer.byteLength, 0);
 }
 
 function batchRowsOf(rowCount: number, arrays: StoredArray[], byteLength: number): number {
@@ -72,9 +76,14 @@ async function decompressAll(
   const staging = workspace.createArena();
   try {
     const contents: Span[] = [];
-    for (const stored of await loadRanges(workspace, staging, file, buffers, MOST_PADDING)) {
-      contents.push(decompressBuffer(workspace, decompressor, stored, arena));
-      await decompressor.releaseMemory();
+    // A large record batch is loaded a buffer at a time, so that it is not in memory twice.
+    const loads = storedLength(buffers) > BATCH_BYTES ? buffers.map((buffer) => [buffer]) : [buffers];
+    for (const ranges of loads) {
+      for (const stored of await loadRanges(workspace, staging, file, ranges, MOST_PADDING)) {
+        contents.push(decompressBuffer(workspace, decompressor, stored, arena));
+        await decompressor.releaseMemory();
+      }
+      staging.reset();
     }
     return contents;
   } finally {
@@ -113,18 +122,10 @@ export async function openBody(
   const buffers = arrays.flatMap((array) => array.buffers);
   if (codec) {
     const contents = await decompressAll(context, codec, buffers, arena);
-    const batchRows = batchRowsOf(
-      rowCount,
-      arrays,
-      contents.reduce((sum, span) => sum + span.length, 0),
-    );
+    const batchRows = batchRowsOf(rowCount, arrays, totalLength(contents));
     return bodyInMemory(batchRows, buffers, contents, (part) => workspace.copy(part, workspace.scratch));
   }
-  const batchRows = batchRowsOf(
-    rowCount,
-    arrays,
-    buffers.reduce((sum, buffer) => sum + buffer.byteLength, 0),
-  );
+  const batchRows = batchRowsOf(rowCount, arrays, storedLength(buffers));
   if (batchRows >= rowCount) {
     const contents = await loadRanges(workspace, workspace.scratch, file, buffers, MOST_PADDING);
     return bodyInMemory(batchRows, buffers, contents, (part) => part);
