@@ -22,7 +22,7 @@ interface Race {
   label?: string;
   format: string;
   /** The file holds the workload's rows divided by this. All contenders read the same file. */
-  divisor: number;
+  divisor: number | Record<Workload, number>;
   /** The target is against the fastest of these. */
   rivals: Tool[];
   atLeast: number;
@@ -35,8 +35,14 @@ const RACES: Race[] = [
   { format: "orc", divisor: 1, rivals: ["pyarrow"], atLeast: 1 },
   { format: "jsonl", divisor: 4, rivals: ["pyarrow"], atLeast: 1, shownBeside: ["polars", "duckdb"] },
   { format: "avro", divisor: 4, rivals: ["polars", "chdb"], atLeast: 2 },
-  { label: "hyparquet", format: "parquet", divisor: 4, rivals: ["hyparquet"], atLeast: 10 },
-  { label: "avsc", format: "avro", divisor: 10, rivals: ["avsc"], atLeast: 5 },
+  {
+    label: "hyparquet",
+    format: "parquet",
+    divisor: { events: 4, wide: 1 },
+    rivals: ["hyparquet"],
+    atLeast: 10,
+  },
+  { label: "avsc", format: "avro", divisor: 4, rivals: ["avsc"], atLeast: 5 },
 ];
 
 function generating(workload: Workload, format: string, rowCount: number): Case["prepare"] {
@@ -63,7 +69,7 @@ function rival(tool: Tool, format: string, file: string): Contender {
 
 function race(workload: Workload, { label, format, divisor, atLeast, ...tools }: Race): Case {
   const file = `${workload}.${format}`;
-  const rowCount = Math.floor(rowsOf(workload) / divisor);
+  const rowCount = Math.floor(rowsOf(workload) / (typeof divisor === "number" ? divisor : divisor[workload]));
   const ours = lakeproof(`lakeproof, ${rowCount} rows`, file);
   const rivals = tools.rivals.map((tool) => rival(tool, format, file));
   const others = (tools.shownBeside ?? []).map((tool) => rival(tool, format, file));
