@@ -42,8 +42,8 @@ function realisticCase(): Case {
 
 /**
  * Each source's cost is taken in this process, where no start-up or format blurs it. Those that pass the bound do so
- * for a reason: text is several times 8 bytes, unique text takes a division for each digit, and a large cardinality
- * or a skewed key with orphans runs three or four cheaper sources.
+ * for a reason: text is several times 8 bytes, unique text is that and a shuffle, a megabyte among edge values adds
+ * 100 bytes a row, and a large cardinality or a skewed key with orphans runs three or four cheaper sources.
  */
 function sourcesCase(): Case {
   const ours = lakeproof(SOURCES, [], "all sources to Parquet");

@@ -3,7 +3,7 @@ import type { Vector } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import type { DataType } from "../schema/types.ts";
 import type { Column, Edges, Values } from "../spec/dataset.ts";
-import type { Positions } from "./positions.ts";
+import { type Positions, positionList, stepPositions } from "./positions.ts";
 import type { RandomStream } from "./random.ts";
 
 /** Gives the value at any position, and keeps no state between calls. */
@@ -40,4 +40,13 @@ export type ValuesOf<Kind extends Values["kind"]> = Extract<Values, { kind: Kind
 export function numberingOf(source: ValueSource, needed: bigint): Numbering {
   if (!source.numbered) throw new Error("This source cannot number its values.");
   return source.numbered(needed);
+}
+
+/** Gives at each position what `source` gives `distance` further on. */
+export function shifted({ workspace }: SourceContext, source: ValueSource, distance: bigint): ValueSource {
+  if (distance === 0n) return source;
+  return {
+    at: (positions, validity) =>
+      source.at(positionList(stepPositions(workspace, positions, distance, 1n), positions.count), validity),
+  };
 }

@@ -12,7 +12,8 @@ import { FAULTY_VALUES, isFaulty, type SourceContext, type TableColumn } from ".
 /** Columns that share their positions, and so can be made from each other: a table's, or a struct's fields. */
 export interface Scope {
   members: Declaration[];
-  /** The run asks for the positions below this. */
+  /** The run asks for the positions from this one on, and below `positionCount`. */
+  firstPosition: bigint;
   positionCount: bigint;
   defaultNullRatio: number;
 }
@@ -77,18 +78,26 @@ export class ColumnReader {
     if (source.isDerived) column.nullRatio = field.nullable ? (keys.nullRatio ?? 0) : 0;
 
     const unread = new Set(children);
-    const positionCount = repetition?.size === undefined ? scope.positionCount : BigInt(repetition.size);
+    const { firstPosition, positionCount } =
+      repetition?.size === undefined ? scope : { firstPosition: 0n, positionCount: BigInt(repetition.size) };
     const members = field.type.kind === "struct" ? children : [];
     const context: SourceContext = {
       field,
       place,
+      firstPosition,
       positionCount,
       nullRatio: column.nullRatio,
       isParquetStyle: isParquetStyle(keys),
       child: (index, entries) => {
         unread.delete(children[index]!);
-        const inner = { members, positionCount: positionCount * BigInt(entries), defaultNullRatio: 0 };
-        return this.read(children[index]!, inner);
+        // A map that has too few keys ends up with fewer `entries`, and its keys with lower positions.
+        const isMapKey = field.type.kind === "map" && index === 0;
+        return this.read(children[index]!, {
+          members,
+          firstPosition: isMapKey ? 0n : firstPosition * BigInt(entries),
+          positionCount: positionCount * BigInt(entries),
+          defaultNullRatio: 0,
+        });
       },
       sibling: (name, at) => this.#readMember(name, scope, at),
       tableColumn: (name, at) => this.#readTableColumn(name, at),

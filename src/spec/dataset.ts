@@ -120,8 +120,8 @@ export type Values =
   | ({ kind: "ipv4" } & Bounds)
   /** Picks among the values that `of` gives at the positions below `size`. They need not differ. */
   | ({ kind: "pool"; size: number; of: Values } & Shaped)
-  /** Position `p` gets the value of `of` that a keyed permutation of all `distinctCount` of them gives `p`. */
-  | { kind: "unique"; of: Values }
+  /** Position `p` gets the value of `of` that a keyed permutation of all `distinctCount` of them gives `p - first`. */
+  | { kind: "unique"; of: Values; first: bigint }
   /** Picks among `size` different values of `of`. The positions below `exactFrom` hold each once, and nulls. */
   | ({ kind: "cardinality"; size: number; exactFrom: number; of: Values } & Shaped)
   /** The value of `key` in one of its table's rows or, for an orphan, in one of the rows that would follow them. */

@@ -85,7 +85,7 @@ export function boundsOf(values: Values, positionCount: bigint): Bounds<bigint> 
 
 /** For a column that `differsEverywhere`: for how many positions it could go on doing so. */
 export function capacityOf({ field, values }: Column): bigint {
-  if (values.kind === "unique") return distinctCount({ field, values: values.of });
+  if (values.kind === "unique") return values.first + distinctCount({ field, values: values.of });
   if (values.kind === "template") return capacityOf(inputsOf(values)[0]!);
   if (values.kind !== "sequence" || values.step === 0n) return BigInt(MOST_ROWS);
   const { min, max } = rangeOf(field.type as IntegralType);

@@ -49,7 +49,7 @@ export function readRepetition(
   { key, size }: Repetition,
   keys: Keys,
   of: Values,
-  { field, place, positionCount, nullRatio }: SourceContext,
+  { field, place, firstPosition, positionCount, nullRatio }: SourceContext,
 ): Values | undefined {
   const shape = size === undefined ? {} : readEntryDistribution(keys, size, place);
   if (key === "pool") return { kind: "pool", size: size!, of, ...shape };
@@ -59,14 +59,18 @@ export function readRepetition(
     return refuse(`"${key}" does not apply to a ${field.type.kind}. Put it on a field inside.`);
   const obstacle = key === "unique" && keys.distribution ? "distribution" : obstacleToCounting(of);
   if (obstacle) return refuse(`"${key}" cannot take effect beside "${obstacle}". Keep one.`);
+  if (of.kind === "set" && of.values.includes(null))
+    return refuse(`A null in "set" cannot take effect beside "${key}". Use "nullRatio" in its place.`);
   const available = distinctCount({ field, values: of });
-  const needed = size === undefined ? positionCount : BigInt(size);
+  // A parent has only the rows of this run, so the rows before the first use up none of its keys.
+  const first = of.kind === "reference" ? firstPosition : 0n;
+  const needed = size === undefined ? positionCount - first : BigInt(size);
   if (needed > available) {
     return refuse(
       `"${key}" needs ${needed} different values, but there are only ${available}. Allow more values, or ask for fewer.`,
     );
   }
-  if (size === undefined) return { kind: "unique", of };
+  if (size === undefined) return { kind: "unique", of, first };
   const exactFrom = Math.round(size / (1 - nullRatio));
   if (exactFrom > MOST_ROWS) return refuse('The nulls leave no room for so many values. Lower "nullRatio".');
   return { kind: "cardinality", size, exactFrom, of, ...shape };

@@ -84,6 +84,7 @@ export function declareTable(
     firstRow,
     rowCount,
     members,
+    firstPosition: BigInt(firstRow),
     positionCount: BigInt(firstRow + rowCount),
     defaultNullRatio: keys.defaultNullRatio ?? DEFAULT_NULL_RATIO,
   };

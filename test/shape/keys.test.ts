@@ -50,10 +50,32 @@ test.for([
   }),
 );
 
-test("unique keys are one to one", () =>
-  withTables(specOf(20_000, { unique: true }), {}, async (ask) => {
+test.for([0, 77_777])("unique keys are one to one from row %d on", (startRow) =>
+  withTables(specOf(20_000, { unique: true }), { startRow }, async (ask) => {
     expect(await ask("SELECT count(DISTINCT code) FROM child JOIN parent USING (code)")).toEqual([20_000]);
-  }));
+  }),
+);
+
+test("unique keys in lists, and keys to unique keys, join from a later row on", () => {
+  const key = (name, references, keys) => ({ name, type: "int32", references, ...keys });
+  const tables = [
+    { name: "a", numRows: 400, columns: [{ name: "id", type: "int32", sequence: {} }] },
+    { name: "b", numRows: 200, columns: [key("id", "a.id", { unique: true })] },
+    {
+      name: "c",
+      numRows: 100,
+      columns: [
+        { name: "ids", type: "list<int32>", length: 2, element: { references: "b.id", unique: true } },
+        key("orphan", "b.id", { orphanRatio: 1 }),
+      ],
+    },
+  ];
+  return withTables({ defaultNullRatio: 0, tables }, { startRow: 5000 }, async (ask) => {
+    const entries = "SELECT unnest(ids) AS id FROM c";
+    expect(await ask(`SELECT count(DISTINCT id) FROM (${entries}) JOIN b USING (id)`)).toEqual([200]);
+    expect(await ask("SELECT count(*) FROM c JOIN b ON orphan = id")).toEqual([0]);
+  });
+});
 
 test("a parent of a trillion rows costs nothing", async () => {
   const id = { name: "id", type: "int64", repetition: "REQUIRED" };

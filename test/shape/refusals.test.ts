@@ -18,6 +18,7 @@ test.for([
   [{ type: "int32", unique: true, distribution: "zipf" }, /beside "distribution"/],
   [{ type: "int32", cardinality: 3, sequence: {} }, /beside "sequence"/],
   [{ type: "int32", cardinality: 3, nullRatio: 1 }, /no room/],
+  [{ type: "int32", set: [1, null], cardinality: 1 }, /null in "set" cannot take effect/],
   [{ type: "int32", pool: {} }, /needs a "size"/],
   [{ type: "int32", distribution: "gauss" }, /cannot be "gauss"/],
   [{ type: "int32", distribution: { mean: 1 } }, /needs a "type"/],

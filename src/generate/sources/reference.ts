@@ -1,21 +1,14 @@
 import type { Address } from "../../batch/arena.ts";
 import { entriesOf } from "../entries.ts";
 import { createPicker } from "../picker.ts";
-import { type Positions, positionList, stepPositions } from "../positions.ts";
-import type { SourceContext, ValueSource, ValuesOf } from "../source.ts";
+import type { Positions } from "../positions.ts";
+import { type SourceContext, shifted, type ValueSource, type ValuesOf } from "../source.ts";
 
 /** A foreign key is the parent's key, made again for a row that is picked. */
 export function reference(context: SourceContext, values: ValuesOf<"reference">): ValueSource {
   const { workspace } = context;
   const { key, firstRow, rowCount, orphans } = values;
-  const parent = context.column(key);
-  const fromFirstRow: ValueSource = {
-    at(positions, validity) {
-      if (firstRow === 0) return parent.at(positions, validity);
-      const rows = stepPositions(workspace, positions, BigInt(firstRow), 1n);
-      return parent.at(positionList(rows, positions.count), validity);
-    },
-  };
+  const fromFirstRow = shifted(context, context.column(key), BigInt(firstRow));
   const lookUp = entriesOf(context, fromFirstRow, key.values, rowCount + (orphans?.rowCount ?? 0));
   const picker = createPicker(context, BigInt(rowCount), values.distribution);
   const orphaned = context.stream("orphans");

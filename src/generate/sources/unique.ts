@@ -5,7 +5,7 @@ import { entriesOf } from "../entries.ts";
 import { createPermutation } from "../permutation.ts";
 import { createPicker } from "../picker.ts";
 import { listPositions, type Positions } from "../positions.ts";
-import { numberingOf, type SourceContext, type ValueSource, type ValuesOf } from "../source.ts";
+import { numberingOf, type SourceContext, shifted, type ValueSource, type ValuesOf } from "../source.ts";
 
 /** The positions below `needed`, at least, get different values. */
 function shuffled(context: SourceContext, of: Values, needed: bigint): ValueSource {
@@ -14,8 +14,8 @@ function shuffled(context: SourceContext, of: Values, needed: bigint): ValueSour
   return { at: (positions, validity) => numbering.at(permutation.apply(positions), positions, validity) };
 }
 
-export function unique(context: SourceContext, { of }: ValuesOf<"unique">): ValueSource {
-  return shuffled(context, of, distinctCount({ field: context, values: of }));
+export function unique(context: SourceContext, { of, first }: ValuesOf<"unique">): ValueSource {
+  return shifted(context, shuffled(context, of, distinctCount({ field: context, values: of })), -first);
 }
 
 export function cardinality(context: SourceContext, values: ValuesOf<"cardinality">): ValueSource {

@@ -14,7 +14,8 @@ export interface TableColumn {
 export interface SourceContext {
   field: Field;
   place: Place;
-  /** The run asks it for positions below this. */
+  /** The run asks it for positions from this one on, and below `positionCount`. */
+  firstPosition: bigint;
   positionCount: bigint;
   nullRatio: number;
   /** Whether its type is stated by `physicalType` alone, as in configs for the Parquet test generator. */
