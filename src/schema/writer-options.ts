@@ -32,6 +32,8 @@ export interface OrcOptions extends Compressed<"orc"> {
 export interface AvroOptions extends Compressed<"avro"> {
   /** Bytes in a block, roughly, before compression. */
   blockSize?: number;
+  /** Whether timestamps without a zone take Iceberg's form, in place of Avro's local ones. */
+  icebergTimestamps?: boolean;
 }
 
 export interface ArrowOptions extends Compressed<"arrow"> {

@@ -57,6 +57,9 @@ export const WRITER_KEYS = {
     {
       compression: codecOf("avro"),
       blockSize: wholeNumber(1, MOST_BLOCK_BYTES, "Bytes in a block, roughly, before compression."),
+      icebergTimestamps: flag(
+        "Whether timestamps without a zone take Iceberg's form, in place of Avro's local ones.",
+      ),
     },
     "Options for Avro.",
   ),

@@ -99,3 +99,10 @@ test.each(CODECS)("damage to a %s file gives an error or rows, and nothing worse
   const isChecksummed = (position: number) => compression === "snappy" && position >= headerEnd;
   await fuzzReader(openReader, bytes, { isChecksummed });
 });
+
+test("timestamps without a zone can take Iceberg's form", async () => {
+  const columns = [{ name: "at", type: "timestamp(us)" }];
+  const spec = withOptions({ name: "t", numRows: 3, columns }, { icebergTimestamps: true });
+  expect(String(await avroBytesOf(spec))).toContain('"logicalType":"timestamp-micros","adjust-to-utc":false');
+  await expectRoundTrip(spec);
+});

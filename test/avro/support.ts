@@ -22,7 +22,10 @@ export const EVERY_TYPE: Spec = {
   ],
 };
 
-export function withOptions(spec: Spec, avro: { compression?: string; blockSize?: number }): Spec {
+export function withOptions(
+  spec: Spec,
+  avro: { compression?: string; blockSize?: number; icebergTimestamps?: boolean },
+): Spec {
   return { ...spec, writerOptions: { avro } } as Spec;
 }
 

@@ -28,7 +28,7 @@ function decimalLeaf(precision: number, scale: number): AvroLeaf {
 }
 
 /** The nearest Avro type that holds every value of a type. */
-export function avroLeafOf(type: PrimitiveType): AvroLeaf {
+export function avroLeafOf(type: PrimitiveType, icebergTimestamps = false): AvroLeaf {
   switch (type.kind) {
     case "null":
     case "boolean":
@@ -65,8 +65,8 @@ export function avroLeafOf(type: PrimitiveType): AvroLeaf {
     case "timestamp": {
       if (type.unit === "s") return { type: "long" };
       const logicalType = `timestamp-${UNIT_NAMES[type.unit]}`;
-      if (!type.utc) return { type: "long", logicalType: `local-${logicalType}` };
-      return { type: "long", logicalType, "adjust-to-utc": true };
+      if (!type.utc && !icebergTimestamps) return { type: "long", logicalType: `local-${logicalType}` };
+      return { type: "long", logicalType, "adjust-to-utc": type.utc };
     }
     case "duration":
       return { type: "long" };

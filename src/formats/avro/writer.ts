@@ -22,8 +22,8 @@ function syncMarkerOf(seed: bigint, schema: string): Uint8Array {
 }
 
 export const createWriter: CreateWriter = async (workspace, { name, seed, fields, sizes, options }) => {
-  const { compression = "snappy", blockSize = DEFAULT_BLOCK_BYTES } = options.avro ?? {};
-  const schema = JSON.stringify(avroSchemaOf(name, fields));
+  const { compression = "snappy", blockSize = DEFAULT_BLOCK_BYTES, icebergTimestamps } = options.avro ?? {};
+  const schema = JSON.stringify(avroSchemaOf(name, fields, icebergTimestamps));
   const container: Container = { schema, codec: compression, sync: syncMarkerOf(seed, schema) };
   const startCompressor = await loadCompressors(workspace, compression);
   const batchRows = rowsWithin(BATCH_BYTES, sizes);

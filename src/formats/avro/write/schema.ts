@@ -14,6 +14,7 @@ interface Naming {
   taken: Set<string>;
   /** The name under which each type that is stored as a fixed was first defined. */
   fixedNames: Map<string, string>;
+  icebergTimestamps: boolean;
 }
 
 /** Escapes as Iceberg does. */
@@ -30,7 +31,7 @@ function claimName(wanted: string, taken: Set<string>): string {
 }
 
 function leafSchema(type: PrimitiveType, naming: Naming): AvroSchema {
-  const leaf = avroLeafOf(type);
+  const leaf = avroLeafOf(type, naming.icebergTimestamps);
   const exactName = typeName(type);
   const isExact = typeName(typeOfAvroLeaf(leaf)) === exactName;
   const schema = { ...leaf, [EXACT_TYPE_KEY]: isExact ? undefined : exactName };
@@ -98,9 +99,10 @@ function fieldSchema(field: Field, naming: Naming): AvroSchema {
 }
 
 /** The schema of a table's rows: a record with the table's name. */
-export function avroSchemaOf(name: string, fields: Field[]): AvroSchema {
+export function avroSchemaOf(name: string, fields: Field[], icebergTimestamps = false): AvroSchema {
   return recordSchema(name, fields, {
     taken: new Set(RESERVED_NAMES.split(" ")),
     fixedNames: new Map(),
+    icebergTimestamps,
   });
 }
