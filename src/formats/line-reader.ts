@@ -60,7 +60,7 @@ function rowsPerBatch(fields: Field[]): number {
 }
 
 /** The rows from `start`, where one starts, up to `end`, a batch at a time. */
-async function* rowsBetween(text: TextFile, syntax: LineSyntax, start: number, end?: number) {
+export async function* rowsBetween(text: TextFile, syntax: LineSyntax, start: number, end?: number) {
   const mostRows = rowsPerBatch(syntax.fields);
   const window = await text.windowAt(start, end);
   try {

@@ -155,3 +155,17 @@ test("a schema renames by id or mapping, fills defaults and types partitions", a
     await rowsAt(sandbox.path("text"), { ...options, nameMapping: sandbox.path("mapping.json") }),
   ).toEqual(expected);
 });
+
+test.for([1, 300_000])("a key that none of %i lines has takes its default", async (count, { sandbox }) => {
+  const fields = [
+    { id: 1, name: "n", required: true, type: "long" },
+    { id: 2, name: "absent", required: true, type: "string", "initial-default": "x" },
+    { id: 3, name: "late", required: false, type: "string", "initial-default": "y" },
+  ];
+  writeFiles(sandbox.folder, {
+    "schema.json": JSON.stringify({ type: "struct", fields }),
+    "t.jsonl": `${'{"n":1000000}\n'.repeat(count)}{"n":1,"l\\u0061te":null}\n`,
+  });
+  const read = await rowsAt(sandbox.path("t.jsonl"), { schema: sandbox.path("schema.json"), limit: 1 });
+  expect(read).toEqual([{ n: 1_000_000n, absent: "x", late: null }]);
+});

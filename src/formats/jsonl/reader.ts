@@ -4,12 +4,21 @@ import type { Field } from "../../schema/types.ts";
 import { distinctKeys, inferField, sampleMembers } from "../../text/parse-infer.ts";
 import { splitEntries, splitMembers } from "../../text/parse-json.ts";
 import { PIECE_BYTES, type Pieces, withStop } from "../../text/parse-pieces.ts";
-import { createLineReader, type LineSyntax, MOST_COLUMNS, openTextFile, type Rows } from "../line-reader.ts";
+import {
+  createLineReader,
+  type LineSyntax,
+  MOST_COLUMNS,
+  openTextFile,
+  type Rows,
+  rowsBetween,
+} from "../line-reader.ts";
 import type { OpenReader } from "../reader.ts";
-import type { Lines } from "../text-file.ts";
+import type { Lines, TextFile } from "../text-file.ts";
 
 /** More than a sample has, since a line takes three bytes at least. */
 const MOST_SAMPLED_ROWS = 1 << 20;
+/** The only ways to write a key that differ from `JSON.stringify`. */
+const ESCAPES = ["\\u", "\\/"];
 
 function splitLines(
   workspace: Workspace,
@@ -23,9 +32,13 @@ function splitLines(
   return { rows, rest };
 }
 
+function keysOf(workspace: Workspace, rows: Pieces): string[] {
+  return distinctKeys(workspace, splitEntries(workspace, rows, "object", "").keys);
+}
+
 /** The sample's keys in the order in which they appear, and then the stated ones that later lines may have. */
 function fieldsOf(workspace: Workspace, rows: Pieces, isWholeFile: boolean, stated: Field[]): Field[] {
-  const names = distinctKeys(workspace, splitEntries(workspace, rows, "object", "").keys);
+  const names = keysOf(workspace, rows);
   if (names.length > MOST_COLUMNS) {
     throw new LakeproofError(
       `The lines have over ${MOST_COLUMNS} different keys. Put such keys in an object of their own.`,
@@ -43,6 +56,44 @@ function fieldsOf(workspace: Workspace, rows: Pieces, isWholeFile: boolean, stat
   return isWholeFile && rows.count > 0 ? fields : [...fields, ...unseen.values()];
 }
 
+function syntaxOf(workspace: Workspace, fields: Field[], dataStart: number): LineSyntax {
+  const names = fields.map(({ name }) => name);
+  return {
+    fields,
+    isJson: true,
+    dataStart,
+    properties: {},
+    splitRows(lines, mostRows) {
+      const { rows, rest } = splitLines(workspace, lines, mostRows);
+      return { rows, rest, members: () => splitMembers(workspace, rows, names, "") };
+    },
+  };
+}
+
+/** Leaves out the fields that have a default and are in no line, so that they take it. This may read the whole file. */
+async function withoutAbsent(text: TextFile, syntax: LineSyntax): Promise<LineSyntax> {
+  const { workspace } = text;
+  const { fields, dataStart } = syntax;
+  const absent = new Set(fields.filter((field) => field.initialDefault !== undefined));
+  if (absent.size === 0) return syntax;
+  const mark = workspace.scratch.mark();
+  for await (const { rows, lines } of rowsBetween(text, syntax, dataStart)) {
+    // Keys are slow to list, so that is done only where one may be present: by its name, or written with escapes.
+    const bytes = workspace.viewOf(lines);
+    const mayHold = ({ name }: Field) =>
+      bytes.includes(JSON.stringify(name)) || ESCAPES.some((start) => bytes.includes(start));
+    const keys = [...absent].some(mayHold) ? await text.naming(lines, () => keysOf(workspace, rows)) : [];
+    for (const field of absent) if (keys.includes(field.name)) absent.delete(field);
+    workspace.scratch.release(mark);
+    if (absent.size === 0) return syntax;
+  }
+  return syntaxOf(
+    workspace,
+    fields.filter((field) => !absent.has(field)),
+    dataStart,
+  );
+}
+
 export const openReader: OpenReader = async (workspace, file, options) => {
   const unusable = (["delimiter", "header", "nullText"] as const).find((key) => options[key] !== undefined);
   if (unusable)
@@ -52,17 +103,7 @@ export const openReader: OpenReader = async (workspace, file, options) => {
     const { rows: sampled } = splitLines(workspace, sample, MOST_SAMPLED_ROWS);
     if (sampled.count < neededRows) return undefined;
     const fields = fieldsOf(workspace, sampled, sample.isLast, options.fields ?? []);
-    const names = fields.map(({ name }) => name);
-    return {
-      fields,
-      isJson: true,
-      dataStart: sample.position,
-      properties: {},
-      splitRows(lines, mostRows) {
-        const { rows, rest } = splitLines(workspace, lines, mostRows);
-        return { rows, rest, members: () => splitMembers(workspace, rows, names, "") };
-      },
-    };
+    return syntaxOf(workspace, fields, sample.position);
   });
-  return createLineReader(text, syntax, options);
+  return createLineReader(text, await withoutAbsent(text, syntax), options);
 };
