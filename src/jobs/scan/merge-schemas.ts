@@ -42,9 +42,16 @@ function mergeTypes(first: DataType, second: DataType, path: string[], settle: S
   return widens(first, second) ? second : settle(path, first, second);
 }
 
+/** Whether a field's unit must stand against a finer one, which cannot reach its values. */
+function keepsUnit(field: Field, other: Field): boolean {
+  return field.needsRange === true && (other.type.kind === "null" || widens(field.type, other.type));
+}
+
 function mergeField(first: Field, second: Field, parents: string[], settle: Settle): Field {
-  const type = mergeTypes(first.type, second.type, [...parents, first.name], settle);
-  return { ...first, type, nullable: first.nullable || second.nullable };
+  const nullable = first.nullable || second.nullable;
+  if (keepsUnit(first, second)) return { ...first, nullable };
+  if (keepsUnit(second, first)) return { ...first, type: second.type, nullable, needsRange: true };
+  return { ...first, type: mergeTypes(first.type, second.type, [...parents, first.name], settle), nullable };
 }
 
 function mergeFields(first: Field[], second: Field[], path: string[], settle: Settle): Field[] {

@@ -36,10 +36,13 @@ function storedTypeOfMessage({ kind: code = 0, precision, scale = 0 }: TypeMessa
   return { kind, precision, scale };
 }
 
+function impliesUnit(attributes: Attributes): boolean {
+  return attributes.has(ATTRIBUTES.timestampUnit) || attributes.has(ATTRIBUTES.id);
+}
+
 /** ORC's timestamps have more range and digits together than 64 bits hold, so the values decide. */
 function timestampUnitOf(attributes: Attributes, statistics?: ColumnStatistics): TimeUnit {
-  const stated = attributes.get(ATTRIBUTES.timestampUnit);
-  if (stated !== undefined || attributes.has(ATTRIBUTES.id)) return stated === "NANOS" ? "ns" : "us";
+  if (impliesUnit(attributes)) return attributes.get(ATTRIBUTES.timestampUnit) === "NANOS" ? "ns" : "us";
   const {
     minimum = 0n,
     maximum = 0n,
@@ -118,6 +121,8 @@ export function readSchema({ types = [], statistics = [] }: Footer): StoredColum
       // ORC itself allows null anywhere, even as a key.
       nullable: !isRequired || statistics[id]?.hasNull === true,
     };
+    const isCoarse = field.type.kind === "timestamp" && field.type.unit !== "ns";
+    if (isCoarse && !impliesUnit(attributes) && !statedTypeOf(stored, attributes)) field.needsRange = true;
     return { id, path, field, stored, children };
   }
 
