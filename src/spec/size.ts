@@ -26,9 +26,10 @@ function exactly(bytes: number): ValueSize {
   return { typical: bytes, largest: bytes };
 }
 
-function oneOf(sizes: number[]): ValueSize {
+function oneOf(sizes: number[], weights?: number[]): ValueSize {
+  const totalWeight = weights?.reduce((total, weight) => total + weight, 0) ?? sizes.length;
   return {
-    typical: sizes.reduce((total, size) => total + size, 0) / sizes.length,
+    typical: sizes.reduce((total, size, index) => total + size * (weights?.[index] ?? 1), 0) / totalWeight,
     largest: sizes.reduce((largest, size) => Math.max(largest, size), 0),
   };
 }
@@ -89,7 +90,10 @@ export function sizeOfValues(type: DataType, values: Values): ValueSize {
       return repeated(values.length, exactly(1));
     case "set":
     case "cycle":
-      return oneOf(values.values.map((literal) => literalBytes(type, literal)));
+      return oneOf(
+        values.values.map((literal) => literalBytes(type, literal)),
+        values.kind === "set" ? values.weights : undefined,
+      );
     case "ipv4":
       return exactly(OFFSET_BYTES + IPV4_TEXT_BYTES);
     case "pool":
