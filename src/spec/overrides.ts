@@ -32,15 +32,25 @@ export function readOverrides(
     startRow: wholeNumber(0, MOST_ROWS, "The number of the first row."),
     scale: amount("Multiplies the rows."),
     edges: flag("Whether to mix in edge values."),
-    rowId: filledText("The name of a column for row numbers."),
+    "--row-id": filledText("The name of a column for row numbers."),
     format: choice(Object.keys(FORMAT_CODECS) as FormatName[], "The format."),
   };
-  const given = { rowCount, startRow, rowId, scale, edges, format: overrides.format ?? defaultFormat };
-  const { format, ...rows } = readKeys(keys, given, "The options", place)!;
-  const codec = format && readKeys({ compression: codecOf(format) }, { compression }, "The options", place);
+  const given = {
+    rowCount,
+    startRow,
+    "--row-id": rowId,
+    scale,
+    edges,
+    format: overrides.format ?? defaultFormat,
+  };
+  const { format, "--row-id": rowIdName, ...rows } = readKeys(keys, given, "The options", place)!;
+  const codec =
+    format &&
+    readKeys({ "--compression": codecOf(format) }, { "--compression": compression }, "The options", place);
   return {
     ...rows,
-    ...codec,
+    rowId: rowIdName,
+    compression: codec?.["--compression"],
     format: format ?? defaultFormat,
     seed: seed === undefined ? undefined : place.attempt(() => parseSeed(seed)),
   };

@@ -15,7 +15,7 @@ import { type CsvRows, type CsvShape, errorOf, firstRecord, textAfter, tokenize 
 function checkOptions({ delimiter }: ReadOptions): void {
   if (delimiter === undefined || /^[^"\r\n]+$/.test(delimiter)) return;
   throw new LakeproofError(
-    `The delimiter cannot be ${JSON.stringify(delimiter)}: it needs a character, and no quote or line break. Use one such as "," or ";".`,
+    `--delimiter cannot be ${JSON.stringify(delimiter)}: it needs a character, and no quote or line break. Use one such as "," or ";".`,
   );
 }
 

@@ -61,7 +61,7 @@ function namesWithoutHeader({ cells, address }: CsvRecord, stated: Set<string>):
   if (stated.size === cells.length) return [...stated];
   throw new TextError(
     address,
-    `The file has ${cells.length} columns and no header, but the schema has ${stated.size}. State every column, in order.`,
+    `The file has ${cells.length} columns and no header, but the schema has ${stated.size}. State every column, in order, or pass --header if the first row names them.`,
   );
 }
 
