@@ -12,6 +12,8 @@ export interface SpecProblem {
   columnPath?: string;
   /** The cause and the remedy. */
   message: string;
+  /** Where a table has too few rows: how many would do. */
+  neededRows?: number;
 }
 
 export type Position = Pick<SpecProblem, "file" | "line" | "character">;
@@ -74,9 +76,9 @@ export class Place {
     return resolve(dirname(this.log.locate([]).file ?? "."), path);
   }
 
-  report(message: string): undefined {
+  report(message: string, details?: Pick<SpecProblem, "neededRows">): undefined {
     const column = this.columnPath.length > 0 ? { columnPath: this.columnPath.join(".") } : {};
-    this.log.problems.push({ ...this.log.locate(this.path), ...column, message });
+    this.log.problems.push({ ...this.log.locate(this.path), ...column, message, ...details });
   }
 
   /** The result of `read`, or `undefined` after reporting the `LakeproofError` that it threw. */

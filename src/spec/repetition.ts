@@ -66,9 +66,12 @@ export function readRepetition(
   const first = of.kind === "reference" ? firstPosition : 0n;
   const needed = size === undefined ? positionCount - first : BigInt(size);
   if (needed > available) {
-    return refuse(
-      `"${key}" needs ${needed} different values, but there are only ${available}. Allow more values, or ask for fewer.`,
-    );
+    return place
+      .at(key)
+      .report(
+        `"${key}" needs ${needed} different values, but there are only ${available}. Allow more values, or ask for fewer.`,
+        of.kind === "reference" && size !== undefined ? { neededRows: size } : undefined,
+      );
   }
   if (size === undefined) return { kind: "unique", of, first };
   const exactFrom = Math.round(size / (1 - nullRatio));

@@ -92,7 +92,22 @@ test.for(["", "-f csv", "--compression gzip"])("--size comes close: %s", async (
   expect(Math.abs(size / 20e6 - 1)).toBeLessThan(0.02);
 });
 
+test.for([{}, { cardinality: 50 }, { unique: true }])(
+  "--size comes close with keys to the same table: %j",
+  async (keys, { sandbox }) => {
+    const columns = [
+      { name: "id", type: "int64", repetition: "REQUIRED", sequence: { start: 0 } },
+      { name: "boss", type: "int64", references: "staff.id", ...keys },
+    ];
+    sandbox.useSpec({ name: "staff", columns });
+    await sandbox.succeeds("--size 5MB");
+    expect(Math.abs(statSync(sandbox.path("output/staff.parquet")).size / 5e6 - 1)).toBeLessThan(0.1);
+  },
+);
+
 test.for([
+  ["--row-id=", /"--row-id" must be/],
+  ["--compression zstd:3", /"--compression" cannot be/],
   ["-n 1.5", /whole number/],
   ["-n 99999999999999999999", /The most is/],
   ["-s abc", /whole number/],

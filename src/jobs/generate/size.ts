@@ -1,7 +1,10 @@
 import { rowsWithin } from "../../batch/row-source.ts";
 import { Workspace } from "../../batch/workspace.ts";
 import { createGenerator, shapeOf } from "../../generate/generator.ts";
+import type { Values } from "../../spec/dataset.ts";
+import { walkColumns } from "../../spec/facts.ts";
 import type { Spec } from "../../spec/load.ts";
+import { SpecError } from "../../spec/problems.ts";
 import { loadForFormat } from "../load.ts";
 import { splitColumns } from "../partition/hive.ts";
 import { checkOptionsFor, type GenerateOptions } from "./options.ts";
@@ -26,14 +29,32 @@ async function measure(workspace: Workspace, setup: WriteSetup, count: number): 
   return offset + frame.footer(offset).length;
 }
 
+function isReference(values: Values): boolean {
+  return "of" in values ? isReference(values.of) : values.kind === "reference";
+}
+
+/** With one row, or with as many as the keys to the table's own rows need. */
+async function loadSmallest(spec: string | Spec, options: GenerateOptions) {
+  try {
+    return await loadForFormat(spec, { ...options, rowCount: 1 });
+  } catch (error) {
+    if (!(error instanceof SpecError)) throw error;
+    const rowCount = Math.max(...error.problems.map(({ neededRows = 1 }) => neededRows));
+    return loadForFormat(spec, { ...options, rowCount });
+  }
+}
+
 /** How many rows make about `size` bytes. The sample is fixed, so every shard comes to the same count. */
 export async function rowsForSize(
   spec: string | Spec,
   options: GenerateOptions,
   size: number,
   kernels: WebAssembly.Module,
+  guess?: number,
 ): Promise<number> {
-  const { dataset } = await loadForFormat(spec, { ...options, rowCount: 1 });
+  const { dataset } = await (guess === undefined
+    ? loadSmallest(spec, options)
+    : loadForFormat(spec, { ...options, rowCount: guess }));
   checkOptionsFor(dataset, options);
   const setup = {
     table: splitColumns(dataset.tables[0]!, options.partitionBy ?? []).stored,
@@ -43,5 +64,8 @@ export async function rowsForSize(
   const workspace = new Workspace(kernels);
   const emptyBytes = await measure(workspace, setup, 0);
   const bytesPerRow = ((await measure(workspace, setup, sampleRows)) - emptyBytes) / sampleRows;
-  return Math.max(1, Math.round((size - emptyBytes) / bytesPerRow));
+  const rowCount = Math.max(1, Math.round((size - emptyBytes) / bytesPerRow));
+  // Keys to the table's own rows take more room the more rows there are, so they are measured again.
+  const hasOwnKeys = [...walkColumns(setup.table.columns)].some(({ values }) => isReference(values));
+  return hasOwnKeys && guess === undefined ? rowsForSize(spec, options, size, kernels, rowCount) : rowCount;
 }
