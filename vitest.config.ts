@@ -4,6 +4,7 @@ import { summaryReporter } from "./test/support/summary-reporter.ts";
 export default defineConfig({
   test: {
     reporters: ["default", summaryReporter],
+    maxWorkers: "100%",
     projects: [
       {
         test: {

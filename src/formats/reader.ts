@@ -38,8 +38,8 @@ export interface FileReader {
    * Decodes one split. `projection` is `fields` with columns and struct fields left out, at any depth, and the rest
    * in file order. With no columns at all, the batches only count rows.
    *
-   * A batch is capped in rows and bytes. It lies in the scratch arena, which the caller releases between batches,
-   * or not, as it likes; the reader keeps nothing there. Dictionaries last until the iteration ends.
+   * A batch is capped in rows and bytes, and lasts until the next is asked for. It lies in the reader's own memory
+   * or in the scratch arena, which the caller releases between batches. Dictionaries last until the iteration ends.
    */
   read(split: number, projection: Field[]): AsyncIterable<Batch>;
   details(): Promise<FileDetails>;

@@ -28,6 +28,7 @@ export class ChunkInput {
   readonly #windowBytes: number;
   #offset: number;
   #longest = 0;
+  #loadCount = 0;
   /** Where `loaded` lies, unless the chunk was preloaded. */
   window: PooledBuffer | undefined;
   /** Loaded and not yet taken. */
@@ -51,7 +52,8 @@ export class ChunkInput {
     const kept = this.loaded;
     // Pages tend to have one length, so a window of whole pages leaves little to be moved to the next.
     this.#longest = Math.max(this.#longest, length);
-    const wholePages = this.#windowBytes - (this.#windowBytes % this.#longest);
+    // Until the first header has told that length, little is loaded.
+    const wholePages = this.#loadCount++ === 0 ? 0 : this.#windowBytes - (this.#windowBytes % this.#longest);
     const window = pool.take(Math.min(Math.max(wholePages, length) + HEADER_ROOM, this.remaining));
     workspace.bytes.copyWithin(window.address, kept.address, kept.address + kept.length);
     this.window?.release();

@@ -13,7 +13,7 @@ import type { PageSource, RawPage } from "./pages.ts";
 import type { Column } from "./schema.ts";
 import { plainDecoder } from "./values.ts";
 
-/** Some rows of a column as Parquet stores them, in the scratch arena. Levels that a column lacks are 0. */
+/** Some rows of a column as Parquet stores them, until its reader buffers more. Levels that a column lacks are 0. */
 export interface Entries {
   count: number;
   definitions: Address;
@@ -31,6 +31,8 @@ export class ColumnReader {
   readonly #context: GroupContext;
   readonly #source: PageSource;
   readonly #pages: DataPage[] = [];
+  /** Used up, but the last batch may lie in them. */
+  readonly #spent: DataPage[] = [];
   #unloadedEntries: number;
   #bufferedRows = 0;
   #bufferedBytes = 0;
@@ -55,6 +57,7 @@ export class ColumnReader {
 
   /** Loads pages for `wanted` rows, or fewer if they pass `byteLimit`. Returns the rows to take, at least 1. */
   async buffer(wanted: number, byteLimit: number): Promise<number> {
+    while (this.#spent.length > 0) this.#spent.pop()!.release();
     while (this.#wholeRows < 1 || (this.#wholeRows < wanted && this.#bufferedBytes < byteLimit)) {
       if (this.#unloadedEntries === 0) throw damaged("the column has fewer rows than its row group");
       const page = await this.#source.next();
@@ -82,7 +85,7 @@ export class ColumnReader {
     while (this.#pages[0]?.entriesLeft === 0) {
       const page = this.#pages.shift()!;
       this.#bufferedBytes -= page.byteLength;
-      page.release();
+      this.#spent.push(page);
     }
     if (pieces.length === 0) pieces.push(vectorOfBytes(workspace, [], widthOf(this.column.type)));
     const values = pieces.length === 1 ? pieces[0]! : (appendVectors(workspace, pieces) as LeafVector);

@@ -1,7 +1,6 @@
 import { Encodings } from "hyparquet/src/constants.js";
 import type { Span } from "../../../batch/arena.ts";
 import { checkIndices } from "../../../batch/expand.ts";
-import { copyFlat } from "../../../batch/select.ts";
 import {
   ALL_VALID,
   allocateFixed,
@@ -19,7 +18,7 @@ import { hybridDecoder, type PageMemory, splitPrefixed } from "./hybrid.ts";
 import { skipBytes } from "./pages.ts";
 import type { Column } from "./schema.ts";
 
-/** Gives a page's next values in the scratch arena: entries of the dictionary, or else of the physical type. */
+/** Gives a page's next values, in scratch or in the page: entries of the dictionary, or else of the physical type. */
 export type ValueDecoder = (count: number) => LeafVector;
 
 interface StoredValues extends PageMemory {
@@ -47,12 +46,12 @@ function tooFew(): LakeproofError {
 }
 
 /** Hands out values that lie decoded in the page's memory. */
-function slicesOf(workspace: Workspace, vector: FlatVector): ValueDecoder {
+function slicesOf(vector: FlatVector): ValueDecoder {
   let taken = 0;
   return (count) => {
     taken += count;
     if (taken > vector.length) throw tooFew();
-    return copyFlat(workspace, sliceVector(vector, taken - count, count), workspace.scratch);
+    return sliceVector(vector, taken - count, count);
   };
 }
 
@@ -78,12 +77,12 @@ export function plainDecoder({ workspace, allocate, column, data, mostValues }: 
   if (width === undefined) return plainByteArrays(workspace, data);
   const slots = { kind: "fixed", width, validity: ALL_VALID } as const;
   if (physicalType !== "BOOLEAN") {
-    return slicesOf(workspace, { ...slots, length: Math.floor(data.length / width), values: data.address });
+    return slicesOf({ ...slots, length: Math.floor(data.length / width), values: data.address });
   }
   const length = Math.min(mostValues, data.length * 8);
   const values = allocate(length);
   workspace.kernels.unpackFlags(data.address, length, false, values);
-  return slicesOf(workspace, { ...slots, length, values });
+  return slicesOf({ ...slots, length, values });
 }
 
 function dictionaryDecoder(page: EncodedValues): ValueDecoder {
@@ -133,11 +132,11 @@ export function valueDecoder(page: EncodedValues): ValueDecoder {
     case "plain":
       return plainDecoder(page);
     case "delta_binary_packed":
-      return slicesOf(workspace, decodeDeltas(page, data, column.width!, mostValues).vector);
+      return slicesOf(decodeDeltas(page, data, column.width!, mostValues).vector);
     case "delta_length_byte_array":
-      return slicesOf(workspace, decodeDeltaLengths(page, data, mostValues));
+      return slicesOf(decodeDeltaLengths(page, data, mostValues));
     case "delta_byte_array":
-      return slicesOf(workspace, decodeDeltaStrings(page, data, column.width, mostValues));
+      return slicesOf(decodeDeltaStrings(page, data, column.width, mostValues));
     case "byte_stream_split":
       return byteStreams(workspace, data, column.width!);
     default:
