@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import type { ConvertOptions } from "../jobs/convert/convert.ts";
 import { STANDARD_OUTPUT } from "../jobs/generate/options.ts";
@@ -24,6 +25,8 @@ export function addConvertCommand(program: Command, signal: AbortSignal): void {
   addScanFlags(command)
     .addHelpText("after", EXAMPLES)
     .action(async (input: string, output: string, flags: ConvertOptions) => {
+      // A row group's vectors outlive young collections, and by default tens of megabytes of them pile up.
+      setFlagsFromString("--optimize-for-size");
       const { convert } = await import("../jobs/convert/convert.ts");
       const file = await withProgressBar(output === STANDARD_OUTPUT, (onProgress) =>
         convert(input, output, { ...flags, signal, onProgress }),
