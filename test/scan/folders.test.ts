@@ -169,3 +169,18 @@ test.for([1, 300_000])("a key that none of %i lines has takes its default", asyn
   const read = await rowsAt(sandbox.path("t.jsonl"), { schema: sandbox.path("schema.json"), limit: 1 });
   expect(read).toEqual([{ n: 1_000_000n, absent: "x", late: null }]);
 });
+
+test.for([1, 300_000])("a name mapping finds a renamed key in %i lines", async (count, { sandbox }) => {
+  const fields = [{ id: 1, name: "new", required: false, type: "long" }];
+  writeFiles(sandbox.folder, {
+    "schema.json": JSON.stringify({ type: "struct", fields }),
+    "mapping.json": JSON.stringify([{ "field-id": 1, names: ["old", "new"] }]),
+    "t.jsonl": '{"old":1000000}\n'.repeat(count),
+  });
+  const options = {
+    schema: sandbox.path("schema.json"),
+    nameMapping: sandbox.path("mapping.json"),
+    limit: 1,
+  };
+  expect(await rowsAt(sandbox.path("t.jsonl"), options)).toEqual([{ new: 1_000_000n }]);
+});

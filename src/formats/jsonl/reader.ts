@@ -70,11 +70,16 @@ function syntaxOf(workspace: Workspace, fields: Field[], dataStart: number): Lin
   };
 }
 
-/** Leaves out the fields that have a default and are in no line, so that they take it. This may read the whole file. */
-async function withoutAbsent(text: TextFile, syntax: LineSyntax): Promise<LineSyntax> {
+/**
+ * Leaves out the stated fields that no line has, where that differs from a column of nulls: they have a default, or a
+ * name mapping may lead to them from another key. This may read the whole file.
+ */
+async function withoutAbsent(text: TextFile, syntax: LineSyntax, stated: Field[]): Promise<LineSyntax> {
   const { workspace } = text;
   const { fields, dataStart } = syntax;
-  const absent = new Set(fields.filter((field) => field.initialDefault !== undefined));
+  const isStated = new Set(stated);
+  const hasOtherKeys = fields.some((field) => !isStated.has(field));
+  const absent = new Set(stated.filter((field) => hasOtherKeys || field.initialDefault !== undefined));
   if (absent.size === 0) return syntax;
   const mark = workspace.scratch.mark();
   for await (const { rows, lines } of rowsBetween(text, syntax, dataStart)) {
@@ -105,5 +110,5 @@ export const openReader: OpenReader = async (workspace, file, options) => {
     const fields = fieldsOf(workspace, sampled, sample.isLast, options.fields ?? []);
     return syntaxOf(workspace, fields, sample.position);
   });
-  return createLineReader(text, await withoutAbsent(text, syntax), options);
+  return createLineReader(text, await withoutAbsent(text, syntax, options.fields ?? []), options);
 };
