@@ -150,16 +150,31 @@ public class ReadParquet {
     return values.size() + " rows with hash " + values.hashCode();
   }
 
+  /** Up to 1.18.2, other columns lose their place if the last row kept follows a gap (apache/parquet-java#3747). */
+  static boolean endsOnLoneRow(String path, MessageType schema, FilterCompat.Filter pruning) throws IOException {
+    try (var file = open(path, pruning)) {
+      file.setRequestedSchema(schema);
+      for (var pages = file.readNextFilteredRowGroup(); pages != null; pages = file.readNextFilteredRowGroup()) {
+        var kept = new ArrayList<Long>();
+        pages.getRowIndexes().ifPresent(rows -> rows.forEachRemaining((long row) -> kept.add(row)));
+        if (kept.size() > 1 && kept.get(kept.size() - 1) > kept.get(kept.size() - 2) + 1) return true;
+      }
+      return false;
+    }
+  }
+
   static List<FilteredRead> filteredReads(Request request, MessageType schema, List<Group> rows) throws IOException {
     var reads = new ArrayList<FilteredRead>();
     for (Pivot pivot : request.pivots) {
       // The last column comes along, since skipping its pages takes a correct offset index.
       var fields = new LinkedHashSet<>(List.of(schema.getType(pivot.column), schema.getType(schema.getFieldCount() - 1)));
       var projection = new MessageType(schema.getName(), new ArrayList<>(fields));
+      var alone = new MessageType(schema.getName(), schema.getType(pivot.column));
       for (var predicate : filtersAround(rows.get(pivot.row), pivot.column)) {
         var filter = FilterCompat.get(predicate);
-        Rows pruned = read(request.path, projection, filter, filter);
-        Rows scanned = read(request.path, projection, FilterCompat.NOOP, filter);
+        var safe = endsOnLoneRow(request.path, projection, filter) ? alone : projection;
+        Rows pruned = read(request.path, safe, filter, filter);
+        Rows scanned = read(request.path, safe, FilterCompat.NOOP, filter);
         reads.add(new FilteredRead(predicate.toString(), summaryOf(pruned), summaryOf(scanned), pruned.unpruned));
       }
     }
