@@ -57,6 +57,11 @@ function parseStructs(column: TextColumn, fields: Field[], projection: Field[], 
   return parseFields({ records, fields, members }, projection, (field) => childOf(column, field));
 }
 
+/** As in json.ts, a map whose keys cannot be names is an array of objects. */
+export function hasKeysAsNames({ key }: DataType & { kind: "map" }): boolean {
+  return !isNested(key.type) && !key.nullable;
+}
+
 function parseEntries(
   column: TextColumn,
   type: DataType & { kind: "list" | "map" },
@@ -64,8 +69,7 @@ function parseEntries(
   pieces: Pieces,
 ): Pick<ListVector, "offsets" | "elements"> {
   const { workspace, path } = column;
-  // As in json.ts, a map whose keys cannot be names is an array of objects.
-  const isObject = type.kind === "map" && !isNested(type.key.type) && !type.key.nullable;
+  const isObject = type.kind === "map" && hasKeysAsNames(type);
   const { offsets, keys, values } = splitEntries(workspace, pieces, isObject ? "object" : "array", path);
   const wantedChildren = childrenOf(wanted);
 

@@ -184,3 +184,35 @@ test.for([1, 300_000])("a name mapping finds a renamed key in %i lines", async (
   };
   expect(await rowsAt(sandbox.path("t.jsonl"), options)).toEqual([{ new: 1_000_000n }]);
 });
+
+test("a nested key that no line has takes its default", async ({ sandbox }) => {
+  const field = (id, name, type, more = {}) => ({ id, name, type, required: false, ...more });
+  const point = (id) => ({
+    type: "struct",
+    fields: [
+      field(id, "x", "int", { "initial-default": 5 }),
+      field(id + 1, "y", "int", { required: true, "initial-default": 7 }),
+    ],
+  });
+  const fields = [
+    field(1, "y", "int"),
+    field(2, "one", point(10)),
+    field(3, "list", { type: "list", "element-id": 5, "element-required": false, element: point(20) }),
+    field(4, "map", {
+      type: "map",
+      "key-id": 6,
+      key: "string",
+      "value-id": 7,
+      "value-required": false,
+      value: point(30),
+    }),
+  ];
+  writeFiles(sandbox.folder, {
+    "schema.json": JSON.stringify({ type: "struct", fields }),
+    "t.jsonl": '{"y":0,"one":{"x":null},"list":[{"x":1},null],"map":{"y":{}}}\n{"one":null}\n',
+  });
+  expect(await rowsAt(sandbox.path("t.jsonl"), { schema: sandbox.path("schema.json") })).toEqual([
+    { y: 0, one: { x: null, y: 7 }, list: [{ x: 1, y: 7 }, null], map: new Map([["y", { x: 5, y: 7 }]]) },
+    { y: null, one: null, list: null, map: null },
+  ]);
+});

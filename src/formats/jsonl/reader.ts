@@ -1,8 +1,8 @@
 import type { Workspace } from "../../batch/workspace.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import type { Field } from "../../schema/types.ts";
-import { distinctKeys, inferField, sampleMembers } from "../../text/parse-infer.ts";
-import { splitEntries, splitMembers } from "../../text/parse-json.ts";
+import { inferField, sampleMembers } from "../../text/parse-infer.ts";
+import { splitMembers } from "../../text/parse-json.ts";
 import { PIECE_BYTES, type Pieces, withStop } from "../../text/parse-pieces.ts";
 import {
   createLineReader,
@@ -14,11 +14,10 @@ import {
 } from "../line-reader.ts";
 import type { OpenReader } from "../reader.ts";
 import type { Lines, TextFile } from "../text-file.ts";
+import { AbsentFields, keysOf } from "./absent-fields.ts";
 
 /** More than a sample has, since a line takes three bytes at least. */
 const MOST_SAMPLED_ROWS = 1 << 20;
-/** The only ways to write a key that differ from `JSON.stringify`. */
-const ESCAPES = ["\\u", "\\/"];
 
 function splitLines(
   workspace: Workspace,
@@ -30,10 +29,6 @@ function splitLines(
     rows.count = workspace.kernels.splitJsonLines(address, address + length, mostRows, rows.address, stop);
   });
   return { rows, rest };
-}
-
-function keysOf(workspace: Workspace, rows: Pieces): string[] {
-  return distinctKeys(workspace, splitEntries(workspace, rows, "object", "").keys);
 }
 
 /** The sample's keys in the order in which they appear, and then the stated ones that later lines may have. */
@@ -70,33 +65,18 @@ function syntaxOf(workspace: Workspace, fields: Field[], dataStart: number): Lin
   };
 }
 
-/**
- * Leaves out the stated fields that no line has, where that differs from a column of nulls: they have a default, or a
- * name mapping may lead to them from another key. This may read the whole file.
- */
+/** Leaves out the stated fields that no line has. This may read the whole file. */
 async function withoutAbsent(text: TextFile, syntax: LineSyntax, stated: Field[]): Promise<LineSyntax> {
   const { workspace } = text;
-  const { fields, dataStart } = syntax;
-  const isStated = new Set(stated);
-  const hasOtherKeys = fields.some((field) => !isStated.has(field));
-  const absent = new Set(stated.filter((field) => hasOtherKeys || field.initialDefault !== undefined));
-  if (absent.size === 0) return syntax;
+  const absent = new AbsentFields(workspace, syntax.fields, stated);
+  if (absent.isEmpty) return syntax;
   const mark = workspace.scratch.mark();
-  for await (const { rows, lines } of rowsBetween(text, syntax, dataStart)) {
-    // Keys are slow to list, so that is done only where one may be present: by its name, or written with escapes.
-    const bytes = workspace.viewOf(lines);
-    const mayHold = ({ name }: Field) =>
-      bytes.includes(JSON.stringify(name)) || ESCAPES.some((start) => bytes.includes(start));
-    const keys = [...absent].some(mayHold) ? await text.naming(lines, () => keysOf(workspace, rows)) : [];
-    for (const field of absent) if (keys.includes(field.name)) absent.delete(field);
+  for await (const { rows, lines } of rowsBetween(text, syntax, syntax.dataStart)) {
+    if (absent.mayBeIn(workspace.viewOf(lines))) await text.naming(lines, () => absent.see(rows));
     workspace.scratch.release(mark);
-    if (absent.size === 0) return syntax;
+    if (absent.isEmpty) return syntax;
   }
-  return syntaxOf(
-    workspace,
-    fields.filter((field) => !absent.has(field)),
-    dataStart,
-  );
+  return syntaxOf(workspace, absent.remaining(), syntax.dataStart);
 }
 
 export const openReader: OpenReader = async (workspace, file, options) => {

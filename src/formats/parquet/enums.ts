@@ -44,6 +44,3 @@ export const CODECS: Record<ParquetCodec, { id: number; name: CodecName | "none"
   zstd: { id: 6, name: "zstd" },
   lz4_raw: { id: 7, name: "lz4-block" },
 };
-
-/** In the footer of every file that Spark writes. */
-export const SPARK_KEY = "org.apache.spark.version";

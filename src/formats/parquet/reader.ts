@@ -1,9 +1,7 @@
 import type { Batch } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
-import { leavesOf } from "../../schema/traverse.ts";
 import type { Field } from "../../schema/types.ts";
 import type { ColumnDetails, FileDetails, OpenReader, Split } from "../reader.ts";
-import { exactTypeKey, SPARK_KEY } from "./enums.ts";
 import { assemble, columnsOf, project } from "./read/assemble.ts";
 import { codecName } from "./read/codecs.ts";
 import { type Footer, type RowGroup, readFooter } from "./read/footer.ts";
@@ -57,21 +55,10 @@ function detailsOf(workspace: Workspace, footer: Footer): FileDetails {
   };
 }
 
-/** Marks the INT96 columns whose values, and no statement of the writer, ruled out nanoseconds. */
-function markCoarseUnits({ nodes, columns, properties }: Footer): void {
-  if (properties.has(SPARK_KEY)) return;
-  const leaves = leavesOf(nodes.map((node) => node.field));
-  for (const { index, physicalType, type } of columns) {
-    const isCoarse = physicalType === "INT96" && type.kind === "timestamp" && type.unit !== "ns";
-    if (isCoarse && !properties.has(exactTypeKey(index))) leaves[index]!.field.needsRange = true;
-  }
-}
-
 export const openReader: OpenReader = async (workspace, file) => {
   const footer = await readFooter(file);
   const context: FileContext = { workspace, file, codecs: new Map() };
   await settleTypes(context, footer);
-  markCoarseUnits(footer);
   return {
     fields: footer.nodes.map((node) => node.field),
     splits: splitsOf(workspace, footer),

@@ -53,5 +53,6 @@ export async function settleTypes(context: FileContext, footer: Footer): Promise
     const isSparks = footer.properties.has(SPARK_KEY);
     type.unit = isSparks ? "us" : ((await finestUnit(context, footer, column)) ?? "ns");
     type.utc ||= isSparks;
+    if (!isSparks && type.unit !== "ns") leaves[column.index]!.field.needsRange = true;
   }
 }
