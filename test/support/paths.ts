@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
-export const CLI = join(ROOT, "dist/cli.js");
+export const CLI = join(ROOT, "dist/cli.cjs");
 
 /** The folder of outside test material. Tests that need it are skipped without it. */
 export const SHARED = process.env.LAKEPROOF_SHARED ? resolve(process.env.LAKEPROOF_SHARED) : undefined;

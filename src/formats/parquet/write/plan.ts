@@ -6,7 +6,7 @@ const DEFAULT_ROW_GROUP_BYTES = 1 << 27;
 /** A top-level column's part of a row group is held in memory whole, so this caps any row group. */
 const COLUMN_BYTES = 1 << 26;
 /** A larger row group is written a few columns at a time, which keeps memory low and every thread busy. */
-const CHUNK_BYTES = 1 << 22;
+const CHUNK_BYTES = 1 << 21;
 
 function rowGroupRows(sizes: ColumnSize[], wanted?: number): number {
   const rows = wanted ?? Math.min(DEFAULT_ROW_GROUP_ROWS, rowsWithin(DEFAULT_ROW_GROUP_BYTES, sizes));
