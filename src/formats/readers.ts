@@ -1,6 +1,7 @@
 import type { Workspace } from "../batch/workspace.ts";
 import { LakeproofError } from "../schema/error.ts";
 import { type InputFile, readRange } from "../storage/input-file.ts";
+import { INPUT_FORMATS, type InputFormat } from "./input-formats.ts";
 import type { FileReader, OpenReader, ReadOptions } from "./reader.ts";
 
 interface ReadableFormat {
@@ -11,7 +12,7 @@ interface ReadableFormat {
   marks?: string[];
 }
 
-const READERS = {
+const READERS: Record<InputFormat, ReadableFormat> = {
   parquet: {
     load: () => import("./parquet/reader.ts"),
     extensions: /\.(parquet|parq|pq)$/i,
@@ -26,17 +27,14 @@ const READERS = {
   },
   jsonl: { load: () => import("./jsonl/reader.ts"), extensions: /\.(jsonl|ndjson|json)(\.gz|\.zst)?$/i },
   csv: { load: () => import("./csv/reader.ts"), extensions: /\.(csv|tsv|psv)(\.gz|\.zst)?$/i },
-} satisfies Record<string, ReadableFormat>;
-
-export type InputFormat = keyof typeof READERS;
-export const INPUT_FORMATS = Object.keys(READERS) as InputFormat[];
+};
 
 const HEAD_BYTES = 512;
 /** With or without a byte order mark. */
 const STARTS_A_JSON_OBJECT = /^(\xef\xbb\xbf)?\s*\{/;
 
 function marksOf(format: InputFormat): string[] {
-  return (READERS[format] as ReadableFormat).marks ?? [];
+  return READERS[format].marks ?? [];
 }
 
 export function isTextFormat(format: InputFormat): boolean {

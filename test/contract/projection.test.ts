@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, test } from "vitest";
-import type { InputFormat } from "../../src/formats/readers.ts";
+import type { InputFormat } from "../../src/formats/input-formats.ts";
 import type { Spec } from "../../src/index.ts";
 import { childrenOf } from "../../src/schema/traverse.ts";
 import type { DataType, Field, Literal } from "../../src/schema/types.ts";

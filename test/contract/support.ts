@@ -4,13 +4,8 @@ import { expect } from "vitest";
 import { compileKernels } from "../../src/batch/kernels.ts";
 import { literalsOf } from "../../src/batch/literals.ts";
 import { Workspace } from "../../src/batch/workspace.ts";
-import {
-  INPUT_FORMATS,
-  type InputFormat,
-  isTextFormat,
-  openReader,
-  recogniseFormat,
-} from "../../src/formats/readers.ts";
+import { INPUT_FORMATS, type InputFormat } from "../../src/formats/input-formats.ts";
+import { isTextFormat, openReader, recogniseFormat } from "../../src/formats/readers.ts";
 import { createGenerator } from "../../src/generate/generator.ts";
 import { type GenerateOptions, generate, type Spec } from "../../src/index.ts";
 import type { DataType, Field, Literal } from "../../src/schema/types.ts";

@@ -1,4 +1,5 @@
-import { formatOfName, INPUT_FORMATS } from "../../formats/readers.ts";
+import { INPUT_FORMATS } from "../../formats/input-formats.ts";
+import { formatOfName } from "../../formats/readers.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import { suggest } from "../../schema/suggest.ts";
 import { readRange } from "../../storage/input-file.ts";

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Workspace } from "../../batch/workspace.ts";
+import type { InputFormat } from "../../formats/input-formats.ts";
 import type { ColumnDetails } from "../../formats/reader.ts";
-import type { InputFormat } from "../../formats/readers.ts";
 import { formatLiteral } from "../../schema/literal-format.ts";
 import { childrenOf, leavesOf } from "../../schema/traverse.ts";
 import { typeName } from "../../schema/type-syntax.ts";
@@ -26,7 +26,16 @@ export interface FieldDescription {
   fields?: FieldDescription[];
 }
 
-export interface ColumnDescription extends Omit<ColumnDetails, "min" | "max"> {
+export interface ColumnDescription {
+  path: string[];
+  /** The format's own names for the type and the encodings. */
+  storedAs?: string;
+  encodings?: string[];
+  compression?: string;
+  byteLength?: number;
+  uncompressedLength?: number;
+  nullCount?: number;
+  nanCount?: number;
   /** As text, with every digit. */
   min?: string;
   max?: string;

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { formatOfName, INPUT_FORMATS, isTextFormat } from "../../formats/readers.ts";
+import { INPUT_FORMATS } from "../../formats/input-formats.ts";
+import { formatOfName, isTextFormat } from "../../formats/readers.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import { suggest } from "../../schema/suggest.ts";
 import { openStorage } from "../../storage/open.ts";

@@ -1,4 +1,4 @@
-import type { InputFormat } from "../../formats/readers.ts";
+import type { InputFormat } from "../../formats/input-formats.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import { promotionOf } from "../../schema/promotion.ts";
 import { walkFields } from "../../schema/traverse.ts";

@@ -1,6 +1,7 @@
 import type { Workspace } from "../../batch/workspace.ts";
+import type { InputFormat } from "../../formats/input-formats.ts";
 import type { FileReader, ReadOptions } from "../../formats/reader.ts";
-import { type InputFormat, openReader, recogniseFormat } from "../../formats/readers.ts";
+import { openReader, recogniseFormat } from "../../formats/readers.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import { explainFailure } from "../../storage/file-system.ts";
 import { openInput } from "../../storage/open.ts";

@@ -1,6 +1,6 @@
-import type { InputFormat } from "../../formats/readers.ts";
+import type { InputFormat } from "../../formats/input-formats.ts";
 
-export { INPUT_FORMATS, type InputFormat } from "../../formats/readers.ts";
+export { INPUT_FORMATS, type InputFormat } from "../../formats/input-formats.ts";
 
 /** How to understand a file. */
 export interface InputOptions {

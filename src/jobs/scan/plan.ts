@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { Workspace } from "../../batch/workspace.ts";
+import type { InputFormat } from "../../formats/input-formats.ts";
 import type { ReadOptions } from "../../formats/reader.ts";
-import { formatOfName, type InputFormat, isTextFormat } from "../../formats/readers.ts";
+import { formatOfName, isTextFormat } from "../../formats/readers.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import type { MappedField } from "../../schema/resolve.ts";
 import type { Field } from "../../schema/types.ts";

@@ -1,6 +1,6 @@
 import type { Filter } from "../../filter/filter.ts";
+import type { InputFormat } from "../../formats/input-formats.ts";
 import type { FileReader, ReadOptions } from "../../formats/reader.ts";
-import type { InputFormat } from "../../formats/readers.ts";
 import type { MappedField } from "../../schema/resolve.ts";
 import type { Field, Literal } from "../../schema/types.ts";
 import type { Table } from "../../spec/dataset.ts";

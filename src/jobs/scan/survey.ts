@@ -1,5 +1,5 @@
+import type { InputFormat } from "../../formats/input-formats.ts";
 import type { ReadOptions } from "../../formats/reader.ts";
-import type { InputFormat } from "../../formats/readers.ts";
 import type { Field } from "../../schema/types.ts";
 import type { Handler, ThreadContext } from "../pool/handlers.ts";
 import type { WorkerPool } from "../pool/pool.ts";

@@ -8,8 +8,8 @@ import {
   type Vector,
 } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
+import type { InputFormat } from "../../formats/input-formats.ts";
 import type { FileReader } from "../../formats/reader.ts";
-import type { InputFormat } from "../../formats/readers.ts";
 import { childrenOf, walkFields } from "../../schema/traverse.ts";
 import type { DataType, Field, PrimitiveType } from "../../schema/types.ts";
 import { type Join, mergeSchemas } from "./merge-schemas.ts";
