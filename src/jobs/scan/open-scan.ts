@@ -1,7 +1,7 @@
 import { threadCount } from "../options.ts";
 import { WorkerPool } from "../pool/pool.ts";
 import { listFiles } from "./list-files.ts";
-import type { ScanJobOptions } from "./options.ts";
+import { type PlanOptions, plannerOf } from "./planners.ts";
 import type { ScanPlan, StoredFile } from "./scan.ts";
 import { TASK_BYTES } from "./tasks.ts";
 
@@ -13,8 +13,8 @@ export interface OpenScan {
   close(): Promise<void>;
 }
 
-/** Plans a scan of a file, a folder or `-`, with threads to run it on. */
-export async function openScan(place: string, options: ScanJobOptions): Promise<OpenScan> {
+/** Plans a scan of any place, with threads to run it on. */
+export async function openScan(place: string, options: PlanOptions): Promise<OpenScan> {
   const pool = new WorkerPool(threadCount(options), options.signal);
   let release: (() => void) | undefined;
   async function close(): Promise<void> {
@@ -22,6 +22,8 @@ export async function openScan(place: string, options: ScanJobOptions): Promise<
     release?.();
   }
   try {
+    const planner = await plannerOf(place, options);
+    if (planner) return { pool, plan: await planner.planScan(place, options, pool), listed: [], close };
     const listing = await listFiles(place, options);
     const listed = listing.files;
     release = listing.release;
@@ -37,7 +39,7 @@ export async function openScan(place: string, options: ScanJobOptions): Promise<
 
 export async function withScan<T>(
   place: string,
-  options: ScanJobOptions,
+  options: PlanOptions,
   work: (open: OpenScan) => Promise<T>,
 ): Promise<T> {
   const open = await openScan(place, options);

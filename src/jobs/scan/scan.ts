@@ -3,7 +3,7 @@ import type { InputFormat } from "../../formats/input-formats.ts";
 import type { FileReader, ReadOptions } from "../../formats/reader.ts";
 import type { MappedField } from "../../schema/resolve.ts";
 import type { Field, Literal } from "../../schema/types.ts";
-import type { Table } from "../../spec/dataset.ts";
+import type { Source } from "./sources.ts";
 
 // A scan, its files and its tasks are plain data, so that they can be sent to a worker.
 
@@ -19,15 +19,10 @@ export interface StoredFile {
   constants?: Map<string, Literal>;
 }
 
-/** The rows that a spec describes, read as if they lay in a file. */
-export interface GeneratedFile {
-  table: Table;
-  name: string;
-  byteLength: number;
-  constants?: undefined;
-}
+/** Rows that are read as if they lay in a file, such as those of a spec. No two of a scan have the same name. */
+export type VirtualFile = Source & Pick<StoredFile, "name" | "byteLength" | "constants">;
 
-export type ScanFile = StoredFile | GeneratedFile;
+export type ScanFile = StoredFile | VirtualFile;
 
 /** Which rows and columns to take from any file. */
 export interface Scan {

@@ -6,20 +6,19 @@ import { type Batch, sliceVector } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { createSelector } from "../../filter/evaluate.ts";
 import { mayMatch } from "../../filter/prune.ts";
-import type { FileReader, Split } from "../../formats/reader.ts";
+import type { Split } from "../../formats/reader.ts";
 import { type Resolution, resolveSchema } from "../../schema/resolve.ts";
 import type { Field } from "../../schema/types.ts";
 import { narrowVectors } from "./columns.ts";
 import { withoutIds } from "./merge-schemas.ts";
 import { fileError, openFile } from "./open-file.ts";
 import type { FileOutline, FilePart, Scan, ScanFile } from "./scan.ts";
+import { type OpenSource, SOURCES } from "./sources.ts";
 
-interface OpenPart {
+interface OpenPart extends OpenSource {
   file: ScanFile;
-  reader: Omit<FileReader, "details">;
   resolution: Resolution;
   resolve(batch: Batch): Batch;
-  close(): void;
 }
 
 export interface NumberedSplit extends Split {
@@ -123,11 +122,11 @@ export class Scanner {
     return { rowCount, columns: taken };
   }
 
-  async #openReader(file: ScanFile): Promise<Pick<OpenPart, "reader" | "close">> {
+  async #openReader(file: ScanFile): Promise<OpenSource> {
     const workspace = this.#workspace;
-    if (!("table" in file)) return openFile(workspace, file, this.#scan.text);
-    const { readerOfTable } = await import("./spec-file.ts");
-    return { reader: readerOfTable(workspace, file.table), close() {} };
+    if (!("source" in file)) return openFile(workspace, file, this.#scan.text);
+    const { openSource } = await SOURCES[file.kind]();
+    return openSource(workspace, file.source as never);
   }
 
   async #turnTo(file: ScanFile): Promise<OpenPart> {

@@ -1,12 +1,12 @@
 import { rowsWithin, splitRows } from "../../batch/row-source.ts";
 import type { Workspace } from "../../batch/workspace.ts";
-import type { FileReader } from "../../formats/reader.ts";
 import { createGenerator, shapeOf } from "../../generate/generator.ts";
 import type { Table } from "../../spec/dataset.ts";
 import { narrowVectors } from "./columns.ts";
 import type { QueryOptions } from "./options.ts";
 import { planQuery } from "./query.ts";
-import type { ScanPlan } from "./scan.ts";
+import type { ScanFile, ScanPlan } from "./scan.ts";
+import type { OpenSource } from "./sources.ts";
 
 const BATCH_BYTES = 1 << 20;
 const SPLIT_BYTES = 4 << 20;
@@ -20,18 +20,23 @@ function rowBytesOf(table: Table): number {
 /** A scan of the rows that a spec describes. */
 export async function planTable(table: Table, options: QueryOptions): Promise<ScanPlan> {
   const query = await planQuery(shapeOf(table).fields, options);
-  const file = { table, name: table.name, byteLength: table.rowCount * rowBytesOf(table) };
+  const file: ScanFile = {
+    kind: "spec",
+    source: table,
+    name: table.name,
+    byteLength: table.rowCount * rowBytesOf(table),
+  };
   return { scan: { ...query, trustsIds: true, text: {} }, files: [file] };
 }
 
 /** Its tables stay in the workspace's `constants` arena. */
-export function readerOfTable(workspace: Workspace, table: Table): Omit<FileReader, "details"> {
+export async function openSource(workspace: Workspace, table: Table): Promise<OpenSource> {
   const { fields, sizes } = shapeOf(table);
   const generator = createGenerator(workspace, table);
   const splitRowCount = Math.max(rowsWithin(SPLIT_BYTES, sizes), Math.ceil(table.rowCount / MOST_SPLITS));
   const ranges = [...splitRows({ start: table.firstRow, count: table.rowCount }, splitRowCount)];
   const rowBytes = rowBytesOf(table);
-  return {
+  const reader: OpenSource["reader"] = {
     fields,
     splits: ranges.map(({ count }) => ({ rowCount: count, byteLength: count * rowBytes })),
     async *read(split, projection) {
@@ -43,4 +48,5 @@ export function readerOfTable(workspace: Workspace, table: Table): Omit<FileRead
       }
     },
   };
+  return { reader, close() {} };
 }

@@ -1,0 +1,34 @@
+import type { Field } from "../../schema/types.ts";
+import type { WorkerPool } from "../pool/pool.ts";
+import type { ScanJobOptions } from "./options.ts";
+import type { ScanPlan } from "./scan.ts";
+
+/** What a place is thought to hold, for places whose values do not state their own types. */
+export interface Expectation {
+  /** The table's name. */
+  name: string;
+  fields: Field[];
+  /** A top-level column that is never null and has no value twice. */
+  key?: string;
+}
+
+export interface PlanOptions extends ScanJobOptions {
+  expected?: Expectation;
+}
+
+interface Planner {
+  planScan(place: string, options: PlanOptions, pool: WorkerPool): Promise<ScanPlan>;
+}
+
+interface PlaceKind {
+  recognises(place: string, options: PlanOptions): boolean | Promise<boolean>;
+  load(): Promise<Planner>;
+}
+
+/** The places that are more than files in a folder. The first to recognise a place plans its scan. */
+const PLACE_KINDS: PlaceKind[] = [];
+
+export async function plannerOf(place: string, options: PlanOptions): Promise<Planner | undefined> {
+  for (const kind of PLACE_KINDS) if (await kind.recognises(place, options)) return kind.load();
+  return undefined;
+}

@@ -1,0 +1,18 @@
+import type { FileReader } from "../../formats/reader.ts";
+
+export interface OpenSource {
+  reader: Omit<FileReader, "details">;
+  close(): void;
+}
+
+/** Everything but a stored file that is read as if it were one. A thread loads only those that it reads. */
+export const SOURCES = {
+  spec: () => import("./spec-file.ts"),
+};
+
+type SourceKind = keyof typeof SOURCES;
+type SourceOf<Kind extends SourceKind> = Parameters<
+  Awaited<ReturnType<(typeof SOURCES)[Kind]>>["openSource"]
+>[1];
+
+export type Source = { [Kind in SourceKind]: { kind: Kind; source: SourceOf<Kind> } }[SourceKind];
