@@ -8,7 +8,15 @@ const BUNDLE: BuildOptions = {
   platform: "node",
   target: "node20.19",
   mainFields: ["module", "main"],
-  external: ["lz4-napi", "@toondepauw/node-zstd"],
+  // Native code cannot be bundled, and the large clients would slow every start.
+  external: [
+    "lz4-napi",
+    "@toondepauw/node-zstd",
+    "@aws-sdk/*",
+    "@platformatic/kafka",
+    "fast-xml-parser",
+    "tar",
+  ],
 };
 
 rmSync("dist", { recursive: true, force: true });

@@ -5,11 +5,13 @@ import { expect, test } from "vitest";
 import { ROOT, withFolder } from "../support/paths.ts";
 
 const VALUES = ["schema", "batch", "codecs", "text", "filter"];
+const CORE = [...VALUES, "spec", "net", "storage", "generate", "formats"];
 
 /** What each folder of src/ may import. */
 const ALLOWED: Record<string, string[]> = {
   schema: [],
-  storage: ["schema"],
+  net: ["schema"],
+  storage: ["schema", "net"],
   batch: ["schema"],
   spec: ["schema"],
   codecs: ["schema", "batch"],
@@ -17,7 +19,11 @@ const ALLOWED: Record<string, string[]> = {
   filter: ["schema", "batch"],
   generate: [...VALUES, "spec"],
   formats: [...VALUES, "storage"],
-  jobs: [...VALUES, "spec", "storage", "generate", "formats"],
+  iceberg: CORE,
+  kafka: CORE,
+  pinot: CORE,
+  verify: CORE,
+  jobs: [...CORE, "iceberg", "kafka", "pinot", "verify"],
   cli: ["schema", "spec", "jobs"],
 };
 

@@ -7,7 +7,7 @@ import { cachedFolder } from "./tool-cache.ts";
 const COPY_DEPENDENCIES = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies";
 
 // The programs are brief, so the quick compiler and the simple collector cost least.
-const JVM_OPTIONS = [
+export const JVM_OPTIONS = [
   "-XX:TieredStopAtLevel=1",
   "-XX:+UseSerialGC",
   "-Dfile.encoding=UTF-8",
@@ -21,20 +21,37 @@ export interface JavaProgram {
   dependencies?: string[];
 }
 
-function dependencyXml(coordinates: string): string {
-  const [group, artifact, version, classifier = ""] = coordinates.split(":");
+export interface Resolution {
+  /** `group:artifact` of what is to be left out at any depth. The artifact may be `*`. */
+  exclusions?: string[];
+  /** `group:artifact:version` of a POM whose version pins apply. */
+  pins?: string;
+}
+
+function nameXml(coordinates: string): string {
+  const [group, artifact] = coordinates.split(":");
+  return `<groupId>${group}</groupId><artifactId>${artifact}</artifactId>`;
+}
+
+function dependencyXml(coordinates: string, rest: string): string {
+  const [, , version, classifier = ""] = coordinates.split(":");
   return `<dependency>
-    <groupId>${group}</groupId><artifactId>${artifact}</artifactId>
-    <version>${version}</version><classifier>${classifier}</classifier>
+    ${nameXml(coordinates)}<version>${version}</version><classifier>${classifier}</classifier>${rest}
   </dependency>`;
 }
 
 /** A class path with these artifacts and all that they need. The first call fetches them. */
-export async function classPathOf(dependencies: string[]): Promise<string> {
+export async function classPathOf(
+  dependencies: string[],
+  { exclusions = [], pins }: Resolution = {},
+): Promise<string> {
+  const excluded = `<exclusions>${exclusions.map((name) => `<exclusion>${nameXml(name)}</exclusion>`).join("")}</exclusions>`;
+  const pinned = pins ? dependencyXml(pins, "<type>pom</type><scope>import</scope>") : "";
   const pom = `<project>
     <modelVersion>4.0.0</modelVersion>
     <groupId>lakeproof</groupId><artifactId>interop</artifactId><version>0</version>
-    <dependencies>${dependencies.map(dependencyXml).join("")}</dependencies>
+    <dependencyManagement><dependencies>${pinned}</dependencies></dependencyManagement>
+    <dependencies>${dependencies.map((name) => dependencyXml(name, excluded)).join("")}</dependencies>
   </project>`;
   const jars = await cachedFolder("java", pom, (folder) => {
     writeFileSync(join(folder, "pom.xml"), pom);

@@ -1,0 +1,45 @@
+import { LakeproofError } from "../schema/error.ts";
+import { PassingError } from "./retry.ts";
+
+const TIMEOUT_MILLISECONDS = 120_000;
+const BUSY_STATUSES = [429, 502, 503, 504];
+const PASSING_CODES =
+  /^(ECONN|EPIPE|ETIMEDOUT|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_(SOCKET|.*TIMEOUT))/;
+
+export interface Reply {
+  status: number;
+  headers: Headers;
+  text: string;
+}
+
+export interface RequestOptions extends RequestInit {
+  timeoutMilliseconds?: number;
+}
+
+/** A failed connection as an error for the user. It names the host alone, since the rest of a URL may be secret. */
+export function connectionError(service: string, url: URL, error: unknown): LakeproofError {
+  const { name, code = "", message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+  const Kind = name === "TimeoutError" || PASSING_CODES.test(code) ? PassingError : LakeproofError;
+  return new Kind(`${service} at ${url.host} cannot be reached: ${message || code}. Check the address.`);
+}
+
+/** One attempt, whose answer is read whole. `service` starts a sentence, as "The catalog" does. */
+export async function request(service: string, url: URL, options: RequestOptions = {}): Promise<Reply> {
+  const { signal, timeoutMilliseconds = TIMEOUT_MILLISECONDS } = options;
+  if (url.username || url.password) {
+    throw new LakeproofError(`The address of ${url.host} holds a user name or password. Leave them out.`);
+  }
+  const signals = [AbortSignal.timeout(timeoutMilliseconds), ...(signal ? [signal] : [])];
+  let reply: Reply;
+  try {
+    const response = await fetch(url, { ...options, signal: AbortSignal.any(signals) });
+    reply = { status: response.status, headers: response.headers, text: await response.text() };
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw connectionError(service, url, error);
+  }
+  if (!BUSY_STATUSES.includes(reply.status)) return reply;
+  throw new PassingError(
+    `${service} at ${url.host} is not available (HTTP ${reply.status}). Try again later.`,
+  );
+}

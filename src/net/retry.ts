@@ -1,0 +1,16 @@
+import pRetry from "p-retry";
+import { LakeproofError } from "../schema/error.ts";
+
+/** Waits of a quarter of a second, doubling to four: a lasting fault shows after about a quarter of a minute. */
+const BACK_OFF = { retries: 6, minTimeout: 250, maxTimeout: 4000, randomize: true };
+
+/** A fault that may be gone a moment later, such as a cut connection or a busy server. */
+export class PassingError extends LakeproofError {}
+
+/** Runs `attempt` again after each `PassingError`, within bounds. It must be safe to repeat. */
+export function withRetries<T>(
+  attempt: (attemptNumber: number) => Promise<T>,
+  signal?: AbortSignal,
+): Promise<T> {
+  return pRetry(attempt, { ...BACK_OFF, signal, shouldRetry: ({ error }) => error instanceof PassingError });
+}
