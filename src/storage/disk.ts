@@ -1,8 +1,20 @@
-import { closeSync, lstatSync, openSync, readdirSync, readSync, rmdirSync, rmSync, statSync } from "node:fs";
-import { join, posix, sep } from "node:path";
+import {
+  closeSync,
+  linkSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join, posix, resolve, sep } from "node:path";
 import { LakeproofError } from "../schema/error.ts";
 import { DiskStaging } from "./disk-staging.ts";
-import { attempt, versionOf } from "./file-system.ts";
+import { attempt, errorCode, versionOf } from "./file-system.ts";
+import { createStagingFolder } from "./staging-folder.ts";
 import type { Entry, Staging, Storage } from "./storage.ts";
 
 /** A local folder. Its calls block, since a trip through the thread pool takes longer than they do. */
@@ -18,6 +30,11 @@ export class DiskStorage implements Storage {
       throw new LakeproofError(`The path ${path} leads out of ${this.#root}.`);
     }
     return join(this.#root, path);
+  }
+
+  /** Hadoop takes the characters of a path as they are, so none is escaped. */
+  address(path: string): string {
+    return `file://${posix.join("/", resolve(this.locate(path)).replaceAll(sep, "/"))}`;
   }
 
   async stat(path: string): Promise<Entry | undefined> {
@@ -74,5 +91,24 @@ export class DiskStorage implements Storage {
 
   stage(): Staging {
     return new DiskStaging((path) => this.locate(path));
+  }
+
+  async createExclusive(path: string, bytes: Uint8Array): Promise<boolean> {
+    const location = this.locate(path);
+    return attempt(`write ${location}`, () => {
+      const folder = createStagingFolder(dirname(location));
+      try {
+        const temporary = join(folder, "file");
+        writeFileSync(temporary, bytes, { flush: true });
+        // Unlike a rename, a link refuses a name that is taken.
+        linkSync(temporary, location);
+        return true;
+      } catch (error) {
+        if (errorCode(error) === "EEXIST") return false;
+        throw error;
+      } finally {
+        rmSync(folder, { recursive: true, force: true });
+      }
+    });
   }
 }

@@ -33,6 +33,8 @@ export interface Staging {
 export interface Storage {
   /** A path as the user would write it. */
   locate(path: string): string;
+  /** A path as an absolute address without secrets, as Hadoop and Iceberg's metadata spell it. `openStorage` takes it. */
+  address(path: string): string;
   stat(path: string): Promise<Entry | undefined>;
   /** Gives fewer bytes only at the end of the file. */
   read(path: string, offset: number, length: number): Promise<Uint8Array>;
@@ -41,6 +43,11 @@ export interface Storage {
   /** Removes a file if it is there, and the folders below the root that this leaves empty. */
   remove(path: string): Promise<void>;
   stage(): Staging;
+  /**
+   * Makes a small file appear whole, unless its name is taken: then it gives false and changes nothing.
+   * Of several who try at once, with different bytes, one succeeds.
+   */
+  createExclusive(path: string, bytes: Uint8Array): Promise<boolean>;
 }
 
 export async function writeWholeFile(storage: Storage, path: string, bytes: Uint8Array): Promise<void> {
