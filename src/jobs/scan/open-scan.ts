@@ -25,7 +25,7 @@ export async function openScan(place: string, options: PlanOptions): Promise<Ope
     const planner = await plannerOf(place, options);
     if (planner) return { pool, plan: await planner.planScan(place, options, pool), listed: [], close };
     const listing = await listFiles(place, options);
-    const listed = listing.files;
+    const listed = listing.files.map((file) => ({ ...file, meter: options.meter }));
     release = listing.release;
     // The worker starts on another core while the rest of the program loads on this one.
     if (options.limit === undefined && listed.some((file) => file.byteLength >= TASK_BYTES)) pool.warmUp();

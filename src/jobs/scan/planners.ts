@@ -1,7 +1,7 @@
 import type { Field } from "../../schema/types.ts";
 import type { WorkerPool } from "../pool/pool.ts";
 import type { ScanJobOptions } from "./options.ts";
-import type { ScanPlan } from "./scan.ts";
+import type { ScanPlan, StoredFile } from "./scan.ts";
 
 /** What a place is thought to hold, for places whose values do not state their own types. */
 export interface Expectation {
@@ -12,7 +12,7 @@ export interface Expectation {
   key?: string;
 }
 
-export interface PlanOptions extends ScanJobOptions {
+export interface PlanOptions extends ScanJobOptions, Pick<StoredFile, "meter"> {
   expected?: Expectation;
 }
 

@@ -17,6 +17,8 @@ export interface StoredFile {
   format?: InputFormat;
   /** Columns that have one value in the whole file, by name. */
   constants?: Map<string, Literal>;
+  /** One word of shared memory, to which every thread adds the bytes that it takes from the storage. */
+  meter?: BigInt64Array;
 }
 
 /** Rows that are read as if they lay in a file, such as those of a spec. No two of a scan have the same name. */
