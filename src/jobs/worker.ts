@@ -1,6 +1,11 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { type Order, TaskRunner } from "./pool/task-runner.ts";
+import type { WorkerData } from "./pool/worker-thread.ts";
 
 const port = parentPort!;
-const runner = new TaskRunner(workerData, (report) => port.postMessage(report));
-port.on("message", (order: Order) => runner.accept(order));
+const { kernels, busy }: WorkerData = workerData;
+const runner = new TaskRunner(kernels, (report) => port.postMessage(report), busy);
+port.on("message", (order: Order | "stop") => {
+  if (order === "stop") void runner.close().finally(() => process.exit());
+  else runner.accept(order);
+});

@@ -1,25 +1,14 @@
-import { createRequire } from "node:module";
-import { Worker, type WorkerOptions } from "node:worker_threads";
 import { compileKernels } from "../../batch/kernels.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import type { JobKind, ResultOf, SetupOf, TaskOf } from "./handlers.ts";
 import { type Order, type Report, STATE_WORDS, STOPPED, TaskRunner } from "./task-runner.ts";
+import { WorkerThread } from "./worker-thread.ts";
 
 /** With more threads than this, taking in their results is work enough for the main thread. */
 const MOST_THREADS_WITH_MAIN = 4;
 const TASKS_AHEAD_PER_THREAD = { small: 8, large: 2 };
 /** Each task that is handed out may hold a file open. */
 const MOST_TASKS_AHEAD = 512;
-
-const WORKER_OPTIONS: WorkerOptions = {
-  // The host's own flags, such as --input-type, need not suit a worker.
-  execArgv: [],
-  // Workers print nothing, and joining their output to ours would take time.
-  stdout: true,
-  stderr: true,
-  // Left alone, this space grows to 48 MB in a long run.
-  resourceLimits: { maxYoungGenerationSizeMb: 12 },
-};
 
 export interface Job<Kind extends JobKind> {
   kind: Kind;
@@ -51,7 +40,7 @@ export class WorkerPool {
   readonly kernels = compileKernels();
   readonly #threads: number;
   readonly #signal: AbortSignal | undefined;
-  readonly #workers: Worker[] = [];
+  readonly #workers: WorkerThread[] = [];
   readonly #arrivals = new Map<number, Arrival[]>();
   #mainRunner: TaskRunner | undefined;
   #state: Int32Array | undefined;
@@ -101,7 +90,7 @@ export class WorkerPool {
   async close(): Promise<void> {
     this.#signal?.removeEventListener("abort", this.#abort);
     if (this.#state) Atomics.store(this.#state, STOPPED, 1);
-    await Promise.all([this.#mainRunner?.close(), ...this.#workers.map((worker) => worker.terminate())]);
+    await Promise.all([this.#mainRunner?.close(), ...this.#workers.map((worker) => worker.stop())]);
   }
 
   /** Chooses the threads for a job, and returns a way to tell them all. */
@@ -118,10 +107,9 @@ export class WorkerPool {
     };
   }
 
-  #startWorkers(count: number): Worker[] {
+  #startWorkers(count: number): WorkerThread[] {
     while (this.#workers.length < count) {
-      const options = { ...WORKER_OPTIONS, workerData: this.kernels };
-      const worker = new Worker(createRequire(import.meta.url).resolve("#worker"), options);
+      const worker = new WorkerThread(this.kernels);
       const died = (cause: string) =>
         this.#fail(new LakeproofError(`A worker thread stopped (${cause}). Try again with fewer --threads.`));
       worker.on("message", (report: Report) => this.#hear(report, (order) => worker.postMessage(order)));

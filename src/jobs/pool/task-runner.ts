@@ -49,12 +49,14 @@ function hasTasks(job: Job): boolean {
 export class TaskRunner {
   readonly #workspace: Workspace;
   readonly #send: Send;
+  readonly #busy: Int32Array;
   #job: Job | undefined;
   #working: Promise<void> | undefined;
   #bytesAhead = 0;
   #wake: (() => void) | undefined;
 
-  constructor(kernels: WebAssembly.Module, send: Send) {
+  constructor(kernels: WebAssembly.Module, send: Send, busy: Int32Array = new Int32Array(1)) {
+    this.#busy = busy;
     this.#workspace = new Workspace(kernels);
     this.#send = send;
   }
@@ -87,7 +89,10 @@ export class TaskRunner {
       // Between tasks the event loop turns: messages and signals arrive, and native codecs free memory.
       await nextTurn();
       while (hasTasks(this.#job!)) {
-        await this.#step(this.#job!);
+        // Set before the step looks whether the job is stopped, so that whoever stops it sees one or the other.
+        Atomics.store(this.#busy, 0, 1);
+        const report = await this.#step(this.#job!).finally(() => Atomics.store(this.#busy, 0, 0));
+        if (report) this.#send(report);
         await nextTurn();
       }
     } catch (error) {
@@ -96,7 +101,8 @@ export class TaskRunner {
     this.#working = undefined;
   }
 
-  async #step(job: Job): Promise<void> {
+  async #step(job: Job): Promise<Report | undefined> {
+    if (isStopped(job)) return;
     job.handler ??= await this.#open(job);
     if (!hasTasks(job)) return;
     const index = job.firstTask;
@@ -106,7 +112,7 @@ export class TaskRunner {
       this.#send({ type: "result", index, result: early, earlyBytes });
       return this.#waitForRoom(job);
     });
-    this.#send({ type: "result", index, result });
+    return { type: "result", index, result };
   }
 
   /** The task that the main thread waits for never waits here for long: all that its thread has sent is due. */
