@@ -1,0 +1,34 @@
+import { Memory } from "../memory";
+import { GAMMA, Random } from "../random/splitmix";
+
+const ENTRIES_KEY: u64 = 0x082efa98ec4e6c89;
+const FIELD_KEY: u64 = 0x452821e638d01377;
+
+/** Hashes lists from the hashes of their entries, which start at the first offset. */
+export function hashLists(offsets: usize, entries: usize, isOrdered: bool, count: usize, out: usize): void {
+  const step: u64 = isOrdered ? GAMMA : 0;
+  for (let slot: usize = 0; slot < count; slot++) {
+    const end = entries + (usize(Memory.lengthAt(offsets, slot)) << 3);
+    let hash = ENTRIES_KEY;
+    for (let key = GAMMA; entries < end; entries += 8, key += step)
+      hash += Random.mix(load<u64>(entries) + key);
+    store<u64>(out + (slot << 3), Random.mix(hash));
+  }
+}
+
+/** Folds the hashes of one more field into those of its structs or rows. Returns the sum of the field's. */
+export function foldHashes(field: usize, count: usize, records: usize): u64 {
+  let sum: u64 = 0;
+  for (let offset: usize = 0; offset < count << 3; offset += 8) {
+    const hash = load<u64>(field + offset);
+    sum += hash;
+    store<u64>(records + offset, Random.mix(load<u64>(records + offset) * FIELD_KEY + hash));
+  }
+  return sum;
+}
+
+export function sumHashes(hashes: usize, count: usize): u64 {
+  let sum: u64 = 0;
+  for (let offset: usize = 0; offset < count << 3; offset += 8) sum += load<u64>(hashes + offset);
+  return sum;
+}

@@ -1,0 +1,2 @@
+export * from "./hash-leaves";
+export * from "./hash-nested";
