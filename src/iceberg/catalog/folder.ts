@@ -1,0 +1,105 @@
+import { randomUUID } from "node:crypto";
+import { LakeproofError } from "../../schema/error.ts";
+import { openStorage } from "../../storage/open.ts";
+import { type Storage, writeWholeFile } from "../../storage/storage.ts";
+import { FIRST_PARTITION_FIELD_ID, MAIN_BRANCH, metadataText, type TableMetadata } from "../metadata.ts";
+import {
+  type DraftOptions,
+  type LoadedTable,
+  lostRaceError,
+  type NewTable,
+  type TableDraft,
+  type TableHome,
+} from "./catalog.ts";
+import { findCurrentMetadata, type MetadataFile, versionOf } from "./metadata-files.ts";
+import { METADATA_FOLDER, VERSION_HINT } from "./names.ts";
+import { checkReplaceable, ownedProperties } from "./ownership.ts";
+import { FIRST_OF_NEW_TABLE, UNSORTED } from "./updates.ts";
+
+const ROW_LINEAGE_VERSION = 3;
+
+type Identity = Pick<TableMetadata, "format-version" | "table-uuid" | "location">;
+
+function metadataOf(table: NewTable, identity: Identity): TableMetadata {
+  const { snapshots, specs } = table;
+  const current = snapshots.at(-1);
+  const partitionIds = specs.flatMap(({ fields }) => fields.map((field) => field["field-id"]));
+  const rowIds = snapshots.reduce((sum, snapshot) => sum + (snapshot["added-rows"] ?? 0n), 0n);
+  return {
+    ...identity,
+    "last-sequence-number": current?.["sequence-number"] ?? 0n,
+    "last-updated-ms": Math.max(Date.now(), current?.["timestamp-ms"] ?? 0),
+    "last-column-id": table.lastColumnId,
+    schemas: table.schemas,
+    "current-schema-id": table.currentSchemaId,
+    "partition-specs": specs,
+    "default-spec-id": table.defaultSpecId,
+    "last-partition-id": Math.max(FIRST_PARTITION_FIELD_ID - 1, ...partitionIds),
+    "sort-orders": [UNSORTED],
+    "default-sort-order-id": UNSORTED["order-id"],
+    properties: ownedProperties(table),
+    "current-snapshot-id": current?.["snapshot-id"],
+    snapshots,
+    refs: current ? { [MAIN_BRANCH]: { "snapshot-id": current["snapshot-id"], type: "branch" } } : {},
+    "snapshot-log": snapshots.map((snapshot) => ({
+      "snapshot-id": snapshot["snapshot-id"],
+      "timestamp-ms": snapshot["timestamp-ms"],
+    })),
+    "next-row-id": identity["format-version"] >= ROW_LINEAGE_VERSION ? rowIds : undefined,
+  };
+}
+
+/** A table in a folder of its own, as Java's Hadoop tables are: whoever creates the next `vN.metadata.json` commits. */
+class FolderHome implements TableHome {
+  readonly name: string;
+  readonly #storage: Storage;
+
+  constructor(name: string, storage: Storage) {
+    this.name = name;
+    this.#storage = storage;
+  }
+
+  async load(): Promise<LoadedTable | undefined> {
+    const file = await findCurrentMetadata(this.#storage);
+    return file && this.#tableOf(file);
+  }
+
+  async draft(options: DraftOptions): Promise<TableDraft> {
+    const file = await findCurrentMetadata(this.#storage);
+    if (file) checkReplaceable(this.name, file.metadata, options);
+    if (file && !file.path.startsWith(`${METADATA_FOLDER}/v`)) {
+      throw new LakeproofError(
+        `The Iceberg table ${this.name} belongs to a catalog. Replace it through --catalog, or write elsewhere.`,
+      );
+    }
+    const identity = {
+      "format-version": options.formatVersion,
+      // Java refuses to refresh a table whose id has changed.
+      "table-uuid": file?.metadata["table-uuid"] ?? randomUUID(),
+      location: this.#storage.address("").replace(/\/$/, ""),
+    };
+    const version = ((file && versionOf(file.path)) ?? 0) + 1;
+    return {
+      location: identity.location,
+      first: FIRST_OF_NEW_TABLE,
+      earlier: file && this.#tableOf(file),
+      commit: (table) => this.#commit(version, metadataOf(table, identity)),
+    };
+  }
+
+  #tableOf({ path, metadata }: MetadataFile): LoadedTable {
+    return { metadata, source: this.#storage.locate(path), folder: this.name };
+  }
+
+  /** Earlier versions stay, so that a slow rival cannot take one's name and believe that it has committed. */
+  async #commit(version: number, metadata: TableMetadata): Promise<void> {
+    const path = `${METADATA_FOLDER}/v${version}.metadata.json`;
+    const isFirst = await this.#storage.createExclusive(path, Buffer.from(metadataText(metadata)));
+    if (!isFirst) throw lostRaceError(this.name);
+    await writeWholeFile(this.#storage, VERSION_HINT, Buffer.from(String(version)));
+  }
+}
+
+export async function openFolderHome(folder: string): Promise<TableHome> {
+  return new FolderHome(folder, await openStorage(folder));
+}
