@@ -48,6 +48,8 @@ export interface Field {
   nullable: boolean;
   /** What a reader gives where a file lacks the field. */
   initialDefault?: Literal;
+  /** What a writer of an Iceberg table stores where it has no value. */
+  writeDefault?: Literal;
   /** The file states no unit for this timestamp, and a finer one would not reach all its values. */
   needsRange?: true;
   style?: TextStyle;

@@ -2,6 +2,7 @@ import { meta, unknown } from "zod/mini";
 import { TYPE_KEYS } from "./column-type.ts";
 import type { ControlFile } from "./control/keys.ts";
 import { EDGE_KEYS } from "./edges/keys.ts";
+import { DEFAULT_KEYS, ICEBERG_KEYS } from "./iceberg/keys.ts";
 import {
   choice,
   filledText,
@@ -36,6 +37,7 @@ const OWN_KEYS = {
   ...VALUE_KEYS,
   ...REPETITION_KEYS,
   ...EDGE_KEYS,
+  ...DEFAULT_KEYS,
   writerOptions: group(PAGE_KEYS, "Parquet options for this column and the fields inside it."),
 };
 
@@ -56,6 +58,7 @@ const DATASET_KEYS = {
   >,
   defaultNullRatio: ratio("The share of nulls in optional top-level columns. 0.1 by default."),
   ...EDGE_KEYS,
+  ...ICEBERG_KEYS,
   writerOptions: group(WRITER_KEYS, "Parquet's options, and each other format's under its name."),
 };
 
@@ -66,6 +69,7 @@ const OWN_TABLE_KEYS = {
   numRows: DATASET_KEYS.numRows,
   scales: flag("Whether --scale multiplies the rows. True by default."),
   defaultNullRatio: DATASET_KEYS.defaultNullRatio,
+  ...ICEBERG_KEYS,
 };
 
 export const TABLE_KEYS = { ...OWN_TABLE_KEYS, columns: COLUMNS };
