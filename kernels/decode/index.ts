@@ -5,3 +5,4 @@ export * from "./lz4";
 export * from "./offsets";
 export * from "./snappy";
 export * from "./spread";
+export * from "./xxhash";

@@ -6,8 +6,8 @@ export interface Span {
   length: number;
 }
 
-export function totalLength(spans: Span[]): number {
-  return spans.reduce((sum, span) => sum + span.length, 0);
+export function totalLength(parts: readonly { length: number }[]): number {
+  return parts.reduce((sum, part) => sum + part.length, 0);
 }
 
 /** Kernels work in whole SIMD blocks: they may read and write this far past the end of an allocation. */

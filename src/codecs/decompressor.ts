@@ -49,13 +49,10 @@ const LOADERS: Record<CodecName, (workspace: Workspace) => Promise<InPlace | Nat
     write: (input, target) =>
       kernels.decompressLz4(input.address, input.length, target.address, target.length, 0),
   }),
-  async "lz4-frame"(workspace) {
-    const { decompressFrameSync } = await import("lz4-napi");
-    return {
-      ceiling: ({ length }) => length * LZ4_MAX_RATIO,
-      write: (input, target) => decompressLz4Frames(workspace, input, target, decompressFrameSync),
-    };
-  },
+  "lz4-frame": async (workspace) => ({
+    ceiling: ({ length }) => length * LZ4_MAX_RATIO,
+    write: (input, target) => decompressLz4Frames(workspace, input, target),
+  }),
   async gzip() {
     const { gunzipSync } = await import("node:zlib");
     return (input: Buffer, limit: number) => gunzipSync(input, zlibOptions(limit));

@@ -1,51 +1,88 @@
-import type { Span } from "../batch/arena.ts";
+import type { Address, Span } from "../batch/arena.ts";
 import type { Workspace } from "../batch/workspace.ts";
 
 // lz4_Frame_format.md in lz4/lz4.
 const MAGIC = 0x184d2204;
-const HEADER_BYTES = 7;
+const MAGIC_AND_FLAGS_BYTES = 5;
+const OTHER_HEADER_BYTES = 2;
 const HAS_BLOCK_CHECKSUMS = 0x10;
 const HAS_CONTENT_SIZE = 0x08;
 const HAS_CONTENT_CHECKSUM = 0x04;
 const STORED_BLOCK = 2 ** 31;
+const HASH_STATE_BYTES = 40;
+export const LZ4_MOST_BLOCK_BYTES = 1 << 22;
+export const LZ4_HISTORY_BYTES = 1 << 16;
+
+function decodeBlock(
+  workspace: Workspace,
+  block: Span,
+  isStored: boolean,
+  room: Span,
+  history: number,
+): number {
+  const { address, length } = block;
+  if (!isStored) return workspace.kernels.decompressLz4(address, length, room.address, room.length, history);
+  if (length > room.length) return -1;
+  workspace.bytes.copyWithin(room.address, address, address + length);
+  return length;
+}
 
 /**
- * Returns the bytes written, or -1; reading past the input throws. `verify` gets each frame that has checksums,
- * once its length is known to be within bounds, and throws if they are wrong.
+ * Decodes one frame in steps. Each asks for a number of bytes, and is resumed with their address. The content goes to
+ * the start of `room`, which is moved on past it. Between steps the caller may point `room` elsewhere, if the last
+ * 64 KB of content lie before it there too. Gives false if the frame is damaged or does not fit.
  */
-export function decompressLz4Frames(
-  workspace: Workspace,
-  input: Span,
-  target: Span,
-  verify: (frame: Buffer) => unknown,
-): number {
-  const bytes = workspace.viewOf(input);
-  let position = 0;
-  let written = 0;
-  do {
-    const frameStart = position;
-    const contentStart = written;
-    if (bytes.readUint32LE(position) !== MAGIC) return -1;
-    const flags = bytes.readUint8(position + 4);
-    position += HEADER_BYTES + (flags & HAS_CONTENT_SIZE ? 8 : 0);
-    for (let word = bytes.readUint32LE(position); word !== 0; word = bytes.readUint32LE(position)) {
-      const address = input.address + position + 4;
+export function* decodeLz4Frame(workspace: Workspace, room: Span): Generator<number, boolean, Address> {
+  const { kernels } = workspace;
+  const matches = (hash: Address, stated: Address) =>
+    kernels.finishXxh32(hash) === workspace.view.getInt32(stated, true);
+  const start = yield MAGIC_AND_FLAGS_BYTES;
+  if (workspace.uint32At(start, 0) !== MAGIC) return false;
+  const flags = workspace.bytes[start + 4]!;
+  yield OTHER_HEADER_BYTES + (flags & HAS_CONTENT_SIZE ? 8 : 0);
+
+  const arena = workspace.createArena();
+  try {
+    const contentHash = arena.allocate(HASH_STATE_BYTES);
+    const blockHash = arena.allocate(HASH_STATE_BYTES);
+    kernels.startXxh32(contentHash);
+    let history = 0;
+    for (let word = workspace.uint32At(yield 4, 0); word !== 0; word = workspace.uint32At(yield 4, 0)) {
       const length = word % STORED_BLOCK;
-      const [out, room] = [target.address + written, target.length - written];
-      position += 4 + length + (flags & HAS_BLOCK_CHECKSUMS ? 4 : 0);
-      if (position > input.length) return -1;
-      if (word >= STORED_BLOCK) {
-        if (length > room) return -1;
-        workspace.bytes.copyWithin(out, address, address + length);
-        written += length;
-        continue;
+      if (length > LZ4_MOST_BLOCK_BYTES) return false;
+      const address = yield length + (flags & HAS_BLOCK_CHECKSUMS ? 4 : 0);
+      if (flags & HAS_BLOCK_CHECKSUMS) {
+        kernels.startXxh32(blockHash);
+        kernels.updateXxh32(blockHash, address, length);
+        if (!matches(blockHash, address + length)) return false;
       }
-      const count = workspace.kernels.decompressLz4(address, length, out, room, written - contentStart);
-      if (count < 0) return -1;
-      written += count;
+      const count = decodeBlock(workspace, { address, length }, word >= STORED_BLOCK, room, history);
+      if (count < 0) return false;
+      if (flags & HAS_CONTENT_CHECKSUM) kernels.updateXxh32(contentHash, room.address, count);
+      room.address += count;
+      room.length -= count;
+      history = Math.min(history + count, LZ4_HISTORY_BYTES);
     }
-    position += flags & HAS_CONTENT_CHECKSUM ? 8 : 4;
-    if (flags & (HAS_BLOCK_CHECKSUMS | HAS_CONTENT_CHECKSUM)) verify(bytes.subarray(frameStart, position));
-  } while (position < input.length);
-  return position === input.length ? written : -1;
+    return !(flags & HAS_CONTENT_CHECKSUM) || matches(contentHash, yield 4);
+  } finally {
+    arena.reset();
+  }
+}
+
+/** Decodes frames that lie back to back. Returns the bytes written, or -1. */
+export function decompressLz4Frames(workspace: Workspace, input: Span, target: Span): number {
+  const room = { address: target.address, length: target.length };
+  const end = input.address + input.length;
+  let cursor = input.address;
+  do {
+    const frame = decodeLz4Frame(workspace, room);
+    let step = frame.next();
+    while (!step.done) {
+      const address = cursor;
+      cursor += step.value;
+      step = cursor <= end ? frame.next(address) : frame.return(false);
+    }
+    if (!step.value) return -1;
+  } while (cursor < end);
+  return target.length - room.length;
 }

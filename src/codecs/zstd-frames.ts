@@ -9,11 +9,15 @@ const CONTENT_SIZE_BYTES = [0, 2, 4, 8];
 const RLE_BLOCK = 1;
 const COMPRESSED_BLOCK = 2;
 const BLOCK_LIMIT = 1 << 17;
+/** The library refuses a larger window, and so a larger single segment. */
+const WINDOW_LIMIT = 1 << 27;
 
 type Decode = (frame: Buffer) => Buffer;
 
 interface Frame {
+  /** Fewer than `length` if the input ends inside the frame. */
   bytes: Buffer;
+  length: number;
   headerLength: number;
   /** The most that its blocks can hold. */
   ceiling: number;
@@ -33,7 +37,8 @@ function firstFrame(input: Buffer): Frame {
     position += 3 + (kind === RLE_BLOCK ? 1 : size);
     ceiling += kind === COMPRESSED_BLOCK ? BLOCK_LIMIT : size;
   }
-  return { bytes: input.subarray(0, position + (flags & HAS_CHECKSUM ? 4 : 0)), headerLength, ceiling };
+  const length = position + (flags & HAS_CHECKSUM ? 4 : 0);
+  return { bytes: input.subarray(0, length), length, headerLength, ceiling };
 }
 
 /** The same blocks as one segment of a stated size, beyond which the library does not decode. */
@@ -46,7 +51,7 @@ function withContentSize({ bytes, headerLength }: Frame, size: number): Buffer {
 }
 
 function decodeFrame(frame: Frame, limit: number, decode: Decode): Buffer {
-  if (frame.ceiling <= limit + BLOCK_LIMIT) return decode(frame.bytes);
+  if (frame.ceiling <= limit + BLOCK_LIMIT || limit > WINDOW_LIMIT) return decode(frame.bytes);
   try {
     return decode(withContentSize(frame, Math.max(limit, BLOCK_LIMIT)));
   } catch (error) {
@@ -74,13 +79,12 @@ export function decodeZstd(input: Buffer, limit: number, decode: Decode): Buffer
   return parts.length === 1 ? parts[0]! : Buffer.concat(parts);
 }
 
-/** The length of the frame that `input` starts with, or `undefined` if the input ends inside it. */
-export function firstFrameLength(input: Buffer): number | undefined {
+/** The length of the frame that `input` starts with, if it is whole and cannot hold more than `limit` bytes. */
+export function smallFrameLength(input: Buffer, limit: number): number | undefined {
   try {
-    const isSkippable = input.readUint32LE() >>> 4 === SKIPPABLE_MAGIC >>> 4;
-    const length = isSkippable ? 8 + input.readUint32LE(4) : firstFrame(input).bytes.length;
-    // A frame is cut to the input's length, so only one that something follows is known to be whole.
-    return length < input.length ? length : undefined;
+    if (input.readUint32LE() !== MAGIC) return undefined;
+    const { length, ceiling } = firstFrame(input);
+    return length <= input.length && ceiling <= limit ? length : undefined;
   } catch (error) {
     if (error instanceof RangeError) return undefined;
     throw error;

@@ -1,17 +1,20 @@
 import { Readable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import { createGunzip } from "node:zlib";
-import { decodeZstd, firstFrameLength } from "../codecs/zstd-frames.ts";
+import type { Workspace } from "../batch/workspace.ts";
+import { decodeLz4Frame, LZ4_HISTORY_BYTES, LZ4_MOST_BLOCK_BYTES } from "../codecs/lz4-frame.ts";
+import { smallFrameLength } from "../codecs/zstd-frames.ts";
 import { LakeproofError } from "../schema/error.ts";
 import { type InputFile, readRange } from "../storage/input-file.ts";
-import type { ByteSource } from "./input-window.ts";
+import { type ByteSource, InputWindow, sourceOfFile } from "./input-window.ts";
+import type { FileRange } from "./load-ranges.ts";
 
 export type TextCodec = "gzip" | "zstd";
+export type FrameCodec = "lz4-frame" | "zstd";
 
 const READ_BYTES = 1 << 20;
-/** The library decodes a frame at once. */
-const MOST_FRAME_MEGABYTES = 1024;
-const MOST_FRAME_BYTES = MOST_FRAME_MEGABYTES << 20;
+const SMALL_FRAME_BYTES = 16 << 20;
+const SMALL_FRAME_STORED_BYTES = 4 << 20;
 
 const SIGNATURES: [TextCodec, RegExp][] = [
   ["gzip", /^1f8b/],
@@ -25,10 +28,9 @@ export async function textCodecOf(file: InputFile): Promise<TextCodec | undefine
   return SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
 }
 
-function damaged(codec: TextCodec, cause: unknown): LakeproofError {
-  return new LakeproofError(`The ${codec} data is cut short or damaged: ${(cause as Error).message}.`, {
-    cause,
-  });
+function damaged(codec: string, cause?: unknown): LakeproofError {
+  const message = `The ${codec} data is cut short or damaged. Copy or write the file again.`;
+  return new LakeproofError(message, { cause });
 }
 
 async function* storedParts(file: InputFile): AsyncGenerator<Buffer> {
@@ -50,43 +52,82 @@ async function* gzipParts(file: InputFile): AsyncGenerator<Buffer> {
   }
 }
 
-function frameTooLarge(): LakeproofError {
-  return new LakeproofError(
-    `A zstd frame holds over ${MOST_FRAME_MEGABYTES} MB. Decompress the file, or compress it with pzstd or gzip.`,
-  );
+async function* streamedZstdParts(source: ByteSource): AsyncGenerator<Buffer> {
+  const { decodeZstdStream } = await import("../codecs/zstd-stream.ts");
+  yield* decodeZstdStream(source.read);
 }
 
+/** The native decoder is twice as fast as the streaming one, but takes whole frames. It goes as far as they are small. */
 async function* zstdParts(file: InputFile): AsyncGenerator<Buffer> {
   const { Decoder } = await import("@toondepauw/node-zstd");
   const decoder = new Decoder();
   const decode = (frame: Buffer): Buffer => {
     try {
-      return decodeZstd(frame, MOST_FRAME_BYTES, (bytes) => decoder.decodeSync(bytes));
+      return decoder.decodeSync(frame);
     } catch (error) {
       throw damaged("zstd", error);
     }
   };
+  const parts = storedParts(file);
   let stored: Buffer = Buffer.alloc(0);
-  for (let offset = 0; offset < file.size || stored.length > 0; ) {
-    const length = firstFrameLength(stored) ?? (offset === file.size ? stored.length : undefined);
-    if (length === undefined) {
-      if (stored.length > MOST_FRAME_BYTES) throw frameTooLarge();
-      const more = await readRange(
-        file,
-        offset,
-        Math.min(Math.max(READ_BYTES, stored.length), file.size - offset),
-      );
-      stored = Buffer.concat([stored, more]);
-      offset += more.length;
+  let decoded = 0;
+  while (decoded < file.size) {
+    const length = smallFrameLength(stored, SMALL_FRAME_BYTES);
+    if (length !== undefined) {
+      yield decode(stored.subarray(0, length));
+      stored = stored.subarray(length);
+      decoded += length;
       // Native results are freed when the event loop turns.
       await setImmediate();
       continue;
     }
-    const text = decode(stored.subarray(0, length));
-    if (text.length > MOST_FRAME_BYTES) throw frameTooLarge();
-    stored = stored.subarray(length);
-    yield text;
+    const more = stored.length < SMALL_FRAME_STORED_BYTES ? (await parts.next()).value : undefined;
+    if (!more) return yield* streamedZstdParts(sourceOfFile(file, decoded));
+    stored = Buffer.concat([stored, more]);
   }
+}
+
+async function* lz4Parts(workspace: Workspace, source: ByteSource): AsyncGenerator<Buffer> {
+  const window = new InputWindow(workspace, source);
+  const arena = workspace.createArena();
+  const start = arena.allocate(LZ4_HISTORY_BYTES + LZ4_MOST_BLOCK_BYTES) + LZ4_HISTORY_BYTES;
+  const room = { address: start, length: LZ4_MOST_BLOCK_BYTES };
+  let frame: ReturnType<typeof decodeLz4Frame> | undefined;
+  try {
+    do {
+      frame = decodeLz4Frame(workspace, room);
+      let step = frame.next();
+      while (!step.done) {
+        const needed = step.value;
+        if (window.length < needed) await window.extendTo(needed + READ_BYTES);
+        if (window.length < needed) throw damaged("LZ4");
+        step = frame.next(window.address);
+        window.skip(needed);
+        if (room.address === start) continue;
+        yield workspace.viewOf({ address: start, length: room.address - start });
+        workspace.bytes.copyWithin(start - LZ4_HISTORY_BYTES, room.address - LZ4_HISTORY_BYTES, room.address);
+        room.address = start;
+        room.length = LZ4_MOST_BLOCK_BYTES;
+      }
+      if (!step.value) throw damaged("LZ4");
+      await window.extendTo(1);
+    } while (window.length > 0);
+  } finally {
+    frame?.return(false);
+    arena.reset();
+    await window.close();
+  }
+}
+
+/** The content of the frames in a range of a file. Each part is to be used at once. */
+export function partsOfFrames(
+  workspace: Workspace,
+  file: InputFile,
+  { offset, byteLength }: FileRange,
+  codec: FrameCodec,
+): AsyncIterable<Buffer> {
+  const source = sourceOfFile(file, offset, offset + byteLength);
+  return codec === "zstd" ? streamedZstdParts(source) : lz4Parts(workspace, source);
 }
 
 /** The decompressed bytes of a whole file. */

@@ -73,10 +73,13 @@ test.each<CodecName>(["zstd", "gzip", "lz4-frame"])("%s frames may lie back to b
   expect(decompress(frames, 9).toString()).toBe("lakeproof");
 });
 
-test("the checksum of an LZ4 frame is verified", async () => {
+test.each(["contentChecksum", "blockChecksums"])("the %s of an LZ4 frame is verified", async (option) => {
   const decompress = await decompressorOf("lz4-frame");
-  const frame = compressFrameSync("lakeproof", { contentChecksum: true });
-  expect(decompress(frame, 9).toString()).toBe("lakeproof");
+  const compress = (bytes) => compressFrameSync(bytes, { [option]: true });
+  const holds = (bytes: Buffer) => decompress(compress(bytes), bytes.length).equals(bytes);
+  for (let length = 0; length < 40; length++) expect(holds(Buffer.alloc(length, "lakeproof"))).toBe(true);
+  fc.assert(fc.property(repetitive, holds), { seed: 1, numRuns: 20 });
+  const frame = compress("lakeproof");
   frame[frame.indexOf("proof")] = 0;
   expect(() => decompress(frame, 9)).toThrow(LakeproofError);
 });
@@ -93,6 +96,11 @@ describe("a zstd frame of many blocks that states no size", () => {
   test.each([200_000, 300_000])("is read under a limit of %i", async (limit) => {
     const decompress = await decompressorOf("zstd");
     expect(decompress(await frameOf(1000, 200), limit).equals(Buffer.alloc(200_000, 7))).toBe(true);
+  });
+
+  test("is read under a limit above the library's largest window", async () => {
+    const decompress = await decompressorOf("zstd");
+    expect(decompress(await frameOf(1000, 2000), 2 ** 27 + 1)).toHaveLength(2_000_000);
   });
 
   test.each([10, 1_000_000])("is not decoded far past a limit of %i", async (limit) => {

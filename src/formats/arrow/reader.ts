@@ -15,10 +15,11 @@ import { type ArrowNode, project, readSchema } from "./read/schema.ts";
 async function recordBatchAt(
   file: InputFile,
   { offset }: FileRange,
-  nodes: ArrowNode[],
+  stored: ArrowNode[],
+  wanted = stored,
 ): Promise<RecordBatch> {
   const { header, body } = await readMessage(file, offset, MessageHeader.RecordBatch);
-  return readRecordBatch(header, body, nodes);
+  return readRecordBatch(header, body, stored, wanted);
 }
 
 async function readColumn(
@@ -51,14 +52,18 @@ async function* readRun(
     const dictionaries = await loadDictionaries(context, run, stored, nodes, arena);
     const mark = arena.mark();
     for (const place of run.batches) {
-      const batch = await recordBatchAt(file, place, stored);
+      const batch = await recordBatchAt(file, place, stored, nodes);
       if (batch.rowCount === 0) continue;
       const body = await openBody(context, batch, arraysOf(nodes, batch.arrays), arena);
-      for (const { start, count } of splitRows({ start: 0, count: batch.rowCount }, body.batchRows)) {
-        const columns: Vector[] = [];
-        for (const node of nodes)
-          columns.push(await readColumn({ workspace, body, dictionaries }, node, batch, start, count));
-        yield { rowCount: count, columns };
+      const source = { workspace, body, dictionaries };
+      try {
+        for (const { start, count } of splitRows({ start: 0, count: batch.rowCount }, body.batchRows)) {
+          const columns: Vector[] = [];
+          for (const node of nodes) columns.push(await readColumn(source, node, batch, start, count));
+          yield { rowCount: count, columns };
+        }
+      } finally {
+        body.close();
       }
       arena.release(mark);
     }

@@ -1,6 +1,6 @@
 import { MessageHeader } from "@uwdata/flechette/src/constants.js";
 import { appendVectors } from "../../../batch/append.ts";
-import type { Arena } from "../../../batch/arena.ts";
+import { type Arena, totalLength } from "../../../batch/arena.ts";
 import { vectorOfLiterals } from "../../../batch/literals.ts";
 import { ALL_VALID, type Vector } from "../../../batch/vector.ts";
 import { type Dictionary, readArray } from "./arrays.ts";
@@ -27,9 +27,13 @@ export async function loadDictionaries(
 
   async function readPart(offset: number, whole: ArrowNode, node: ArrowNode): Promise<Vector> {
     const message = await readMessage(file, offset, MessageHeader.DictionaryBatch);
-    const batch = readRecordBatch(message.header.table(1), message.body, [whole]);
+    const batch = readRecordBatch(message.header.table(1), message.body, [whole], [node]);
     const body = await openBody(context, batch, arraysOf([node], batch.arrays), workspace.scratch);
-    return readArray({ workspace, body, dictionaries }, node, batch.arrays[0]!, 0, batch.rowCount);
+    try {
+      return await readArray({ workspace, body, dictionaries }, node, batch.arrays[0]!, 0, batch.rowCount);
+    } finally {
+      body.close();
+    }
   }
 
   async function load(whole: ArrowNode, node: ArrowNode): Promise<void> {
@@ -41,7 +45,7 @@ export async function loadDictionaries(
     for (const offset of run.dictionaries.get(node.dictionary.id) ?? []) {
       parts.push(await readPart(offset, asValues(whole), asValues(node)));
     }
-    const size = parts.reduce((sum, part) => sum + part.length, 0);
+    const size = totalLength(parts);
     const entries =
       size > 0
         ? appendVectors(workspace, parts, arena)

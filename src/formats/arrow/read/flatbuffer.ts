@@ -1,5 +1,7 @@
 import { damaged } from "../../damaged.ts";
 
+type ReadElement<T> = (bytes: Buffer, position: number) => T;
+
 function within(bytes: Buffer, position: number, length: number): number {
   if (position >= 0 && position + length <= bytes.length) return position;
   throw damaged("its metadata refers to bytes outside itself");
@@ -87,7 +89,13 @@ export class Table {
     return this.#bytes.toString("utf8", start, start + length);
   }
 
-  structs<T>(field: number, stride: number, read: (bytes: Buffer, position: number) => T): T[] {
+  /** Reads the elements of a vector one by one, as they are asked for. `undefined` past its end. */
+  elements<T>(field: number, stride: number, read: ReadElement<T>): (index: number) => T | undefined {
+    const { start, length } = this.#vector(field, stride);
+    return (index) => (index < length ? read(this.#bytes, start + index * stride) : undefined);
+  }
+
+  structs<T>(field: number, stride: number, read: ReadElement<T>): T[] {
     const { start, length } = this.#vector(field, stride);
     return Array.from({ length }, (_, index) => read(this.#bytes, start + index * stride));
   }

@@ -16,6 +16,7 @@ export interface StoredArray {
 export interface RecordBatch {
   rowCount: number;
   codec: (typeof CODECS)[number] | undefined;
+  /** By the index of their top-level node, with gaps for the columns that are not wanted. */
   arrays: StoredArray[];
 }
 
@@ -31,8 +32,9 @@ const BUFFER_COUNTS: Record<Layout["kind"], number> = {
   struct: 1,
 };
 
-function nextOf<T>(items: Iterator<T, undefined>): T {
-  const { value } = items.next();
+const UNEVEN = "a record batch's columns differ in length";
+
+function present<T>(value: T | undefined): T {
   if (value === undefined) throw damaged("a record batch has fewer arrays or buffers than its schema needs");
   return value;
 }
@@ -45,36 +47,53 @@ function codecOf(compression: Table): RecordBatch["codec"] {
   );
 }
 
-/** Deals the flat lists of a RecordBatch in Message.fbs out to the fields. */
-export function readRecordBatch(header: Table, body: FileRange, nodes: ArrowNode[]): RecordBatch {
-  const fieldNodes = header
-    .structs(1, 16, (bytes, position) => ({
-      length: countAt(bytes, position),
-      hasNulls: bytes.readBigInt64LE(position + 8) !== 0n,
-    }))
-    .values();
-  const buffers = header
-    .structs(2, 16, (bytes, position) => {
-      const [start, byteLength] = [countAt(bytes, position), countAt(bytes, position + 8)];
-      if (start + byteLength > body.byteLength) throw damaged("a buffer lies outside its record batch");
-      return { offset: body.offset + start, byteLength };
-    })
-    .values();
-  const variadicCounts = header.structs(4, 8, countAt).values();
+/** Deals the flat lists of a RecordBatch in Message.fbs out to the fields. `wanted` is in file order. */
+export function readRecordBatch(
+  header: Table,
+  body: FileRange,
+  stored: ArrowNode[],
+  wanted: ArrowNode[],
+): RecordBatch {
+  const fieldNodeAt = header.elements(1, 16, (bytes, position) => ({
+    length: countAt(bytes, position),
+    hasNulls: (bytes.readInt32LE(position + 8) | bytes.readInt32LE(position + 12)) !== 0,
+  }));
+  const bufferAt = header.elements(2, 16, (bytes, position) => {
+    const start = countAt(bytes, position);
+    const byteLength = countAt(bytes, position + 8);
+    if (start + byteLength > body.byteLength) throw damaged("a buffer lies outside its record batch");
+    return { offset: body.offset + start, byteLength };
+  });
+  const variadicCountAt = header.elements(4, 8, countAt);
+  const next = { fieldNode: 0, buffer: 0, variadicCount: 0 };
 
-  function arrayOf({ layout, children, dictionary }: ArrowNode): StoredArray {
-    const { length, hasNulls } = nextOf(fieldNodes);
+  function takeBufferCount({ layout, dictionary }: ArrowNode): number {
     const kind = dictionary ? "fixed" : layout.kind;
-    const bufferCount = BUFFER_COUNTS[kind] + (kind === "views" ? nextOf(variadicCounts) : 0);
-    const own: FileRange[] = [];
-    while (own.length < bufferCount) own.push(nextOf(buffers));
-    return { length, hasNulls, buffers: own, children: dictionary ? [] : children.map(arrayOf) };
+    return BUFFER_COUNTS[kind] + (kind === "views" ? present(variadicCountAt(next.variadicCount++)) : 0);
+  }
+
+  function arrayOf(node: ArrowNode): StoredArray {
+    const { length, hasNulls } = present(fieldNodeAt(next.fieldNode++));
+    const buffers: FileRange[] = [];
+    for (let left = takeBufferCount(node); left > 0; left--) buffers.push(present(bufferAt(next.buffer++)));
+    return { length, hasNulls, buffers, children: node.dictionary ? [] : node.children.map(arrayOf) };
+  }
+
+  function skip(node: ArrowNode): void {
+    next.fieldNode++;
+    next.buffer += takeBufferCount(node);
+    if (!node.dictionary) node.children.forEach(skip);
   }
 
   const rowCount = header.count(0);
-  const arrays = nodes.map(arrayOf);
-  if (arrays.some((array) => array.length !== rowCount))
-    throw damaged("a record batch's columns differ in length");
+  if ((fieldNodeAt(0)?.length ?? rowCount) !== rowCount) throw damaged(UNEVEN);
+  const arrays: StoredArray[] = [];
+  let passed = 0;
+  for (const { index } of wanted) {
+    for (; passed < index; passed++) skip(stored[passed]!);
+    arrays[index] = arrayOf(stored[passed++]!);
+    if (arrays[index].length !== rowCount) throw damaged(UNEVEN);
+  }
   const compression = header.optionalTable(3);
   return { rowCount, arrays, codec: compression && codecOf(compression) };
 }

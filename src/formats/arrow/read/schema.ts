@@ -86,8 +86,9 @@ function contentOf(
     };
   }
   const width = OFFSET_WIDTHS[typeId];
-  if (!width && typeId !== Type.FixedSizeList)
-    return { ...leafOf(typeId, table.table(3), table.pairs(6)), children: [] };
+  if (!width && typeId !== Type.FixedSizeList) {
+    return { children: [], ...leafOf(typeId, table.table(3), table.pairs(6)) };
+  }
 
   const size = width ? 0 : table.table(3).integer(0, 4);
   if (tables.length !== 1 || size < 0) throw damaged("a list has no single element type, or a negative size");

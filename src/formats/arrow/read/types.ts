@@ -49,6 +49,11 @@ function unitOf(parameters: Table, fallback: number): TimeUnit {
   return chosen(TIME_UNITS, parameters.integer(0, 2, fallback));
 }
 
+/** The unit of a Field in Schema.fbs, if it is a duration. */
+export function durationUnitOf(field: Table): TimeUnit | undefined {
+  return field.integer(2, 1) === Type.Duration ? unitOf(field.table(3), ArrowUnit.MILLISECOND) : undefined;
+}
+
 function decimalOf(parameters: Table): Leaf {
   // Arrow allows a scale that is negative or above the precision.
   const type = { ...decimalType(parameters.integer(0, 4), 0), scale: parameters.integer(1, 4) };
@@ -114,5 +119,5 @@ export function leafOf(typeId: number, parameters: Table, metadata: Map<string, 
     extension?.[0] ?? metadata.get(EXACT_TYPE_KEY),
     (exact) => typeName(storageTypeOf(exact)) === typeName(leaf.type),
   );
-  return type ? { ...leaf, type } : leaf;
+  return type ? { type, layout: leaf.layout } : leaf;
 }

@@ -1,0 +1,68 @@
+import { compressFrameSync } from "lz4-napi";
+import { describe, expect, test } from "vitest";
+import { Workspace } from "../../src/batch/workspace.ts";
+import { loadCodec } from "../../src/codecs/codec.ts";
+import { partsOfFrames, sourceOfCompressed } from "../../src/formats/compressed-source.ts";
+import { LakeproofError } from "../../src/schema/error.ts";
+import { inputOfBytes } from "../../src/storage/input-file.ts";
+
+const LINES = Buffer.from(Array.from({ length: 20_000 }, (_, line) => `${line ** 3}\n`).join(""));
+const workspace = new Workspace();
+const zstd = await loadCodec("zstd");
+const COMPRESS = {
+  zstd: zstd.compress,
+  "lz4-frame": (bytes) => compressFrameSync(bytes, { contentChecksum: true, blockChecksums: true }),
+};
+
+async function streamed(codec, stored) {
+  const parts = [];
+  const range = { offset: 0, byteLength: stored.length };
+  for await (const part of partsOfFrames(workspace, inputOfBytes("test", stored), range, codec)) {
+    parts.push(Buffer.from(part));
+  }
+  return parts;
+}
+
+describe.each(["zstd", "lz4-frame"])("a stream of %s", (codec) => {
+  const compress = COMPRESS[codec];
+
+  test("comes in small parts, frame after frame", async () => {
+    const contents = [Buffer.alloc(9_000_001, LINES), Buffer.alloc(0), LINES];
+    const parts = await streamed(codec, Buffer.concat(contents.map((content) => compress(content))));
+    expect(Buffer.concat(parts).equals(Buffer.concat(contents))).toBe(true);
+    expect(Math.max(...parts.map((part) => part.length))).toBeLessThanOrEqual(4 << 20);
+  });
+
+  test("is refused if it is cut, or if something else follows it", async () => {
+    const frame = compress(LINES);
+    for (const stored of [frame.subarray(0, 3), frame.subarray(0, -1), Buffer.concat([frame, LINES])]) {
+      await expect(streamed(codec, stored)).rejects.toThrow(/cut short or damaged/);
+    }
+  });
+
+  test("ends whatever the damage", async () => {
+    const frame = compress(LINES.subarray(0, 600));
+    for (let position = 0; position < frame.length; position += 7) {
+      const damaged = Buffer.from(frame).fill(0xff, position, position + 1);
+      await streamed(codec, damaged).catch((error) => expect(error).toBeInstanceOf(LakeproofError));
+    }
+  });
+});
+
+test("a zstd frame's checksum is verified, and a window that is too large is named", async () => {
+  // One stored block that holds "abc", and the low half of its XXH64.
+  const frame = (window, checksum) => Buffer.from(`28b52ffd04${window}190000616263${checksum}`, "hex");
+  expect(Buffer.concat(await streamed("zstd", frame("58", "990977ad"))).toString()).toBe("abc");
+  await expect(streamed("zstd", frame("58", "990977ae"))).rejects.toThrow(/damaged/);
+  await expect(streamed("zstd", frame("a0", "990977ad"))).rejects.toThrow(/--long/);
+});
+
+test("zstd text is read in small parts, where a large frame follows small ones", async () => {
+  const contents = [LINES, LINES, Buffer.alloc(20 << 20, LINES), LINES];
+  const stored = Buffer.concat(contents.map((content) => zstd.compress(content)));
+  const source = sourceOfCompressed(inputOfBytes("test", stored), "zstd");
+  const parts = [];
+  const target = (length) => parts[parts.push(Buffer.alloc(length)) - 1];
+  while ((await source.read(Infinity, target)) > 0) expect(parts.at(-1).length).toBeLessThan(2 << 20);
+  expect(Buffer.concat(parts).equals(Buffer.concat(contents))).toBe(true);
+});
