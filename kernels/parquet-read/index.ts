@@ -3,3 +3,4 @@ export * from "./hybrid";
 export * from "./levels";
 export * from "./plain";
 export * from "./temporal";
+export * from "./thrift";

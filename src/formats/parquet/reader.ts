@@ -6,25 +6,27 @@ import { assemble, columnsOf, project } from "./read/assemble.ts";
 import { codecName } from "./read/codecs.ts";
 import { type Footer, type RowGroup, readFooter } from "./read/footer.ts";
 import { type FileContext, readEntries } from "./read/row-group.ts";
+import type { Column } from "./read/schema.ts";
 import { statisticsOf } from "./read/statistics.ts";
 import { settleTypes } from "./read/unstated-types.ts";
 import { encodingName } from "./read/values.ts";
 
 function splitsOf(workspace: Workspace, footer: Footer): Split[] {
-  const byPath = new Map(footer.columns.map((column) => [JSON.stringify(column.path), column]));
-  return footer.groups.map(({ rowCount, byteLength, chunks }) => ({
-    rowCount,
-    byteLength,
+  let byPath: Map<string, Column> | undefined;
+  return footer.groups.map((group) => ({
+    rowCount: group.rowCount,
+    byteLength: group.byteLength,
     statistics(path) {
+      byPath ??= new Map(footer.columns.map((column) => [JSON.stringify(column.path), column]));
       const column = byPath.get(JSON.stringify(path));
-      return column && statisticsOf(workspace, footer, column, chunks[column.index]!);
+      return column && statisticsOf(workspace, footer, column, group.chunkOf(column));
     },
   }));
 }
 
-function columnDetailsOf(workspace: Workspace, footer: Footer, { chunks }: RowGroup): ColumnDetails[] {
+function columnDetailsOf(workspace: Workspace, footer: Footer, group: RowGroup): ColumnDetails[] {
   return footer.columns.map((column) => {
-    const chunk = chunks[column.index]!;
+    const chunk = group.chunkOf(column);
     const { physicalType, width, path } = column;
     return {
       path,
@@ -56,7 +58,7 @@ function detailsOf(workspace: Workspace, footer: Footer): FileDetails {
 }
 
 export const openReader: OpenReader = async (workspace, file) => {
-  const footer = await readFooter(file);
+  const footer = await readFooter(workspace, file);
   const context: FileContext = { workspace, file, codecs: new Map() };
   await settleTypes(context, footer);
   return {

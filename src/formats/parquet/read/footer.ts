@@ -1,3 +1,4 @@
+import type { Workspace } from "../../../batch/workspace.ts";
 import { LakeproofError } from "../../../schema/error.ts";
 import { checkRange, type InputFile, readRange } from "../../../storage/input-file.ts";
 import { damaged } from "../../damaged.ts";
@@ -21,12 +22,6 @@ export interface ColumnChunk {
   obstacle?: string;
 }
 
-export interface RowGroup {
-  rowCount: number;
-  byteLength: number;
-  chunks: ColumnChunk[];
-}
-
 export interface Footer {
   nodes: SchemaNode[];
   columns: Column[];
@@ -38,7 +33,7 @@ export interface Footer {
   orders: Struct[];
 }
 
-async function readMetadata(file: InputFile): Promise<Struct> {
+async function readMetadata(workspace: Workspace, file: InputFile): Promise<Struct> {
   const fits = file.size >= MAGIC.length + TRAILER_BYTES;
   const trailer = fits ? await readRange(file, file.size - TRAILER_BYTES, TRAILER_BYTES) : Buffer.alloc(0);
   const magic = trailer.toString("latin1", 4);
@@ -47,7 +42,8 @@ async function readMetadata(file: InputFile): Promise<Struct> {
     throw new LakeproofError(`The file does not end with ${MAGIC}: it is cut short, or it is not Parquet.`);
   }
   const length = trailer.readUint32LE();
-  const parsed = parseStruct(await readRange(file, file.size - TRAILER_BYTES - length, length));
+  const encoded = await readRange(file, file.size - TRAILER_BYTES - length, length);
+  const parsed = workspace.scratch.scoped(() => parseStruct(workspace, workspace.copyIn(encoded), encoded));
   if (!parsed?.struct.has(4)) throw damaged("its footer cannot be parsed");
   return parsed.struct;
 }
@@ -73,18 +69,43 @@ function readChunk(file: InputFile, chunk: Struct, column: Column, rowCount: num
   return { codec: metadata.count(4), offset, byteLength, uncompressedLength, entryCount, metadata, obstacle };
 }
 
-function readGroup(file: InputFile, group: Struct, columns: Column[]): RowGroup {
-  const rowCount = group.count(3);
-  const structs = group.children(1);
-  if (structs.length !== columns.length) throw damaged("a row group has other columns than the schema");
-  const chunks = structs.map((chunk, index) => readChunk(file, chunk, columns[index]!, rowCount));
-  return { rowCount, byteLength: chunks.reduce((sum, chunk) => sum + chunk.byteLength, 0), chunks };
+/** Its chunks are looked at only when they are asked for. */
+export class RowGroup {
+  readonly rowCount: number;
+  readonly #file: InputFile;
+  readonly #struct: Struct;
+  readonly #columns: Column[];
+  #chunks: Struct[] | undefined;
+
+  constructor(file: InputFile, struct: Struct, columns: Column[]) {
+    this.rowCount = struct.count(3);
+    this.#file = file;
+    this.#struct = struct;
+    this.#columns = columns;
+  }
+
+  /** As the group states it, where it does. */
+  get byteLength(): number {
+    const stated = this.#struct.integer(6) ?? 0;
+    if (stated > 0 && stated <= this.#file.size) return stated;
+    return this.#columns.reduce((sum, column) => sum + this.chunkOf(column).byteLength, 0);
+  }
+
+  chunkOf(column: Column): ColumnChunk {
+    this.#chunks ??= this.#struct.children(1);
+    if (this.#chunks.length !== this.#columns.length) {
+      throw damaged("a row group has other columns than the schema");
+    }
+    return readChunk(this.#file, this.#chunks[column.index]!, column, this.rowCount);
+  }
 }
 
-export async function readFooter(file: InputFile): Promise<Footer> {
-  const metadata = await readMetadata(file);
+export async function readFooter(workspace: Workspace, file: InputFile): Promise<Footer> {
+  const metadata = await readMetadata(workspace, file);
   const { nodes, columns } = readSchema(metadata.children(2));
-  const groups = metadata.children(4).map((group) => readGroup(file, group, columns));
+  const groups = metadata.children(4).map((group) => new RowGroup(file, group, columns));
+  // A count of rows is all that some scans read, so one column has to bear it out.
+  for (const group of groups) if (columns[0]) group.chunkOf(columns[0]);
   // Old writers state too few rows for the file, but none states too many.
   if (groups.reduce((sum, group) => sum + group.rowCount, 0) < metadata.count(3)) {
     throw damaged("its row groups hold fewer rows than it states");

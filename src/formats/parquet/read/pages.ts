@@ -73,7 +73,8 @@ export class PageSource {
     const input = this.#input;
     for (let length = USUAL_HEADER_BYTES; length <= LONGEST_HEADER; length *= 16) {
       await input.load(Math.min(length, input.remaining));
-      const parsed = parseStruct(this.#context.workspace.viewOf(input.loaded).subarray(0, length));
+      const start = { address: input.loaded.address, length: Math.min(length, input.loaded.length) };
+      const parsed = parseStruct(this.#context.workspace, start);
       if (parsed) {
         input.take(parsed.length);
         return parsed.struct;

@@ -7,7 +7,7 @@ import { BufferPool } from "./buffer-pool.ts";
 import { type GroupContext, openChunks } from "./chunk-input.ts";
 import { loadPageCodec, type PageCodec } from "./codecs.ts";
 import { ColumnReader, type Entries } from "./column-reader.ts";
-import type { RowGroup } from "./footer.ts";
+import type { ColumnChunk, RowGroup } from "./footer.ts";
 import { PageSource } from "./pages.ts";
 import type { Column } from "./schema.ts";
 
@@ -25,8 +25,8 @@ export interface FileContext {
 }
 
 /** A power of two, since pages often hold such a number of rows and then no batch spans two of them. */
-function batchRowsOf({ rowCount, chunks }: RowGroup, columns: Column[]): number {
-  const bytes = columns.reduce((sum, { index, type }) => {
+function batchRowsOf(rowCount: number, columns: Column[], chunks: ColumnChunk[]): number {
+  const bytes = columns.reduce((sum, { type }, index) => {
     const { uncompressedLength, entryCount } = chunks[index]!;
     return sum + Math.max(uncompressedLength, entryCount * (widthOf(type) ?? 4));
   }, 0);
@@ -42,10 +42,9 @@ function named({ path }: Column, error: unknown): unknown {
 async function openColumns(
   context: GroupContext,
   codecs: FileContext["codecs"],
-  group: RowGroup,
   columns: Column[],
+  chunks: ColumnChunk[],
 ): Promise<ColumnReader[]> {
-  const chunks = columns.map((column) => group.chunks[column.index]!);
   for (const [index, { codec, obstacle }] of chunks.entries()) {
     if (obstacle) throw named(columns[index]!, new LakeproofError(obstacle));
     if (!codecs.has(codec)) codecs.set(codec, await loadPageCodec(context.workspace, codec));
@@ -91,13 +90,10 @@ export async function* readEntries(
   if (group.rowCount === 0) return;
   const arena = workspace.createArena();
   try {
-    const readers = await openColumns(
-      { workspace, file, arena, pool: new BufferPool(arena) },
-      codecs,
-      group,
-      columns,
-    );
-    const batchRows = batchRowsOf(group, columns);
+    const chunks = columns.map((column) => group.chunkOf(column));
+    const context = { workspace, file, arena, pool: new BufferPool(arena) };
+    const readers = await openColumns(context, codecs, columns, chunks);
+    const batchRows = batchRowsOf(group.rowCount, columns, chunks);
     for (let left = group.rowCount; left > 0; ) {
       const rowCount = await bufferAll(readers, Math.min(left, batchRows));
       left -= rowCount;

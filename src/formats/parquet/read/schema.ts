@@ -68,10 +68,10 @@ function withinList(place: Place): Place {
   return { ...place, definition, slotDefinition: definition, slotRepetition: place.slotRepetition + 1 };
 }
 
-function nodeAt(place: Place, type: DataType, children: SchemaNode[]): SchemaNode {
+function nodeAt(place: Place, type: DataType, children: SchemaNode[], column?: Column): SchemaNode {
   const { definition, slotDefinition, slotRepetition, path } = place;
   const field = { name: path.at(-1)!, type, nullable: type.kind === "null" };
-  return { definition, slotDefinition, slotRepetition, field, children };
+  return { definition, slotDefinition, slotRepetition, field, children, column };
 }
 
 function listOf(place: Place, element: Element): SchemaNode {
@@ -127,11 +127,24 @@ function membersOf({ children }: Element, place: Place): SchemaNode[] {
 function contentOf(element: Element, place: Place): SchemaNode {
   if (element.repetition === REPETITIONS.repeated) return listOf(place, asRequired(element));
   if (element.children.length === 0) {
-    const { columns, ...position } = place;
+    const { columns, path, definition, slotDefinition, slotRepetition } = place;
     const storage = storageOf(element.struct);
-    const column = { ...position, ...storage, ...typeOf(element.struct, storage), index: columns.length };
+    const { type, isUnderstood } = typeOf(element.struct, storage);
+    const { physicalType, width } = storage;
+    const index = columns.length;
+    const column = {
+      index,
+      path,
+      type,
+      isUnderstood,
+      physicalType,
+      width,
+      definition,
+      slotDefinition,
+      slotRepetition,
+    };
     columns.push(column);
-    return { ...nodeAt(place, column.type, []), column };
+    return nodeAt(place, type, [], column);
   }
   const collection = collectionOf(element, place);
   if (collection) return collection;

@@ -1,38 +1,73 @@
-import { deserializeTCompactProtocol } from "hyparquet/src/thrift.js";
+import type { Span } from "../../../batch/arena.ts";
+import type { Workspace } from "../../../batch/workspace.ts";
 import { damaged } from "../../damaged.ts";
 
-/** The library's name for each field number that parquet.thrift uses. */
-const KEYS = Array.from({ length: 20 }, (_, id) => `field_${id}`);
+// A kernel turns Thrift's compact protocol into an index, so that only the values which are asked for become objects.
+// Each value has an entry of three words: its field number and type; then an integer's low and high half, a binary's
+// offset and length, or the end of the entries inside a list or struct, which follow it.
+const ENTRY_WORDS = 3;
+const TYPE_BITS = 4;
+const TYPE_MASK = 15;
+const TRUE = 1;
+const FALSE = 2;
+const BYTE = 3;
+const INT64 = 6;
+const BINARY = 8;
+const LIST = 9;
+const STRUCT = 12;
+/** The root's entry, which is no field of any struct. */
+const MISSING = 0;
 
-type Fields = Record<string, unknown>;
-
-function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value);
+function entryAfter(index: Int32Array, entry: number): number {
+  return (index[entry]! & TYPE_MASK) >= LIST ? index[entry + 1]! : entry + ENTRY_WORDS;
 }
 
-/**
- * A Thrift struct, by the field numbers of parquet.thrift. The library's own metadata reader is not used because it
- * rounds statistics and trusts types. As in Thrift, a field of the wrong type counts as missing.
- */
-export class Struct {
-  readonly #fields: Fields;
+function integerAt(index: Int32Array, entry: number): number | undefined {
+  const type = index[entry]! & TYPE_MASK;
+  if (type < BYTE || type > INT64) return undefined;
+  const low = index[entry + 1]!;
+  const high = index[entry + 2]!;
+  if (high === low >> 31) return low;
+  const value = high * 2 ** 32 + (low >>> 0);
+  return Number.isSafeInteger(value) ? value : undefined;
+}
 
-  constructor(fields: Fields) {
-    this.#fields = fields;
+/** A Thrift struct, by the field numbers of parquet.thrift. As in Thrift, a field of the wrong type counts as missing. */
+export class Struct {
+  readonly #index: Int32Array;
+  readonly #entry: number;
+  readonly #encoded: Buffer | undefined;
+
+  constructor(index: Int32Array, entry: number, encoded: Buffer | undefined) {
+    this.#index = index;
+    this.#entry = entry;
+    this.#encoded = encoded;
   }
 
-  #get(id: number): unknown {
-    return this.#fields[KEYS[id]!];
+  #find(id: number): number {
+    const index = this.#index;
+    const end = index[this.#entry + 1]!;
+    for (let entry = this.#entry + ENTRY_WORDS; entry < end; entry = entryAfter(index, entry)) {
+      if (index[entry]! >> TYPE_BITS === id) return entry;
+    }
+    return MISSING;
+  }
+
+  #findAs(id: number, type: number): number {
+    const entry = this.#find(id);
+    return this.#typeAt(entry) === type ? entry : MISSING;
+  }
+
+  #typeAt(entry: number): number {
+    return this.#index[entry]! & TYPE_MASK;
   }
 
   has(id: number): boolean {
-    return this.#get(id) !== undefined;
+    return this.#find(id) !== MISSING;
   }
 
   integer(id: number): number | undefined {
-    const value = this.#get(id);
-    const number = typeof value === "bigint" ? Number(value) : value;
-    return Number.isSafeInteger(number) ? (number as number) : undefined;
+    return integerAt(this.#index, this.#find(id));
   }
 
   /** A required number that cannot be negative. */
@@ -43,15 +78,15 @@ export class Struct {
   }
 
   flag(id: number): boolean | undefined {
-    const value = this.#get(id);
-    return typeof value === "boolean" ? value : undefined;
+    const type = this.#typeAt(this.#find(id));
+    return type === TRUE || type === FALSE ? type === TRUE : undefined;
   }
 
   bytes(id: number): Buffer | undefined {
-    const value = this.#get(id);
-    return value instanceof Uint8Array
-      ? Buffer.from(value.buffer, value.byteOffset, value.length)
-      : undefined;
+    const entry = this.#findAs(id, BINARY);
+    if (entry === MISSING) return undefined;
+    const start = this.#index[entry + 1]!;
+    return this.#encoded?.subarray(start, start + this.#index[entry + 2]!);
   }
 
   text(id: number): string | undefined {
@@ -59,8 +94,8 @@ export class Struct {
   }
 
   optionalChild(id: number): Struct | undefined {
-    const value = this.#get(id);
-    return isFields(value) ? new Struct(value) : undefined;
+    const entry = this.#findAs(id, STRUCT);
+    return entry === MISSING ? undefined : new Struct(this.#index, entry, this.#encoded);
   }
 
   child(id: number): Struct {
@@ -69,28 +104,49 @@ export class Struct {
     return child;
   }
 
-  #list(id: number): unknown[] {
-    const value = this.#get(id);
-    return Array.isArray(value) ? value : [];
+  #elements(id: number): number[] {
+    const index = this.#index;
+    const list = this.#findAs(id, LIST);
+    const end = list === MISSING ? 0 : index[list + 1]!;
+    const entries: number[] = [];
+    for (let entry = list + ENTRY_WORDS; entry < end; entry = entryAfter(index, entry)) entries.push(entry);
+    return entries;
   }
 
   children(id: number): Struct[] {
-    return this.#list(id)
-      .filter(isFields)
-      .map((fields) => new Struct(fields));
+    const entries = this.#elements(id);
+    if (entries.length > 0 && this.#typeAt(entries[0]!) !== STRUCT) return [];
+    return entries.map((entry) => new Struct(this.#index, entry, this.#encoded));
   }
 
   integers(id: number): number[] {
-    return this.#list(id).filter((value) => typeof value === "number");
+    return this.#elements(id).flatMap((entry) => integerAt(this.#index, entry) ?? []);
   }
 }
 
-/** The struct at the start of `bytes`, or `undefined` if they do not hold a whole one. Its binaries are views. */
-export function parseStruct(bytes: Uint8Array): { struct: Struct; length: number } | undefined {
-  const reader = { view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length), offset: 0 };
-  try {
-    return { struct: new Struct(deserializeTCompactProtocol(reader)), length: reader.offset };
-  } catch {
-    return undefined;
-  }
+function indexOf(workspace: Workspace, input: Span, capacity: number): Int32Array | undefined {
+  const { scratch, kernels } = workspace;
+  const mark = scratch.mark();
+  const address = scratch.allocate(capacity * 4);
+  const wordCount = kernels.indexThriftStruct(input.address, input.length, address, capacity);
+  scratch.release(mark);
+  if (wordCount < 0) return undefined;
+  if (wordCount > capacity) return indexOf(workspace, input, wordCount);
+  // Node takes small buffers, such as a page header's, from a pool.
+  const { buffer, byteOffset } = Buffer.from(workspace.viewOf({ address, length: wordCount * 4 }));
+  return new Int32Array(buffer, byteOffset, wordCount);
+}
+
+/**
+ * The struct at the start of `input`, or `undefined` if that does not hold a whole one. Its binaries are views of
+ * `encoded`, a lasting copy of the input, and are missing without one.
+ */
+export function parseStruct(
+  workspace: Workspace,
+  input: Span,
+  encoded?: Buffer,
+): { struct: Struct; length: number } | undefined {
+  // Most footers have an entry for every three or four bytes.
+  const index = indexOf(workspace, input, input.length + ENTRY_WORDS);
+  return index && { struct: new Struct(index, 0, encoded), length: index[2]! };
 }

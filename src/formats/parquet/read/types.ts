@@ -75,7 +75,7 @@ export function convertedTypeOf(element: Struct): string | undefined {
 
 function annotatedType(element: Struct): PrimitiveType | undefined {
   const logical = element.optionalChild(10);
-  const known = LOGICAL_TYPES.find(([id]) => logical?.has(id));
+  const known = logical && LOGICAL_TYPES.find((entry) => logical.has(entry[0]));
   if (logical && known) return known[1](logical.child(known[0]));
   const converted = convertedTypeOf(element) ?? "";
   if (converted === "DECIMAL") return decimalOf(element.integer(8), element.integer(7));

@@ -1,13 +1,13 @@
 import type { FixedVector } from "../../../batch/vector.ts";
-import { leavesOf } from "../../../schema/traverse.ts";
-import type { PrimitiveType, TimeUnit } from "../../../schema/types.ts";
+import type { Field, PrimitiveType, TimeUnit } from "../../../schema/types.ts";
 import { recordedType } from "../../recorded-type.ts";
 import { exactTypeKey } from "../enums.ts";
 import type { Footer } from "./footer.ts";
 import { ticksOfInt96 } from "./logical.ts";
 import { type FileContext, readEntries } from "./row-group.ts";
-import type { Column } from "./schema.ts";
+import type { Column, SchemaNode } from "./schema.ts";
 
+const ARROW_KEY = "ARROW:schema";
 const SPARK_KEY = "org.apache.spark.version";
 
 /** The finest unit in which 64 bits hold every value exactly. This reads the whole column. */
@@ -31,28 +31,56 @@ async function finestUnit(
   return units[0];
 }
 
+function canHoldDurations({ type }: Column): boolean {
+  return type.kind === "int" && type.bits === 64 && type.signed;
+}
+
 /** Our own writer records the types that Parquet has no annotation for. */
-function isStoredAs(recorded: PrimitiveType, { physicalType, type }: Column): boolean {
-  if (recorded.kind === "duration") return type.kind === "int" && type.bits === 64;
-  return recorded.kind === "timestamp" && physicalType === "INT96";
+function isStoredAs(recorded: PrimitiveType, column: Column): boolean {
+  if (recorded.kind === "duration") return canHoldDurations(column);
+  return recorded.kind === "timestamp" && column.physicalType === "INT96";
+}
+
+/** Arrow's writers record their own schema, which alone tells a duration from an integer. */
+async function arrowDurations({ properties, nodes }: Footer): Promise<Map<Column, TimeUnit> | undefined> {
+  const encoded = properties.get(ARROW_KEY);
+  if (encoded === undefined) return undefined;
+  return (await import("./arrow-durations.ts")).durationsOfArrowSchema(encoded, nodes);
+}
+
+async function settleInt96(
+  context: FileContext,
+  footer: Footer,
+  column: Column,
+  field: Field,
+): Promise<void> {
+  // Spark stores nothing but instants in microseconds this way.
+  const isSparks = footer.properties.has(SPARK_KEY);
+  const unit = isSparks ? "us" : ((await finestUnit(context, footer, column)) ?? "ns");
+  setType(column, field, { kind: "timestamp", unit, utc: isSparks });
+  if (!isSparks && unit !== "ns") field.needsRange = true;
+}
+
+function setType(column: Column, field: Field, type: PrimitiveType): void {
+  column.type = type;
+  field.type = type;
+}
+
+function leafNodesOf(node: SchemaNode): SchemaNode[] {
+  return node.column ? [node] : node.children.flatMap(leafNodesOf);
 }
 
 /** Settles the types that a schema leaves open. INT96 states no unit, and spans more than 64 bits of any. */
 export async function settleTypes(context: FileContext, footer: Footer): Promise<void> {
-  const leaves = leavesOf(footer.nodes.map((node) => node.field));
-  for (const column of footer.columns) {
-    const { type } = column;
+  const durations = footer.columns.some(canHoldDurations) ? await arrowDurations(footer) : undefined;
+  for (const { column, field } of footer.nodes.flatMap(leafNodesOf) as Required<SchemaNode>[]) {
     const name = footer.properties.get(exactTypeKey(column.index));
     const recorded = recordedType(name, (exact) => isStoredAs(exact, column));
-    if (recorded) {
-      column.type = recorded;
-      leaves[column.index]!.field.type = recorded;
+    const unit = durations?.get(column);
+    if (recorded) setType(column, field, recorded);
+    else if (unit && canHoldDurations(column)) setType(column, field, { kind: "duration", unit });
+    else if (column.physicalType === "INT96" && column.type.kind === "timestamp") {
+      await settleInt96(context, footer, column, field);
     }
-    if (recorded || column.physicalType !== "INT96" || type.kind !== "timestamp") continue;
-    // Spark stores nothing but instants in microseconds this way.
-    const isSparks = footer.properties.has(SPARK_KEY);
-    type.unit = isSparks ? "us" : ((await finestUnit(context, footer, column)) ?? "ns");
-    type.utc ||= isSparks;
-    if (!isSparks && type.unit !== "ns") leaves[column.index]!.field.needsRange = true;
   }
 }

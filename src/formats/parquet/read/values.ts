@@ -1,5 +1,5 @@
 import { Encodings } from "hyparquet/src/constants.js";
-import type { Span } from "../../../batch/arena.ts";
+import type { Address, Span } from "../../../batch/arena.ts";
 import { checkIndices } from "../../../batch/expand.ts";
 import {
   ALL_VALID,
@@ -75,14 +75,13 @@ function plainByteArrays(workspace: Workspace, data: Span): ValueDecoder {
 export function plainDecoder({ workspace, allocate, column, data, mostValues }: StoredValues): ValueDecoder {
   const { width, physicalType } = column;
   if (width === undefined) return plainByteArrays(workspace, data);
-  const slots = { kind: "fixed", width, validity: ALL_VALID } as const;
-  if (physicalType !== "BOOLEAN") {
-    return slicesOf({ ...slots, length: Math.floor(data.length / width), values: data.address });
-  }
+  const decoderOf = (length: number, values: Address) =>
+    slicesOf({ kind: "fixed", length, validity: ALL_VALID, width, values });
+  if (physicalType !== "BOOLEAN") return decoderOf(Math.floor(data.length / width), data.address);
   const length = Math.min(mostValues, data.length * 8);
   const values = allocate(length);
   workspace.kernels.unpackFlags(data.address, length, false, values);
-  return slicesOf({ ...slots, length, values });
+  return decoderOf(length, values);
 }
 
 function dictionaryDecoder(page: EncodedValues): ValueDecoder {
