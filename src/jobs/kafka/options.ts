@@ -1,0 +1,96 @@
+import { isKafkaAddress } from "../../kafka/address.ts";
+import { LakeproofError } from "../../schema/error.ts";
+import type { GenerateOptions } from "../generate/options.ts";
+import { checkWholeNumber } from "../options.ts";
+
+/** What `generate` takes for a `kafka://` output alone. */
+export interface KafkaOptions {
+  /** The column that gives each message its key, and so its partition. */
+  key?: string;
+  /** Rows a second. By default, as many as the brokers take. */
+  rate?: number;
+  /** Seconds after which the run ends. Without `rowCount`, nothing else ends it. */
+  duration?: number;
+  /** Goes on until the signal, and then resolves. */
+  forever?: boolean;
+  /** The most bytes in a batch of messages, before compression. By default, a million. */
+  batchSize?: number;
+  /** Seconds for which a batch is sent again after passing faults. By default, 120. */
+  retryTime?: number;
+}
+
+/** Which rows of a run reached the topic. */
+export interface Delivery {
+  /** The rows before `nextRow`, all of which the brokers acknowledged. */
+  rowCount: number;
+  /** The `startRow` to go on from. */
+  nextRow: number;
+  /** Rows from `nextRow` on that were sent, and may be in the topic too. */
+  doubtfulRows: number;
+}
+
+/** A run that failed or was stopped after it began to send. `cause` is the fault, or the signal's reason. */
+export class DeliveryError extends LakeproofError {
+  readonly delivery: Delivery;
+
+  constructor(message: string, delivery: Delivery, cause: unknown) {
+    super(message, { cause });
+    this.delivery = delivery;
+  }
+}
+
+const KAFKA_FLAGS: Record<keyof KafkaOptions, string> = {
+  key: "--key",
+  rate: "--rate",
+  duration: "--duration",
+  forever: "--forever",
+  batchSize: "--batch-size",
+  retryTime: "--retry-time",
+};
+const FILE_FLAGS = {
+  files: "--files",
+  partitionBy: "--partition-by",
+  size: "--size",
+  overwrite: "--overwrite",
+};
+/** Brokers refuse larger requests by default. */
+const MOST_BATCH_BYTES = 100_000_000;
+
+function refuseAny(options: object, flags: Record<string, string>, reason: string): void {
+  const given = Object.entries(options).find(
+    ([key, value]) => key in flags && value !== undefined && value !== false,
+  );
+  if (given) throw new LakeproofError(`${flags[given[0]]} ${reason}. Leave it out.`);
+}
+
+/** Whether time or a signal ends the run, and no number of rows. */
+export function isOpenEnded({ forever, duration, rowCount, scale }: GenerateOptions): boolean {
+  return forever === true || (duration !== undefined && rowCount === undefined && scale === undefined);
+}
+
+/** The checks that need no spec. Any output may be given. */
+export function checkKafkaOptions(options: GenerateOptions): void {
+  if (!isKafkaAddress(options.output)) {
+    refuseAny(options, KAFKA_FLAGS, "is for a kafka:// output");
+    return;
+  }
+  refuseAny(options, FILE_FLAGS, "is for files, and the output is a topic");
+  for (const key of ["rate", "duration", "retryTime"] as const) {
+    const value = options[key] ?? 1;
+    if (!(Number.isFinite(value) && value > 0))
+      throw new LakeproofError(`${KAFKA_FLAGS[key]} must be above 0.`);
+  }
+  checkWholeNumber(KAFKA_FLAGS.batchSize, options.batchSize ?? 1, 1, MOST_BATCH_BYTES);
+  if (options.forever) {
+    refuseAny(
+      options,
+      { rowCount: "--num-rows", scale: "--scale", duration: "--duration" },
+      "ends a run, and --forever does not",
+    );
+  }
+  if (options.shard && isOpenEnded(options)) {
+    throw new LakeproofError(
+      "--shard divides a number of rows, and this run has none. Give --num-rows, and no --forever.",
+    );
+  }
+}
