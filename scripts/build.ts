@@ -1,5 +1,6 @@
 import { chmodSync, rmSync } from "node:fs";
 import { type BuildOptions, build } from "esbuild";
+import { buildKafkaClient, kafkaClientApart } from "./build-kafka-client.ts";
 import { buildKernels } from "./build-kernels.ts";
 
 const BUNDLE: BuildOptions = {
@@ -9,14 +10,8 @@ const BUNDLE: BuildOptions = {
   target: "node20.19",
   mainFields: ["module", "main"],
   // Native code cannot be bundled, and the large clients would slow every start.
-  external: [
-    "lz4-napi",
-    "@toondepauw/node-zstd",
-    "@aws-sdk/*",
-    "@platformatic/kafka",
-    "fast-xml-parser",
-    "tar",
-  ],
+  external: ["lz4-napi", "@toondepauw/node-zstd", "@aws-sdk/*", "@node-rs/crc32", "fast-xml-parser", "tar"],
+  plugins: [kafkaClientApart],
 };
 
 rmSync("dist", { recursive: true, force: true });
@@ -32,14 +27,15 @@ await build({
   },
 });
 // One compact CommonJS file starts 25 ms sooner than modules do. Names are kept, for stack traces.
-await build({
+const COMMON_JS: BuildOptions = {
   ...BUNDLE,
-  entryPoints: { cli: "src/cli/main.ts", worker: "src/jobs/worker.ts" },
   format: "cjs",
   outExtension: { ".js": ".cjs" },
   minifyWhitespace: true,
   minifySyntax: true,
   supported: { "dynamic-import": false },
   define: { "import.meta.url": "__filename" },
-});
+};
+await build({ ...COMMON_JS, entryPoints: { cli: "src/cli/main.ts", worker: "src/jobs/worker.ts" } });
+await buildKafkaClient(COMMON_JS);
 chmodSync("dist/cli.cjs", 0o755);

@@ -11,6 +11,7 @@ export {
   inspect,
   type PartDescription,
 } from "./jobs/inspect/inspect.ts";
+export { type Delivery, DeliveryError, type KafkaOptions } from "./jobs/kafka/options.ts";
 export { batches, rows } from "./jobs/library/iterate.ts";
 export { readBatches, readRows } from "./jobs/library/read-files.ts";
 export type {

@@ -7,6 +7,7 @@ import {
   type GenerateResult,
   STANDARD_OUTPUT,
 } from "../jobs/generate/options.ts";
+import { addKafkaFlags } from "./kafka-flags.ts";
 import { withProgressBar } from "./progress.ts";
 import { addRowFlags, type RowFlags, withOverrides } from "./row-flags.ts";
 import { countOf, formatBytes, formatCount } from "./units.ts";
@@ -19,7 +20,8 @@ Examples:
   lakeproof -c events.json --size 10GB --files 16   about 10 GB in 16 parts
   lakeproof -c events.json --shard 3/16             part 3 of those 16 alone
   lakeproof -c events.json --partition-by status    a folder for each status
-  lakeproof -c events.json -f csv -o - | head       look at the first rows`;
+  lakeproof -c events.json -f csv -o - | head       look at the first rows
+  lakeproof -c events.json -o kafka://localhost:9092/events --rate 100 --forever`;
 
 type Flags = RowFlags & GenerateOptions & { config: string };
 
@@ -55,8 +57,12 @@ export function addGenerateCommand(program: Command, signal: AbortSignal): Comma
     .command("generate", { isDefault: true })
     .description("write the dataset that a spec or control file describes (the default)")
     .requiredOption("-c, --config <file>", "the spec or control file")
-    .option("-o, --output <folder>", "where to write, or - for standard output", DEFAULT_OUTPUT);
-  return addRowFlags(command)
+    .option(
+      "-o, --output <folder>",
+      "where to write: a folder, kafka://host:port/topic, or - for standard output",
+      DEFAULT_OUTPUT,
+    );
+  addRowFlags(command)
     .option("--size <bytes>", "write about this much, such as 10GB, in place of --num-rows", parseSize)
     .option("-f, --format <format>", FORMAT_NAMES.join(", "), parseFormat)
     .option("--compression <codec>", "a codec of the format, such as none, snappy, gzip or zstd")
@@ -64,7 +70,8 @@ export function addGenerateCommand(program: Command, signal: AbortSignal): Comma
     .option("--shard <i/n>", "write only file i of n, counting from 0", parseShard)
     .option("--partition-by <columns>", "write Hive-style folders by these columns, such as a,b", parseNames)
     .option("--threads <n>", "threads to use (default: one for each core)", parseCount)
-    .option("--overwrite", "also replace files in the way that lakeproof did not write")
+    .option("--overwrite", "also replace files in the way that lakeproof did not write");
+  return addKafkaFlags(command)
     .addHelpText("after", GENERATE_EXAMPLES)
     .action((flags: Flags) => run(flags, signal));
 }

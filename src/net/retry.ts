@@ -7,10 +7,17 @@ const BACK_OFF = { retries: 6, minTimeout: 250, maxTimeout: 4000, randomize: tru
 /** A fault that may be gone a moment later, such as a cut connection or a busy server. */
 export class PassingError extends LakeproofError {}
 
-/** Runs `attempt` again after each `PassingError`, within bounds. It must be safe to repeat. */
+/** Runs `attempt` again after each `PassingError`, within bounds or for `milliseconds`. It must be safe to repeat. */
 export function withRetries<T>(
   attempt: (attemptNumber: number) => Promise<T>,
   signal?: AbortSignal,
+  milliseconds?: number,
 ): Promise<T> {
-  return pRetry(attempt, { ...BACK_OFF, signal, shouldRetry: ({ error }) => error instanceof PassingError });
+  const bounds = milliseconds === undefined ? {} : { retries: Infinity, maxRetryTime: milliseconds };
+  return pRetry(attempt, {
+    ...BACK_OFF,
+    ...bounds,
+    signal,
+    shouldRetry: ({ error }) => error instanceof PassingError,
+  });
 }

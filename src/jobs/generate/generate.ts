@@ -1,3 +1,4 @@
+import { isKafkaAddress } from "../../kafka/address.ts";
 import type { Spec } from "../../spec/load.ts";
 import { openStorage } from "../../storage/open.ts";
 import { threadCount } from "../options.ts";
@@ -25,6 +26,8 @@ async function openDestination({ output = DEFAULT_OUTPUT, signal }: GenerateOpti
  */
 export async function generate(spec: string | Spec, options: GenerateOptions = {}): Promise<GenerateResult> {
   checkOptions(options);
+  if (isKafkaAddress(options.output))
+    return (await import("../kafka/write-topic.ts")).generateToTopic(spec, options);
   const destination = await openDestination(options);
   const pool = new WorkerPool(threadCount(options), options.signal);
   try {

@@ -1,5 +1,6 @@
 import { LakeproofError } from "../../schema/error.ts";
 import type { Dataset, Overrides } from "../../spec/dataset.ts";
+import { checkKafkaOptions, type KafkaOptions } from "../kafka/options.ts";
 import { checkWholeNumber, type JobOptions } from "../options.ts";
 
 export const DEFAULT_OUTPUT = "output";
@@ -13,8 +14,8 @@ export interface Shard {
   count: number;
 }
 
-export interface GenerateOptions extends Overrides, JobOptions {
-  /** A folder, or `-` for standard output. By default, `output`. */
+export interface GenerateOptions extends Overrides, JobOptions, KafkaOptions {
+  /** A folder, a `kafka://` topic, or `-` for standard output. By default, `output`. */
   output?: string;
   /** Splits the rows into this many parts. */
   files?: number;
@@ -39,9 +40,12 @@ export interface WrittenFile {
 }
 
 export interface GenerateResult {
+  /** A topic counts as one file. */
   files: WrittenFile[];
   rowCount: number;
   byteLength: number;
+  /** Of a topic: the `startRow` to go on from. */
+  nextRow?: number;
 }
 
 function refuse(message: string): never {
@@ -51,6 +55,7 @@ function refuse(message: string): never {
 /** The checks that need no spec. */
 export function checkOptions(options: GenerateOptions): void {
   const { files, shard, size, partitionBy, overwrite } = options;
+  checkKafkaOptions(options);
   if (files !== undefined) checkWholeNumber("--files", files, 1, MOST_PARTS);
   if (shard) {
     checkWholeNumber("N in --shard I/N", shard.count, 1, MOST_PARTS);

@@ -20,6 +20,7 @@ export interface Handler<Task, Result> {
 export const HANDLERS = {
   writeRows: () => import("../generate/write-rows.ts"),
   groupRows: () => import("../partition/group-rows.ts"),
+  encodeMessages: () => import("../kafka/encode-rows.ts"),
   survey: () => import("../scan/survey.ts"),
   decodeRows: () => import("../cat/decode-rows.ts"),
   printLines: () => import("../cat/print-lines.ts"),
