@@ -5,6 +5,9 @@ import { compileKernels, type Kernels } from "./kernels.ts";
 const WASM_PAGE_BYTES = 1 << 16;
 // Addresses pass to kernels and back as signed 32-bit integers.
 const MEMORY_LIMIT = 2 ** 31;
+// V8 answers each growth of a large memory with a full collection, and pages that are never touched cost nothing.
+const SMALLEST_GROWTH = 1 << 24;
+const LARGEST_GROWTH = 1 << 26;
 
 /**
  * One instance of the kernels with its memory; each thread has its own.
@@ -19,6 +22,8 @@ export class Workspace {
   /** Tables and dictionaries that last as long as a task's sources and writers. */
   readonly constants: Arena;
   readonly #freeBlocks: Span[] = [];
+  /** Where the memory that no block has taken starts. */
+  #unused: Address;
   #bytes!: Buffer;
   #plainBytes!: Uint8Array;
   #view!: DataView;
@@ -26,6 +31,7 @@ export class Workspace {
   constructor(module: WebAssembly.Module = compileKernels()) {
     this.kernels = new WebAssembly.Instance(module).exports as Kernels;
     this.#grow(WASM_PAGE_BYTES);
+    this.#unused = this.#bytes.length;
     this.scratch = this.createArena();
     this.output = this.createArena();
     this.constants = this.createArena();
@@ -96,11 +102,16 @@ export class Workspace {
     const free = this.#freeBlocks.findLastIndex((block) => block.length === length);
     if (free >= 0) return this.#freeBlocks.splice(free, 1)[0]!;
 
-    const address = this.#bytes.length;
+    const address = this.#unused;
     if (address + length > MEMORY_LIMIT) {
       throw new LakeproofError("One batch needs more than 2 GB of memory. Use smaller values or row groups.");
     }
-    this.#grow(length);
+    this.#unused += length;
+    const size = this.#bytes.length;
+    if (this.#unused > size) {
+      const ample = Math.min(Math.max(size, SMALLEST_GROWTH), LARGEST_GROWTH, MEMORY_LIMIT - size);
+      this.#grow(Math.max(this.#unused - size, ample));
+    }
     return { address, length };
   }
 

@@ -77,7 +77,7 @@ export async function* rowsBetween(text: TextFile, syntax: LineSyntax, start: nu
           `The row has over ${MOST_ROW_MEGABYTES} MB. Look for a quote that is not closed.`,
         );
       });
-      if (found.rows.count > 0) yield { ...found, lines };
+      if (found.rows.count > 0) yield { lines, ...found };
       const length = found.rest - lines.address;
       window.skip(length);
       wanted = length > 0 ? BATCH_TEXT_BYTES : Math.max(window.length * 2 + 1, BATCH_TEXT_BYTES);

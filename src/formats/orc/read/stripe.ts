@@ -102,7 +102,7 @@ export async function openStripe(
   stripe: StripeInformation,
   columnIds: Set<number>,
 ): Promise<OpenStripe> {
-  const { workspace, tail } = open;
+  const { workspace, file, tail, timeZones } = open;
   const { footer, dataStreams } = await readStripeFooter(open, stripe);
   const streams = dataStreams.filter((stream) => columnIds.has(stream.column));
   const keyOf = (column: number, kind: number) => column * STREAMS.rowIndex + kind;
@@ -114,7 +114,10 @@ export async function openStripe(
   );
   let localizer: Localizer | undefined;
   return {
-    ...open,
+    workspace,
+    file,
+    tail,
+    timeZones,
     arena,
     footer,
     windowOf: (column, stream) => windows.get(keyOf(column, STREAMS[stream])),
