@@ -1,9 +1,10 @@
 import type { Workspace } from "../batch/workspace.ts";
+import { LakeproofError } from "../schema/error.ts";
 import type { FormatName } from "../schema/writer-options.ts";
 import type { CreateWriter, FormatWriter, WriteSettings } from "./format.ts";
 
 // A format's code is loaded only when it is used.
-const WRITERS: Record<FormatName, () => Promise<{ createWriter: CreateWriter }>> = {
+const WRITERS: Record<Exclude<FormatName, "iceberg">, () => Promise<{ createWriter: CreateWriter }>> = {
   parquet: () => import("./parquet/writer.ts"),
   avro: () => import("./avro/writer.ts"),
   orc: () => import("./orc/writer.ts"),
@@ -18,5 +19,11 @@ export async function createWriter(
   workspace: Workspace,
   settings: WriteSettings,
 ): Promise<FormatWriter> {
+  if (format === "iceberg") {
+    throw new LakeproofError(
+      "An Iceberg table is not a file, and is made only from a spec: lakeproof -c SPEC -f iceberg. " +
+        "Choose a file format here, such as parquet.",
+    );
+  }
   return (await WRITERS[format]()).createWriter(workspace, settings);
 }

@@ -1,14 +1,12 @@
-import type { DataType, Literal } from "../schema/types.ts";
 import type { FormatName } from "../schema/writer-options.ts";
 import type { Overrides } from "../spec/dataset.ts";
-import { type HeldDataset, omitEdges } from "../spec/edges/omit.ts";
+import { type CanHold, type HeldDataset, omitEdges } from "../spec/edges/omit.ts";
 import { loadDataset, type Spec } from "../spec/load.ts";
 
 /** The formats that cannot hold every value of a type that they take. */
-const LIMITS: Partial<
-  Record<FormatName, () => Promise<{ canHold(type: DataType, literal: Literal): boolean }>>
-> = {
+const LIMITS: Partial<Record<FormatName, () => Promise<{ canHold: CanHold }>>> = {
   orc: () => import("../formats/orc/limits.ts"),
+  iceberg: () => import("./iceberg/write-limits.ts"),
 };
 
 /** The dataset as its format holds it, with a note for each column that loses edge cases. */

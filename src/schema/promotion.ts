@@ -9,6 +9,7 @@ export type Promotion =
   | { kind: "rescale"; multiplier: bigint; divisor: bigint };
 
 const KEEP: Promotion = { kind: "keep" };
+export const UINT64_DIGITS = 20;
 const UUID_BYTES = 16;
 const BYTE_STRINGS = ["string", "enum", "json", "binary", "bson", "geometry", "geography", "fixed", "uuid"];
 
@@ -27,11 +28,15 @@ function fixedLengthOf(type: PrimitiveType): number | undefined {
 function keepsValues(from: PrimitiveType, to: PrimitiveType): boolean {
   switch (to.kind) {
     case "int":
+      // Iceberg has no finer time than microseconds, and stores a count of nanoseconds.
+      if (from.kind === "time") return from.unit === "ns" && to.bits === 64 && to.signed;
       if (from.kind !== "int") return false;
       return from.signed === to.signed ? from.bits <= to.bits : to.signed && from.bits < to.bits;
     case "float":
       return from.kind === "float" && from.bits <= to.bits;
     case "decimal":
+      if (from.kind === "int")
+        return from.bits === 64 && !from.signed && to.scale === 0 && to.precision >= UINT64_DIGITS;
       return from.kind === "decimal" && from.scale === to.scale && from.precision <= to.precision;
     case "string":
       return from.kind === "string" || from.kind === "enum" || from.kind === "json";

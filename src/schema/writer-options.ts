@@ -11,6 +11,8 @@ export const FORMAT_CODECS = {
   jsonl: TEXT_CODECS,
   csv: TEXT_CODECS,
   delimited: TEXT_CODECS,
+  /** Those that Parquet, Avro and ORC all have. */
+  iceberg: ["none", "snappy", "gzip", "zstd"],
 } as const;
 
 export type FormatName = keyof typeof FORMAT_CODECS;
@@ -60,4 +62,6 @@ export interface WriterOptions {
   jsonl?: Compressed<"jsonl">;
   csv?: CsvOptions;
   delimited?: DelimitedOptions;
+  /** Overrules the codec of each format of data files. */
+  iceberg?: Compressed<"iceberg">;
 }

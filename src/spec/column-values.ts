@@ -2,6 +2,7 @@ import { suggest } from "../schema/suggest.ts";
 import type { Column, Values } from "./dataset.ts";
 import { type Declaration, isParquetStyle, walkDeclarations } from "./declaration.ts";
 import { inputsOf } from "./facts.ts";
+import type { IcebergKeys } from "./iceberg/rows.ts";
 import { MOST_INPUTS } from "./limits.ts";
 import type { Place } from "./problems.ts";
 import { chooseRepetition, REPETITION_KEYS, readRepetition } from "./repetition.ts";
@@ -12,6 +13,8 @@ import { FAULTY_VALUES, isFaulty, type SourceContext, type TableColumn } from ".
 /** Columns that share their positions, and so can be made from each other: a table's, or a struct's fields. */
 export interface Scope {
   members: Declaration[];
+  /** What the members are called, where they have been renamed. */
+  names?: string[];
   /** The run asks for the positions from this one on, and below `positionCount`. */
   firstPosition: bigint;
   positionCount: bigint;
@@ -22,6 +25,9 @@ export interface TableScope extends Scope {
   name: string;
   firstRow: number;
   rowCount: number;
+  /** Of the table's keys, with the path that its columns' paths start with. */
+  place: Place;
+  iceberg?: IcebergKeys;
 }
 
 function countInputs({ values }: Column): number {
@@ -108,7 +114,7 @@ export class ColumnReader {
   }
 
   #readMember(name: string, scope: Scope, place: Place): Column | undefined {
-    const names = scope.members.map(({ field }) => field.name);
+    const names = scope.names ?? scope.members.map(({ field }) => field.name);
     const declaration = scope.members[names.indexOf(name)];
     if (!declaration) {
       const remedy = names.length > 0 ? suggest(name, names) : "Put both in one struct.";

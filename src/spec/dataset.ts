@@ -1,5 +1,6 @@
-import type { Field, Literal } from "../schema/types.ts";
+import type { DataType, Field, Literal } from "../schema/types.ts";
 import type { FormatName, WriterOptions } from "../schema/writer-options.ts";
+import type { History } from "./iceberg/history.ts";
 
 /** A checked spec or control file. It is plain data, so it can be sent to a worker. */
 export interface Dataset {
@@ -23,6 +24,8 @@ export interface Overrides {
   format?: FormatName;
   /** A codec of the chosen format, in any letter case. */
   compression?: string;
+  /** For an Iceberg table, takes the place of the partitioning that it starts with. */
+  partitionBy?: string[];
 }
 
 export interface Table {
@@ -32,6 +35,8 @@ export interface Table {
   rowCount: number;
   columns: Column[];
   writerOptions: WriterOptions;
+  /** Set where the spec says anything of Iceberg. `columns` are then those that the table starts with. */
+  iceberg?: History;
 }
 
 /** A field, at any depth, and how its values are made. */
@@ -43,6 +48,8 @@ export interface Column {
   nullRatio: number;
   values: Values;
   edges?: Edges;
+  /** `values` and `edges` are of this type, from which the field's has evolved. Only on a top-level column. */
+  madeAs?: DataType;
 }
 
 /** What edge cases ask of one field. A top-level column and the fields inside it share one cycle of rows. */

@@ -139,7 +139,7 @@ function checkOverruledKeys(keys: ColumnKeys, { role }: Slot, isNullable: boolea
   }
 }
 
-function declareColumn(column: unknown, slot: Slot, outer: Place): Declaration {
+export function declareColumn(column: unknown, slot: Slot, outer: Place): Declaration {
   const place = outer.inColumn(slot.name);
   const read =
     place.columnPath.length > MOST_DEPTH

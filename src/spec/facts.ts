@@ -1,9 +1,15 @@
 import { type IntegralType, rangeOf } from "../schema/literal-primitive.ts";
-import type { Bounds, Column, Values } from "./dataset.ts";
+import type { Bounds, Column, Table, Values } from "./dataset.ts";
 import { distinctCount } from "./distinct.ts";
 import { MOST_ROWS } from "./limits.ts";
 
 // What can be told of a column's values without making them.
+
+/** The column in the type that its values are made in. */
+export function asMade(column: Column): Column {
+  const { madeAs, ...rest } = column;
+  return madeAs ? { ...rest, field: { ...rest.field, type: madeAs } } : column;
+}
 
 /** The columns that these values are made from. */
 export function inputsOf(values: Values): Column[] {
@@ -90,4 +96,9 @@ export function capacityOf({ field, values }: Column): bigint {
   if (values.kind !== "sequence" || values.step === 0n) return BigInt(MOST_ROWS);
   const { min, max } = rangeOf(field.type as IntegralType);
   return ((values.step > 0n ? max : min) - values.start) / values.step + 1n;
+}
+
+/** The columns that a table starts with, and those that its history adds at any depth. */
+export function everyColumnOf({ columns, iceberg }: Pick<Table, "columns" | "iceberg">): Column[] {
+  return [...columns, ...(iceberg?.addedColumns.map(({ column }) => column) ?? [])];
 }

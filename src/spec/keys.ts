@@ -46,6 +46,13 @@ function readValue(key: core.$ZodType, value: unknown, name: string, place: Plac
   if (schema._zod.def.type === "object") {
     return readKeys((schema as ZodMiniObject).shape, value, `"${name}"`, place);
   }
+  const { def } = (schema as core.$ZodTypes)._zod;
+  const holdsObjects = def.type === "array" && definitionFor(def.element, {})._zod.def.type === "object";
+  if (holdsObjects && Array.isArray(value) && value.length > 0) {
+    return value.map(
+      (entry, index) => readValue(def.element, entry, `${name}[${index}]`, place.at(index)) ?? {},
+    );
+  }
   const result = safeParse(schema, value);
   const messages = new Map(result.error?.issues.map((issue) => [issue.path.join(), issue]));
   for (const { path, message } of messages.values()) {

@@ -3,6 +3,7 @@ import { parse as parsePath } from "node:path";
 import type { FormatName } from "../schema/writer-options.ts";
 import type { Dataset, Overrides } from "./dataset.ts";
 import { documentOfObject, documentOfText, type SpecDocument } from "./document.ts";
+import { historyOf } from "./iceberg/snapshots.ts";
 import { isGiven } from "./keys.ts";
 import { readOverrides } from "./overrides.ts";
 import { Place, SpecError } from "./problems.ts";
@@ -49,7 +50,10 @@ function readDataset(
   const defaultName = parsePath(fileName ?? "").name || DEFAULT_NAME;
   const spec = kind.read(document.content, defaultName, checked, new Place(document));
   if (!spec || document.problems.length > 0) throw new SpecError(document.problems);
-  return { ...spec, format: checked.format };
+  const { format, partitionBy } = checked;
+  if (format !== "iceberg") return { ...spec, format };
+  const tables = spec.tables.map((table) => ({ ...table, iceberg: historyOf(table, partitionBy) }));
+  return { ...spec, tables, format };
 }
 
 async function readText(file: string): Promise<string> {

@@ -3,6 +3,7 @@ import { parseScaled } from "../schema/literal-primitive.ts";
 import { FORMAT_CODECS, type FormatName, type WriterOptions } from "../schema/writer-options.ts";
 import { shown, type Written } from "../schema/written.ts";
 import type { Overrides } from "./dataset.ts";
+import { joinTerms } from "./iceberg/partitioning.ts";
 import { amount, choice, filledText, flag, wholeNumber } from "./key-kinds.ts";
 import { readKeys } from "./keys.ts";
 import { MOST_ROWS } from "./limits.ts";
@@ -22,7 +23,7 @@ export function readOverrides(
   defaultFormat: FormatName,
   place: Place,
 ): Overrides & { format: FormatName } {
-  const { rowCount, startRow, rowId, scale, edges, seed, compression } = overrides;
+  const { rowCount, startRow, rowId, scale, edges, seed, compression, partitionBy } = overrides;
   if (scale !== undefined && rowCount !== undefined) {
     place.report("--scale chooses the number of rows. Leave out --num-rows and --size.");
   }
@@ -50,6 +51,7 @@ export function readOverrides(
   return {
     ...rows,
     rowId: rowIdName,
+    partitionBy: format === "iceberg" && partitionBy?.length ? joinTerms(partitionBy) : undefined,
     compression: codec?.["--compression"],
     format: format ?? defaultFormat,
     seed: seed === undefined ? undefined : place.attempt(() => parseSeed(seed)),

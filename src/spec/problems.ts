@@ -71,6 +71,11 @@ export class Place {
     return new Place(this.log, this.path, [...this.columnPath, name]);
   }
 
+  /** The same place, as a part of another column. */
+  underColumn(columnPath: string[]): Place {
+    return new Place(this.log, this.path, columnPath);
+  }
+
   /** A path that the spec names, taken from the spec's folder or, for an object, the working folder. */
   resolvePath(path: string): string {
     return resolve(dirname(this.log.locate([]).file ?? "."), path);

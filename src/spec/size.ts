@@ -2,7 +2,7 @@ import { widthOf } from "../schema/layout.ts";
 import { childrenOf } from "../schema/traverse.ts";
 import { type DataType, isNested, isText, type Literal } from "../schema/types.ts";
 import type { Bounds, Column, Pin, Values } from "./dataset.ts";
-import { innerColumns, inputsOf } from "./facts.ts";
+import { asMade, innerColumns, inputsOf } from "./facts.ts";
 
 /** Bytes in memory for one value: on average, and at most. */
 export interface ValueSize {
@@ -147,5 +147,6 @@ function edgeBytes(column: Column): number {
  * sum by at most one of each. To count a megabyte in every row would make all batches tiny.
  */
 export function sizeOf(column: Column): ValueSize {
-  return sum([ordinarySize(column), exactly(edgeBytes(column))]);
+  const made = asMade(column);
+  return sum([ordinarySize(made), exactly(edgeBytes(made))]);
 }

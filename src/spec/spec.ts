@@ -2,6 +2,8 @@ import { isRecord } from "../schema/written.ts";
 import { ColumnReader, type TableScope } from "./column-values.ts";
 import type { Dataset, Overrides } from "./dataset.ts";
 import { EdgePlanner } from "./edges/plan.ts";
+import { everyColumnOf } from "./facts.ts";
+import { readHistory } from "./iceberg/read-history.ts";
 import { type Checked, isGiven, readKeys } from "./keys.ts";
 import { overrideCompression, parseSeed } from "./overrides.ts";
 import type { Place } from "./problems.ts";
@@ -15,7 +17,7 @@ type SpecKeys = Checked<typeof SPEC_KEYS>;
 
 /** Tables take what they do not state from the top level. */
 function declareTables(spec: SpecKeys, overrides: Overrides, place: Place): TableScope[] {
-  for (const key of (["columns", "numRows"] as const).filter((each) => each in spec)) {
+  for (const key of (["columns", "numRows", "iceberg"] as const).filter((each) => each in spec)) {
     place.at(key).report(`"${key}" cannot take effect beside "tables". Move it into a table.`);
   }
   const tables = spec.tables ?? [];
@@ -63,29 +65,27 @@ export function readSpec(
   checkName(name, place.at("name"));
   const ownSeed = place.at("seed").attempt(() => parseSeed(keys.seed ?? DEFAULT_SEED));
   const seed = overrides.seed ?? ownSeed ?? DEFAULT_SEED;
-  const { numRows, defaultNullRatio, columns } = keys;
+  const { numRows, defaultNullRatio, columns, iceberg } = keys;
   const declared = hasTables
     ? declareTables(keys, overrides, place)
-    : [declareTable({ name, numRows, defaultNullRatio, columns }, overrides, place, [])];
+    : [declareTable({ name, numRows, defaultNullRatio, columns, iceberg }, overrides, place, [])];
 
   const reader = new ColumnReader(declared);
-  const tables = declared.map((table) => ({
-    ...table,
-    columns: table.members.map((member) => reader.read(member, table)),
-  }));
+  const tables = declared
+    .map((table) => ({ ...table, columns: table.members.map((member) => reader.read(member, table)) }))
+    .map((table) => ({ ...table, iceberg: readHistory(table, reader, overrides) }));
+  const declarationsOf = (table: (typeof tables)[number]) =>
+    everyColumnOf(table).map((column) => reader.declarations.get(column)!);
   // Edge cases follow from sound ranges and sizes.
-  for (const table of tables) checkRowSize(table.columns, table.members);
+  for (const table of tables) checkRowSize(everyColumnOf(table), declarationsOf(table));
   if (!place.hasProblems) {
-    const planner = new EdgePlanner(reader.declarations, tables);
+    const planned = tables.map((table) => ({ ...table, columns: everyColumnOf(table) }));
+    const planner = new EdgePlanner(reader.declarations, planned);
     const request = planner.request(keys.edges || overrides.edges, place.at("edges"));
-    for (const column of tables.flatMap((table) => table.columns)) planner.plan(column, request);
+    for (const column of tables.flatMap(everyColumnOf)) planner.plan(column, request);
     planner.finish();
   }
-  const optionsOf = readWriterOptions(
-    keys.writerOptions ?? {},
-    declared.flatMap((table) => table.members),
-    place,
-  );
+  const optionsOf = readWriterOptions(keys.writerOptions ?? {}, tables.flatMap(declarationsOf), place);
   return {
     name,
     tables: tables.map((table) => ({
@@ -94,7 +94,8 @@ export function readSpec(
       firstRow: table.firstRow,
       rowCount: table.rowCount,
       columns: table.columns,
-      writerOptions: overrideCompression(optionsOf(table.members), overrides),
+      writerOptions: overrideCompression(optionsOf(declarationsOf(table)), overrides),
+      ...(table.iceberg && { iceberg: table.iceberg }),
     })),
   };
 }

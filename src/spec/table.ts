@@ -3,6 +3,7 @@ import { isRecord, shown } from "../schema/written.ts";
 import type { TableScope } from "./column-values.ts";
 import type { Column, Overrides } from "./dataset.ts";
 import { type Declaration, declareColumns } from "./declaration.ts";
+import { statedRows } from "./iceberg/rows.ts";
 import type { Checked } from "./keys.ts";
 import { MOST_FIELDS, MOST_NAME_BYTES, MOST_ROW_BYTES, MOST_ROWS } from "./limits.ts";
 import type { Place } from "./problems.ts";
@@ -63,7 +64,8 @@ export function declareTable(
 ): TableScope {
   const firstRow = overrides.startRow ?? 0;
   const scale = keys.scales === false ? 1 : overrides.scale;
-  const wanted = overrides.rowCount ?? scaleRows(keys.numRows ?? DEFAULT_ROWS, scale);
+  const stated = statedRows(keys, overrides, place) ?? DEFAULT_ROWS;
+  const wanted = overrides.rowCount ?? scaleRows(stated, scale);
   const rowCount = Math.min(wanted, MOST_ROWS - firstRow);
   if (wanted > rowCount) {
     place.at("numRows").report(`The rows would run past ${MOST_ROWS}. Start earlier, or ask for fewer.`);
@@ -84,6 +86,8 @@ export function declareTable(
     firstRow,
     rowCount,
     members,
+    place: place.underColumn(path),
+    iceberg: keys.iceberg,
     firstPosition: BigInt(firstRow),
     positionCount: BigInt(firstRow + rowCount),
     defaultNullRatio: keys.defaultNullRatio ?? DEFAULT_NULL_RATIO,
