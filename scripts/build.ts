@@ -1,7 +1,9 @@
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { Script } from "node:vm";
 import { type BuildOptions, build } from "esbuild";
 import { buildKafkaClient, kafkaClientApart } from "./build-kafka-client.ts";
 import { buildKernels } from "./build-kernels.ts";
+import { cachePathOf } from "./code-cache.ts";
 
 const BUNDLE: BuildOptions = {
   outdir: "dist",
@@ -36,6 +38,22 @@ const COMMON_JS: BuildOptions = {
   supported: { "dynamic-import": false },
   define: { "import.meta.url": "__filename" },
 };
-await build({ ...COMMON_JS, entryPoints: { cli: "src/cli/main.ts", worker: "src/jobs/worker.ts" } });
+for (const [name, entry] of Object.entries({ cli: "src/cli/main.ts", worker: "src/jobs/worker.ts" })) {
+  await build({
+    ...COMMON_JS,
+    entryPoints: { [`${name}.bundle`]: entry },
+    banner: { js: "(function (require, __filename) {" },
+    footer: { js: "})" },
+  });
+  const filename = `dist/${name}.bundle.cjs`;
+  const script = new Script(readFileSync(filename, "utf8"), { filename });
+  writeFileSync(cachePathOf(filename), script.createCachedData());
+  await build({
+    ...COMMON_JS,
+    entryPoints: { [name]: "scripts/launcher.ts" },
+    define: { BUNDLE_NAME: JSON.stringify(`${name}.bundle.cjs`) },
+    banner: { js: "#!/usr/bin/env node" },
+  });
+}
 await buildKafkaClient(COMMON_JS);
 chmodSync("dist/cli.cjs", 0o755);
