@@ -15,6 +15,8 @@ export interface ResolveOptions {
   nameMapping?: MappedField[];
   /** Values for top-level columns that the file lacks, such as a folder's partition values. */
   constants?: Map<string, Literal>;
+  /** Iceberg's identity partition values, for the fields at any depth whose ids the file lacks. */
+  identities?: Map<number, Literal>;
 }
 
 /** Where a wanted field's values come from. `index` is the stored field's place among its projected siblings. */
@@ -34,6 +36,10 @@ export interface Resolution {
 
 function mappedField(mapping: MappedField[] | undefined, name: string): MappedField | undefined {
   return mapping?.find((mapped) => mapped.names.includes(name));
+}
+
+function optionsInside({ nameMapping, identities }: ResolveOptions, name: string): ResolveOptions {
+  return { nameMapping: nameMapping && (mappedField(nameMapping, name)?.fields ?? []), identities };
 }
 
 /** Finds a wanted field by its id, which the file or else the mapping gives, or by name where either has none. */
@@ -91,11 +97,11 @@ function firstLeafOf(field: Field): Field {
 function resolveNested(
   stored: NestedType,
   path: Field[],
-  mapping?: MappedField[],
+  options: ResolveOptions,
 ): { type: NestedType; children: ResolvedField[] } {
   const wanted = childrenOf(path.at(-1)!.type);
   if (stored.kind === "struct") {
-    const { projection, columns } = resolveSiblings(stored.fields, wanted, path, { nameMapping: mapping });
+    const { projection, columns } = resolveSiblings(stored.fields, wanted, path, options);
     const fields = projection.length > 0 ? projection : stored.fields.slice(0, 1).map(firstLeafOf);
     return { type: { kind: "struct", fields }, children: columns };
   }
@@ -108,12 +114,7 @@ function resolveNested(
         `Column ${pathName(childPath)}: the file gives it the field id ${child.id}, not ${wanted[index]!.id}.`,
       );
     }
-    return resolveField(
-      child,
-      index,
-      childPath,
-      mapping && (mappedField(mapping, roles[index]!)?.fields ?? []),
-    );
+    return resolveField(child, index, childPath, optionsInside(options, roles[index]!));
   });
   const [first, second] = children.map((child, index) =>
     child.kind === "constant" ? storedChildren[index]! : child.stored,
@@ -131,7 +132,7 @@ function resolveField(
   stored: Field,
   index: number,
   path: Field[],
-  childMapping?: MappedField[],
+  childOptions: ResolveOptions,
 ): ResolvedField {
   const field = path.at(-1)!;
   if (stored.type.kind === "null" && field.type.kind !== "null" && field.nullable)
@@ -141,7 +142,7 @@ function resolveField(
     if (promotion) return { field, kind: "leaf", stored, index, promotion };
   }
   if (!isNested(stored.type) || stored.type.kind !== field.type.kind) throw mismatch(path, stored.type);
-  const { type, children } = resolveNested(stored.type, path, childMapping);
+  const { type, children } = resolveNested(stored.type, path, childOptions);
   return { field, kind: "nested", stored: { ...stored, type }, index, children };
 }
 
@@ -149,25 +150,24 @@ function resolveSiblings(
   stored: Field[],
   wanted: Field[],
   parents: Field[],
-  { nameMapping, constants }: ResolveOptions,
+  options: ResolveOptions,
 ): Resolution {
+  const { nameMapping, constants, identities } = options;
   const match = createMatcher(stored, nameMapping, parents);
   const places = new Map(stored.map((field, place) => [field, place]));
   const columns = wanted.map((field): ResolvedField => {
     const path = [...parents, field];
     const found = match(field);
+    const identity = field.id === undefined ? undefined : identities?.get(field.id);
+    if (identity !== undefined && found?.id === undefined)
+      return { field, kind: "constant", value: identity };
     if (!found)
       return {
         field,
         kind: "constant",
         value: constants?.has(field.name) ? constants.get(field.name)! : absentValue(path),
       };
-    return resolveField(
-      found,
-      places.get(found)!,
-      path,
-      nameMapping && (mappedField(nameMapping, found.name)?.fields ?? []),
-    );
+    return resolveField(found, places.get(found)!, path, optionsInside(options, found.name));
   });
   // So far `index` counts the file's fields; from here on, only those that are read.
   const read = columns

@@ -1,0 +1,50 @@
+import { LakeproofError } from "../../schema/error.ts";
+import { openStorage } from "../../storage/open.ts";
+import { STANDARD_INPUT } from "../../storage/spool.ts";
+import { isMetadataName, METADATA_FOLDER, VERSION_HINT } from "../catalog/names.ts";
+import type { TableOptions } from "./options.ts";
+
+// Every read passes through here, so this file loads nothing else of Iceberg's.
+
+const MANIFEST_LIST = /(^|\/)snap-[^/]*\.avro$/;
+
+/** A manifest list alone is what a first commit leaves if it fails. Its data files are no table's rows. */
+function marksTable(path: string): boolean {
+  return isMetadataName(path) || MANIFEST_LIST.test(path);
+}
+
+async function holdsTable(place: string): Promise<boolean> {
+  if (place === STANDARD_INPUT) return false;
+  const storage = await openStorage(place);
+  const root = await storage.stat("");
+  if (!root?.isFolder) return root !== undefined && isMetadataName(place);
+  if (!(await storage.stat(METADATA_FOLDER))?.isFolder) return false;
+  if (await storage.stat(VERSION_HINT)) return true;
+  return (await storage.list(METADATA_FOLDER)).some(({ path }) => marksTable(path));
+}
+
+/** Whether a place is a table's folder, its metadata file or its name in a catalog. */
+export async function isIcebergTable(place: string, options: TableOptions): Promise<boolean> {
+  if (options.catalog !== undefined) return true;
+  if (options.warehouse !== undefined) {
+    throw new LakeproofError("--warehouse belongs to a catalog. Give --catalog too, or leave it out.");
+  }
+  if (await holdsTable(place)) return true;
+  if (options.snapshot === undefined) return false;
+  throw new LakeproofError(
+    `--snapshot is for Iceberg tables, and there is none at ${place}. Check the path.`,
+  );
+}
+
+/** A table's files hold deleted rows and those of old snapshots, so a folder with a table below it is not read. */
+export function refuseTablesAmong(files: { name: string; folders: string[] }[]): void {
+  const marked = files.find(({ name, folders }) => folders.at(-1) === METADATA_FOLDER && marksTable(name));
+  if (!marked) return;
+  const table = marked.name.slice(
+    0,
+    marked.name.lastIndexOf(METADATA_FOLDER, marked.name.lastIndexOf("/")) - 1,
+  );
+  throw new LakeproofError(
+    `${table} is an Iceberg table, which is not read as plain files. Give that folder.`,
+  );
+}
