@@ -10,6 +10,7 @@ export {
   type InspectOptions,
   inspect,
   type PartDescription,
+  type SnapshotDescription,
 } from "./jobs/inspect/inspect.ts";
 export { type Delivery, DeliveryError, type KafkaOptions } from "./jobs/kafka/options.ts";
 export { batches, rows } from "./jobs/library/iterate.ts";
@@ -31,6 +32,7 @@ export type {
   ScanJobOptions,
   ScanOptions,
   ScanProgress,
+  TableOptions,
 } from "./jobs/scan/options.ts";
 export { LakeproofError } from "./schema/error.ts";
 export type { DataType, Field } from "./schema/types.ts";

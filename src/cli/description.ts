@@ -4,6 +4,7 @@ import type {
   FieldDescription,
   FileDescription,
   PartDescription,
+  SnapshotDescription,
 } from "../jobs/inspect/inspect.ts";
 import { countOf, formatBytes, formatCount } from "./units.ts";
 
@@ -34,6 +35,16 @@ const FIELD_COLUMNS: Column<FieldDescription>[] = [
   { name: "field", cell: ({ name }) => name },
   { name: "type", cell: ({ type, fields }) => (fields ? type.slice(0, type.indexOf("<")) : type) },
   { name: "nulls", cell: ({ nullable }) => (nullable ? "optional" : "required") },
+  { name: "default", cell: ({ initialDefault }) => ifStated(initialDefault, shorten) },
+];
+
+const SNAPSHOT_COLUMNS: Column<SnapshotDescription>[] = [
+  { name: "snapshot", cell: ({ id }) => id },
+  { name: "committed", cell: ({ committedAt }) => committedAt },
+  { name: "operation", cell: ({ summary }) => summary.operation },
+  { name: "added rows", isNumber: true, cell: ({ summary }) => summary["added-records"] },
+  { name: "schema", isNumber: true, cell: ({ schemaId }) => ifStated(schemaId, String) },
+  { name: "refs", cell: ({ refs }) => refs.join(",") || undefined },
 ];
 
 const CHUNK_COLUMNS: Column<ColumnDescription>[] = [
@@ -65,10 +76,26 @@ function amountOf({ rowCount, byteLength }: PartDescription): string {
     : `${countOf(rowCount, "row")}, ${formatBytes(byteLength)}`;
 }
 
+function titleOf(part: PartDescription): string {
+  const partition = Object.entries(part.partition ?? {}).map(
+    ([name, value]) => `${name}=${shorten(String(value))}`,
+  );
+  const notes = [amountOf(part), ...partition, part.hasDeletes && "has deletes", part.path];
+  return harmless(notes.filter(Boolean).join(", "));
+}
+
+function formatSnapshots({ snapshots = [] }: FileDescription, showsAll: boolean): string[] {
+  if (snapshots.length === 0) return [];
+  const listed = showsAll ? snapshots : snapshots.slice(-MOST_LISTED_PARTS);
+  const more =
+    listed.length < snapshots.length ? `--parts shows all ${countOf(snapshots.length, "snapshot")}.\n` : "";
+  return [tableOf(SNAPSHOT_COLUMNS, listed) + more];
+}
+
 function formatParts({ parts, partName }: FileDescription, showsAll: boolean): string[] {
   const listed = showsAll ? parts : parts.slice(0, MOST_LISTED_PARTS);
   const lines = listed.map((part, index) => {
-    const title = `${partName} ${index}: ${amountOf(part)}\n`;
+    const title = `${partName} ${index}: ${titleOf(part)}\n`;
     return part.columns?.length && (showsAll || index === 0)
       ? `${title}${tableOf(CHUNK_COLUMNS, part.columns)}\n`
       : title;
@@ -86,6 +113,7 @@ export function formatDescription(file: FileDescription, showsAll: boolean): str
   const sections = [
     `${heading.map(harmless).join("\n")}\n`,
     tableOf(FIELD_COLUMNS, indented(file.fields)),
+    ...formatSnapshots(file, showsAll),
     formatParts(file, showsAll).join(""),
   ];
   return `${sections.join("\n").trimEnd()}\n`;

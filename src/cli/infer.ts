@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { STANDARD_OUTPUT } from "../jobs/generate/options.ts";
 import { type InferOptions, infer } from "../jobs/infer/infer.ts";
 import { DIALECTS, type Dialect } from "../spec/infer/sql/dialects.ts";
-import { addInputFlags } from "./read-flags.ts";
+import { addInputFlags, addTableFlags } from "./read-flags.ts";
 import { countOf } from "./units.ts";
 
 const EXAMPLES = `
@@ -10,7 +10,7 @@ const EXAMPLES = `
 
 Examples:
   lakeproof infer events.parquet -o events.json     then: lakeproof -c events.json
-  lakeproof infer warehouse/orders/                 a folder, with its partition columns
+  lakeproof infer warehouse/orders/                 a folder with its partitions, or an Iceberg table
   lakeproof infer user.avsc                         an Avro schema
   lakeproof infer orders.sql --dialect hive         CREATE TABLE
   pg_dump --schema-only shop | lakeproof infer -    every table, with its foreign keys`;
@@ -40,11 +40,11 @@ export function addInferCommand(program: Command, signal: AbortSignal): Command 
   const command = program
     .command("infer")
     .description("write a spec with the schema of a data file, an Avro schema or SQL's CREATE TABLE")
-    .argument("<source>", "a file, a folder of data files, or - for standard input")
+    .argument("<source>", "a file, a folder of data files, an Iceberg table, or - for standard input")
     .option("-o, --output <file>", "where to write the spec (default: standard output)")
     .option("--overwrite", "replace that file if it is there")
     .option("--dialect <name>", `${DIALECTS.join(", ")} (default: told from the syntax)`, parseDialect);
-  return addInputFlags(command)
+  return addInputFlags(addTableFlags(command))
     .addHelpText("after", EXAMPLES)
     .action((source: string, flags: InferOptions) => run(source, flags, signal));
 }

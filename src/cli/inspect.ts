@@ -1,7 +1,13 @@
 import { type Command, Option } from "commander";
 import type { InspectOptions } from "../jobs/inspect/inspect.ts";
 import { standardOutput } from "../jobs/sink/destination.ts";
-import { addInputFlags } from "./read-flags.ts";
+import { addInputFlags, addTableFlags } from "./read-flags.ts";
+
+const EXAMPLES = `
+Examples:
+  lakeproof inspect events.parquet --parts
+  lakeproof inspect warehouse/orders          an Iceberg table, with its snapshots and data files
+  lakeproof inspect sales.orders --catalog https://catalog.example.com --json`;
 
 type Flags = InspectOptions & { json?: boolean; parts?: boolean };
 
@@ -27,10 +33,12 @@ export function addInspectCommand(program: Command, signal: AbortSignal): void {
   const command = program
     .command("inspect")
     .description("show a file's schema, row groups or stripes, encodings, sizes and statistics")
-    .argument("<path>", "a file, a folder, or - for standard input")
+    .argument("<path>", "a file, a folder, an Iceberg table, or - for standard input")
     .addOption(
-      new Option("--parts", "show every row group or stripe, and not only the first").conflicts("json"),
+      new Option("--parts", "show every row group, stripe, data file and snapshot").conflicts("json"),
     )
     .option("--json", "print everything, as one line of JSON for each file");
-  addInputFlags(command).action((path: string, flags: Flags) => run(path, flags, signal));
+  addInputFlags(addTableFlags(command))
+    .addHelpText("after", EXAMPLES)
+    .action((path: string, flags: Flags) => run(path, flags, signal));
 }

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { INPUT_FORMATS } from "../jobs/scan/options.ts";
+import { addCatalogFlags } from "./catalog-flags.ts";
 import { parseCount, parseNames } from "./values.ts";
 
 function parseDelimiter(text: string): string {
@@ -28,6 +29,12 @@ export function addInputFlags(command: Command): Command {
     .option("--null-text <text>", "what stands for null in CSV input");
 }
 
+/** The flags of `TableOptions`. */
+export function addTableFlags(command: Command): Command {
+  command.option("--snapshot <id>", "a snapshot, branch or tag of an Iceberg table (default: the current)");
+  return addCatalogFlags(command, "in which the table to read is named NAMESPACE.TABLE");
+}
+
 /** The flags of `ScanJobOptions`. */
 export function addScanFlags(command: Command): Command {
   command
@@ -40,7 +47,7 @@ export function addScanFlags(command: Command): Command {
     .option("--limit <rows>", "at most so many rows", parseCount)
     .option("--schema <file>", "read under this Iceberg schema, as JSON")
     .option("--name-mapping <file>", "an Iceberg name mapping, for files without field ids");
-  return addInputFlags(command).option(
+  return addInputFlags(addTableFlags(command)).option(
     "--threads <n>",
     "threads to use (default: one for each core)",
     parseCount,

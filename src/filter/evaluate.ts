@@ -1,6 +1,6 @@
 import type { Address } from "../batch/arena.ts";
 import { bytesOfLiteral } from "../batch/literals.ts";
-import { flatten, type Selection, selectionOf } from "../batch/select.ts";
+import { flatten } from "../batch/select.ts";
 import {
   ALL_VALID,
   type Batch,
@@ -111,16 +111,16 @@ function compile(workspace: Workspace, filter: Filter, fields: Field[]): Test {
   };
 }
 
-/** Gives the rows of a batch of `fields` that pass. */
-export function createSelector(
+/** Gives a byte for each row of a batch of `fields`: 1 where it passes. */
+export function createRowTest(
   workspace: Workspace,
   filter: Filter,
   fields: Field[],
-): (batch: Batch) => Selection {
+): (batch: Batch) => Address {
   const test = compile(workspace, filter, fields);
   return (batch) => {
     const verdicts = workspace.scratch.allocate(batch.rowCount);
     test(batch, verdicts);
-    return selectionOf(workspace, verdicts, batch.rowCount);
+    return verdicts;
   };
 }

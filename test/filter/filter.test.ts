@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { literalsOf } from "../../src/batch/literals.ts";
 import { createResolver } from "../../src/batch/resolve.ts";
-import { take } from "../../src/batch/select.ts";
+import { selectionOf, take } from "../../src/batch/select.ts";
 import { Workspace } from "../../src/batch/workspace.ts";
-import { createSelector } from "../../src/filter/evaluate.ts";
+import { createRowTest } from "../../src/filter/evaluate.ts";
 import { parseFilter } from "../../src/filter/parse.ts";
 import { mayMatch } from "../../src/filter/prune.ts";
 import { openReader } from "../../src/formats/parquet/reader.ts";
@@ -51,10 +51,7 @@ await duckdb.run("create table t as select *, 7 as added from read_parquet($path
 
 async function scan(text) {
   const filter = parseFilter(text, fields);
-  const [resolve, select] = [
-    createResolver(workspace, resolution),
-    createSelector(workspace, filter, fields),
-  ];
+  const [resolve, test] = [createResolver(workspace, resolution), createRowTest(workspace, filter, fields)];
   const kept = [...reader.splits.keys()].filter((split) =>
     mayMatch(filter, resolution, reader.splits[split]),
   );
@@ -62,7 +59,13 @@ async function scan(text) {
   for (const split of kept) {
     for await (const stored of reader.read(split, resolution.projection)) {
       const batch = resolve(stored);
-      ids.push(...literalsOf(workspace, fields[0].type, take(workspace, batch.columns[0], select(batch))));
+      ids.push(
+        ...literalsOf(
+          workspace,
+          fields[0].type,
+          take(workspace, batch.columns[0], selectionOf(workspace, test(batch), batch.rowCount)),
+        ),
+      );
     }
   }
   return { ids, splitCount: kept.length };

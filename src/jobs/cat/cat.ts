@@ -3,7 +3,7 @@ import type { Spec } from "../../spec/load.ts";
 import { threadCount } from "../options.ts";
 import { WorkerPool } from "../pool/pool.ts";
 import { withScan } from "../scan/open-scan.ts";
-import type { InputOptions, ScanJobOptions } from "../scan/options.ts";
+import type { InputOptions, ScanJobOptions, TableOptions } from "../scan/options.ts";
 import type { ScanPlan } from "../scan/scan.ts";
 
 export type Layout = "table" | "jsonl" | "none";
@@ -16,7 +16,7 @@ export interface CatOptions extends ScanJobOptions {
 }
 
 export interface CatSpecOptions
-  extends Omit<CatOptions, keyof InputOptions | "schema" | "nameMapping">,
+  extends Omit<CatOptions, keyof InputOptions | keyof TableOptions | "schema" | "nameMapping">,
     Omit<Overrides, "format" | "compression"> {
   /** Which table, where the spec has several. */
   table?: string;
@@ -31,7 +31,7 @@ async function print(pool: WorkerPool, plan: ScanPlan, options: CatOptions): Pro
   return { rowCount: await printRows(pool, plan, options) };
 }
 
-/** Prints the rows of a file, a folder or `-` for standard input, in order. */
+/** Prints the rows of a file, a folder, an Iceberg table or `-` for standard input, in order. */
 export function cat(place: string, options: CatOptions = {}): Promise<CatResult> {
   return withScan(place, options, ({ pool, plan }) => print(pool, plan, options));
 }

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { type StoredField, storedFieldsOf } from "../../formats/avro/read/schema.ts";
+import { fileError } from "../../formats/file-error.ts";
+import { isIcebergTable } from "../../iceberg/read/recognise.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import { childrenOf } from "../../schema/traverse.ts";
 import type { Field } from "../../schema/types.ts";
@@ -12,7 +14,6 @@ import { errorCode } from "../../storage/file-system.ts";
 import { threadCount } from "../options.ts";
 import { WorkerPool } from "../pool/pool.ts";
 import { type ListedFile, listFiles } from "../scan/list-files.ts";
-import { fileError } from "../scan/open-file.ts";
 import type { InputFormat, ScanOptions } from "../scan/options.ts";
 import { checkTextOptions, planFiles } from "../scan/plan.ts";
 import type { InferOptions, InferResult } from "./infer.ts";
@@ -85,7 +86,25 @@ function checkOptions(
   if (kind !== "data") checkTextOptions(scanOptions, source, KIND_NAMES[kind] as InputFormat);
 }
 
+function resultOf(draft: Draft, name: string): InferResult {
+  const tables = draft.tables.map((table) => ({ name: table.name, columnCount: table.columns.length }));
+  return { text: writeSpec(draft, name), tables };
+}
+
+async function inferFromTable(source: string, options: InferOptions): Promise<InferResult> {
+  checkOptions("data", source, options, {});
+  const { openScannedTable } = await import("../iceberg/scan-plan.ts");
+  const { schemas, folder, metadata } = await openScannedTable(source, options as ScanOptions);
+  const ownName =
+    options.catalog === undefined
+      ? basename(resolve(folder ?? metadata.location))
+      : source.split(".").at(-1)!;
+  const name = fileNameOf(ownName);
+  return resultOf(draftOfFields(name, schemas.columns(), source), name);
+}
+
 export async function inferSpec(source: string, options: InferOptions): Promise<InferResult> {
+  if (await isIcebergTable(source, options)) return inferFromTable(source, options);
   const { delimiter, header, nullText, signal } = options;
   const stated = statedKind(options);
   const inputFormat = stated === "data" ? (options.inputFormat as InputFormat) : undefined;
@@ -110,8 +129,7 @@ export async function inferSpec(source: string, options: InferOptions): Promise<
             kind === "avsc" ? fieldsOfSchema(first) : await fieldsOfData(files, scanOptions),
             shownName,
           );
-    const tables = draft.tables.map((table) => ({ name: table.name, columnCount: table.columns.length }));
-    return { text: writeSpec(draft, name), tables };
+    return resultOf(draft, name);
   } finally {
     release();
   }

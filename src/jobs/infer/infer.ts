@@ -7,9 +7,9 @@ import { openStorage } from "../../storage/open.ts";
 import { standardOutput } from "../../storage/standard-output.ts";
 import { writeWholeFile } from "../../storage/storage.ts";
 import { STANDARD_OUTPUT } from "../generate/options.ts";
-import type { InputFormat, InputOptions } from "../scan/options.ts";
+import type { InputFormat, InputOptions, TableOptions } from "../scan/options.ts";
 
-export interface InferOptions extends Omit<InputOptions, "inputFormat"> {
+export interface InferOptions extends Omit<InputOptions, "inputFormat">, TableOptions {
   /** By default, told from the source's name and first bytes. */
   inputFormat?: InputFormat | "sql" | "avsc";
   /** Whose meaning SQL's types have. By default, told from the syntax. */
@@ -48,7 +48,7 @@ function checkOutput(source: string, { output = STANDARD_OUTPUT, overwrite }: In
 }
 
 /**
- * A spec with the schema of a data file or folder, an Avro schema, or SQL's CREATE TABLE. `source` is a path, or `-`
+ * A spec with the schema of a data file or folder, an Iceberg table, an Avro schema, or SQL's CREATE TABLE. `source` is a path, or `-`
  * for standard input. No value is copied from the data.
  */
 export async function infer(source: string, options: InferOptions = {}): Promise<InferResult> {

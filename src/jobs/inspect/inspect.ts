@@ -1,75 +1,29 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Workspace } from "../../batch/workspace.ts";
-import type { InputFormat } from "../../formats/input-formats.ts";
 import type { ColumnDetails } from "../../formats/reader.ts";
+import { isIcebergTable } from "../../iceberg/read/recognise.ts";
 import { formatLiteral } from "../../schema/literal-format.ts";
-import { childrenOf, leavesOf } from "../../schema/traverse.ts";
-import { typeName } from "../../schema/type-syntax.ts";
-import type { DataType, Field } from "../../schema/types.ts";
+import { leavesOf } from "../../schema/traverse.ts";
+import type { DataType } from "../../schema/types.ts";
 import { listFiles } from "../scan/list-files.ts";
 import { type OpenFile, withFile } from "../scan/open-file.ts";
-import type { InputOptions, ScanJobOptions } from "../scan/options.ts";
+import type { InputFormat, InputOptions, ScanJobOptions, TableOptions } from "../scan/options.ts";
 import { checkTextOptions, textOptionsOf } from "../scan/plan.ts";
 import type { StoredFile } from "../scan/scan.ts";
+import { type ColumnDescription, describeField, type FileDescription } from "./description.ts";
 
-export interface InspectOptions extends InputOptions, Pick<ScanJobOptions, "signal" | "onProgress"> {}
+export type {
+  ColumnDescription,
+  FieldDescription,
+  FileDescription,
+  PartDescription,
+  SnapshotDescription,
+} from "./description.ts";
 
-// A description holds only what JSON holds. What the file does not state is missing.
-
-export interface FieldDescription {
-  id?: number;
-  name: string;
-  /** As a spec writes it. */
-  type: string;
-  nullable: boolean;
-  /** A struct's fields, a list's element, or a map's key and value. */
-  fields?: FieldDescription[];
-}
-
-export interface ColumnDescription {
-  path: string[];
-  /** The format's own names for the type and the encodings. */
-  storedAs?: string;
-  encodings?: string[];
-  compression?: string;
-  byteLength?: number;
-  uncompressedLength?: number;
-  nullCount?: number;
-  nanCount?: number;
-  /** As text, with every digit. */
-  min?: string;
-  max?: string;
-}
-
-export interface PartDescription {
-  rowCount?: number;
-  byteLength: number;
-  columns?: ColumnDescription[];
-}
-
-export interface FileDescription {
-  path: string;
-  format: InputFormat;
-  byteLength: number;
-  rowCount?: number;
-  /** Such as the writer, the version and the codec. */
-  properties: Record<string, string>;
-  fields: FieldDescription[];
-  /** What the format calls a part, such as "row group" or "stripe". */
-  partName: string;
-  parts: PartDescription[];
-}
-
-function describeField({ id, name, type, nullable }: Field): FieldDescription {
-  const fields = childrenOf(type).map(describeField);
-  return {
-    ...(id !== undefined && { id }),
-    name,
-    type: typeName(type),
-    nullable,
-    ...(fields.length > 0 && { fields }),
-  };
-}
+export interface InspectOptions
+  extends InputOptions,
+    TableOptions,
+    Pick<ScanJobOptions, "signal" | "onProgress"> {}
 
 function describeColumn(
   { min, max, ...column }: ColumnDetails,
@@ -105,11 +59,16 @@ async function describeFile(file: StoredFile, { reader, format }: OpenFile): Pro
   };
 }
 
-/** Describes a file, or each file of a folder in turn, from what it states about itself. */
+/** Describes a file, an Iceberg table, or each file of a folder in turn, from what it states about itself. */
 export async function* inspect(
   place: string,
   options: InspectOptions = {},
 ): AsyncGenerator<FileDescription, void> {
+  if (await isIcebergTable(place, options)) {
+    const { describeTable } = await import("./table.ts");
+    yield await describeTable(place, options);
+    return;
+  }
   const { files, release } = await listFiles(place, options);
   try {
     const workspace = new Workspace();
@@ -126,7 +85,7 @@ export async function* inspect(
         describeFile(file, open),
       );
       workspace.scratch.reset();
-      checkTextOptions(options, file.name, description.format);
+      checkTextOptions(options, file.name, description.format as InputFormat);
       progress.rowsDone += description.rowCount ?? 0;
       progress.bytesDone += file.byteLength;
       options.onProgress?.({ ...progress });

@@ -8,7 +8,7 @@ import { TASK_BYTES } from "./tasks.ts";
 export interface OpenScan {
   pool: WorkerPool;
   plan: ScanPlan;
-  /** All files at the place, those that the filter rules out too. */
+  /** The stored files of the plan, and those of a plain folder that the filter rules out. */
   listed: StoredFile[];
   close(): Promise<void>;
 }
@@ -23,7 +23,10 @@ export async function openScan(place: string, options: PlanOptions): Promise<Ope
   }
   try {
     const planner = await plannerOf(place, options);
-    if (planner) return { pool, plan: await planner.planScan(place, options, pool), listed: [], close };
+    if (planner) {
+      const plan = await planner.planScan(place, options, pool);
+      return { pool, plan, listed: plan.files.filter((file) => "path" in file), close };
+    }
     const listing = await listFiles(place, options);
     const listed = listing.files.map((file) => ({ ...file, meter: options.meter }));
     release = listing.release;

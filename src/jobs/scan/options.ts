@@ -1,6 +1,8 @@
 import type { InputFormat } from "../../formats/input-formats.ts";
+import type { TableOptions } from "../../iceberg/read/options.ts";
 
 export { INPUT_FORMATS, type InputFormat } from "../../formats/input-formats.ts";
+export type { TableOptions };
 
 /** How to understand a file. */
 export interface InputOptions {
@@ -24,7 +26,7 @@ export interface QueryOptions {
   limit?: number;
 }
 
-export interface ScanOptions extends InputOptions, QueryOptions {
+export interface ScanOptions extends InputOptions, QueryOptions, TableOptions {
   /** The path of an Iceberg schema's JSON, under which the files are read. */
   schema?: string;
   /** The path of an Iceberg name mapping's JSON, which gives ids to files that have none. */

@@ -1,3 +1,4 @@
+import { isIcebergTable } from "../../iceberg/read/recognise.ts";
 import type { Field } from "../../schema/types.ts";
 import type { WorkerPool } from "../pool/pool.ts";
 import type { ScanJobOptions } from "./options.ts";
@@ -26,7 +27,9 @@ interface PlaceKind {
 }
 
 /** The places that are more than files in a folder. The first to recognise a place plans its scan. */
-const PLACE_KINDS: PlaceKind[] = [];
+const PLACE_KINDS: PlaceKind[] = [
+  { recognises: isIcebergTable, load: () => import("../iceberg/scan-plan.ts") },
+];
 
 export async function plannerOf(place: string, options: PlanOptions): Promise<Planner | undefined> {
   for (const kind of PLACE_KINDS) if (await kind.recognises(place, options)) return kind.load();

@@ -1,6 +1,8 @@
 import type { Filter } from "../../filter/filter.ts";
 import type { InputFormat } from "../../formats/input-formats.ts";
 import type { FileReader, ReadOptions } from "../../formats/reader.ts";
+import type { EqualityDeletes, FileDeletes } from "../../iceberg/read/deletes.ts";
+import type { TableState } from "../../iceberg/read/table-state.ts";
 import type { MappedField } from "../../schema/resolve.ts";
 import type { Field, Literal } from "../../schema/types.ts";
 import type { Source } from "./sources.ts";
@@ -17,6 +19,9 @@ export interface StoredFile {
   format?: InputFormat;
   /** Columns that have one value in the whole file, by name. */
   constants?: Map<string, Literal>;
+  /** An Iceberg file's identity partition values, by field id. */
+  identities?: Map<number, Literal>;
+  deletes?: FileDeletes;
   /** One word of shared memory, to which every thread adds the bytes that it takes from the storage. */
   meter?: BigInt64Array;
 }
@@ -30,7 +35,7 @@ export type ScanFile = StoredFile | VirtualFile;
 export interface Scan {
   /** The columns of every batch. */
   fields: Field[];
-  /** `fields` in the same order, whole where the filter needs them, and then the filter's other columns. */
+  /** `fields` in the same order, whole where the filter needs them, and then other columns that it or deletes need. */
   readFields: Field[];
   filter?: Filter;
   limit?: number;
@@ -38,6 +43,8 @@ export interface Scan {
   trustsIds: boolean;
   nameMapping?: MappedField[];
   text: ReadOptions;
+  /** Those that the files' deletes refer to. */
+  equalities?: EqualityDeletes[];
 }
 
 export interface FileOutline extends Pick<FileReader, "fields" | "splits"> {
@@ -50,6 +57,8 @@ export interface ScanPlan {
   files: ScanFile[];
   /** Of a file that was opened for planning, which need not be opened again to be cut into tasks. */
   outline?: FileOutline;
+  /** Of an Iceberg table. */
+  table?: TableState;
 }
 
 export interface FilePart {

@@ -1,24 +1,37 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Arena } from "../../batch/arena.ts";
+import type { Address, Arena } from "../../batch/arena.ts";
 import { createResolver } from "../../batch/resolve.ts";
-import { type Selection, take } from "../../batch/select.ts";
-import { type Batch, sliceVector } from "../../batch/vector.ts";
+import { selectionOf, take } from "../../batch/select.ts";
+import { ALL_VALID, type Batch, intersectValidity, sliceVector } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
-import { createSelector } from "../../filter/evaluate.ts";
+import { createRowTest } from "../../filter/evaluate.ts";
 import { mayMatch } from "../../filter/prune.ts";
+import { fileError } from "../../formats/file-error.ts";
 import type { Split } from "../../formats/reader.ts";
+import type { DeleteFile, FileDeletes } from "../../iceberg/read/deletes.ts";
 import { type Resolution, resolveSchema } from "../../schema/resolve.ts";
 import type { Field } from "../../schema/types.ts";
+import type { DeleteLoader, FindLiveRows } from "../iceberg/scan-deletes.ts";
 import { narrowVectors } from "./columns.ts";
 import { withoutIds } from "./merge-schemas.ts";
-import { fileError, openFile } from "./open-file.ts";
-import type { FileOutline, FilePart, Scan, ScanFile } from "./scan.ts";
+import { openFile } from "./open-file.ts";
+import type { FileOutline, FilePart, Scan, ScanFile, StoredFile } from "./scan.ts";
 import { type OpenSource, SOURCES } from "./sources.ts";
 
 interface OpenPart extends OpenSource {
   file: ScanFile;
   resolution: Resolution;
   resolve(batch: Batch): Batch;
+  findLiveRows?: FindLiveRows;
+}
+
+function deletesOf(file: ScanFile): FileDeletes | undefined {
+  return "path" in file ? file.deletes : undefined;
+}
+
+/** A table may hold one file twice, and then other deletes apply to each. */
+function isSameFile(first: ScanFile, second: ScanFile): boolean {
+  return first.name === second.name && deletesOf(first)?.sequenceNumber === deletesOf(second)?.sequenceNumber;
 }
 
 export interface NumberedSplit extends Split {
@@ -31,10 +44,11 @@ export class Scanner {
   readonly #scan: Scan;
   readonly #checkStopped: () => void;
   readonly #wanted: Field[];
-  readonly #select: ((batch: Batch) => Selection) | undefined;
+  readonly #test: ((batch: Batch) => Address) | undefined;
   /** What lasts as long as the open file. */
   readonly #arena: Arena;
   #open: OpenPart | undefined;
+  #deleteLoader: DeleteLoader | undefined;
   #rowsLeft: number;
 
   /** `checkStopped` is called between batches, and throws to end the reading. */
@@ -44,7 +58,7 @@ export class Scanner {
     this.#scan = scan;
     this.#checkStopped = checkStopped;
     this.#wanted = trustsIds ? readFields : withoutIds(readFields);
-    this.#select = filter && createSelector(workspace, filter, readFields);
+    this.#test = filter && createRowTest(workspace, filter, readFields);
     this.#arena = workspace.createArena();
     this.#rowsLeft = limit;
   }
@@ -77,6 +91,11 @@ export class Scanner {
   }
 
   close(): void {
+    this.#closeFile();
+    this.#deleteLoader?.close();
+  }
+
+  #closeFile(): void {
     this.#open?.close();
     this.#open = undefined;
     this.#arena.reset();
@@ -85,10 +104,19 @@ export class Scanner {
   async *#decode({ file, splits }: FilePart): AsyncGenerator<Batch> {
     try {
       const open = await this.#turnTo(file);
-      for (const split of splits ?? open.reader.splits.keys()) {
-        if (!splits && !this.#mayMatch(open.resolution, open.reader.splits[split]!)) continue;
-        for await (const batch of open.reader.read(split, open.resolution.projection)) {
-          yield this.#cut(open.resolve(batch));
+      const deletes = deletesOf(file);
+      const chosen = splits && new Set(splits);
+      let firstRow = 0;
+      for (const [index, split] of open.reader.splits.entries()) {
+        if (chosen ? !chosen.has(index) : !this.#mayMatch(open.resolution, split)) {
+          firstRow += split.rowCount ?? 0;
+          continue;
+        }
+        if (deletes) open.findLiveRows ??= await this.#loadDeletes(deletes);
+        for await (const stored of open.reader.read(index, open.resolution.projection)) {
+          const batch = open.resolve(stored);
+          yield this.#cut(batch, open.findLiveRows?.(batch, firstRow));
+          firstRow += batch.rowCount;
         }
       }
     } catch (error) {
@@ -96,8 +124,31 @@ export class Scanner {
     }
   }
 
-  #resolve({ constants }: ScanFile, fields: Field[]): Resolution {
-    return resolveSchema(fields, this.#wanted, { nameMapping: this.#scan.nameMapping, constants });
+  async #loadDeletes(deletes: FileDeletes): Promise<FindLiveRows> {
+    const { DeleteLoader } = await import("../iceberg/scan-deletes.ts");
+    this.#deleteLoader ??= new DeleteLoader(this.#workspace, this.#scan, this.#readDeletes.bind(this));
+    return this.#deleteLoader.load(deletes, this.#arena);
+  }
+
+  async *#readDeletes(scan: Scan, { path, byteLength, format }: DeleteFile): AsyncGenerator<Batch> {
+    const workspace = this.#workspace;
+    const scanner = workspace.constants.divertTo(
+      this.#arena,
+      () => new Scanner(workspace, scan, this.#checkStopped),
+    );
+    try {
+      yield* scanner.read({ file: { path, name: path, byteLength, format } });
+    } finally {
+      scanner.close();
+    }
+  }
+
+  #resolve({ constants, identities }: Partial<StoredFile>, fields: Field[]): Resolution {
+    return resolveSchema(fields, this.#wanted, {
+      nameMapping: this.#scan.nameMapping,
+      constants,
+      identities,
+    });
   }
 
   #mayMatch(resolution: Resolution, split: Split): boolean {
@@ -105,14 +156,20 @@ export class Scanner {
     return !filter || mayMatch(filter, resolution, split);
   }
 
-  /** Applies the filter and the limit. */
-  #cut(batch: Batch): Batch {
+  /** Applies the deletes, the filter and the limit. */
+  #cut(batch: Batch, liveRows: Address = ALL_VALID): Batch {
     const { fields, readFields } = this.#scan;
-    const selection = this.#select?.(batch);
+    const kept = intersectValidity(
+      this.#workspace,
+      liveRows,
+      this.#test?.(batch) ?? ALL_VALID,
+      batch.rowCount,
+    );
+    const selection = kept === ALL_VALID ? undefined : selectionOf(this.#workspace, kept, batch.rowCount);
     const rowCount = Math.min(selection?.count ?? batch.rowCount, this.#rowsLeft);
     this.#rowsLeft -= rowCount;
     if (rowCount === 0) return { rowCount, columns: [] };
-    const columns = selection ? narrowVectors(batch.columns, readFields, fields) : batch.columns;
+    const columns = readFields === fields ? batch.columns : narrowVectors(batch.columns, readFields, fields);
     if (rowCount === batch.rowCount) return { rowCount, columns };
     const taken = columns.map((vector) =>
       selection
@@ -130,8 +187,8 @@ export class Scanner {
   }
 
   async #turnTo(file: ScanFile): Promise<OpenPart> {
-    if (this.#open?.file.name === file.name) return this.#open;
-    this.close();
+    if (this.#open && isSameFile(this.#open.file, file)) return this.#open;
+    this.#closeFile();
     const workspace = this.#workspace;
     const { reader, close } = await this.#openReader(file);
     try {

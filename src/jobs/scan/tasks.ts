@@ -1,4 +1,5 @@
-import type { ScanPlan, ScanTask } from "./scan.ts";
+import { deletesByPosition } from "../../iceberg/read/deletes.ts";
+import type { ScanFile, ScanPlan, ScanTask } from "./scan.ts";
 import type { Scanner } from "./scanner.ts";
 
 // Tasks are cut by the files alone, so whatever is made from one task is the same at any thread count.
@@ -13,6 +14,12 @@ export interface PlannedTask {
   task: ScanTask;
   /** How much of the input lies behind once this task is done. */
   bytesDone: number;
+}
+
+/** A split of Avro does not know how many rows come before it, and position deletes need that. */
+function staysWhole(file: ScanFile): boolean {
+  if (file.byteLength < TASK_BYTES) return true;
+  return "path" in file && file.format === "avro" && deletesByPosition(file.deletes);
 }
 
 /** Cuts files into tasks of a good size, and leaves out the splits that statistics rule out. */
@@ -35,7 +42,7 @@ export async function* planTasks(
   }
 
   for (const file of files) {
-    if (file.byteLength < TASK_BYTES) {
+    if (staysWhole(file)) {
       task.push({ file });
       bytes += file.byteLength;
     } else {
