@@ -1,4 +1,4 @@
-import type { Address, Arena, Span } from "./arena.ts";
+import { type Address, type Arena, type Span, totalLength } from "./arena.ts";
 import { flatten } from "./select.ts";
 import {
   ALL_VALID,
@@ -15,7 +15,7 @@ import {
 import type { Workspace } from "./workspace.ts";
 
 function appendSpans(workspace: Workspace, spans: Span[], arena: Arena): Address {
-  const target = arena.allocate(spans.reduce((sum, span) => sum + span.length, 0));
+  const target = arena.allocate(totalLength(spans));
   let cursor = target;
   for (const { address, length } of spans) {
     workspace.bytes.copyWithin(cursor, address, address + length);
@@ -61,7 +61,7 @@ export function appendVectors(
   options = { keepsDictionaries: true },
 ): Vector {
   const first = vectors[0]!;
-  const length = vectors.reduce((sum, vector) => sum + vector.length, 0);
+  const length = totalLength(vectors);
   const slots = { length, validity: appendValidity(workspace, vectors, arena) };
   if (first.kind === "struct") {
     const fields = first.fields.map((_, index) => {

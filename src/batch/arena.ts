@@ -99,9 +99,15 @@ export class Arena {
   }
 
   #swap(other: Arena): void {
-    [this.#blocks, other.#blocks] = [other.#blocks, this.#blocks];
-    [this.#next, other.#next] = [other.#next, this.#next];
-    [this.#end, other.#end] = [other.#end, this.#end];
+    const blocks = this.#blocks;
+    const next = this.#next;
+    const end = this.#end;
+    this.#blocks = other.#blocks;
+    this.#next = other.#next;
+    this.#end = other.#end;
+    other.#blocks = blocks;
+    other.#next = next;
+    other.#end = end;
   }
 
   reset(): void {

@@ -1,5 +1,5 @@
 import type { Field } from "../schema/types.ts";
-import { type Batch, sliceVector, type Vector } from "./vector.ts";
+import type { Vector } from "./vector.ts";
 
 /** A column's size in memory, from which batches, pages and chunks are sized before any row is made. */
 export interface ColumnSize {
@@ -19,10 +19,6 @@ export interface TableShape {
 export interface RowSource {
   /** `count` rows of a top-level column from row `start` on, valid until the scratch arena is released. */
   read(column: number, start: number, count: number): Vector;
-}
-
-export function rowsOfBatch(batch: Batch): RowSource {
-  return { read: (column, start, count) => sliceVector(batch.columns[column]!, start, count) };
 }
 
 const WORST_CASE_FACTOR = 64;

@@ -4,8 +4,6 @@ import type { DescribedRows, LeafStatistics } from "../filter/prune.ts";
 import type { Field } from "../schema/types.ts";
 import type { InputFile } from "../storage/input-file.ts";
 
-export type { LeafStatistics };
-
 /** A part of a file that a thread reads alone: a row group, a stripe, a record batch, or a range of blocks or lines. */
 export interface Split extends DescribedRows {
   byteLength: number;

@@ -1,5 +1,5 @@
 import { vectorOfLiterals } from "../../src/batch/literals.ts";
-import { type RowSource, rowsOfBatch, type TableShape } from "../../src/batch/row-source.ts";
+import type { RowSource, TableShape } from "../../src/batch/row-source.ts";
 import { Workspace } from "../../src/batch/workspace.ts";
 import { createWriter } from "../../src/formats/orc/writer.ts";
 import { createGenerator, shapeOf } from "../../src/generate/generator.ts";
@@ -7,6 +7,7 @@ import { parseType } from "../../src/schema/type-syntax.ts";
 import type { DataType, Field, Literal } from "../../src/schema/types.ts";
 import type { OrcOptions } from "../../src/schema/writer-options.ts";
 import { loadDataset, type Spec } from "../../src/spec/load.ts";
+import { rowsOfBatch } from "../support/batch-rows.ts";
 import { expectedColumns } from "../support/expected-rows.ts";
 
 /** An ORC file that lakeproof wrote, with what it should hold. */

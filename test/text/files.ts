@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { vectorOfLiterals } from "../../src/batch/literals.ts";
-import { rowsOfBatch } from "../../src/batch/row-source.ts";
 import { Workspace } from "../../src/batch/workspace.ts";
 import { parseType } from "../../src/schema/type-syntax.ts";
+import { rowsOfBatch } from "../support/batch-rows.ts";
 import { valuesOf } from "./values.ts";
 
 const workspace = new Workspace();

@@ -1,4 +1,4 @@
-import type { Span } from "../../batch/arena.ts";
+import { type Span, totalLength } from "../../batch/arena.ts";
 import type { Batch } from "../../batch/vector.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import type { Handler, ThreadContext } from "../pool/handlers.ts";
@@ -62,7 +62,7 @@ export function handleScan<Content>(
 
   const handler: Handler<ScanTask, ScanReport<Content>> = async (task, sendEarly) => {
     const send: Send<Content> = (content, spans = []) => {
-      const byteLength = spans.reduce((sum, span) => sum + span.length, 0);
+      const byteLength = totalLength(spans);
       const parcel = parcels.pack(
         spans.map((span) => workspace.viewOf(span)),
         byteLength,

@@ -35,10 +35,7 @@ function storedLength(buffers: FileRange[]): number {
 
 function batchRowsOf(rowCount: number, arrays: StoredArray[], byteLength: number): number {
   // Bits and nulls take a byte a slot once decoded.
-  const bytes = Math.max(
-    byteLength,
-    arrays.reduce((sum, array) => sum + array.length, 1),
-  );
+  const bytes = Math.max(byteLength, totalLength(arrays), 1);
   return Math.max(1, Math.min(BATCH_ROWS, Math.floor((BATCH_BYTES * rowCount) / bytes)));
 }
 

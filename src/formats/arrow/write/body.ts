@@ -1,4 +1,4 @@
-import type { Address, Span } from "../../../batch/arena.ts";
+import { type Address, type Span, totalLength } from "../../../batch/arena.ts";
 import { clearNulls, resizeIntegers } from "../../../batch/expand.ts";
 import { flatten } from "../../../batch/select.ts";
 import {
@@ -13,7 +13,7 @@ import {
   type Vector,
 } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
-import { type Compressor, totalLength } from "../../../codecs/compressor.ts";
+import type { Compressor } from "../../../codecs/compressor.ts";
 import { LakeproofError } from "../../../schema/error.ts";
 import type { Field, PrimitiveType } from "../../../schema/types.ts";
 import { ALIGNMENT } from "../conventions.ts";

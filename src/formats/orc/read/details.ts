@@ -1,5 +1,6 @@
+import type { LeafStatistics } from "../../../filter/prune.ts";
 import { isNested } from "../../../schema/types.ts";
-import type { ColumnDetails, FileDetails, LeafStatistics } from "../../reader.ts";
+import type { ColumnDetails, FileDetails } from "../../reader.ts";
 import { COMPRESSIONS, ENCODINGS, OWN_WRITER, WRITERS } from "../enums.ts";
 import type { StripeInformation } from "../messages.ts";
 import { descendantsOf, type StoredColumn } from "./schema.ts";

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import type { LeafStatistics } from "../../../filter/prune.ts";
 import { parseDecimal, unscaled } from "../../../schema/literal-number.ts";
 import { isIntegral, rangeOf } from "../../../schema/literal-primitive.ts";
 import {
@@ -8,7 +9,6 @@ import {
   TICKS_PER_SECOND,
   type TimeUnit,
 } from "../../../schema/types.ts";
-import type { LeafStatistics } from "../../reader.ts";
 import { OWN_WRITER } from "../enums.ts";
 import type { ColumnStatistics } from "../messages.ts";
 import type { StoredColumn } from "./schema.ts";

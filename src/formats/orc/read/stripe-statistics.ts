@@ -1,5 +1,5 @@
+import type { LeafStatistics } from "../../../filter/prune.ts";
 import { isNested } from "../../../schema/types.ts";
-import type { LeafStatistics } from "../../reader.ts";
 import { type ColumnStatistics, METADATA, STRIPE_STATISTICS } from "../messages.ts";
 import { decompressMessage } from "./blocks.ts";
 import { descendantsOf, type StoredColumn } from "./schema.ts";

@@ -1,4 +1,4 @@
-import type { Arena } from "../../../batch/arena.ts";
+import { type Arena, totalLength } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { type InputFile, readRange } from "../../../storage/input-file.ts";
 import { damaged } from "../../damaged.ts";
@@ -77,7 +77,7 @@ async function loadWindows(
 }
 
 async function openWindows(open: OpenFile, arena: Arena, streams: PlacedStream[]): Promise<Window[]> {
-  const share = STRIPE_BUDGET_BYTES / streams.reduce((sum, stream) => sum + stream.length, 0);
+  const share = STRIPE_BUDGET_BYTES / totalLength(streams);
   if (share >= 1) return loadWindows(open, arena, streams);
   return streams.map((stream) => {
     const pieceBytes = Math.max(Math.ceil(stream.length * share), SMALLEST_PIECE_BYTES);

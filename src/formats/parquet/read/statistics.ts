@@ -1,10 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { literalAt, vectorOfBytes } from "../../../batch/literals.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
+import type { LeafStatistics } from "../../../filter/prune.ts";
 import { LakeproofError } from "../../../schema/error.ts";
 import { orderOf } from "../../../schema/layout.ts";
 import { isText, type Literal } from "../../../schema/types.ts";
-import type { LeafStatistics } from "../../reader.ts";
 import type { ColumnChunk, Footer } from "./footer.ts";
 import { toLogical } from "./logical.ts";
 import type { Column } from "./schema.ts";
