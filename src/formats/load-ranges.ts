@@ -1,12 +1,9 @@
 import type { Arena, Span } from "../batch/arena.ts";
 import type { Workspace } from "../batch/workspace.ts";
-import type { InputFile } from "../storage/input-file.ts";
+import type { FileRange, InputFile } from "../storage/input-file.ts";
 import { loadRange } from "./load-range.ts";
 
-export interface FileRange {
-  offset: number;
-  byteLength: number;
-}
+export type { FileRange };
 
 /** Loads ranges with one read for each run of neighbours, which may lie up to `padding` bytes apart. */
 export async function loadRanges(

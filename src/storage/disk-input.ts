@@ -3,7 +3,11 @@ import { LakeproofError } from "../schema/error.ts";
 import { checkRange, type OpenInput } from "./input-file.ts";
 
 /** Reads are synchronous: they go straight into a workspace, whose views do not outlast an `await`. */
-export function openDiskInput(path: string, location = path): OpenInput {
+export function openDiskInput(
+  path: string,
+  location = path,
+  onRead?: (byteLength: number) => void,
+): OpenInput {
   const descriptor = openSync(path, "r");
   const file = {
     location,
@@ -16,6 +20,7 @@ export function openDiskInput(path: string, location = path): OpenInput {
         if (count === 0) throw new LakeproofError("The file became shorter while it was being read.");
         done += count;
       }
+      onRead?.(view.length);
     },
     close: () => closeSync(descriptor),
   };

@@ -1,9 +1,9 @@
 import { closeSync, mkdirSync, openSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { LakeproofError } from "../schema/error.ts";
 import { attempt, errorCode, versionOf, writeAt } from "./file-system.ts";
 import { createStagingFolder, removeAbandonedStaging } from "./staging-folder.ts";
-import type { NewFile, Staging } from "./storage.ts";
+import type { NewFile, StagedFile, Staging } from "./storage.ts";
 
 function moveIntoPlace(temporary: string, location: string): void {
   try {
@@ -20,12 +20,15 @@ function moveIntoPlace(temporary: string, location: string): void {
 export class DiskStaging implements Staging {
   readonly writesAtOffsets = true;
   readonly #locate: (path: string) => string;
+  readonly #group: string | undefined;
   /** The hidden folders, by the folder that each lies in. */
   readonly #folders = new Map<string, string>();
-  readonly #files: { temporary: string; location: string }[] = [];
+  readonly #files: { path: string; temporary: string; location: string }[] = [];
+  readonly #versions = new Map<string, string>();
   readonly #openDescriptors = new Set<number>();
 
-  constructor(locate: (path: string) => string) {
+  constructor(locate: (path: string) => string, group?: string) {
+    this.#group = group;
     this.#locate = locate;
   }
 
@@ -34,7 +37,7 @@ export class DiskStaging implements Staging {
     const action = `write ${location}`;
     const temporary = attempt(action, () => join(this.#folderFor(path), String(this.#files.length)));
     const descriptor = attempt(action, () => openSync(temporary, "wx"));
-    this.#files.push({ temporary, location });
+    this.#files.push({ path, temporary, location });
     this.#openDescriptors.add(descriptor);
     return {
       descriptor,
@@ -44,9 +47,29 @@ export class DiskStaging implements Staging {
         this.#openDescriptors.delete(descriptor);
         // A network file system may report a failed write, and settle the file's time, only on closing.
         attempt(action, () => closeSync(descriptor));
-        return versionOf(attempt(action, () => statSync(temporary, { bigint: true })));
+        this.#versions.set(path, versionOf(attempt(action, () => statSync(temporary, { bigint: true }))));
       },
     };
+  }
+
+  async versions(): Promise<Map<string, string>> {
+    return this.#versions;
+  }
+
+  async handOver(): Promise<StagedFile[]> {
+    this.#folders.clear();
+    return this.#files.splice(0).map(({ path, temporary }) => ({
+      path,
+      version: this.#versions.get(path)!,
+      temporary: relative(this.#locate(""), temporary),
+    }));
+  }
+
+  adopt(files: StagedFile[]): void {
+    for (const { path, version, temporary } of files) {
+      this.#files.push({ path, temporary: this.#locate(temporary), location: this.#locate(path) });
+      this.#versions.set(path, version);
+    }
   }
 
   async publish(): Promise<void> {
@@ -68,10 +91,12 @@ export class DiskStaging implements Staging {
   #folderFor(path: string): string {
     const root = this.#locate("");
     const top = this.#locate(path.split("/")[0]!);
-    const parent = path.includes("/") && statSync(top, { throwIfNoEntry: false }) ? top : root;
+    // A group's files must be found again by whoever knows only the root.
+    const mayGoInside = this.#group === undefined && path.includes("/");
+    const parent = mayGoInside && statSync(top, { throwIfNoEntry: false }) ? top : root;
     if (!this.#folders.has(parent)) {
       if (parent !== root) removeAbandonedStaging(root);
-      this.#folders.set(parent, createStagingFolder(parent));
+      this.#folders.set(parent, createStagingFolder(parent, this.#group));
     }
     return this.#folders.get(parent)!;
   }

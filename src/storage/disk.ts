@@ -1,5 +1,6 @@
 import {
   closeSync,
+  existsSync,
   linkSync,
   lstatSync,
   openSync,
@@ -14,15 +15,19 @@ import { dirname, join, posix, resolve, sep } from "node:path";
 import { LakeproofError } from "../schema/error.ts";
 import { DiskStaging } from "./disk-staging.ts";
 import { attempt, errorCode, versionOf } from "./file-system.ts";
-import { createStagingFolder } from "./staging-folder.ts";
-import type { Entry, Staging, Storage } from "./storage.ts";
+import { createStagingFolder, removeAbandonedStaging } from "./staging-folder.ts";
+import type { Entry, Staging, Storage, Wanted } from "./storage.ts";
+import { statEach, walk } from "./walk.ts";
 
 /** A local folder. Its calls block, since a trip through the thread pool takes longer than they do. */
 export class DiskStorage implements Storage {
+  readonly isRemote = false;
   readonly #root: string;
+  readonly #signal: AbortSignal | undefined;
 
-  constructor(root: string) {
+  constructor(root: string, signal?: AbortSignal) {
     this.#root = root;
+    this.#signal = signal;
   }
 
   locate(path: string): string {
@@ -45,8 +50,13 @@ export class DiskStorage implements Storage {
       if (!own) return undefined;
       const target = own.isSymbolicLink() ? (statSync(location, options) ?? own) : own;
       // A link that has taken a file's place is a change, wherever it points.
-      return { path, isFolder: target.isDirectory(), size: Number(target.size), version: versionOf(own) };
+      const change = { version: versionOf(own), modified: Number(own.mtimeMs) };
+      return { path, isFolder: target.isDirectory(), size: Number(target.size), ...change };
     });
+  }
+
+  statAll(paths: string[]): Promise<Entry[]> {
+    return statEach(this, paths);
   }
 
   async read(path: string, offset: number, length: number): Promise<Uint8Array> {
@@ -72,8 +82,11 @@ export class DiskStorage implements Storage {
     if (!(await this.stat(folder))) return [];
     const location = this.locate(folder);
     const names = attempt(`list ${location}`, () => readdirSync(location)).sort();
-    const entries = await Promise.all(names.map((name) => this.stat(posix.join(folder, name))));
-    return entries.filter((entry) => entry !== undefined);
+    return this.statAll(names.map((name) => posix.join(folder, name)));
+  }
+
+  listBelow(folder: string, isWanted: Wanted): Promise<Entry[]> {
+    return walk(this, folder, isWanted, this.#signal);
   }
 
   async remove(path: string): Promise<void> {
@@ -89,8 +102,16 @@ export class DiskStorage implements Storage {
     }
   }
 
-  stage(): Staging {
-    return new DiskStaging((path) => this.locate(path));
+  stage(group?: string): Staging {
+    return new DiskStaging((path) => this.locate(path), group);
+  }
+
+  async clearLeftovers(published: string[], group?: string): Promise<void> {
+    const tops = published.filter((path) => path.includes("/")).map((path) => path.split("/")[0]!);
+    for (const folder of new Set(["", ...tops])) {
+      const location = this.locate(folder);
+      if (existsSync(location)) attempt(`tidy ${location}`, () => removeAbandonedStaging(location, group));
+    }
   }
 
   async createExclusive(path: string, bytes: Uint8Array): Promise<boolean> {

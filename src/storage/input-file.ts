@@ -1,5 +1,10 @@
 import { LakeproofError } from "../schema/error.ts";
 
+export interface FileRange {
+  offset: number;
+  byteLength: number;
+}
+
 /** An open file for ranged reads. A range past its end is an error. */
 export interface InputFile {
   /** The file as messages name it. */
@@ -7,6 +12,11 @@ export interface InputFile {
   size: number;
   /** Fills `target()` with the bytes from `offset` on. It is called late, since it may give a view of a workspace. */
   readInto(offset: number, target: () => Uint8Array): Promise<void>;
+  /**
+   * Announces ranges that are about to be read, side by side and each from front to back. A remote file then
+   * fetches them ahead, in few large requests. It replaces the last announcement.
+   */
+  expect?(ranges: FileRange[]): void;
 }
 
 export interface OpenInput extends InputFile {

@@ -1,27 +1,68 @@
 import { LakeproofError } from "../schema/error.ts";
+import { type Address, localPathOf, parseAddress } from "./address.ts";
 import { DiskStorage } from "./disk.ts";
 import { openDiskInput } from "./disk-input.ts";
 import type { OpenInput } from "./input-file.ts";
-import type { Storage } from "./storage.ts";
+import type { ReadRange, RemoteStorage, Storage } from "./storage.ts";
 
-const SCHEME = /^[a-z][a-z\d+.-]+:\/\//i;
-const FILE_SCHEME = /^file:(\/\/(localhost)?(?=\/)|(?=\/[^/]))(\/(?=[a-z]:\/))?/i;
+export { localPathOf } from "./address.ts";
 
-/** The local path that a place names, or undefined for an address elsewhere. As in Hadoop, `%` escapes nothing. */
-export function localPathOf(place: string): string | undefined {
-  const path = place.replace(FILE_SCHEME, "");
-  return SCHEME.test(path) ? undefined : path;
+const S3_SCHEMES = ["s3", "s3a", "s3n"];
+const HDFS_SCHEMES = ["hdfs", "webhdfs", "swebhdfs"];
+
+async function openRemote(root: Address, signal?: AbortSignal): Promise<RemoteStorage> {
+  if (S3_SCHEMES.includes(root.scheme)) return (await import("./s3/storage.ts")).openS3(root, signal);
+  if (HDFS_SCHEMES.includes(root.scheme)) return (await import("./hdfs/storage.ts")).openHdfs(root, signal);
+  throw new LakeproofError(
+    `${root.scheme}:// addresses are not supported here. Give a local path, or an s3://, hdfs://, webhdfs:// or swebhdfs:// address.`,
+  );
 }
 
-/** The storage whose root is `place`. */
-export async function openStorage(place: string): Promise<Storage> {
+/** The storage whose root is `place`. The signal ends its requests, but for those that clean up. */
+export async function openStorage(place: string, signal?: AbortSignal): Promise<Storage> {
   if (place === "") throw new LakeproofError("The path is empty. Give a folder, such as output or .");
   const path = localPathOf(place);
-  if (path !== undefined) return new DiskStorage(path);
-  throw new LakeproofError(`${SCHEME.exec(place)?.[0]} addresses are not supported. Give a local folder.`);
+  return path === undefined ? openRemote(parseAddress(place), signal) : new DiskStorage(path, signal);
+}
+
+export interface InputOptions {
+  /** From a listing. It saves a remote file a round trip. */
+  byteLength?: number;
+  /** Its one word counts the bytes that are taken from the disk or the network. */
+  meter?: BigInt64Array;
 }
 
 /** Opens a file that a storage has located. `name` is the file as messages name it. */
-export async function openInput(location: string, name: string): Promise<OpenInput> {
-  return openDiskInput(localPathOf(location) ?? location, name);
+export async function openInput(
+  location: string,
+  name: string,
+  options: InputOptions = {},
+): Promise<OpenInput> {
+  const { byteLength, meter } = options;
+  const count = (bytes: number) => void (meter && Atomics.add(meter, 0, BigInt(bytes)));
+  const path = localPathOf(location);
+  if (path !== undefined) return openDiskInput(path, name, count);
+  const { RemoteInput } = await import("./remote-input.ts");
+  const closing = new AbortController();
+  const storage = await openRemote(parseAddress(location), closing.signal);
+  const size = byteLength ?? (await storage.sizeOfRoot());
+  const readRange = storage.rangesOfRoot(size);
+  const readAndCount: ReadRange = (offset, target) =>
+    readRange(offset, target).then(() => count(target.length));
+  return new RemoteInput(name, size, readAndCount, closing);
+}
+
+/** Whether one remote place is another or lies below it, by any scheme or NameNode. */
+export async function liesWithinRemote(place: string, outer: string): Promise<boolean> {
+  const [inside, around] = [parseAddress(place), parseAddress(outer)];
+  const kinds = [S3_SCHEMES, HDFS_SCHEMES];
+  if (!kinds.some((schemes) => schemes.includes(inside.scheme) && schemes.includes(around.scheme)))
+    return false;
+  if (around.path !== "" && !`${inside.path}/`.startsWith(`${around.path}/`)) return false;
+  if (S3_SCHEMES.includes(inside.scheme)) return inside.authority === around.authority;
+  // One cluster goes by many names, but two hardly have the same path with the same time of change.
+  const versions = [inside, around].map(async (address) => {
+    return (await (await openRemote({ ...address, path: around.path })).stat(""))?.version;
+  });
+  return new Set(await Promise.all(versions)).size === 1;
 }

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { LakeproofError } from "../schema/error.ts";
+import { localPathOf } from "./address.ts";
 import { attempt, explainFailure } from "./file-system.ts";
 
 export const STANDARD_INPUT = "-";
@@ -16,6 +17,7 @@ export interface Spool {
 }
 
 function isPipe(place: string): boolean {
+  if (localPathOf(place) !== place) return false;
   const status = attempt(`read ${place}`, () => statSync(place, { throwIfNoEntry: false }));
   return status !== undefined && (status.isFIFO() || status.isSocket());
 }

@@ -1,42 +1,26 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readlinkSync, rmSync, statSync } from "node:fs";
-import { hostname } from "node:os";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { errorCode } from "./file-system.ts";
+import { isAbandoned, isOfGroup, writerName } from "./writer-name.ts";
 
-// Hadoop, Spark and PyArrow skip names that start with a dot.
-const PREFIX = ".lakeproof-staging";
-const NAME = /^\.lakeproof-staging-(?<machine>.*)-(?<processId>\d+)-\w{6}$/;
-const PROCESS_NAMESPACE = "/proc/self/ns/pid";
-const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
+/** Hadoop, Spark and PyArrow skip names that start with a dot. */
+export const STAGING_PREFIX = ".lakeproof-staging-";
+const NAME = /^\.lakeproof-staging-(?<writer>\w*-\d+)-\w{6}$/;
 
-/** Where process ids mean the same as here. Containers may share a host name and not their ids. */
-function machineName(): string {
-  const namespace = existsSync(PROCESS_NAMESPACE) ? readlinkSync(PROCESS_NAMESPACE) : "";
-  return `${hostname()}${namespace}`.replace(/\W/g, "_");
-}
-
-function isRunning(processId: number): boolean {
-  try {
-    return process.kill(processId, 0);
-  } catch (error) {
-    return errorCode(error) !== "ESRCH";
-  }
-}
-
-function isAbandoned(folder: string, machine: string, processId: number): boolean {
-  if (machine === machineName()) return !isRunning(processId);
+function lastChangeIn(folder: string): number {
   const paths = [folder, ...readdirSync(folder).map((name) => join(folder, name))];
-  return paths.every((path) => Date.now() - statSync(path).mtimeMs > ABANDONED_AFTER_MS);
+  return paths.reduce((latest, path) => Math.max(latest, statSync(path).mtimeMs), 0);
 }
 
-/** Removes what killed runs left in `parent`, and nothing of a run that is still going. */
-export function removeAbandonedStaging(parent: string): void {
+/** Removes what killed runs left and `group` left in `parent`, and nothing of a run that is still going. */
+export function removeAbandonedStaging(parent: string, group?: string): void {
   for (const name of readdirSync(parent)) {
-    const owner = NAME.exec(name)?.groups;
-    if (!owner) continue;
+    const writer = NAME.exec(name)?.groups?.writer;
+    if (!writer) continue;
     const folder = join(parent, name);
     try {
-      if (isAbandoned(folder, owner.machine!, Number(owner.processId))) rmSync(folder, { recursive: true });
+      const isOver = isOfGroup(writer, group) || isAbandoned(writer, () => lastChangeIn(folder));
+      if (isOver) rmSync(folder, { recursive: true });
     } catch (error) {
       // Another run got there first, or the folder is another user's.
       if (!["ENOENT", "EACCES", "EPERM"].includes(errorCode(error) ?? "")) throw error;
@@ -44,8 +28,8 @@ export function removeAbandonedStaging(parent: string): void {
   }
 }
 
-export function createStagingFolder(parent: string): string {
+export function createStagingFolder(parent: string, group?: string): string {
   mkdirSync(parent, { recursive: true });
   removeAbandonedStaging(parent);
-  return mkdtempSync(join(parent, `${PREFIX}-${machineName()}-${process.pid}-`));
+  return mkdtempSync(join(parent, `${STAGING_PREFIX}${writerName(group)}-`));
 }

@@ -24,5 +24,5 @@ function append(bytes: Uint8Array, signal: AbortSignal | undefined): Promise<voi
 }
 
 export function standardOutput(signal?: AbortSignal): NewFile {
-  return { location: "standard output", append: (bytes) => append(bytes, signal), close: async () => "" };
+  return { location: "standard output", append: (bytes) => append(bytes, signal), close: async () => {} };
 }

@@ -6,7 +6,13 @@ export interface Entry {
   size: number;
   /** Changes whenever the file is written or replaced. */
   version: string;
+  /** In milliseconds since 1970. */
+  modified: number;
+  /** What `Staging.versions` gave before the file was published, where that differs. Only `stat` gives it. */
+  stagedVersion?: string;
 }
+
+export type Wanted = (entry: Entry) => boolean;
 
 export interface NewFile {
   /** Where there is one, any thread may write to it with `writeAt`, in any order, until `close`. */
@@ -15,8 +21,17 @@ export interface NewFile {
   location: string;
   /** `offset` is the end of all that was written so far. Resolves once it is done with `bytes`. */
   append(bytes: Uint8Array, offset: number): Promise<void>;
-  /** Gives the version that the file will have. */
-  close(): Promise<string>;
+  /** A remote file may go on being sent. Its staging waits for that, and reports a failure. */
+  close(): Promise<void>;
+}
+
+/** A whole file that is not yet published, as plain data that another process can adopt. */
+export interface StagedFile {
+  path: string;
+  version: string;
+  /** Where it waits, or on S3 its marker, relative to the root. */
+  temporary: string;
+  upload?: { id: string; size: number; partTags: string[] };
 }
 
 /** New files, none of which shows under its name before `publish`. */
@@ -24,6 +39,12 @@ export interface Staging {
   /** Whether its files have descriptors. */
   readonly writesAtOffsets: boolean;
   create(path: string): Promise<NewFile>;
+  /** The version of each file, by path. All must be closed. On S3, versions change with `publish`. */
+  versions(): Promise<Map<string, string>>;
+  /** Leaves its files, which must be closed, for another staging to adopt. `discard` no longer drops them. */
+  handOver(): Promise<StagedFile[]>;
+  /** Takes on files that were handed over in the same root, to publish them with its own. */
+  adopt(files: StagedFile[]): void;
   /** Puts each file in place at one stroke, over whatever file had its name. All must be closed. */
   publish(): Promise<void>;
   /** Drops all that was not published. No thread may still be writing. */
@@ -31,23 +52,41 @@ export interface Staging {
 }
 
 export interface Storage {
+  /** Whether each call costs a round trip. */
+  readonly isRemote: boolean;
   /** A path as the user would write it. */
   locate(path: string): string;
   /** A path as an absolute address without secrets, as Hadoop and Iceberg's metadata spell it. `openStorage` takes it. */
   address(path: string): string;
   stat(path: string): Promise<Entry | undefined>;
+  /** Those of the paths that exist, in any order, with far fewer requests than paths where that can be done. */
+  statAll(paths: string[]): Promise<Entry[]>;
   /** Gives fewer bytes only at the end of the file. */
   read(path: string, offset: number, length: number): Promise<Uint8Array>;
   /** What lies directly in a folder, in order of name; nothing if there is no such folder. */
   list(folder: string): Promise<Entry[]>;
+  /** The wanted files at any depth, in order of path. Nothing in an unwanted folder counts. */
+  listBelow(folder: string, isWanted: Wanted): Promise<Entry[]>;
   /** Removes a file if it is there, and the folders below the root that this leaves empty. */
   remove(path: string): Promise<void>;
-  stage(): Staging;
+  /** A `group` is for files that are handed over: they outlast this process, and belong to the group. */
+  stage(group?: string): Staging;
+  /** Drops the unpublished files of killed runs, of remote runs whose work `published` has done, and of `group`. */
+  clearLeftovers(published: string[], group?: string): Promise<void>;
   /**
    * Makes a small file appear whole, unless its name is taken: then it gives false and changes nothing.
    * Of several who try at once, with different bytes, one succeeds.
    */
   createExclusive(path: string, bytes: Uint8Array): Promise<boolean>;
+}
+
+/** Fills `target` with a file's bytes from `offset` on. */
+export type ReadRange = (offset: number, target: Uint8Array) => Promise<void>;
+
+/** A storage whose root may be a file that is read over a network. */
+export interface RemoteStorage extends Storage {
+  sizeOfRoot(): Promise<number>;
+  rangesOfRoot(size: number): ReadRange;
 }
 
 export async function writeWholeFile(storage: Storage, path: string, bytes: Uint8Array): Promise<void> {

@@ -1,8 +1,8 @@
-import { basename, dirname } from "node:path";
 import { LakeproofError } from "../../schema/error.ts";
 import type { FormatName } from "../../schema/writer-options.ts";
+import { localPathOf, splitPlace } from "../../storage/address.ts";
 import { isSpecialFile, liesWithin } from "../../storage/local-paths.ts";
-import { openStorage } from "../../storage/open.ts";
+import { liesWithinRemote, openStorage } from "../../storage/open.ts";
 import { STANDARD_INPUT } from "../../storage/spool.ts";
 import { STANDARD_OUTPUT, type WrittenFile } from "../generate/options.ts";
 import { type OpenScan, withScan } from "../scan/open-scan.ts";
@@ -31,10 +31,11 @@ async function openDestination(
   if (output !== STANDARD_OUTPUT) {
     if (/[/\\]$/.test(output))
       throw new LakeproofError(`${output} names a folder. Give the name of the file to write.`);
-    if (isSpecialFile(output)) {
+    const path = localPathOf(output);
+    if (path !== undefined && isSpecialFile(path)) {
       throw new LakeproofError(`${output} is not a regular file. Give - as the output, and redirect that.`);
     }
-    return new FolderDestination(await openStorage(dirname(output)));
+    return new FolderDestination(await openStorage(splitPlace(output).folder, options.signal));
   }
   if (options.overwrite)
     throw new LakeproofError("Standard output has nothing to replace. Leave out --overwrite.");
@@ -46,9 +47,16 @@ async function openDestination(
   return standardOutputDestination(options.signal);
 }
 
-function checkApart(input: string, output: string, { listed }: OpenScan): void {
+async function liesInInput(input: string, output: string, { listed }: OpenScan): Promise<boolean> {
+  const [inputPath, outputPath] = [localPathOf(input), localPathOf(output)];
+  if (inputPath === undefined && outputPath === undefined) return liesWithinRemote(output, input);
+  if (inputPath === undefined || outputPath === undefined) return false;
+  return liesWithin(outputPath, [inputPath, ...listed.map(({ path }) => path)]);
+}
+
+async function checkApart(input: string, output: string, open: OpenScan): Promise<void> {
   if (input === STANDARD_INPUT || output === STANDARD_OUTPUT) return;
-  if (!liesWithin(output, [input, ...listed.map(({ path }) => path)])) return;
+  if (!(await liesInInput(input, output, open))) return;
   throw new LakeproofError(`${output} is the input, or lies inside it. Write elsewhere.`);
 }
 
@@ -61,12 +69,14 @@ export async function convert(
   output: string,
   options: ConvertOptions = {},
 ): Promise<WrittenFile> {
+  // An address that holds a secret is refused here, before any message repeats it.
+  splitPlace(output);
   const target = targetOf(output, options);
   const destination = await openDestination(output, target, options);
   try {
     const written = await withScan(input, options, async (open) => {
-      checkApart(input, output, open);
-      const name = basename(output);
+      await checkApart(input, output, open);
+      const { name } = splitPlace(output);
       const { overwrite = false } = options;
       const claim = { name, format: CONVERTED, layout: SINGLE_FILE, part: undefined, overwrite };
       const createFile = await destination.claim(claim, [name]);

@@ -5,7 +5,7 @@ import { LakeproofError } from "../../schema/error.ts";
 import { suggest } from "../../schema/suggest.ts";
 import { openStorage } from "../../storage/open.ts";
 import { spoolStream } from "../../storage/spool.ts";
-import type { Entry, Storage } from "../../storage/storage.ts";
+import type { Entry } from "../../storage/storage.ts";
 import type { ScanOptions } from "./options.ts";
 import type { StoredFile } from "./scan.ts";
 
@@ -34,26 +34,12 @@ function isPlaceholder({ path, size }: Entry): boolean {
   return format === undefined || isTextFormat(format);
 }
 
-async function collect(
-  storage: Storage,
-  folder: string,
-  found: Entry[],
-  signal?: AbortSignal,
-): Promise<void> {
-  signal?.throwIfAborted();
-  for (const entry of await storage.list(folder)) {
-    if (isHidden(entry)) continue;
-    if (entry.isFolder) await collect(storage, entry.path, found, signal);
-    else if (!isPlaceholder(entry)) found.push(entry);
-  }
-}
-
 async function filesAt(place: string, signal?: AbortSignal): Promise<ListedFile[]> {
-  const storage = await openStorage(place);
+  const storage = await openStorage(place, signal);
   const root = await storage.stat("");
   if (!root) throw new LakeproofError(`There is no file or folder ${place}. Check the path.`);
-  const entries = root.isFolder ? [] : [root];
-  if (root.isFolder) await collect(storage, "", entries, signal);
+  const isData = (entry: Entry) => !isHidden(entry) && (entry.isFolder || !isPlaceholder(entry));
+  const entries = root.isFolder ? await storage.listBelow("", isData) : [root];
   if (entries.length === 0) {
     throw new LakeproofError(
       `The folder ${place} holds no data files. Names that start with . or _ are skipped, so give such a file's own path.`,

@@ -25,7 +25,7 @@ export function fileError(name: string, error: unknown): LakeproofError {
 
 /** Errors do not name the file yet. */
 export async function openFile(workspace: Workspace, file: StoredFile, text: ReadOptions): Promise<OpenFile> {
-  const input = await openInput(file.path, file.name);
+  const input = await openInput(file.path, file.name, file);
   try {
     const format = file.format ?? (await recogniseFormat(input));
     return { reader: await openReader(format, workspace, input, text), format, close: input.close };

@@ -1,12 +1,17 @@
 import { LakeproofError } from "../../schema/error.ts";
 import { standardOutput } from "../../storage/standard-output.ts";
-import type { NewFile, Staging, Storage } from "../../storage/storage.ts";
-import { type Claim, type OwnedFile, Ownership, SIDECAR_FOLDER } from "./ownership.ts";
+import type { NewFile, StagedFile, Staging, Storage } from "../../storage/storage.ts";
+import { type Claim, Ownership, SIDECAR_FOLDER } from "./ownership.ts";
+import type { OwnedFile } from "./records.ts";
 
 export { ClosedPipeError, standardOutput } from "../../storage/standard-output.ts";
 
 /** Makes one of a table's files, which belongs to part `part`. */
 export type CreateFile = (path: string, part: number) => Promise<NewFile>;
+
+export interface HandedFile extends StagedFile {
+  part: number;
+}
 
 /** Where a job's files go. Whatever happens, `release` comes last, once no thread is writing. */
 export interface Destination {
@@ -40,46 +45,66 @@ export class FolderDestination implements Destination {
   readonly writesAtOffsets: boolean;
   readonly #storage: Storage;
   readonly #staging: Staging;
-  readonly #claims: { ownership: Ownership; files: OwnedFile[] }[] = [];
+  /** Each with the part that each of its files belongs to, by path. */
+  readonly #claims: { name: string; ownership: Ownership; parts: Map<string, number> }[] = [];
 
-  constructor(storage: Storage) {
+  /** With a `group`, the files are handed over and not committed. */
+  constructor(storage: Storage, group?: string) {
     this.#storage = storage;
-    this.#staging = storage.stage();
+    this.#staging = storage.stage(group);
     this.writesAtOffsets = this.#staging.writesAtOffsets;
   }
 
   async claim(claim: Claim, knownPaths: string[]): Promise<CreateFile> {
     checkName(claim.name);
     const ownership = new Ownership(this.#storage, claim);
-    await ownership.load();
-    for (const path of knownPaths) await ownership.checkFree(path);
-    const files: OwnedFile[] = [];
-    this.#claims.push({ ownership, files });
+    await ownership.load(knownPaths);
+    const parts = new Map<string, number>();
+    this.#claims.push({ name: claim.name, ownership, parts });
     return async (path, part) => {
-      await ownership.checkFree(path);
-      const file = await this.#staging.create(path);
-      async function close(): Promise<string> {
-        const version = await file.close();
-        files.push({ path, version, part });
-        return version;
-      }
-      return { ...file, close };
+      // Over a network, this waits for the commit, which checks all paths in a few requests.
+      if (!this.#storage.isRemote) await ownership.checkFree(path);
+      parts.set(path, part);
+      return this.#staging.create(path);
     };
   }
 
+  /** In place of `commit`: leaves the files staged, for another process to adopt. */
+  async handOver(): Promise<HandedFile[]> {
+    return (await this.#staging.handOver()).map((file) => {
+      const { parts } = this.#claims.find((claim) => claim.parts.has(file.path))!;
+      return { ...file, part: parts.get(file.path)! };
+    });
+  }
+
+  /** Adds files that were handed over to what `commit` publishes for a table that has been claimed. */
+  adopt(table: string, files: HandedFile[]): void {
+    const { parts } = this.#claims.find(({ name }) => name === table)!;
+    for (const { path, part } of files) parts.set(path, part);
+    this.#staging.adopt(files);
+  }
+
   async commit(): Promise<void> {
+    const staged = await this.#writtenFiles();
     // The folder may have changed during a long run.
-    for (const { ownership, files } of this.#claims) {
-      await ownership.load();
-      for (const { path } of files) await ownership.checkFree(path);
-    }
-    for (const { ownership, files } of this.#claims) await ownership.announce(files);
+    for (const { ownership, parts } of this.#claims) await ownership.load([...parts.keys()]);
+    for (const { ownership, files } of staged) await ownership.announce(files);
     await this.#staging.publish();
+    const published = await this.#writtenFiles();
     await this.#staging.discard();
-    for (const { ownership, files } of this.#claims) await ownership.settle(files);
+    for (const { ownership, files } of published) await ownership.settle(files);
+    await this.#storage.clearLeftovers(this.#claims.flatMap(({ parts }) => [...parts.keys()]));
   }
 
   release(): Promise<void> {
     return this.#staging.discard();
+  }
+
+  async #writtenFiles(): Promise<{ ownership: Ownership; files: OwnedFile[] }[]> {
+    const versions = await this.#staging.versions();
+    return this.#claims.map(({ ownership, parts }) => ({
+      ownership,
+      files: Array.from(parts, ([path, part]) => ({ path, version: versions.get(path)!, part })),
+    }));
   }
 }

@@ -1,18 +1,20 @@
-import { posix } from "node:path";
 import { LakeproofError } from "../../schema/error.ts";
-import { type Entry, type Storage, writeWholeFile } from "../../storage/storage.ts";
+import { mapConcurrently } from "../../storage/concurrency.ts";
+import type { Entry, Storage } from "../../storage/storage.ts";
+import { randomWord, writerName } from "../../storage/writer-name.ts";
+import {
+  type OwnedFile,
+  PENDING,
+  type RecordName,
+  type RunRecord,
+  readRecords,
+  writeRecord,
+} from "./records.ts";
 
 /** Hadoop, Spark and PyArrow skip names that start with a dot. */
 export const SIDECAR_FOLDER = ".lakeproof";
 const ALL_PARTS = "all";
 export const SINGLE_FILE = "file";
-
-export interface OwnedFile {
-  path: string;
-  /** The file is ours only while it has this version. */
-  version: string;
-  part: number;
-}
 
 /** What a run may replace. */
 export interface Claim {
@@ -23,102 +25,124 @@ export interface Claim {
   /** The one part that a shard writes. */
   part: number | undefined;
   overwrite: boolean;
+  /** Whether a file of the table can lie at this path. By default, its name or first folder is the table's. */
+  owns?(path: string): boolean;
 }
 
-/** Whether a record's entry is well formed and lies where this table's files do. */
-function isFileOf(name: string, file: Partial<OwnedFile> | null): file is OwnedFile {
-  const path = file?.path;
-  if (typeof path !== "string" || path !== posix.normalize(path)) return false;
+function liesWith(name: string, path: string): boolean {
   return path === name || path.startsWith(`${name}/`) || path.startsWith(`${name}.`);
 }
 
-/**
- * The files that lakeproof wrote for one table in one format. Each shard keeps a record of its own,
- * named `LAYOUT.PART`, so that shards can run at once without a lock.
- */
+function keyOf({ path, version }: Pick<Entry, "path" | "version">): string {
+  return `${version}/${path}`;
+}
+
+/** The files that lakeproof wrote for one table in one format. */
 export class Ownership {
   readonly #storage: Storage;
   readonly #claim: Claim;
   readonly #folder: string;
   readonly #record: string;
-  #records: string[] = [];
-  /** The earlier files that this run replaces, by path. */
-  #earlier = new Map<string, OwnedFile>();
+  #records: RunRecord[] = [];
+  /** The earlier files that this run replaces, with their present versions by path. */
+  #earlier = new Map<string, string>();
 
   constructor(storage: Storage, claim: Claim) {
     this.#storage = storage;
     this.#claim = claim;
     this.#folder = `${SIDECAR_FOLDER}/${claim.name}.${claim.format}`;
-    this.#record = `${this.#folder}/${claim.layout}.${claim.part ?? ALL_PARTS}`;
+    this.#record = `${this.#folder}/${claim.layout}.${claim.part ?? ALL_PARTS}.${writerName()}-${randomWord()}`;
   }
 
-  /** Reads the records as they are now. Refuses a shard that does not belong with the parts that are there. */
-  async load(): Promise<void> {
-    const { layout, part } = this.#claim;
-    const records = await this.#storage.list(this.#folder);
-    this.#records = records.map(({ path }) => path);
-    this.#earlier = new Map();
-    for (const record of records) {
-      const [itsLayout, itsPart] = posix.basename(record.path).split(".");
-      const isSibling = itsLayout === layout && itsPart !== ALL_PARTS && record.path !== this.#record;
-      if (part !== undefined && (isSibling || itsLayout === SINGLE_FILE)) continue;
-      for (const file of await this.#read(record)) {
-        const isOwnPart = part === undefined || file.part === part;
-        if ((!isOwnPart && itsLayout === layout) || !(await this.#isUnchanged(file))) continue;
-        if (part !== undefined && itsLayout !== layout) throw this.#mixingError();
-        this.#earlier.set(file.path, file);
-      }
+  /**
+   * Reads the records as they are now. Refuses a shard that does not belong with the parts that are there, and
+   * any of the paths at which something stands that this run may not replace.
+   */
+  async load(paths: string[]): Promise<void> {
+    // Another attempt may publish between the reading of the records and the look at the files.
+    for (let seen: string | undefined; ; ) {
+      const obstacle = (await this.#survey(paths)).find((entry) => !this.#mayReplace(entry));
+      if (!obstacle) return;
+      if (keyOf(obstacle) === seen) throw this.#obstacleError(obstacle);
+      seen = keyOf(obstacle);
     }
   }
 
-  /** Refuses a path at which something stands that this run may not replace. */
+  /** Refuses a path as `load` does, but reads the records again only if it seems to be taken. */
   async checkFree(path: string): Promise<void> {
     const entry = await this.#storage.stat(path);
-    if (!entry) return;
+    if (entry && !this.#mayReplace(entry)) await this.load([path]);
+  }
+
+  /** Records the new files before they show, so that a run which is killed while it publishes owns them. */
+  announce(files: OwnedFile[]): Promise<void> {
+    return writeRecord(this.#storage, `${this.#record}.${PENDING}`, files);
+  }
+
+  /** Once `files` are published, removes the earlier files that they did not replace, and the spent records. */
+  async settle(files: OwnedFile[]): Promise<void> {
+    const storage = this.#storage;
+    const current = new Set(files.map(({ path }) => path));
+    const stale = await storage.statAll([...this.#earlier.keys()].filter((path) => !current.has(path)));
+    const unchanged = stale.filter(({ path, version }) => this.#earlier.get(path) === version);
+    await mapConcurrently(unchanged, ({ path }) => storage.remove(path));
+    await writeRecord(storage, this.#record, files);
+    const { layout, part } = this.#claim;
+    const isCovered = (record: RecordName) =>
+      part === undefined || (record.layout === layout && record.part === `${part}`);
+    const spent = this.#records.filter((record) => record.isOver && isCovered(record));
+    const paths = [`${this.#record}.${PENDING}`, ...spent.map(({ entry }) => entry.path)];
+    await mapConcurrently(paths, (path) => storage.remove(path));
+  }
+
+  /** A shard has nothing to do with its siblings, nor with a single file. */
+  #concerns(record: RecordName): boolean {
+    const { layout, part } = this.#claim;
+    if (part === undefined) return true;
+    return record.layout === layout
+      ? [ALL_PARTS, `${part}`].includes(record.part)
+      : record.layout !== SINGLE_FILE;
+  }
+
+  /** Finds the earlier files, and gives what stands at `paths`. */
+  async #survey(paths: string[]): Promise<Entry[]> {
+    const { name, layout, part, owns = (path) => liesWith(name, path) } = this.#claim;
+    this.#records = await readRecords(this.#storage, this.#folder, owns, (record) => this.#concerns(record));
+    const recorded = this.#records.flatMap((record) => {
+      const isForeign = part !== undefined && record.layout !== layout;
+      const files = record.files.filter((file) => part === undefined || isForeign || file.part === part);
+      return files.map((file) => ({ ...file, isForeign }));
+    });
+    const recordedPaths = new Set(recorded.map(({ path }) => path));
+    const byKey = new Map(recorded.map((file) => [keyOf(file), file]));
+    const entries = await this.#storage.statAll([...new Set([...recordedPaths, ...paths])]);
+    this.#earlier = new Map();
+    await mapConcurrently(entries, async (entry) => {
+      if (!recordedPaths.has(entry.path)) return;
+      const file = byKey.get(keyOf(entry)) ?? byKey.get(await this.#stagedKeyOf(entry));
+      if (file?.isForeign) throw this.#mixingError();
+      if (file) this.#earlier.set(entry.path, entry.version);
+    });
+    const wanted = new Set(paths);
+    return entries.filter(({ path }) => wanted.has(path));
+  }
+
+  /** How the record of a run that never settled knows a file. */
+  async #stagedKeyOf({ path }: Entry): Promise<string> {
+    return keyOf({ path, version: (await this.#storage.stat(path))?.stagedVersion ?? "unknown" });
+  }
+
+  #mayReplace({ path, isFolder, version }: Entry): boolean {
+    return !isFolder && (this.#claim.overwrite || this.#earlier.get(path) === version);
+  }
+
+  #obstacleError({ path, isFolder }: Entry): LakeproofError {
     const location = this.#storage.locate(path);
-    if (entry.isFolder) {
-      throw new LakeproofError(`${location} is a folder. Move it, or write elsewhere.`);
-    }
-    if (this.#claim.overwrite || this.#earlier.get(path)?.version === entry.version) return;
-    throw new LakeproofError(
+    if (isFolder) return new LakeproofError(`${location} is a folder. Move it, or write elsewhere.`);
+    return new LakeproofError(
       `${location} is in the way: lakeproof did not write it, or it has changed since. ` +
         "Move it, write elsewhere, or replace it with --overwrite.",
     );
-  }
-
-  /** Records the earlier files with the new ones, so that a run which is killed while it publishes owns both. */
-  async announce(files: OwnedFile[]): Promise<void> {
-    await this.#write([...this.#earlier.values(), ...files]);
-  }
-
-  /** Once `files` are published, removes the earlier files that they did not replace. */
-  async settle(files: OwnedFile[]): Promise<void> {
-    const current = new Set(files.map(({ path }) => path));
-    for (const file of this.#earlier.values()) {
-      if (!current.has(file.path) && (await this.#isUnchanged(file))) await this.#storage.remove(file.path);
-    }
-    if (this.#earlier.size > 0) await this.#write(files);
-    if (this.#claim.part !== undefined) return;
-    for (const record of this.#records) if (record !== this.#record) await this.#storage.remove(record);
-  }
-
-  async #isUnchanged({ path, version }: OwnedFile): Promise<boolean> {
-    const entry = await this.#storage.stat(path);
-    return entry !== undefined && entry.version === version;
-  }
-
-  async #read({ path, size }: Entry): Promise<OwnedFile[]> {
-    const text = new TextDecoder().decode(await this.#storage.read(path, 0, size));
-    try {
-      return (JSON.parse(text).files as OwnedFile[]).filter((file) => isFileOf(this.#claim.name, file));
-    } catch {
-      // A damaged record proves nothing, so its files count as someone else's.
-      return [];
-    }
-  }
-
-  #write(files: OwnedFile[]): Promise<void> {
-    return writeWholeFile(this.#storage, this.#record, Buffer.from(`${JSON.stringify({ files })}\n`));
   }
 
   #mixingError(): LakeproofError {

@@ -1,0 +1,153 @@
+import { posix } from "node:path";
+import { PassingError } from "../../net/retry.ts";
+import { LakeproofError } from "../../schema/error.ts";
+import { type Address, joinPaths } from "../address.ts";
+import { mapConcurrently } from "../concurrency.ts";
+import { changedError } from "../remote.ts";
+import { leftoverTest } from "../remote-staging.ts";
+import { STAGING_PREFIX } from "../staging-folder.ts";
+import type { Entry, ReadRange, RemoteStorage, Staging, Wanted } from "../storage.ts";
+import { sortByPath, statEach, walk } from "../walk.ts";
+import { connect, unlessRefused, WebHdfs } from "./client.ts";
+import { Refusal } from "./exchange.ts";
+import { list, listPages, readInto, remove, stat } from "./operations.ts";
+import { HdfsStaging } from "./staging.ts";
+
+/** Listing this many entries takes about as long as asking for one by name. */
+const ENTRIES_PER_PATH = 20;
+
+function groupByFolder(paths: Iterable<string>): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const path of paths) {
+    const folder = joinPaths(posix.dirname(path));
+    if (!groups.has(folder)) groups.set(folder, []);
+    groups.get(folder)!.push(path);
+  }
+  return groups;
+}
+
+/** A folder in HDFS, reached over WebHDFS. */
+class HdfsStorage implements RemoteStorage {
+  readonly isRemote = true;
+  readonly #hdfs: WebHdfs;
+
+  constructor(hdfs: WebHdfs) {
+    this.#hdfs = hdfs;
+  }
+
+  locate(path: string): string {
+    return this.#hdfs.locate(path);
+  }
+
+  address(path: string): string {
+    return this.locate(path);
+  }
+
+  stat(path: string): Promise<Entry | undefined> {
+    return stat(this.#hdfs, path);
+  }
+
+  async statAll(paths: string[]): Promise<Entry[]> {
+    if (paths.length <= 1) return statEach(this, paths);
+    const groups = groupByFolder(paths);
+    // Folders that are not there, as those of a new table's partitions, are found out together.
+    const inner = [...groups.keys()].filter((folder) => folder !== "");
+    const present = groups.size > 1 ? (await this.statAll(inner)).map(({ path }) => path) : inner;
+    const folders = [...present, ...(groups.has("") ? [""] : [])];
+    return (await mapConcurrently(folders, (folder) => this.#statWithin(folder, groups.get(folder)!))).flat();
+  }
+
+  async read(path: string, offset: number, length: number): Promise<Uint8Array> {
+    const bytes = Buffer.allocUnsafeSlow(length);
+    if (length === 0) return bytes;
+    return this.#hdfs.retry(async () => {
+      const count = await readInto(this.#hdfs, path, offset, bytes);
+      if (count < length) await this.#checkEnd(path, offset + count);
+      return bytes.subarray(0, count);
+    });
+  }
+
+  async list(folder: string): Promise<Entry[]> {
+    return sortByPath(await list(this.#hdfs, folder));
+  }
+
+  listBelow(folder: string, isWanted: Wanted): Promise<Entry[]> {
+    return walk(this, folder, isWanted);
+  }
+
+  async remove(path: string): Promise<void> {
+    await remove(this.#hdfs, path);
+    try {
+      for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder)) {
+        await remove(this.#hdfs, folder);
+      }
+    } catch (error) {
+      // It holds something else, or is not ours to remove.
+      if (!(error instanceof Refusal)) throw error;
+    }
+  }
+
+  stage(group?: string): Staging {
+    return new HdfsStaging(this.#hdfs, group);
+  }
+
+  async clearLeftovers(published: string[], group?: string): Promise<void> {
+    const isLeftover = leftoverTest(published, group);
+    const leftovers: Entry[] = [];
+    for await (const { entries } of listPages(this.#hdfs, "")) {
+      leftovers.push(...entries.filter(({ path, modified }) => isLeftover(path, modified)));
+      if (entries.some(({ path }) => path > STAGING_PREFIX && !path.startsWith(STAGING_PREFIX))) break;
+    }
+    await mapConcurrently(leftovers, ({ path }) =>
+      unlessRefused(["AccessControlException"], remove(this.#hdfs, path, true)),
+    );
+  }
+
+  async createExclusive(path: string, bytes: Uint8Array): Promise<boolean> {
+    const staging = new HdfsStaging(this.#hdfs);
+    try {
+      const file = await staging.create(path);
+      await file.append(bytes, 0);
+      await file.close();
+      return await staging.publishExclusive();
+    } finally {
+      await staging.discard();
+    }
+  }
+
+  async sizeOfRoot(): Promise<number> {
+    const entry = await this.stat("");
+    if (!entry || entry.isFolder) throw new LakeproofError("There is no such file. Check the path.");
+    return entry.size;
+  }
+
+  rangesOfRoot(): ReadRange {
+    return (offset, target) =>
+      this.#hdfs.retry(async () => {
+        const count = await readInto(this.#hdfs, "", offset, target);
+        if (count < target.length) await this.#checkEnd("", offset + count);
+        if (count !== target.length) throw changedError();
+      });
+  }
+
+  /** A DataNode that fails in mid-answer just closes the connection, as it does at the end of a file. */
+  async #checkEnd(path: string, end: number): Promise<void> {
+    if (((await this.stat(path))?.size ?? 0) <= end) return;
+    throw new PassingError(`Cannot read ${this.locate(path)}: the connection was cut. Try again later.`);
+  }
+
+  async #statWithin(folder: string, paths: string[]): Promise<Entry[]> {
+    if (paths.length === 1) return statEach(this, paths);
+    const wanted = new Set(paths);
+    const found: Entry[] = [];
+    for await (const { entries, remaining } of listPages(this.#hdfs, folder)) {
+      if (remaining > paths.length * ENTRIES_PER_PATH) return statEach(this, paths);
+      found.push(...entries.filter(({ path }) => wanted.has(path)));
+    }
+    return found;
+  }
+}
+
+export async function openHdfs(root: Address, signal?: AbortSignal): Promise<RemoteStorage> {
+  return new HdfsStorage(new WebHdfs(await connect(root), root, signal));
+}

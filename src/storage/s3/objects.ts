@@ -1,0 +1,68 @@
+import type { Entry } from "../storage.ts";
+import { type Bucket, unlessStatus } from "./client.ts";
+
+/** An object's metadata holds the version that it had before its ETag was known. */
+export const STAGED_VERSION = "lakeproof-version";
+
+export function versionOf(size: number, tag = ""): string {
+  return `${size}-${tag.replaceAll('"', "")}`;
+}
+
+export function folderEntry(path: string): Entry {
+  return { path, isFolder: true, size: 0, version: "", modified: 0 };
+}
+
+function fileEntry(path: string, size = 0, tag?: string, modified?: Date): Entry {
+  return { path, isFolder: false, size, version: versionOf(size, tag), modified: modified?.getTime() ?? 0 };
+}
+
+export async function statObject(bucket: Bucket, path: string): Promise<Entry | undefined> {
+  const head = await bucket.send("use", path, (client, object, options) =>
+    unlessStatus(404, client.headObject(object, options)),
+  );
+  if (!head) return undefined;
+  const entry = fileEntry(path, head.ContentLength, head.ETag, head.LastModified);
+  return { ...entry, stagedVersion: head.Metadata?.[STAGED_VERSION] };
+}
+
+export async function removeObject(bucket: Bucket, path: string): Promise<void> {
+  await bucket.send("remove", path, (client, object, options) =>
+    unlessStatus(404, client.deleteObject(object, options)),
+  );
+}
+
+interface ListingOptions {
+  /** Gives the folders below the prefix in place of their files. */
+  isShallow?: boolean;
+  pageLength?: number;
+}
+
+/** The entries whose paths start with `prefix`, a page at a time. */
+export async function* listPages(
+  bucket: Bucket,
+  prefix: string,
+  { isShallow, pageLength }: ListingOptions = {},
+): AsyncGenerator<Entry[]> {
+  const rootPrefix = bucket.prefixOf("");
+  const pathOf = (key: string) => key.slice(rootPrefix.length).replace(/\/$/, "");
+  const query = { Prefix: rootPrefix + prefix, Delimiter: isShallow ? "/" : undefined, MaxKeys: pageLength };
+  let ContinuationToken: string | undefined;
+  do {
+    const page = await bucket.send("list", prefix, (client, { Bucket }, options) =>
+      client.listObjectsV2({ Bucket, ...query, ContinuationToken }, options),
+    );
+    const folders = (page.CommonPrefixes ?? []).map(({ Prefix = "" }) => folderEntry(pathOf(Prefix)));
+    // Consoles and Hadoop mark a folder with an empty object whose key ends in a slash.
+    const objects = (page.Contents ?? []).map(({ Key = "", Size, ETag, LastModified }) =>
+      Key.endsWith("/") ? folderEntry(pathOf(Key)) : fileEntry(pathOf(Key), Size, ETag, LastModified),
+    );
+    yield [...folders, ...objects];
+    ContinuationToken = page.NextContinuationToken;
+  } while (ContinuationToken);
+}
+
+export async function listAll(bucket: Bucket, prefix: string, options?: ListingOptions): Promise<Entry[]> {
+  const pages: Entry[][] = [];
+  for await (const page of listPages(bucket, prefix, options)) pages.push(page);
+  return pages.flat();
+}

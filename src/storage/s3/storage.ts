@@ -1,0 +1,148 @@
+import { LakeproofError } from "../../schema/error.ts";
+import type { Address } from "../address.ts";
+import { changedError, receiveInto } from "../remote.ts";
+import type { Entry, ReadRange, RemoteStorage, Staging, Wanted } from "../storage.ts";
+import { sortByPath, statEach } from "../walk.ts";
+import { randomWord } from "../writer-name.ts";
+import { Bucket, unlessStatus } from "./client.ts";
+import { clearLeftovers } from "./leftovers.ts";
+import { folderEntry, listAll, listPages, removeObject, STAGED_VERSION, statObject } from "./objects.ts";
+import { S3Staging } from "./staging.ts";
+
+const PRECONDITION_FAILED = 412;
+const RANGE_NOT_SATISFIABLE = 416;
+/** A page of a listing takes about as long as looking at this many objects, several at a time. */
+const PATHS_PER_PAGE = 50;
+
+function slashed(folder: string): string {
+  return folder && `${folder}/`;
+}
+
+/** The folders that lead to a path, the outermost first. */
+function foldersOf(path: string): string[] {
+  return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
+}
+
+function commonPrefix(paths: string[]): string {
+  const sorted = paths.toSorted();
+  const [first, last] = [[...sorted[0]!], [...sorted.at(-1)!]];
+  const length = first.findIndex((character, index) => character !== last[index]);
+  return first.slice(0, length < 0 ? undefined : length).join("");
+}
+
+/** The objects below a prefix in a bucket. A folder exists where a key runs through it. */
+class S3Storage implements RemoteStorage {
+  readonly isRemote = true;
+  readonly #bucket: Bucket;
+
+  constructor(root: Address, signal?: AbortSignal) {
+    this.#bucket = new Bucket(root, signal);
+  }
+
+  locate(path: string): string {
+    return this.#bucket.locate(path);
+  }
+
+  address(path: string): string {
+    return this.locate(path);
+  }
+
+  async stat(path: string): Promise<Entry | undefined> {
+    const isBucket = this.#bucket.keyOf(path) === "";
+    const file = isBucket ? undefined : await statObject(this.#bucket, path);
+    // Some stores answer for a folder as if it were an empty object.
+    if (file && file.size > 0) return file;
+    for await (const page of listPages(this.#bucket, slashed(path), { pageLength: 1 })) {
+      if (page.length > 0) return folderEntry(path);
+    }
+    return isBucket ? folderEntry(path) : file;
+  }
+
+  async statAll(paths: string[]): Promise<Entry[]> {
+    if (paths.length === 0) return [];
+    const wanted = new Set(paths);
+    const found = new Map<string, Entry>();
+    let pagesLeft = Math.ceil(paths.length / PATHS_PER_PAGE) + 1;
+    for await (const page of listPages(this.#bucket, commonPrefix(paths))) {
+      // The paths are few among the files of others, such as other shards.
+      if (pagesLeft-- === 0) return statEach(this, paths);
+      for (const entry of page.flatMap((file) => [...foldersOf(file.path).map(folderEntry), file])) {
+        if (wanted.has(entry.path)) found.set(entry.path, entry);
+      }
+    }
+    return [...found.values()];
+  }
+
+  read(path: string, offset: number, length: number): Promise<Uint8Array> {
+    return this.#bucket.send("read", path, async (client, object, options) => {
+      if (length === 0) return new Uint8Array();
+      const request = client.getObject(
+        { ...object, Range: `bytes=${offset}-${offset + length - 1}` },
+        options,
+      );
+      const reply = await unlessStatus(RANGE_NOT_SATISFIABLE, request);
+      return reply?.Body?.transformToByteArray() ?? new Uint8Array();
+    });
+  }
+
+  async list(folder: string): Promise<Entry[]> {
+    const entries = await listAll(this.#bucket, slashed(folder), { isShallow: true });
+    return sortByPath(entries.filter(({ path }) => path !== folder));
+  }
+
+  async listBelow(folder: string, isWanted: Wanted): Promise<Entry[]> {
+    const isReached = ({ path }: Entry) =>
+      foldersOf(path).every((outer) => outer.length <= folder.length || isWanted(folderEntry(outer)));
+    const entries = await listAll(this.#bucket, slashed(folder));
+    return sortByPath(entries.filter((entry) => !entry.isFolder && isWanted(entry) && isReached(entry)));
+  }
+
+  remove(path: string): Promise<void> {
+    return removeObject(this.#bucket, path);
+  }
+
+  stage(group?: string): Staging {
+    return new S3Staging(this.#bucket, group);
+  }
+
+  clearLeftovers(published: string[], group?: string): Promise<void> {
+    return clearLeftovers(this.#bucket, published, group);
+  }
+
+  async createExclusive(path: string, bytes: Uint8Array): Promise<boolean> {
+    const mark = randomWord();
+    const content = { Body: bytes, Metadata: { [STAGED_VERSION]: mark }, IfNoneMatch: "*" };
+    const reply = await this.#bucket.send("write", path, (client, object, options) =>
+      unlessStatus(PRECONDITION_FAILED, client.putObject({ ...object, ...content }, options)),
+    );
+    // The name may have been taken by an earlier try, whose answer was lost.
+    return reply !== undefined || (await statObject(this.#bucket, path))?.stagedVersion === mark;
+  }
+
+  async sizeOfRoot(): Promise<number> {
+    const entry = await statObject(this.#bucket, "");
+    if (!entry) throw new LakeproofError("There is no such file. Check the path.");
+    return entry.size;
+  }
+
+  rangesOfRoot(size: number): ReadRange {
+    let firstTag: string | undefined;
+    return (offset, target) =>
+      this.#bucket.send("read", "", async (client, object, options) => {
+        const Range = `bytes=${offset}-${offset + target.length - 1}`;
+        const reply = await unlessStatus(
+          RANGE_NOT_SATISFIABLE,
+          client.getObject({ ...object, Range }, options),
+        );
+        if (!reply) throw changedError();
+        const length = await receiveInto(reply.Body as AsyncIterable<Uint8Array>, target);
+        firstTag ??= reply.ETag;
+        const hasSize = reply.ContentRange?.endsWith(`/${size}`) ?? length === size;
+        if (length !== target.length || reply.ETag !== firstTag || !hasSize) throw changedError();
+      });
+  }
+}
+
+export function openS3(root: Address, signal?: AbortSignal): RemoteStorage {
+  return new S3Storage(root, signal);
+}
