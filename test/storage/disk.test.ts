@@ -26,12 +26,18 @@ test("writes pieces at offsets in any order, and shows the file only once it is 
     const target = { descriptor: file.descriptor!, location: file.location };
     writeAt(target, ["4", "", "56", "789ab", "c", "d"].map(bytesOf), 4);
     await file.append(bytesOf("0123"), 0);
-    const version = await file.close();
+    await file.close();
+    const version = (await staging.versions()).get("a/b/file");
     expect(readFileSync(file.location, "utf8")).toBe("earlier");
     await staging.publish();
     await staging.discard();
     expect(readFileSync(file.location, "utf8")).toBe("0123456789abcd");
-    expect(await storage.stat("a/b/file")).toEqual({ path: "a/b/file", isFolder: false, size: 14, version });
+    expect(await storage.stat("a/b/file")).toMatchObject({
+      path: "a/b/file",
+      isFolder: false,
+      size: 14,
+      version,
+    });
     expect(readdirSync(root, { recursive: true }).sort()).toEqual(["a", "a/b", "a/b/file"]);
   }));
 

@@ -43,11 +43,14 @@ function suffixesOfService(configuration: Configuration, name: string): string[]
   return configuration.get(`${RPC_KEY}.${name}`) ? [`.${name}`] : [];
 }
 
+function rpcName(authority: string): string {
+  const { host, port } = splitHost(authority, RPC_PORT);
+  return `${host === "localhost" ? "127.0.0.1" : host}:${port}`;
+}
+
 /** The same for the NameNode with this RPC address, if the configuration is about it. */
 function suffixesOfHost(configuration: Configuration, authority: string): string[] {
-  const wanted = JSON.stringify(splitHost(authority, RPC_PORT));
-  const isWanted = (other = "") =>
-    HOST_AND_PORT.test(other) && JSON.stringify(splitHost(other, RPC_PORT)) === wanted;
+  const isWanted = (other = "") => HOST_AND_PORT.test(other) && rpcName(other) === rpcName(authority);
   const key = configuration.keys.find((one) => one.startsWith(RPC_KEY) && isWanted(configuration.get(one)));
   if (key) return [key.slice(RPC_KEY.length)];
   return isWanted(defaultAuthority(configuration)) ? [""] : [];
@@ -56,11 +59,11 @@ function suffixesOfHost(configuration: Configuration, authority: string): string
 /** Finds the NameNodes that an address stands for. */
 export async function findCluster({ scheme, authority: given }: Address): Promise<Cluster> {
   const webProtocol = scheme === "swebhdfs" ? "https" : "http";
-  const direct = (protocol: Protocol, stated?: string) => {
-    const nameNode = webAddress(protocol, stated, given);
+  function direct(): Cluster {
+    const nameNode = webAddress(webProtocol, given, given);
     return { authority: given, nameNodes: [nameNode], names: [given, nameNode.host] };
-  };
-  if (scheme !== "hdfs" && /:\d+$/.test(given)) return direct(webProtocol, given);
+  }
+  if (scheme !== "hdfs" && /:\d+$/.test(given)) return direct();
 
   const configuration = await readConfiguration();
   const authority = given || (scheme === "hdfs" && defaultAuthority(configuration));
@@ -73,7 +76,13 @@ export async function findCluster({ scheme, authority: given }: Address): Promis
   const protocol = isSecured ? "https" : webProtocol;
   let suffixes = suffixesOfService(configuration, authority);
   if (suffixes.length === 0 && scheme === "hdfs") suffixes = suffixesOfHost(configuration, authority);
-  if (suffixes.length === 0) return direct(protocol);
+  if (suffixes.length === 0 && scheme !== "hdfs") return direct();
+  if (suffixes.length === 0) {
+    throw new LakeproofError(
+      `The Hadoop configuration in ${configurationFolder()} does not describe hdfs://${authority}, so its web port ` +
+        "is unknown. Set HADOOP_CONF_DIR, or write webhdfs://HOST:PORT/PATH with the NameNode's web port, often 9870.",
+    );
+  }
 
   const webKey = `dfs.namenode.${protocol}-address`;
   const rpcAddresses = suffixes.map((suffix) => configuration.get(RPC_KEY + suffix) ?? authority);
