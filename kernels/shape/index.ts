@@ -1,4 +1,5 @@
 export * from "./curves";
+export * from "./inverses";
 export * from "./permutation";
 export * from "./phrases";
 export * from "./pins";

@@ -3,6 +3,8 @@ import { intersectValidity } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import type { DataType } from "../schema/types.ts";
 import type { Column, Edges, Values } from "../spec/dataset.ts";
+import { asMade } from "../spec/facts.ts";
+import { evolved } from "./evolved.ts";
 import { validityPins, valuePins } from "./pins.ts";
 import type { Positions } from "./positions.ts";
 import { RandomStream } from "./random.ts";
@@ -80,6 +82,10 @@ function compileValues(
 /** A column's values with its nulls and edge values laid over them. */
 export function compileColumn(workspace: Workspace, seed: bigint, column: Column): ValueSource {
   const { streamPath, field, nullRatio, edges } = column;
+  if (column.madeAs) {
+    const made = asMade(column);
+    return evolved(workspace, compileColumn(workspace, seed, made), made.field, field);
+  }
   const source = compileValues(workspace, seed, streamPath, field.type, column.values, edges);
   if (nullRatio === 0 && !edges) return source;
 

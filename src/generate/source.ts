@@ -1,5 +1,5 @@
 import type { Address } from "../batch/arena.ts";
-import type { Vector } from "../batch/vector.ts";
+import type { FlatVector, Vector } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import type { DataType } from "../schema/types.ts";
 import type { Column, Edges, Values } from "../spec/dataset.ts";
@@ -14,12 +14,21 @@ export interface ValueSource {
   numbered?(needed: bigint): Numbering;
   /** Overrules the column's own random nulls, a byte a position, where they would hide a value that must appear. */
   placeNulls?(positions: Positions, validity: Address): void;
+  /** The position of each value, where no two positions have the same and the way back is known. */
+  positionsOf?: Inverse;
 }
+
+/**
+ * Gives a uint64 for each value, and clears its byte in `isKnown` if it has none. Integers may have any width. It
+ * reads only the part of a value that tells it from the others, so a foreign value may get a number too.
+ */
+export type Inverse = (values: FlatVector, isKnown: Address) => Address;
 
 export interface Numbering {
   count: bigint;
   /** Different indices, uint64 values below `count`, give different values. The positions decide the rest. */
   at(indices: Address, positions: Positions, validity: Address): Vector;
+  indicesOf?: Inverse;
 }
 
 export interface SourceContext {
@@ -45,7 +54,12 @@ export function numberingOf(source: ValueSource, needed: bigint): Numbering {
 /** Gives at each position what `source` gives `distance` further on. */
 export function shifted({ workspace }: SourceContext, source: ValueSource, distance: bigint): ValueSource {
   if (distance === 0n) return source;
+  const { positionsOf } = source;
   return {
+    positionsOf:
+      positionsOf &&
+      ((values, isKnown) =>
+        stepPositions(workspace, positionList(positionsOf(values, isKnown), values.length), -distance, 1n)),
     at: (positions, validity) =>
       source.at(positionList(stepPositions(workspace, positions, distance, 1n), positions.count), validity),
   };

@@ -9,9 +9,15 @@ import {
 import { UUID_FREE_BYTES } from "../../spec/distinct.ts";
 import type { Positions } from "../positions.ts";
 import type { SourceContext, ValueSource, ValuesOf } from "../source.ts";
-import { type Alphabet, numberWords, wordMaker } from "../words.ts";
+import { type Alphabet, BYTE_VALUES, digitReader, numberWords, wordMaker } from "../words.ts";
 
-const ANY_BYTE: Alphabet = { size: 256, symbolWidth: 1, spell: (symbols) => symbols };
+const EVERY_BYTE = Uint8Array.from({ length: BYTE_VALUES }, (_, byte) => byte);
+const ANY_BYTE: Alphabet = {
+  size: BYTE_VALUES,
+  symbolWidth: 1,
+  bytes: EVERY_BYTE,
+  spell: (symbols) => symbols,
+};
 const UUID_BYTES = 16;
 
 export function bytes(context: SourceContext, { length }: ValuesOf<"bytes">): ValueSource {
@@ -25,9 +31,10 @@ export function bytes(context: SourceContext, { length }: ValuesOf<"bytes">): Va
   return {
     at: (positions, validity) => shaped(validity, (present) => makeWords(positions, present)),
     numbered(needed) {
-      const { count, at } = numberWords(context, ANY_BYTE, length, needed);
+      const { count, at, indicesOf } = numberWords(context, ANY_BYTE, length, needed);
       return {
         count,
+        indicesOf,
         at: (indices, positions, validity) => shaped(validity, (present) => at(indices, positions, present)),
       };
     },
@@ -50,5 +57,12 @@ export function uuids(context: SourceContext): ValueSource {
     kernels.numberWords(indices, offsets, vector.length, 256n, UUID_FREE_BYTES, 1, vector.values);
     return vector;
   };
-  return { at, numbered: () => ({ count: 256n ** BigInt(UUID_FREE_BYTES), at: numberedAt }) };
+  return {
+    at,
+    numbered: () => ({
+      count: 256n ** BigInt(UUID_FREE_BYTES),
+      at: numberedAt,
+      indicesOf: digitReader(workspace, EVERY_BYTE, UUID_FREE_BYTES),
+    }),
+  };
 }

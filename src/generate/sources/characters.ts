@@ -17,11 +17,13 @@ function alphabetOf(workspace: Workspace, letters: string[]): Alphabet {
   const { kernels, scratch } = workspace;
   const size = letters.length;
   const widest = letters.reduce((most, letter) => Math.max(most, Buffer.byteLength(letter)), 1);
+  const bytes = widest === 1 ? Buffer.from(letters.join("")) : undefined;
   if (widest === 1 && LOOKUP_SIZE % size === 0) {
     const lookup = workspace.copyIn(Buffer.alloc(LOOKUP_SIZE, letters.join("")), workspace.constants).address;
     return {
       size,
       symbolWidth: 1,
+      bytes,
       spell(symbols, _offsets, _count, total) {
         kernels.spellByteSymbols(symbols, total, lookup);
         return symbols;
@@ -32,6 +34,7 @@ function alphabetOf(workspace: Workspace, letters: string[]): Alphabet {
   return {
     size,
     symbolWidth: 2,
+    bytes,
     spell(symbols, offsets, count, total) {
       const data = scratch.allocate(total * widest);
       if (widest === 1) kernels.spellShortAscii(symbols, total, table, data);

@@ -7,7 +7,7 @@ import { MOST_DISTINCT } from "../../spec/distinct.ts";
 import { createPicker, type Picker } from "../picker.ts";
 import { type Positions, positionList, positionRange } from "../positions.ts";
 import type { Numbering, SourceContext, ValueSource, ValuesOf } from "../source.ts";
-import { integerWidth, steppedIntegers } from "./sequence.ts";
+import { integerWidth, stepCounter, steppedIntegers } from "./sequence.ts";
 
 /** A range this small is born as a dictionary, which spares writers a hash table and text its formatting. */
 const DICTIONARY_SPAN = 4096n;
@@ -81,6 +81,7 @@ function numberRange(context: SourceContext, min: bigint, span: bigint): Numberi
   const drawInRun = drawer(context, 0n, step);
   return {
     count,
+    indicesOf: span <= 2n ** 64n ? stepCounter(context, { start: min, step }, step - 1n) : undefined,
     at(indices, positions, validity) {
       const vector = steppedIntegers(context, positionList(indices, positions.count), validity, {
         start: min,

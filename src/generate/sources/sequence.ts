@@ -1,9 +1,12 @@
 import type { Address } from "../../batch/arena.ts";
 import { allocateFixed, type FixedVector } from "../../batch/vector.ts";
-import { widthOf } from "../../schema/layout.ts";
+import { orderOf, widthOf } from "../../schema/layout.ts";
 import type { PrimitiveType } from "../../schema/types.ts";
 import { listPositions, narrow, type Positions, stepPositions } from "../positions.ts";
-import type { SourceContext, ValueSource, ValuesOf } from "../source.ts";
+import type { Inverse, SourceContext, ValueSource, ValuesOf } from "../source.ts";
+
+/** Row numbers take the other 53. */
+const WIDE_STEP_BITS = 11;
 
 export function integerWidth({ type }: SourceContext): number {
   return widthOf(type as PrimitiveType)!;
@@ -35,6 +38,28 @@ export function steppedIntegers(
   };
 }
 
+/** The inverse of `steppedIntegers`. A value may lie up to `slack` past its step. Only the low 64 bits are read. */
+export function stepCounter(
+  { workspace, type }: SourceContext,
+  { start, step }: { start: bigint; step: bigint },
+  slack = 0n,
+): Inverse {
+  const signed = orderOf(type as PrimitiveType) === "signed";
+  return (vector, isKnown) => {
+    const { values, width, length } = vector as FixedVector;
+    const out = workspace.scratch.allocate(length * 8);
+    workspace.kernels.countSteps(values, width, signed, length, start, step, slack, isKnown, out);
+    return out;
+  };
+}
+
 export function sequence(context: SourceContext, values: ValuesOf<"sequence">): ValueSource {
-  return { at: (positions, validity) => steppedIntegers(context, positions, validity, values) };
+  const { step } = values;
+  // In wider columns, larger steps could take two rows to the same low 64 bits.
+  const mostBits = integerWidth(context) > 8 ? WIDE_STEP_BITS : 64;
+  const isInvertible = step !== 0n && BigInt.asIntN(mostBits, step) === step;
+  return {
+    at: (positions, validity) => steppedIntegers(context, positions, validity, values),
+    positionsOf: isInvertible ? stepCounter(context, values) : undefined,
+  };
 }

@@ -4,14 +4,24 @@ import { distinctCount } from "../../spec/distinct.ts";
 import { entriesOf } from "../entries.ts";
 import { createPermutation } from "../permutation.ts";
 import { createPicker } from "../picker.ts";
-import { listPositions, type Positions } from "../positions.ts";
+import { listPositions, type Positions, positionList } from "../positions.ts";
 import { numberingOf, type SourceContext, shifted, type ValueSource, type ValuesOf } from "../source.ts";
 
 /** The positions below `needed`, at least, get different values. */
 function shuffled(context: SourceContext, of: Values, needed: bigint): ValueSource {
   const numbering = numberingOf(context.part("distinct", context.type, of), needed);
   const permutation = createPermutation(context.workspace, context.stream("order"), numbering.count);
-  return { at: (positions, validity) => numbering.at(permutation.apply(positions), positions, validity) };
+  const { indicesOf } = numbering;
+  return {
+    at: (positions, validity) => numbering.at(permutation.apply(positions), positions, validity),
+    positionsOf:
+      indicesOf &&
+      ((values, isKnown) => {
+        const indices = indicesOf(values, isKnown);
+        context.workspace.kernels.keepBelow(indices, values.length, numbering.count, isKnown);
+        return permutation.invert(positionList(indices, values.length));
+      }),
+  };
 }
 
 export function unique(context: SourceContext, { of, first }: ValuesOf<"unique">): ValueSource {
