@@ -41,7 +41,7 @@ function parseFile<T>(path: string, parse: (text: string) => T): T {
   }
 }
 
-async function loadStated({ schema, nameMapping }: ScanOptions): Promise<StatedSchema | undefined> {
+export async function loadStated({ schema, nameMapping }: ScanOptions): Promise<StatedSchema | undefined> {
   if (schema === undefined) {
     if (nameMapping === undefined) return undefined;
     throw new LakeproofError("--name-mapping leads to the ids of a schema. Give --schema too.");

@@ -1,0 +1,69 @@
+import { literalAt } from "../batch/literals.ts";
+import type { Vector } from "../batch/vector.ts";
+import type { Workspace } from "../batch/workspace.ts";
+import { childrenOf } from "../schema/traverse.ts";
+import { typeName } from "../schema/type-syntax.ts";
+import { type Field, isNested } from "../schema/types.ts";
+import { type Conformer, createConformer, recaster } from "./conform.ts";
+import type { DeclaredLoss } from "./losses/registry.ts";
+import { namesakeIn, parsedAs, type Value } from "./values.ts";
+
+/** A top-level column that is compared. Plain data. */
+export interface ColumnPair {
+  expected: Field;
+  found: Field;
+  /** The found column is text in which some value does not parse as the expected type. */
+  isUnparsed?: boolean;
+  accepted: DeclaredLoss[];
+}
+
+/** One thread's means to take a found column. */
+export interface FoundColumn extends Conformer {
+  valueAt(vector: Vector, slot: number): Value;
+}
+
+export function openColumn(workspace: Workspace, { expected, found, isUnparsed }: ColumnPair): FoundColumn {
+  function understand(value: Value): Value {
+    if (!isUnparsed || value.literal === null) return value;
+    const literal = parsedAs(expected.type, value.literal as string);
+    return literal === undefined ? value : { type: expected.type, literal };
+  }
+  const conformer = isUnparsed
+    ? recaster(workspace, expected.type, found.type, understand)
+    : createConformer(workspace, expected.type, found.type);
+  return {
+    ...conformer,
+    valueAt: (vector, slot) =>
+      understand({ type: found.type, literal: literalAt(workspace, found.type, vector, slot) }),
+  };
+}
+
+/** The names of the found fields that stand for no expected one. */
+export function strangersIn(found: Field[], expected: Field[]): string[] {
+  const places = new Set(expected.map(({ name }) => namesakeIn(found, name, expected)));
+  return found.filter((_, place) => !places.has(place)).map(({ name }) => name);
+}
+
+function typeNotes(expected: Field, found: Field, path: string): string[] {
+  if (!isNested(expected.type) || expected.type.kind !== found.type.kind) {
+    const [wanted, stored] = [typeName(expected.type), typeName(found.type)];
+    return wanted === stored ? [] : [`${path} is stored as ${stored}, not ${wanted}.`];
+  }
+  const [ours, theirs] = [childrenOf(expected.type), childrenOf(found.type)];
+  if (expected.type.kind !== "struct") {
+    return ours.flatMap((child, index) => typeNotes(child, theirs[index]!, `${path}.${child.name}`));
+  }
+  const inside = ours.flatMap((child) => {
+    const other = theirs[namesakeIn(theirs, child.name, ours)];
+    return other
+      ? storageNotes(child, other, `${path}.${child.name}`)
+      : [`${path} lacks the field ${child.name}.`];
+  });
+  return [...inside, ...strangersIn(theirs, ours).map((name) => `${path} has a further field, ${name}.`)];
+}
+
+/** A sentence for each way in which a field is named or typed otherwise than expected. */
+export function storageNotes(expected: Field, found: Field, path = expected.name): string[] {
+  const renamed = expected.name === found.name ? [] : [`${path} is named ${found.name}.`];
+  return [...renamed, ...typeNotes(expected, found, path)];
+}

@@ -1,0 +1,135 @@
+import { literalAt, vectorOfLiterals } from "../batch/literals.ts";
+import { elementsOf, type ListVector, type StructVector, type Vector } from "../batch/vector.ts";
+import type { Workspace } from "../batch/workspace.ts";
+import { isIntegral, rangeOf } from "../schema/literal-primitive.ts";
+import { childrenOf } from "../schema/traverse.ts";
+import { type DataType, type Field, isNested, isText, type Literal } from "../schema/types.ts";
+import { convert, isBytes, namesakeIn, pairFieldsOf, scaleOf, type Value } from "./values.ts";
+
+/** In place of a validity byte, for a value that the expected type cannot hold. Its hash equals no value's. */
+const MISFIT = 2;
+const DOUBLE: DataType = { kind: "float", bits: 64 };
+
+/** Makes found vectors hash as the same values of the expected type do. */
+export interface Conformer {
+  /** What to hash them as. */
+  type: DataType;
+  apply(found: Vector): Vector;
+}
+
+function isExactNumber({ kind }: DataType): boolean {
+  return kind === "int" || kind === "decimal";
+}
+
+/** Whether equal values of two types that are not nested have equal hashes as they are. */
+export function hashAlike(expected: DataType, found: DataType): boolean {
+  if (isExactNumber(expected) && isExactNumber(found)) return scaleOf(expected) === scaleOf(found);
+  const both = [expected, found];
+  if (both.some(({ kind }) => kind === "uuid")) return both.every(isBytes);
+  return both.every((type) => isText(type) || isBytes(type)) || expected.kind === found.kind;
+}
+
+/** The type with room for every float and any number of bytes, so that storing a literal changes nothing. */
+function roomy(type: DataType): DataType {
+  const widen = (field: Field): Field => ({ ...field, type: roomy(field.type) });
+  if (type.kind === "list") return { ...type, element: widen(type.element) };
+  if (type.kind === "map") return { ...type, key: widen(type.key), value: widen(type.value) };
+  if (type.kind === "struct") return { ...type, fields: type.fields.map(widen) };
+  if (type.kind === "float") return DOUBLE;
+  return isBytes(type) ? { kind: "binary" } : type;
+}
+
+function isInRange(type: DataType, literal: Literal): boolean {
+  if (literal === null) return true;
+  if (isIntegral(type)) {
+    const { min, max } = rangeOf(type);
+    return (literal as bigint) >= min && (literal as bigint) <= max;
+  }
+  if (!isNested(type)) return true;
+  const children = childrenOf(type);
+  const fits = (parts: Literal) =>
+    (parts as Literal[]).every((part, index) => isInRange(children[index]!.type, part));
+  if (type.kind === "struct") return fits(literal);
+  return (literal as Literal[]).every((item) => fits(type.kind === "map" ? item : [item]));
+}
+
+/** Goes value by value. `understand` may give a value another meaning first. */
+export function recaster(
+  workspace: Workspace,
+  expected: DataType,
+  found: DataType,
+  understand = (value: Value): Value => value,
+): Conformer {
+  const type = roomy(expected);
+  return {
+    type,
+    apply(vector) {
+      const literals = Array.from({ length: vector.length }, (_, slot) => {
+        const value = understand({ type: found, literal: literalAt(workspace, found, vector, slot) });
+        const literal = convert(value, expected);
+        return literal !== undefined && isInRange(expected, literal) ? literal : undefined;
+      });
+      const recast = vectorOfLiterals(
+        workspace,
+        type,
+        literals.map((literal) => literal ?? null),
+      );
+      for (const [slot, literal] of literals.entries()) {
+        if (literal === undefined) workspace.bytes[recast.validity + slot] = MISFIT;
+      }
+      return recast;
+    },
+  };
+}
+
+/** `places` tells where each expected field lies among the found ones. */
+function conformFields(workspace: Workspace, expected: Field[], found: Field[], places: number[]) {
+  const conformers = expected.map((field, index) =>
+    createConformer(workspace, field.type, found[places[index]!]!.type),
+  );
+  return {
+    fields: expected.map((field, index) => ({ ...field, type: conformers[index]!.type })),
+    apply: (vector: Vector): Vector => ({
+      ...(vector as StructVector),
+      fields: conformers.map(({ apply }, index) => apply((vector as StructVector).fields[places[index]!]!)),
+    }),
+  };
+}
+
+/** Hashing takes a list's elements from its first offset on, so a slice's offsets are made to start at 0. */
+function onElements(workspace: Workspace, apply: Conformer["apply"]): Conformer["apply"] {
+  return (vector) => {
+    const list = vector as ListVector;
+    const offsets = workspace.scratch.allocate((list.length + 1) * 4);
+    workspace.kernels.add32(list.offsets, list.length + 1, -workspace.uint32At(list.offsets, 0), offsets);
+    return { ...list, offsets, elements: apply(elementsOf(workspace, list)) };
+  };
+}
+
+function conformNested(workspace: Workspace, expected: DataType, found: DataType): Conformer | undefined {
+  if (expected.kind === "list" && found.kind === "list") {
+    const { type, apply } = createConformer(workspace, expected.element.type, found.element.type);
+    return {
+      type: { ...expected, element: { ...expected.element, type } },
+      apply: onElements(workspace, apply),
+    };
+  }
+  if (expected.kind === "struct" && found.kind === "struct") {
+    const places = expected.fields.map(({ name }) => namesakeIn(found.fields, name, expected.fields));
+    if (places.includes(-1)) return undefined;
+    const { fields, apply } = conformFields(workspace, expected.fields, found.fields, places);
+    return { type: { kind: "struct", fields }, apply };
+  }
+  const pair = expected.kind === "map" ? pairFieldsOf(found) : undefined;
+  if (!pair) return undefined;
+  const { fields, apply } = conformFields(workspace, childrenOf(expected), pair, [0, 1]);
+  return { type: { kind: "map", key: fields[0]!, value: fields[1]! }, apply: onElements(workspace, apply) };
+}
+
+export function createConformer(workspace: Workspace, expected: DataType, found: DataType): Conformer {
+  if (isNested(expected))
+    return conformNested(workspace, expected, found) ?? recaster(workspace, expected, found);
+  return hashAlike(expected, found)
+    ? { type: found, apply: (vector) => vector }
+    : recaster(workspace, expected, found);
+}

@@ -1,0 +1,31 @@
+import type { DataType } from "../../schema/types.ts";
+import type { Value } from "../values.ts";
+
+/** One way in which pipelines alter values. It both names a cause and, once accepted, excuses it. */
+export interface Loss {
+  /** Whether a value of this type can suffer it. */
+  suits(type: DataType): boolean;
+  argument?: LossArgument;
+  /** What the loss can make of an expected value; nothing if it leaves the value alone. */
+  alter?(expected: Value, found: Value, argument: string): Value[];
+  /** For a loss of the type alone: the found value in the expected type, in which other losses may show. */
+  restore?(expected: Value, found: Value): Value | undefined;
+  describe(argument: string): string;
+}
+
+export interface LossArgument {
+  example: string;
+  pattern: RegExp;
+  /** The arguments that might explain a difference. */
+  guess(expected: Value, found: Value): string[];
+}
+
+export function nullOf({ type }: Value): Value {
+  return { type, literal: null };
+}
+
+/** An argument that is one of a few words. */
+export function oneOf(words: string[]): LossArgument {
+  const pattern = new RegExp(`^(${words.join("|").replaceAll(".", "\\.")})$`);
+  return { example: words[0]!, pattern, guess: () => words };
+}

@@ -1,0 +1,95 @@
+import { formatFloat, parseDecimal, unscaled } from "../../schema/literal-number.ts";
+import type { DataType } from "../../schema/types.ts";
+import { convert, doubleOf, INT64, isInstant, isNumber, ratioOf, scaleOf, type Value } from "../values.ts";
+import type { Loss } from "./loss.ts";
+
+const FLOATS = {
+  32: { round: Math.fround, significantBits: 24 },
+  64: { round: (value: number) => value, significantBits: 53 },
+};
+/** Engines scale a decimal by a power of ten on the way there and back, and each step rounds. */
+const DECIMAL_ROUNDINGS = 4;
+
+type FloatBits = keyof typeof FLOATS;
+
+export function absolute(value: bigint): bigint {
+  return value < 0n ? -value : value;
+}
+
+/** Whether a number is what a float gives: its own value as nearly as the type allows, or its shortest text. */
+function comesFromFloat(found: Value, bits: FloatBits): boolean {
+  const { type, literal } = found;
+  const { round } = FLOATS[bits];
+  const float = round(doubleOf(found));
+  const shortest = formatFloat(bits, float);
+  if (typeof literal === "number") return literal === float || literal === Number(shortest);
+  if (!Number.isFinite(float)) return false;
+  const stored = literal as bigint;
+  const exact = ratioOf({ type, literal: float });
+  const unit = ratioOf({ type, literal: 1n });
+  const step = exact.denominator * unit.numerator;
+  return (
+    absolute(exact.numerator * unit.denominator - stored * step) < step ||
+    unscaled(parseDecimal(shortest)!, scaleOf(type)) === stored ||
+    (round(Number(stored)) === Number(stored) && BigInt(Number(stored)) === stored)
+  );
+}
+
+function isNear(expected: Value, found: Value, bits: FloatBits): boolean {
+  const { round, significantBits } = FLOATS[bits];
+  const [before, after] = [doubleOf(expected), doubleOf(found)];
+  if (scaleOf(expected.type) === 0) return Object.is(round(before), round(after));
+  return Math.abs(before - after) <= Math.abs(before) * DECIMAL_ROUNDINGS * 2 ** -significantBits;
+}
+
+/** A timestamp passes through a float as its ticks. */
+function asNumbers(expected: Value, found: Value): [Value, Value] | undefined {
+  if (expected.literal === null || found.literal === null) return undefined;
+  if (expected.type.kind !== "timestamp") return isNumber(found.type) ? [expected, found] : undefined;
+  const ticks = convert(found, expected.type);
+  if (ticks === undefined) return undefined;
+  return [
+    { type: INT64, literal: expected.literal },
+    { type: INT64, literal: ticks },
+  ];
+}
+
+function through(bits: FloatBits, suits: (type: DataType) => boolean): Loss {
+  return {
+    suits,
+    alter(expected, found) {
+      const numbers = asNumbers(expected, found);
+      return numbers && isNear(...numbers, bits) && comesFromFloat(numbers[1], bits) ? [found] : [];
+    },
+    describe: () => `precision lost through a ${bits}-bit float`,
+  };
+}
+
+export const NUMBER_LOSSES: Record<string, Loss> = {
+  "unsigned-as-signed": {
+    suits: (type) => type.kind === "int" && !type.signed,
+    alter({ type, literal }) {
+      if (type.kind !== "int" || literal === null) return [];
+      const signed = BigInt.asIntN(type.bits, literal as bigint);
+      return signed < 0n ? [{ type: INT64, literal: signed }] : [];
+    },
+    describe: () => "unsigned read as signed",
+  },
+  "negative-zero-to-zero": {
+    suits: ({ kind }) => kind === "float",
+    alter: ({ type, literal }) => (Object.is(literal, -0) ? [{ type, literal: 0 }] : []),
+    describe: () => "-0 turned into 0",
+  },
+  "through-double": through(64, ({ kind }) => kind === "int" || kind === "decimal" || kind === "timestamp"),
+  "through-float": through(32, isNumber),
+  "as-number": {
+    suits: (type) => isInstant(type) || type.kind === "boolean",
+    restore({ type }, found) {
+      const stored = isNumber(found.type) ? convert(found, INT64) : undefined;
+      if (typeof stored !== "bigint") return undefined;
+      if (type.kind !== "boolean") return { type, literal: stored };
+      return stored === 0n || stored === 1n ? { type, literal: stored === 1n } : undefined;
+    },
+    describe: () => "turned into the number that stores it",
+  },
+};

@@ -1,0 +1,24 @@
+import type { Loss } from "./loss.ts";
+import { NULL_LOSSES } from "./nulls.ts";
+import { NUMBER_LOSSES } from "./numbers.ts";
+import { TEXT_LOSSES } from "./texts.ts";
+import { TIME_LOSSES } from "./times.ts";
+
+/** Where several explain the same differences, the first is named. */
+export const LOSSES: ReadonlyMap<string, Loss> = new Map(
+  Object.entries({ ...NULL_LOSSES, ...TEXT_LOSSES, ...TIME_LOSSES, ...NUMBER_LOSSES }),
+);
+
+/** A loss with its argument, for one field and all inside it. Plain data. */
+export interface DeclaredLoss {
+  name: string;
+  /** Empty for a loss that takes none. */
+  argument: string;
+  /** The names of the fields that lead there from the column. */
+  path: string[];
+}
+
+/** As users write it. */
+export function lossText({ name, argument }: DeclaredLoss): string {
+  return LOSSES.get(name)!.argument ? `${name}:${argument}` : name;
+}

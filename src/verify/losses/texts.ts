@@ -1,0 +1,91 @@
+import { type Node, type ParseError, parseTree } from "jsonc-parser";
+import { parseDecimal } from "../../schema/literal-number.ts";
+import { type DataType, isText } from "../../schema/types.ts";
+import { isBytes, parsedAs, type Value } from "../values.ts";
+import type { Loss } from "./loss.ts";
+
+const HALF_A_PAIR = /[\ud800-\udbff]$/;
+
+function canBeCut(type: DataType): boolean {
+  return isText(type) || (isBytes(type) && type.kind !== "uuid");
+}
+
+/** Systems count characters, UTF-16 units or bytes. What a cut leaves of a character is dropped, or a stand-in. */
+function cutsOf(text: string, length: number): string[] {
+  const units = text.slice(0, length);
+  const bytes = Buffer.from(text).subarray(0, length).toString();
+  return [
+    [...text.slice(0, 2 * length)].slice(0, length).join(""),
+    ...["", "?", "\ufffd"].map((standIn) => units.replace(HALF_A_PAIR, standIn)),
+    bytes,
+    bytes.replace(/\ufffd$/, ""),
+  ].filter((cut) => cut !== text);
+}
+
+function lengthsOf({ literal }: Value): number[] {
+  if (literal instanceof Uint8Array) return [literal.length];
+  return typeof literal === "string" ? [[...literal].length, literal.length, Buffer.byteLength(literal)] : [];
+}
+
+/** One text for all spellings of a value. Of repeated keys the last counts, and numbers keep every digit. */
+function spellingOf(node: Node, text: string): string {
+  const children = node.children ?? [];
+  if (node.type === "array") return `[${children.map((child) => spellingOf(child, text))}]`;
+  if (node.type === "number") {
+    const { digits, exponent } = parseDecimal(text.slice(node.offset, node.offset + node.length))!;
+    return `${digits}e${exponent}`;
+  }
+  if (node.type !== "object") return JSON.stringify(node.value);
+  const members = children.map((member) => member.children!.map((part) => spellingOf(part, text)));
+  const lastOfEach = new Map(members as [string, string][]);
+  return `{${Array.from(lastOfEach, (member) => member.join(":")).sort()}}`;
+}
+
+function meaningOf({ literal }: Value): string | undefined {
+  if (typeof literal !== "string") return undefined;
+  const errors: ParseError[] = [];
+  const root = parseTree(literal, errors, { disallowComments: true });
+  return root && errors.length === 0 ? spellingOf(root, literal) : undefined;
+}
+
+export const TEXT_LOSSES: Record<string, Loss> = {
+  "cut-at-nul": {
+    suits: isText,
+    alter({ type, literal }) {
+      const end = typeof literal === "string" ? literal.indexOf("\0") : -1;
+      return end < 0 ? [] : [{ type, literal: (literal as string).slice(0, end) }];
+    },
+    describe: () => "cut at the first NUL character",
+  },
+  cut: {
+    suits: canBeCut,
+    argument: {
+      example: "512",
+      pattern: /^[1-9]\d{0,8}$/,
+      guess: (_, found) => lengthsOf(found).map(String),
+    },
+    alter({ type, literal }, _, argument) {
+      const length = Number(argument);
+      if (typeof literal === "string") return cutsOf(literal, length).map((cut) => ({ type, literal: cut }));
+      const isLonger = literal instanceof Uint8Array && literal.length > length;
+      return isLonger ? [{ type, literal: literal.subarray(0, length) }] : [];
+    },
+    describe: (length) => `cut at ${length} characters or bytes`,
+  },
+  "json-respelled": {
+    suits: isText,
+    alter(expected, found) {
+      const meaning = meaningOf(expected);
+      return meaning !== undefined && meaning === meaningOf(found) ? [found] : [];
+    },
+    describe: () => "the same JSON value in another spelling",
+  },
+  "as-text": {
+    suits: (type) => !isText(type),
+    restore({ type }, found) {
+      const literal = typeof found.literal === "string" ? parsedAs(type, found.literal) : undefined;
+      return literal === undefined ? undefined : { type, literal };
+    },
+    describe: () => "turned into text",
+  },
+};

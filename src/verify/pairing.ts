@@ -1,0 +1,92 @@
+import type { Address } from "../batch/arena.ts";
+import type { Workspace } from "../batch/workspace.ts";
+import { LakeproofError } from "../schema/error.ts";
+import { HASH_BYTES } from "./hash.ts";
+import { NO_ORDINAL_BYTE } from "./key.ts";
+
+/** Pairing takes about 25 bytes a row. */
+export const MOST_PAIRED_ROWS = 16_000_000;
+const BUCKETS_PER_ROW = 1.3;
+/** As in kernels/verify/pairing.ts. */
+const MODES = ["first", "only", "twin"] as const;
+const GUESS_COUNT_WORD = 5;
+
+/** `first` takes any free row with the hash, `only` one that is alone with it, and `twin` also one that is taken. */
+export type PairingMode = (typeof MODES)[number];
+
+export function changedTargetError(): LakeproofError {
+  return new LakeproofError(
+    "The target changed while it was being read. Verify it once nothing writes to it.",
+  );
+}
+
+/** Finds the expected row of each found one, in rounds that each go by the hashes of some columns. */
+export class Pairing {
+  readonly #workspace: Workspace;
+  readonly #expectedCount: number;
+  readonly #foundCount: number;
+  readonly #hashes: Address;
+  readonly #buckets: Address;
+  readonly #bucketCount: number;
+  readonly #ordinals: Address;
+  readonly #state: Address;
+  pairedCount = 0;
+
+  /** It lies in the scratch arena. */
+  constructor(workspace: Workspace, expectedCount: number, foundCount: number) {
+    const { scratch } = workspace;
+    this.#workspace = workspace;
+    this.#expectedCount = expectedCount;
+    this.#foundCount = foundCount;
+    this.#hashes = scratch.allocate(expectedCount * HASH_BYTES);
+    this.#bucketCount = 2 ** Math.ceil(Math.log2(expectedCount * BUCKETS_PER_ROW + 1));
+    this.#buckets = scratch.allocate(this.#bucketCount * 4);
+    this.#ordinals = workspace.filled(foundCount * 4, NO_ORDINAL_BYTE);
+    const links = scratch.allocate(expectedCount * 4);
+    const taken = workspace.filled(expectedCount, 0);
+    const words = Uint32Array.of(this.#hashes, this.#buckets, this.#bucketCount - 1, links, taken, 0);
+    this.#state = workspace.copyIn(words).address;
+  }
+
+  /** How often a row was taken from among several with the same hash. */
+  get guessCount(): number {
+    return this.#workspace.uint32At(this.#state, GUESS_COUNT_WORD);
+  }
+
+  /** Of each found row so far, in the order of the scan. */
+  get ordinals(): Uint32Array {
+    return new Uint32Array(
+      this.#workspace.copyOut({ address: this.#ordinals, length: this.#foundCount * 4 }).buffer,
+    );
+  }
+
+  /** A round starts with the hashes of all the expected rows. */
+  setExpected(firstOrdinal: number, hashes: Uint8Array): void {
+    this.#workspace.bytes.set(hashes, this.#hashes + firstOrdinal * HASH_BYTES);
+  }
+
+  /** Returns a function that takes the hashes of all the found rows, in order. */
+  startRound(mode: PairingMode): (hashes: Uint8Array) => void {
+    const workspace = this.#workspace;
+    const { kernels, scratch } = workspace;
+    const code = MODES.indexOf(mode);
+    workspace.bytes.fill(NO_ORDINAL_BYTE, this.#buckets, this.#buckets + this.#bucketCount * 4);
+    kernels.indexExpectedRows(this.#state, this.#expectedCount, code);
+    let done = 0;
+    return (hashes) => {
+      const count = hashes.length / HASH_BYTES;
+      if (done + count > this.#foundCount) throw changedTargetError();
+      scratch.scoped(() => {
+        const { address } = workspace.copyIn(hashes);
+        this.pairedCount += kernels.pairFoundRows(
+          this.#state,
+          address,
+          count,
+          code,
+          this.#ordinals + done * 4,
+        );
+      });
+      done += count;
+    };
+  }
+}

@@ -1,0 +1,91 @@
+/** One cell that differs. Values are written as JSON, and long ones are shortened. */
+export interface CellExample {
+  /** The row's number in the spec. */
+  row: number;
+  /** Down to the innermost value that differs, as in `orders[2].price`. */
+  path: string;
+  expected: string;
+  found: string;
+}
+
+export interface Cause {
+  description: string;
+  /** The loss to accept, if it is to be lived with. */
+  loss?: string;
+}
+
+export interface AcceptedCount {
+  loss: string;
+  /** Of the cells that it excused. */
+  count: number;
+}
+
+/** `accepted`: cells differ, but only by accepted losses. `unchecked`: no cell could be held against its row. */
+export type Verdict = "same" | "accepted" | "different" | "missing" | "ignored" | "unchecked";
+
+export interface ColumnReport {
+  name: string;
+  verdict: Verdict;
+  /** Of the cells that differ without excuse. Absent where only a digest tells that some do. */
+  differenceCount?: number;
+  examples: CellExample[];
+  /** The likeliest first. */
+  causes: Cause[];
+  accepted: AcceptedCount[];
+  /** How the storage differs from the spec's. */
+  notes: string[];
+}
+
+export interface RowFinding<Example> {
+  count: number;
+  examples: Example[];
+}
+
+export interface RowsReport {
+  expected: number;
+  found: number;
+  /** With the numbers of some rows. */
+  lost: RowFinding<number>;
+  /** Counts every copy but the first. */
+  doubled: RowFinding<number>;
+  /** With the start of some rows, as JSON. */
+  extra: RowFinding<string>;
+}
+
+/** A question to the target whose answer is known, such as the count of a filter. */
+export interface Check {
+  name: string;
+  column?: string;
+  passed: boolean;
+  expected: string;
+  found: string;
+}
+
+/** How a found row was held against an expected one. With `digest`, only sums over all rows were. */
+export type Matching = "key" | "order" | "content" | "digest";
+
+export interface TableReport {
+  name: string;
+  target: string;
+  passed: boolean;
+  matchedBy: Matching;
+  /** The column by which rows were matched. */
+  key?: string;
+  rows: RowsReport;
+  columns: ColumnReport[];
+  checks: Check[];
+  /** Failures that belong to no row or column. */
+  problems: string[];
+  notes: string[];
+}
+
+export interface VerifyReport {
+  passed: boolean;
+  tables: TableReport[];
+}
+
+export const MOST_EXAMPLES = 5;
+
+export function isPassing({ verdict }: ColumnReport): boolean {
+  return verdict === "same" || verdict === "accepted" || verdict === "ignored";
+}

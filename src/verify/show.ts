@@ -1,0 +1,30 @@
+import { literalAsJson } from "../schema/literal-format.ts";
+import type { Value } from "./values.ts";
+
+const MOST_SHOWN = 120;
+/** Of what two long values have in common, this much is shown before they part. */
+const CONTEXT = 20;
+
+export function textOf(value: Value | undefined): string {
+  return value ? literalAsJson(value.type, value.literal) : "no such field";
+}
+
+export function shortened(text: string, start = 0): string {
+  const end = start + MOST_SHOWN;
+  // Going through UTF-8 mends a character that was cut in two.
+  return Buffer.from(
+    `${start > 0 ? "…" : ""}${text.slice(start, end)}${end < text.length ? "…" : ""}`,
+  ).toString();
+}
+
+/** Two values, each shortened around the place where they part. */
+export function showDifference(
+  expected: Value,
+  found: Value | undefined,
+): { expected: string; found: string } {
+  const [first, second] = [textOf(expected), textOf(found)];
+  let common = 0;
+  while (common < first.length && first[common] === second[common]) common++;
+  const start = common > MOST_SHOWN - CONTEXT ? common - CONTEXT : 0;
+  return { expected: shortened(first, start), found: shortened(second, start) };
+}

@@ -1,0 +1,175 @@
+import { isUtf8 } from "node:buffer";
+import { LakeproofError } from "../schema/error.ts";
+import { formatLiteral, parseLiteral } from "../schema/literal.ts";
+import { childrenOf } from "../schema/traverse.ts";
+import {
+  type DataType,
+  type Field,
+  isNested,
+  isText,
+  type Literal,
+  SECONDS_PER_DAY,
+  TICKS_PER_SECOND,
+} from "../schema/types.ts";
+
+// Which values of different types are the same value. These go one by one, for cells that differ and rare types.
+
+export interface Value {
+  type: DataType;
+  literal: Literal;
+}
+
+/** `numerator / denominator`, of which the latter is positive. */
+export interface Ratio {
+  numerator: bigint;
+  denominator: bigint;
+}
+
+export const INT64: DataType = { kind: "int", bits: 64, signed: true };
+export const STRING: DataType = { kind: "string" };
+export const NANOSECONDS_PER_DAY = SECONDS_PER_DAY * TICKS_PER_SECOND.ns;
+
+const BYTE_KINDS = ["binary", "fixed", "bson", "geometry", "geography", "uuid"];
+
+export function isBytes({ kind }: DataType): boolean {
+  return BYTE_KINDS.includes(kind);
+}
+
+export function isNumber({ kind }: DataType): boolean {
+  return kind === "int" || kind === "decimal" || kind === "float";
+}
+
+export function isInstant({ kind }: DataType): boolean {
+  return kind === "date" || kind === "timestamp";
+}
+
+export function scaleOf(type: DataType): number {
+  return type.kind === "decimal" ? type.scale : 0;
+}
+
+/** Of a date, a time or a timestamp. */
+export function nanosecondsPerTick(type: DataType): bigint {
+  return "unit" in type ? TICKS_PER_SECOND.ns / TICKS_PER_SECOND[type.unit] : NANOSECONDS_PER_DAY;
+}
+
+/** The exact value of a finite number. */
+export function ratioOf({ type, literal }: Value): Ratio {
+  if (typeof literal === "bigint") {
+    const scale = scaleOf(type);
+    const power = 10n ** BigInt(Math.abs(scale));
+    return scale < 0
+      ? { numerator: literal * power, denominator: 1n }
+      : { numerator: literal, denominator: power };
+  }
+  let whole = literal as number;
+  let denominator = 1n;
+  for (; !Number.isInteger(whole); whole *= 2) denominator *= 2n;
+  return { numerator: BigInt(whole), denominator };
+}
+
+/** The double that is nearest to a number. */
+export function doubleOf({ type, literal }: Value): number {
+  return typeof literal === "number" ? literal : Number(formatLiteral(type, literal));
+}
+
+/** The value that a text spells, if it spells one of this type. */
+export function parsedAs(type: DataType, text: string): Literal | undefined {
+  try {
+    return parseLiteral(type, text);
+  } catch (error) {
+    if (error instanceof LakeproofError) return undefined;
+    throw error;
+  }
+}
+
+function wholeQuotient(dividend: bigint, divisor: bigint): bigint | undefined {
+  return dividend % divisor === 0n ? dividend / divisor : undefined;
+}
+
+function convertNumber(value: Value, to: DataType): Literal | undefined {
+  const { type, literal } = value;
+  if (to.kind === "float") {
+    if (type.kind === "float") return literal;
+    const double = doubleOf(value);
+    return convertNumber({ type: to, literal: double }, type) === literal ? double : undefined;
+  }
+  if (typeof literal === "number" && (!Number.isFinite(literal) || Object.is(literal, -0))) return undefined;
+  const { numerator, denominator } = ratioOf(value);
+  const unit = ratioOf({ type: to, literal: 1n });
+  return wholeQuotient(numerator * unit.denominator, denominator * unit.numerator);
+}
+
+function convertBytes({ type, literal }: Value, to: DataType): Literal | undefined {
+  if (isText(type) === isText(to)) return literal;
+  if (to.kind === "uuid") return parsedAs(to, literal as string);
+  if (type.kind === "uuid") return formatLiteral(type, literal);
+  if (isText(type)) return Buffer.from(literal as string);
+  return isUtf8(literal as Uint8Array) ? Buffer.from(literal as Uint8Array).toString() : undefined;
+}
+
+/** The place of the field with this name; or else of the only one that has it in another letter case. */
+export function namesakeIn(fields: Field[], name: string, siblings: Field[]): number {
+  const exact = fields.findIndex((field) => field.name === name);
+  if (exact >= 0) return exact;
+  const isAlike = (field: Field) => field.name.toLowerCase() === name.toLowerCase();
+  const isClear = fields.filter(isAlike).length === 1 && siblings.filter(isAlike).length === 1;
+  return isClear ? fields.findIndex(isAlike) : -1;
+}
+
+/** The key and value of a map, or of a list of pairs, as formats without such maps store them. */
+export function pairFieldsOf(type: DataType): Field[] | undefined {
+  if (type.kind === "map") return childrenOf(type);
+  const entry = type.kind === "list" ? type.element.type : undefined;
+  return entry?.kind === "struct" && entry.fields.length === 2 ? entry.fields : undefined;
+}
+
+function convertAll(items: Literal[], convertOne: (item: Literal, index: number) => Literal | undefined) {
+  const converted = items.map(convertOne);
+  return converted.includes(undefined) ? undefined : (converted as Literal[]);
+}
+
+function convertNested({ type, literal }: Value, to: DataType): Literal | undefined {
+  const items = literal as Literal[];
+  if (to.kind === "list" && type.kind === "list") {
+    return convertAll(items, (item) => convert({ type: type.element.type, literal: item }, to.element.type));
+  }
+  if (to.kind === "struct" && type.kind === "struct") {
+    const members = to.fields.map((field) => {
+      const place = namesakeIn(type.fields, field.name, to.fields);
+      return place < 0
+        ? undefined
+        : convert({ type: type.fields[place]!.type, literal: items[place]! }, field.type);
+    });
+    return members.includes(undefined) ? undefined : (members as Literal[]);
+  }
+  const pair = to.kind === "map" ? pairFieldsOf(type) : undefined;
+  if (!pair || items.includes(null)) return undefined;
+  return convertAll(items, (entry) =>
+    convertAll(entry as Literal[], (part, side) =>
+      convert({ type: pair[side]!.type, literal: part }, childrenOf(to)[side]!.type),
+    ),
+  );
+}
+
+/** The same value as a literal of another type, whatever that type's range; `undefined` if it is none. */
+export function convert(value: Value, to: DataType): Literal | undefined {
+  const { type, literal } = value;
+  if (literal === null) return null;
+  if (isNested(type) || isNested(to)) return convertNested(value, to);
+  if (isNumber(type) && isNumber(to)) return convertNumber(value, to);
+  if ((isText(type) || isBytes(type)) && (isText(to) || isBytes(to))) return convertBytes(value, to);
+  if ((isInstant(type) && isInstant(to)) || ("unit" in type && type.kind === to.kind)) {
+    return wholeQuotient((literal as bigint) * nanosecondsPerTick(type), nanosecondsPerTick(to));
+  }
+  // ORC has no type for a time of day, and holds its ticks.
+  return type.kind === to.kind || (type.kind === "int" && to.kind === "time") ? literal : undefined;
+}
+
+/** For values that are not nested, and for nulls. */
+export function isSameValue(expected: Value, found: Value): boolean {
+  const literal = convert(found, expected.type);
+  if (literal instanceof Uint8Array && expected.literal instanceof Uint8Array) {
+    return Buffer.compare(literal, expected.literal) === 0;
+  }
+  return Object.is(literal, expected.literal);
+}
