@@ -44,6 +44,14 @@ export function* walkColumns(columns: Column[]): Generator<Column> {
   }
 }
 
+function isReference(values: Values): boolean {
+  return "of" in values ? isReference(values.of) : values.kind === "reference";
+}
+
+export function hasForeignKeys(columns: Column[]): boolean {
+  return [...walkColumns(columns)].some(({ values }) => isReference(values));
+}
+
 function givesNull(values: Values): boolean {
   if (values.kind === "set" || values.kind === "cycle") return values.values.includes(null);
   return values.kind === "pool" ? givesNull(values.of) : inputsOf(values).some(mayBeNull);

@@ -12,7 +12,10 @@ export function partCountOf({ files, shard }: GenerateOptions): number {
 }
 
 /** The parts that this run writes. Parts follow each other and differ by at most one row. */
-export function partsOf({ firstRow, rowCount }: Table, options: GenerateOptions): Part[] {
+export function partsOf(
+  { firstRow, rowCount }: Pick<Table, "firstRow" | "rowCount">,
+  options: GenerateOptions,
+): Part[] {
   const count = partCountOf(options);
   const startOf = (index: number) => firstRow + Number((BigInt(rowCount) * BigInt(index)) / BigInt(count));
   const indices = options.shard ? [options.shard.index] : [...Array(count).keys()];

@@ -1,10 +1,12 @@
 import { rowsWithin } from "../../batch/row-source.ts";
 import { Workspace } from "../../batch/workspace.ts";
 import { createGenerator, shapeOf } from "../../generate/generator.ts";
-import type { Values } from "../../spec/dataset.ts";
-import { walkColumns } from "../../spec/facts.ts";
+import type { Dataset } from "../../spec/dataset.ts";
+import { hasForeignKeys } from "../../spec/facts.ts";
+import { historyOf } from "../../spec/iceberg/snapshots.ts";
 import type { Spec } from "../../spec/load.ts";
 import { SpecError } from "../../spec/problems.ts";
+import { appendSetupOf } from "../iceberg/write-settings.ts";
 import { loadForFormat } from "../load.ts";
 import { splitColumns } from "../partition/hive.ts";
 import { checkOptionsFor, type GenerateOptions } from "./options.ts";
@@ -29,8 +31,13 @@ async function measure(workspace: Workspace, setup: WriteSetup, count: number): 
   return offset + frame.footer(offset).length;
 }
 
-function isReference(values: Values): boolean {
-  return "of" in values ? isReference(values.of) : values.kind === "reference";
+/** The rows of an Iceberg table are measured as its last append writes them. */
+function sampleSetupOf(
+  { tables: [table], format }: Dataset,
+  { partitionBy = [] }: GenerateOptions,
+): WriteSetup {
+  if (format === "iceberg") return appendSetupOf(table!, historyOf(table!).appends.at(-1)!);
+  return { table: splitColumns(table!, partitionBy).stored, format };
 }
 
 /** With one row, or with as many as the keys to the table's own rows need. */
@@ -56,16 +63,13 @@ export async function rowsForSize(
     ? loadSmallest(spec, options)
     : loadForFormat(spec, { ...options, rowCount: guess }));
   checkOptionsFor(dataset, options);
-  const setup = {
-    table: splitColumns(dataset.tables[0]!, options.partitionBy ?? []).stored,
-    format: dataset.format,
-  };
+  const setup = sampleSetupOf(dataset, options);
   const sampleRows = rowsWithin(Math.min(size, SAMPLE_BYTES), shapeOf(setup.table).sizes);
   const workspace = new Workspace(kernels);
   const emptyBytes = await measure(workspace, setup, 0);
   const bytesPerRow = ((await measure(workspace, setup, sampleRows)) - emptyBytes) / sampleRows;
   const rowCount = Math.max(1, Math.round((size - emptyBytes) / bytesPerRow));
   // Keys to the table's own rows take more room the more rows there are, so they are measured again.
-  const hasOwnKeys = [...walkColumns(setup.table.columns)].some(({ values }) => isReference(values));
+  const hasOwnKeys = hasForeignKeys(setup.table.columns);
   return hasOwnKeys && guess === undefined ? rowsForSize(spec, options, size, kernels, rowCount) : rowCount;
 }

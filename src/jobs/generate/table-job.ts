@@ -6,7 +6,7 @@ import type { FormatName } from "../../schema/writer-options.ts";
 import type { Table } from "../../spec/dataset.ts";
 import { splitColumns } from "../partition/hive.ts";
 import type { RowList } from "../partition/row-list.ts";
-import { type PartitionFile, partitionRows } from "../partition/windows.ts";
+import { type PartitionFile, partitionRows, rowCountOf } from "../partition/windows.ts";
 import type { WorkerPool } from "../pool/pool.ts";
 import type { Destination } from "../sink/destination.ts";
 import { assignFile } from "../sink/file-sink.ts";
@@ -17,7 +17,7 @@ import type { Tally } from "./tally.ts";
 import { createTableWriter } from "./write-rows.ts";
 
 /** One thread makes this much in less time than another takes to get ready. */
-const INLINE_BYTES = 4 << 20;
+export const INLINE_BYTES = 4 << 20;
 
 export interface Run {
   pool: WorkerPool;
@@ -55,7 +55,7 @@ export async function prepareTable(run: Run, table: Table): Promise<TableJob> {
   const { keys, stored } = splitColumns(table, partitionBy);
   const writer = await createTableWriter(run.workspace, { table: stored, format });
   const parts = partsOf(table, options);
-  const rowCount = parts.reduce((sum, part) => sum + part.rows.count, 0);
+  const rowCount = rowCountOf(parts.map(({ rows }) => rows));
   const inline = rowCount <= rowsWithin(INLINE_BYTES, shapeOf(table).sizes);
   const layout = layoutOf(options);
 
@@ -66,7 +66,7 @@ export async function prepareTable(run: Run, table: Table): Promise<TableJob> {
 
   function planPartition({ folder, window, stretches }: PartitionFile): PlannedFile {
     const path = `${name}/${folder}/${partName(window.part, window.index)}${writer.extension}`;
-    const count = stretches.reduce((sum, stretch) => sum + stretch.count, 0);
+    const count = rowCountOf(stretches);
     return { path, part: window.part, rows: { start: 0, count }, stretches };
   }
 
@@ -98,7 +98,7 @@ export async function prepareTable(run: Run, table: Table): Promise<TableJob> {
 
   async function write(tally: Tally): Promise<void> {
     if (partitionBy.length === 0) return writeFiles(wholeParts, tally);
-    for await (const { list, files } of partitionRows(pool, keys, parts, inline)) {
+    for await (const { list, files } of partitionRows(pool, { table: keys }, parts, inline)) {
       await writeFiles(files.map(planPartition), tally, list);
     }
   }

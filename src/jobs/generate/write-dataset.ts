@@ -25,7 +25,7 @@ export async function loadSized(
   return dataset;
 }
 
-/** Writes every table to the destination, and leaves it to the caller to commit. */
+/** Writes every table to the destination, and leaves it to the caller to commit. Iceberg tables commit themselves. */
 export async function writeDataset(
   dataset: Dataset,
   pool: WorkerPool,
@@ -33,6 +33,9 @@ export async function writeDataset(
   options: GenerateOptions,
 ): Promise<GenerateResult> {
   checkOptionsFor(dataset, options);
+  if (dataset.format === "iceberg") {
+    return (await import("../iceberg/write-tables.ts")).generateTables(dataset, pool, options);
+  }
   const run = { pool, destination, workspace: new Workspace(pool.kernels), format: dataset.format, options };
   const jobs: TableJob[] = [];
   for (const table of dataset.tables) jobs.push(await prepareTable(run, table));

@@ -3,6 +3,7 @@ import type { Workspace } from "../../batch/workspace.ts";
 import type { FormatWriter } from "../../formats/format.ts";
 import { createWriter } from "../../formats/registry.ts";
 import { createGenerator, shapeOf } from "../../generate/generator.ts";
+import type { Metrics } from "../../iceberg/write/metrics.ts";
 import type { FormatName } from "../../schema/writer-options.ts";
 import type { Table } from "../../spec/dataset.ts";
 import { listedRows, type RowList } from "../partition/row-list.ts";
@@ -14,6 +15,14 @@ export interface WriteSetup {
   table: Table;
   format: FormatName;
   list?: RowList;
+  /** Each chunk's summary is then a `MeasuredSummary`. */
+  isMeasured?: boolean;
+}
+
+export interface MeasuredSummary {
+  /** The format's. */
+  own: unknown;
+  metrics: Metrics;
 }
 
 export function createTableWriter(
@@ -32,9 +41,15 @@ export async function openHandler(
   const { workspace } = context;
   const generator = createGenerator(workspace, setup.table);
   const writer = await createTableWriter(workspace, setup);
+  const meter = setup.isMeasured
+    ? new (await import("../../iceberg/write/metrics.ts")).Meter(workspace, shapeOf(setup.table).fields)
+    : undefined;
   const deliver = createDelivery(context);
   return ({ chunk, rows: stretches, placement }) => {
     const rows = stretches ? listedRows(workspace, generator, setup.list!, stretches) : generator;
-    return deliver(writer.encode(rows, chunk), placement);
+    if (!meter) return deliver(writer.encode(rows, chunk), placement);
+    const { result, metrics } = meter.watch(rows, (watched) => writer.encode(watched, chunk));
+    const summary: MeasuredSummary = { own: result.summary, metrics };
+    return deliver({ spans: result.spans, summary }, placement);
   };
 }

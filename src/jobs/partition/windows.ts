@@ -1,9 +1,9 @@
 import { type RowRange, splitRows } from "../../batch/row-source.ts";
 import { LakeproofError } from "../../schema/error.ts";
-import type { Table } from "../../spec/dataset.ts";
+import type { Literal } from "../../schema/types.ts";
 import type { Part } from "../generate/parts.ts";
 import type { WorkerPool } from "../pool/pool.ts";
-import { type Group, MOST_PARTITIONS, tooManyPartitionsError } from "./group-rows.ts";
+import { type Group, MOST_PARTITIONS, type PartitionKeys, tooManyPartitionsError } from "./group-rows.ts";
 import type { RowList } from "./row-list.ts";
 
 /** Rows that are sorted into partitions at a time, at four bytes each. A partition gets a file a window. */
@@ -21,9 +21,14 @@ interface Window {
 /** One partition's rows in one window. */
 export interface PartitionFile {
   folder: string;
+  values: Literal[];
   window: Window;
   /** Of the row list, in order. */
   stretches: RowRange[];
+}
+
+export function rowCountOf(ranges: RowRange[]): number {
+  return ranges.reduce((sum, { count }) => sum + count, 0);
 }
 
 /** Windows depend on their part alone. Small ones are handled together, to keep all threads busy. */
@@ -43,16 +48,16 @@ function* roundsOf(parts: Part[]): Generator<Window[]> {
 }
 
 /**
- * Sorts the rows of parts that follow each other into partitions, by the columns of `keys`.
+ * Sorts the rows of parts that follow each other into partitions, by `keys`.
  * Each round's list is overwritten by the next.
  */
 export async function* partitionRows(
   pool: WorkerPool,
-  keys: Table,
+  keys: PartitionKeys,
   parts: Part[],
   inline: boolean,
 ): AsyncGenerator<{ list: RowList; files: PartitionFile[] }> {
-  const rowCount = parts.reduce((sum, part) => sum + part.rows.count, 0);
+  const rowCount = rowCountOf(parts.map(({ rows }) => rows));
   const offsets = new Uint32Array(new SharedArrayBuffer(Math.min(rowCount, WINDOW_ROWS) * 4));
   const folders = new Set<string>();
   let fileCount = 0;
@@ -60,11 +65,11 @@ export async function* partitionRows(
   function addGroup(
     files: Map<string, PartitionFile>,
     window: Window,
-    { folder, start, count }: Group,
+    { folder, values, start, count }: Group,
   ): void {
     const key = `${window.rows.start}/${folder}`;
     if (!files.has(key)) {
-      files.set(key, { folder, window, stretches: [] });
+      files.set(key, { folder, values, window, stretches: [] });
       if (folders.add(folder).size > MOST_PARTITIONS) throw tooManyPartitionsError();
       if (++fileCount > MOST_FILES) {
         throw new LakeproofError(
@@ -85,10 +90,7 @@ export async function* partitionRows(
       }
       return [...splitRows(whole, TASK_ROWS)].map((task) => ({ task, receive }));
     });
-    await pool.run(
-      { kind: "groupRows", setup: { table: keys, list }, results: "small", inline },
-      assignments,
-    );
+    await pool.run({ kind: "groupRows", setup: { ...keys, list }, results: "small", inline }, assignments);
     yield { list, files: [...files.values()] };
   }
 }

@@ -21,15 +21,19 @@ export interface Container {
   schema: string;
   codec: AvroCodec;
   sync: Uint8Array;
+  /** Further entries of the header. */
+  metadata?: Record<string, string>;
 }
 
 const TEXT: Field = { name: "text", type: { kind: "string" }, nullable: false };
 const METADATA: Field = { name: "meta", type: { kind: "map", key: TEXT, value: TEXT }, nullable: false };
 
-export function headerOf(workspace: Workspace, { schema, codec, sync }: Container): Uint8Array {
+export function headerOf(workspace: Workspace, container: Container): Uint8Array {
+  const { schema, codec, sync } = container;
   const entries = [
     [SCHEMA_KEY, schema],
     [CODEC_KEY, CODEC_NAMES[codec]],
+    ...Object.entries(container.metadata ?? {}),
   ];
   return workspace.scratch.scoped(() => {
     const columns = [vectorOfLiterals(workspace, METADATA.type, [entries])];

@@ -1,0 +1,121 @@
+import { type Extremes, mergeExtremes, summarize } from "../../batch/extremes.ts";
+import type { RowSource } from "../../batch/row-source.ts";
+import { countValid, type LeafVector, type StructVector, type Vector } from "../../batch/vector.ts";
+import type { Workspace } from "../../batch/workspace.ts";
+import { lowerBound, upperBound } from "../../formats/truncate-bounds.ts";
+import { orderOf, widthOf } from "../../schema/layout.ts";
+import { type Field, isNested, type PrimitiveType } from "../../schema/types.ts";
+import { boundOfStored } from "../single-value.ts";
+
+/** Longer strings and binaries get shortened bounds, and longer fixed values none. */
+const BOUND_BYTES = 32;
+
+/** A field with one value a row: a column, or a field inside structs alone. */
+export interface MeasuredLeaf {
+  id: number;
+  type: PrimitiveType;
+  /** Its place among the columns, and then among the fields of each struct on the way. */
+  route: number[];
+}
+
+export interface LeafMetrics {
+  nullCount: number;
+  nanCount: number;
+  extremes?: Extremes;
+}
+
+/** By a leaf's place in `measuredLeavesOf`. A chunk may hold only some columns. */
+export type Metrics = [place: number, metrics: LeafMetrics][];
+
+export function measuredLeavesOf(fields: Field[], outer: number[] = []): MeasuredLeaf[] {
+  return fields.flatMap(({ id, type }, index) => {
+    const route = [...outer, index];
+    if (type.kind === "struct") return measuredLeavesOf(type.fields, route);
+    return isNested(type) ? [] : [{ id: id!, type, route }];
+  });
+}
+
+export function measureVector(
+  workspace: Workspace,
+  type: PrimitiveType,
+  vector: LeafVector,
+  longest?: number,
+): LeafMetrics {
+  const order = orderOf(type);
+  const summary = order && workspace.scratch.scoped(() => summarize(workspace, vector, order, longest));
+  const nullCount = vector.length - countValid(workspace, vector);
+  return { nullCount, nanCount: summary?.nanCount ?? 0, extremes: summary?.extremes };
+}
+
+export function mergeMetrics(workspace: Workspace, type: PrimitiveType, parts: LeafMetrics[]): LeafMetrics {
+  const extremes = parts.flatMap((part) => part.extremes ?? []);
+  return {
+    nullCount: parts.reduce((sum, part) => sum + part.nullCount, 0),
+    nanCount: parts.reduce((sum, part) => sum + part.nanCount, 0),
+    extremes: mergeExtremes(workspace, extremes, widthOf(type), orderOf(type)!),
+  };
+}
+
+/** Measures the values that a writer pulls, while they are in the processor's cache. */
+export class Meter {
+  readonly #workspace: Workspace;
+  readonly #leaves: MeasuredLeaf[];
+  /** For each column, the places of its leaves. */
+  readonly #places: number[][];
+
+  constructor(workspace: Workspace, fields: Field[]) {
+    this.#workspace = workspace;
+    this.#leaves = measuredLeavesOf(fields);
+    this.#places = fields.map(() => []);
+    for (const [place, { route }] of this.#leaves.entries()) this.#places[route[0]!]!.push(place);
+  }
+
+  /** `work` must read each column's rows in order. Where it starts a column over, no row counts twice. */
+  watch<Result>(rows: RowSource, work: (watched: RowSource) => Result): { result: Result; metrics: Metrics } {
+    const parts = new Map<number, LeafMetrics[]>();
+    const measuredUpTo: number[] = [];
+    const read: RowSource["read"] = (column, start, count) => {
+      const vector = rows.read(column, start, count);
+      if (start < (measuredUpTo[column] ?? 0)) return vector;
+      measuredUpTo[column] = start + count;
+      for (const place of this.#places[column]!) {
+        if (!parts.has(place)) parts.set(place, []);
+        parts.get(place)!.push(this.#measure(this.#leaves[place]!, vector));
+      }
+      return vector;
+    };
+    const result = work({ read });
+    const metrics: Metrics = Array.from(parts, ([place, each]) => [
+      place,
+      mergeMetrics(this.#workspace, this.#leaves[place]!.type, each),
+    ]);
+    return { result, metrics };
+  }
+
+  #measure({ type, route }: MeasuredLeaf, column: Vector): LeafMetrics {
+    // One byte more shows that a value is too long to be a bound.
+    return measureVector(this.#workspace, type, leafAt(column, route), BOUND_BYTES + 1);
+  }
+}
+
+/** `column` is the vector of the column that the route starts with. */
+export function leafAt(column: Vector, route: number[]): LeafVector {
+  return route
+    .slice(1)
+    .reduce((struct, index) => (struct as StructVector).fields[index]!, column) as LeafVector;
+}
+
+/** The bounds that a manifest states for a file's extremes. */
+export function boundsOf(
+  type: PrimitiveType,
+  { min, max }: Extremes,
+): { lower?: Uint8Array; upper?: Uint8Array } {
+  const width = widthOf(type);
+  if (width !== undefined) {
+    return width > BOUND_BYTES ? {} : { lower: boundOfStored(type, min), upper: boundOfStored(type, max) };
+  }
+  const isText = type.kind === "string";
+  const upper = upperBound(max, isText, BOUND_BYTES);
+  const isUncut = max.length > BOUND_BYTES && upper === max;
+  return { lower: lowerBound(min, isText, BOUND_BYTES), upper: isUncut ? undefined : upper };
+}

@@ -1,0 +1,194 @@
+import { randomBytes } from "node:crypto";
+import { vectorOfBytes } from "../../batch/literals.ts";
+import type { Workspace } from "../../batch/workspace.ts";
+import { widthOf } from "../../schema/layout.ts";
+import type { Literal } from "../../schema/types.ts";
+import type { Append, History } from "../../spec/iceberg/history.ts";
+import type { FirstNumbers, NewTable } from "../catalog/catalog.ts";
+import { exactJsonOf } from "../json.ts";
+import { NAME_MAPPING_PROPERTY, type Snapshot } from "../metadata.ts";
+import { boundOfStored } from "../single-value.ts";
+import { avroFileOf, encodeRecord } from "./avro-records.ts";
+import { DATA_CONTENT, type DataFile } from "./data-file.ts";
+import { ENTRY_HEAD_FIELDS, entryFields, manifestFileFields } from "./manifest-fields.ts";
+import { measureVector } from "./metrics.ts";
+import { type TupleField, tupleFieldsOf } from "./partition-tuple.ts";
+import { nameMappingText, partitionSpecJson, schemaJson } from "./schema-json.ts";
+
+const ADDED = 1n;
+
+/** Stores a file among the table's metadata, under a name that is unique to the run. Gives its address. */
+export type StoreFile = (name: string, bytes: Uint8Array) => Promise<string>;
+
+interface Amounts {
+  files: number;
+  rows: number;
+  bytes: number;
+}
+
+/** What a snapshot is known by before its files are written. */
+interface Stamp {
+  id: bigint;
+  sequenceNumber: bigint;
+  firstRowId: bigint;
+}
+
+function plusFiles(amounts: Amounts, files: DataFile[]): Amounts {
+  return {
+    files: amounts.files + files.length,
+    rows: files.reduce((sum, file) => sum + file.rowCount, amounts.rows),
+    bytes: files.reduce((sum, file) => sum + file.byteLength, amounts.bytes),
+  };
+}
+
+const NOTHING: Amounts = { files: 0, rows: 0, bytes: 0 };
+
+function summaryOf(files: DataFile[], total: Amounts): Record<string, string> {
+  const added = plusFiles(NOTHING, files);
+  const counts = {
+    "added-data-files": added.files,
+    "added-records": added.rows,
+    "added-files-size": added.bytes,
+    "changed-partition-count": new Set(files.map(({ partition }) => JSON.stringify(partition))).size,
+    "total-data-files": total.files,
+    "total-records": total.rows,
+    "total-files-size": total.bytes,
+    "total-delete-files": 0,
+    "total-position-deletes": 0,
+    "total-equality-deletes": 0,
+  };
+  const texts = Object.entries(counts).map(([key, count]) => [key, String(count)]);
+  return { operation: "append", ...Object.fromEntries(texts), "engine-name": "lakeproof" };
+}
+
+function summarizePartitions(workspace: Workspace, tuple: TupleField[], files: DataFile[]): Literal {
+  return tuple.map(({ type }, index) => {
+    const values = files.flatMap(({ partition }) => partition[index] ?? []);
+    const stored = values.map((value) => Buffer.from(value, "base64"));
+    const { extremes, nanCount } = workspace.scratch.scoped(() =>
+      measureVector(workspace, type, vectorOfBytes(workspace, stored, widthOf(type))),
+    );
+    const bounds = extremes
+      ? [extremes.min, extremes.max].map((end) => boundOfStored(type, end))
+      : [null, null];
+    return [values.length < files.length, nanCount > 0, ...bounds];
+  });
+}
+
+/** Turns a history's appends into snapshots, one after the other. */
+export class TableBuilder {
+  readonly #workspace: Workspace;
+  readonly #history: History;
+  readonly #first: FirstNumbers;
+  readonly #store: StoreFile;
+  readonly #hasRowLineage: boolean;
+  /** Snapshots are a millisecond apart, so that a time names one, and the last is now. */
+  readonly #startTime: number;
+  readonly #snapshots: Snapshot[] = [];
+  /** The records of the manifest list. */
+  readonly #manifests: Uint8Array[] = [];
+  #total = NOTHING;
+
+  constructor(workspace: Workspace, history: History, first: FirstNumbers, store: StoreFile) {
+    this.#workspace = workspace;
+    this.#history = history;
+    this.#first = first;
+    this.#store = store;
+    this.#hasRowLineage = history.formatVersion === 3;
+    this.#startTime = Date.now() - history.appends.length + 1;
+  }
+
+  async addSnapshot(append: Append, files: DataFile[]): Promise<void> {
+    const index = this.#snapshots.length;
+    const stamp = {
+      id: randomBytes(8).readBigUInt64LE() >> 1n,
+      sequenceNumber: this.#first.sequenceNumber + BigInt(index),
+      firstRowId: this.#first.rowId + BigInt(this.#total.rows),
+    };
+    if (files.length > 0) this.#manifests.push(await this.#writeManifest(append, files, stamp));
+    this.#total = plusFiles(this.#total, files);
+    const parentId = this.#snapshots.at(-1)?.["snapshot-id"];
+    this.#snapshots.push({
+      "snapshot-id": stamp.id,
+      "parent-snapshot-id": parentId,
+      "sequence-number": stamp.sequenceNumber,
+      "timestamp-ms": this.#startTime + index,
+      "manifest-list": await this.#writeList(stamp, parentId),
+      summary: summaryOf(files, this.#total),
+      "schema-id": this.#first.schemaId + append.schemaId,
+      ...(this.#hasRowLineage && { "first-row-id": stamp.firstRowId, "added-rows": BigInt(append.rowCount) }),
+    });
+  }
+
+  get table(): NewTable {
+    const { schemas, partitionSpecs, currentSchemaId, currentSpecId, lastColumnId } = this.#history;
+    const { schemaId, specId } = this.#first;
+    return {
+      schemas: schemas.map((fields, index) => schemaJson(fields, schemaId + index)),
+      currentSchemaId: schemaId + currentSchemaId,
+      lastColumnId,
+      specs: partitionSpecs.map((fields, index) => partitionSpecJson(fields, specId + index)),
+      defaultSpecId: specId + currentSpecId,
+      snapshots: this.#snapshots,
+      properties: { [NAME_MAPPING_PROPERTY]: nameMappingText(schemas[currentSchemaId]!, schemas) },
+    };
+  }
+
+  /** Gives the manifest's record in the manifest list. */
+  async #writeManifest(append: Append, files: DataFile[], stamp: Stamp): Promise<Uint8Array> {
+    const workspace = this.#workspace;
+    const { schemas, partitionSpecs, formatVersion } = this.#history;
+    const [fields, partitionFields] = [schemas[append.schemaId]!, partitionSpecs[append.specId]!];
+    const schema = schemaJson(fields, this.#first.schemaId + append.schemaId);
+    const spec = partitionSpecJson(partitionFields, this.#first.specId + append.specId);
+    const tuple = tupleFieldsOf(partitionFields, fields);
+    // An added file inherits its sequence numbers and its first row id from the manifest list.
+    const head = encodeRecord(workspace, ENTRY_HEAD_FIELDS, { status: ADDED, snapshot_id: stamp.id });
+    const bytes = await avroFileOf(workspace, {
+      recordName: "manifest_entry",
+      fields: entryFields(tuple),
+      metadata: {
+        schema: exactJsonOf(schema),
+        "schema-id": String(schema["schema-id"]),
+        "partition-spec": exactJsonOf(spec.fields),
+        "partition-spec-id": String(spec["spec-id"]),
+        "format-version": String(formatVersion),
+        content: "data",
+      },
+      records: files.map(({ record }) => Buffer.concat([head, Buffer.from(record, "base64")])),
+    });
+    return encodeRecord(workspace, manifestFileFields(this.#hasRowLineage), {
+      manifest_path: await this.#store(`m${stamp.sequenceNumber}.avro`, bytes),
+      manifest_length: BigInt(bytes.length),
+      partition_spec_id: BigInt(spec["spec-id"]),
+      content: DATA_CONTENT,
+      sequence_number: stamp.sequenceNumber,
+      min_sequence_number: stamp.sequenceNumber,
+      added_snapshot_id: stamp.id,
+      added_files_count: BigInt(files.length),
+      existing_files_count: 0n,
+      deleted_files_count: 0n,
+      added_rows_count: BigInt(append.rowCount),
+      existing_rows_count: 0n,
+      deleted_rows_count: 0n,
+      partitions: summarizePartitions(workspace, tuple, files),
+      first_row_id: stamp.firstRowId,
+    });
+  }
+
+  async #writeList({ id, sequenceNumber, firstRowId }: Stamp, parentId?: bigint): Promise<string> {
+    const bytes = await avroFileOf(this.#workspace, {
+      recordName: "manifest_file",
+      fields: manifestFileFields(this.#hasRowLineage),
+      metadata: {
+        "snapshot-id": String(id),
+        "parent-snapshot-id": String(parentId ?? null),
+        "sequence-number": String(sequenceNumber),
+        "format-version": String(this.#history.formatVersion),
+        ...(this.#hasRowLineage && { "first-row-id": String(firstRowId) }),
+      },
+      records: this.#manifests,
+    });
+    return this.#store(`snap-${id}.avro`, bytes);
+  }
+}

@@ -1,0 +1,154 @@
+import { randomBytes } from "node:crypto";
+import { Workspace } from "../../batch/workspace.ts";
+import {
+  CommitRefusedError,
+  type NewTable,
+  type TableDraft,
+  type TableHome,
+} from "../../iceberg/catalog/catalog.ts";
+import { METADATA_FOLDER } from "../../iceberg/catalog/names.ts";
+import type { DataFile } from "../../iceberg/write/data-file.ts";
+import { TableBuilder } from "../../iceberg/write/new-table.ts";
+import { LakeproofError } from "../../schema/error.ts";
+import type { Dataset, Table } from "../../spec/dataset.ts";
+import { historyOf } from "../../spec/iceberg/snapshots.ts";
+import { openStorage } from "../../storage/open.ts";
+import { type Storage, writeWholeFile } from "../../storage/storage.ts";
+import { DEFAULT_OUTPUT, type GenerateOptions, type GenerateResult } from "../generate/options.ts";
+import type { WorkerPool } from "../pool/pool.ts";
+import { dataFolderOf, type FilePlan, writeDataFiles } from "./write-files.ts";
+import type { IcebergOptions } from "./write-options.ts";
+
+const RUN_ID_BYTES = 8;
+
+type DraftOptions = IcebergOptions & Pick<GenerateOptions, "output" | "overwrite" | "signal">;
+
+interface PendingTable {
+  table: Table;
+  name: string;
+  draft: TableDraft;
+  storage: Storage;
+  /** Once a commit may have happened, the table's files must stay. */
+  mayBeCommitted: boolean;
+}
+
+async function openHome(name: string, options: DraftOptions): Promise<TableHome> {
+  const { output = DEFAULT_OUTPUT, catalog, namespace } = options;
+  if (catalog !== undefined) {
+    const { openRestHome } = await import("../../iceberg/catalog/rest.ts");
+    return openRestHome([...namespace!.split("."), name], { ...options, catalog });
+  }
+  const { openFolderHome } = await import("../../iceberg/catalog/folder.ts");
+  return openFolderHome((await openStorage(output)).locate(name));
+}
+
+async function removeAll(storage: Storage, folder: string, prefix = ""): Promise<void> {
+  for (const { path, isFolder } of await storage.list(folder)) {
+    if (path.startsWith(`${folder}/${prefix}`))
+      await (isFolder ? removeAll(storage, path) : storage.remove(path));
+  }
+}
+
+/** A dataset's tables from before their first file is written until they are committed. `release` comes last. */
+export class PendingTables {
+  readonly plan: FilePlan;
+  readonly #tables: PendingTable[];
+
+  private constructor(tables: PendingTable[]) {
+    this.#tables = tables;
+    const locations = tables.map(({ draft }) => draft.location);
+    this.plan = { runId: randomBytes(RUN_ID_BYTES).toString("hex"), locations };
+  }
+
+  /** Refuses at once if any of the tables may not be replaced. */
+  static async draft({ tables }: Dataset, options: DraftOptions): Promise<PendingTables> {
+    const pending: PendingTable[] = [];
+    for (const table of tables) {
+      const home = await openHome(table.name, options);
+      const { formatVersion } = historyOf(table);
+      const draft = await home.draft({ formatVersion, overwrite: options.overwrite ?? false });
+      const storage = await openStorage(draft.location);
+      pending.push({ table, name: home.name, draft, storage, mayBeCommitted: false });
+    }
+    return new PendingTables(pending);
+  }
+
+  /** As messages name them. */
+  get names(): string[] {
+    return this.#tables.map(({ name }) => name);
+  }
+
+  /** Commits each table, with all of its history, at one stroke. `dataFiles` are those of all parts, in any order. */
+  async commit(dataFiles: DataFile[], signal?: AbortSignal): Promise<void> {
+    const workspace = new Workspace();
+    const sorted = dataFiles.toSorted((first, second) => (first.path < second.path ? -1 : 1));
+    const built: NewTable[] = [];
+    for (const [index, pending] of this.#tables.entries()) {
+      const files = sorted.filter(({ table }) => table === index);
+      built.push(await this.#build(workspace, pending, files));
+    }
+    signal?.throwIfAborted();
+    for (const [index, pending] of this.#tables.entries()) {
+      pending.mayBeCommitted = true;
+      try {
+        await pending.draft.commit(built[index]!);
+      } catch (error) {
+        pending.mayBeCommitted = !(error instanceof CommitRefusedError);
+        throw error;
+      }
+      if (!pending.draft.earlier) continue;
+      const { removeReplacedFiles } = await import("../../iceberg/read/replaced-files.ts");
+      await removeReplacedFiles(workspace, pending.draft);
+    }
+  }
+
+  /** Removes this run's files from the tables that were not committed. Nothing may still be writing. */
+  async release(): Promise<void> {
+    for (const { storage, mayBeCommitted } of this.#tables) {
+      if (mayBeCommitted) continue;
+      await removeAll(storage, dataFolderOf(this.plan));
+      await removeAll(storage, METADATA_FOLDER, this.plan.runId);
+    }
+  }
+
+  async #build(workspace: Workspace, pending: PendingTable, files: DataFile[]): Promise<NewTable> {
+    const { table, name, draft, storage } = pending;
+    const history = historyOf(table);
+    const builder = new TableBuilder(workspace, history, draft.first, async (fileName, bytes) => {
+      const path = `${METADATA_FOLDER}/${this.plan.runId}-${fileName}`;
+      await writeWholeFile(storage, path, bytes);
+      return `${draft.location}/${path}`;
+    });
+    for (const [index, append] of history.appends.entries()) {
+      const own = files.filter((file) => file.append === index);
+      const rowCount = own.reduce((sum, file) => sum + file.rowCount, 0);
+      if (rowCount !== append.rowCount) {
+        throw new LakeproofError(
+          `Append ${index + 1} to ${name} has ${append.rowCount} rows, but its files hold ${rowCount}. Run again.`,
+        );
+      }
+      await builder.addSnapshot(append, own);
+    }
+    return builder.table;
+  }
+}
+
+export async function generateTables(
+  dataset: Dataset,
+  pool: WorkerPool,
+  options: GenerateOptions,
+): Promise<GenerateResult & { tables: string[] }> {
+  if (options.shard) {
+    throw new LakeproofError(
+      "An Iceberg table takes all its parts in one commit. Use --files, or lakeproof mapreduce.",
+    );
+  }
+  const pending = await PendingTables.draft(dataset, options);
+  try {
+    const { result, dataFiles } = await writeDataFiles(dataset, pending.plan, pool, options);
+    await pending.commit(dataFiles, options.signal);
+    return { ...result, tables: pending.names };
+  } finally {
+    await pending.release();
+  }
+}
