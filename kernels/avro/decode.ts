@@ -9,6 +9,7 @@ import { Decoding, Failure, ReadStep, setNull } from "./steps";
 // Each function here returns the address after what it read, or 0 once it has marked a step as failed.
 
 const NANOSECONDS_PER_MILLISECOND: i64 = 1_000_000;
+const LONGEST_VARINT: usize = 10;
 const MOST_ENTRIES: u64 = 1 << 30;
 
 /** The fixed-size types whose stored form differs from the one in memory. False if the value does not fit. */
@@ -114,7 +115,14 @@ export function decodeAvroSlots(
 
       if (decoding <= Decoding.Bytes) {
         const length = VarintReader.length(cursor, end);
-        if (length === 0) return step.fail(Failure.PastEnd);
+        if (length === 0) {
+          // Java ignores bits past the 64th, and they do no harm in a value that nobody wants.
+          if (decoding !== Decoding.SkipLong || cursor + LONGEST_VARINT > end)
+            return step.fail(Failure.PastEnd);
+          cursor += LONGEST_VARINT;
+          if (load<i8>(cursor - 1) < 0) return step.fail(Failure.PastEnd);
+          continue;
+        }
         const zigzag = VarintReader.value(cursor, length);
         cursor += length;
         if (decoding === Decoding.Int32) {
