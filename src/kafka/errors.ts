@@ -32,7 +32,9 @@ function refusalOf(
   { name }: KafkaAddress,
   topicMayAppear: boolean,
 ): LakeproofError {
-  const { apiId, canRetry, message, serverErrorMessage } = refusals[0]!;
+  // The library lists a batch's faulty records, which have no code, before the batch.
+  const refusal = refusals.find(({ apiId }) => apiId !== "UNKNOWN_SERVER_ERROR") ?? refusals[0]!;
+  const { apiId, canRetry, message, serverErrorMessage } = refusal;
   const cause = `${serverErrorMessage || message}`.replace(/\.?$/, ".");
   const remedy = REMEDIES[apiId] ?? "See the broker's log.";
   const isPassing = canRetry && (topicMayAppear || apiId !== "UNKNOWN_TOPIC_OR_PARTITION");

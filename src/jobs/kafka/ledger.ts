@@ -1,17 +1,21 @@
 import type { RowRange } from "../../batch/row-source.ts";
+import type { Table } from "../../spec/dataset.ts";
+import { hasForeignKeys } from "../../spec/facts.ts";
 import type { GenerateOptions, GenerateResult } from "../generate/options.ts";
 import { Tally } from "../generate/tally.ts";
 import { type Delivery, DeliveryError, isOpenEnded } from "./options.ts";
 
 /** Counts the rows of a run as they are sent and acknowledged, both in order. */
 export class Ledger {
+  readonly #table: Table;
   readonly #rows: RowRange;
   readonly #options: GenerateOptions;
   readonly #tally: Tally;
   #sent = 0;
   #acknowledged = 0;
 
-  constructor(rows: RowRange, options: GenerateOptions) {
+  constructor(table: Table, rows: RowRange, options: GenerateOptions) {
+    this.#table = table;
     this.#rows = rows;
     this.#options = options;
     this.#tally = new Tally(rows.count, options.onProgress);
@@ -28,6 +32,9 @@ export class Ledger {
 
   /** The flags that send the rest. */
   get resumption(): string {
+    if (hasForeignKeys(this.#table.columns)) {
+      return "The table has keys to its own rows, which another --start-row would change. Send it anew to an empty topic.";
+    }
     const { rowCount, nextRow } = this.delivery;
     const { shard, scale } = this.#options;
     const count = isOpenEnded(this.#options) ? "" : ` --num-rows ${this.#rows.count - rowCount}`;

@@ -1,5 +1,6 @@
 import { LakeproofError } from "../../schema/error.ts";
 import type { Dataset, Table } from "../../spec/dataset.ts";
+import { hasForeignKeys } from "../../spec/facts.ts";
 import { MOST_ROWS } from "../../spec/limits.ts";
 import { loadDataset, type Spec, SpecError } from "../../spec/load.ts";
 import type { GenerateOptions } from "../generate/options.ts";
@@ -15,6 +16,9 @@ export function onlyTable({ tables }: Dataset): Table {
 /** Sequences and unique columns run out of values. Only the spec's own checks know when, so they are asked. */
 async function loadLongest(load: (rowCount: number) => Promise<Dataset>, most: number): Promise<Dataset> {
   let dataset = await load(1);
+  if (hasForeignKeys(onlyTable(dataset).columns)) {
+    throw new LakeproofError("The table has keys to its own rows, so it needs their number. Give --num-rows, and no --forever.");
+  }
   let [possible, impossible] = [1, most + 1];
   for (let tried = most; tried > possible; tried = possible + Math.floor((impossible - possible) / 2)) {
     try {

@@ -93,7 +93,7 @@ export async function writeTopic(dataset: Dataset, options: GenerateOptions): Pr
   const pace = new Pace(options);
   const { start, count } = partsOf(settings.table, options)[0]!.rows;
   const rows = { start, count: isOpenEnded(options) ? Math.min(count, pace.mostRows) : count };
-  const ledger = new Ledger(rows, options);
+  const ledger = new Ledger(settings.table, rows, options);
   let stopTimer: NodeJS.Timeout | undefined;
   function closeSoon(): void {
     const delay = ledger.delivery.doubtfulRows > 0 ? STOP_MILLISECONDS : 0;

@@ -18,6 +18,8 @@ export interface KafkaServerOptions {
   partitions?: number;
   /** Also listens with TLS, and with SASL inside TLS. */
   secure?: boolean;
+  /** More lines of its server.properties. */
+  settings?: Record<string, string | number>;
   /** Where the folder for its data is made. */
   parent?: string;
   /** Leaves Java its optimising compiler, as a benchmark must. */
@@ -118,6 +120,7 @@ export async function startKafka(options: KafkaServerOptions = {}): Promise<Kafk
     const settings = {
       ...settingsOf(folder, controller, listeners, partitions),
       ...(secure && (await secureSettings(folder, certificateFile))),
+      ...options.settings,
     };
     const lines = Object.entries(settings).map(([name, value]) => `${name}=${value}\n`);
     writeFileSync(file, lines.join(""));
