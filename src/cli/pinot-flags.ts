@@ -1,0 +1,76 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { checkOptions, type GenerateOptions } from "../jobs/generate/options.ts";
+import { MAPPING_MODES, type MappingMode, type PinotConfigResult } from "../jobs/pinot/options.ts";
+import { writePinotConfig } from "../jobs/pinot/pinot.ts";
+import { LakeproofError } from "../schema/error.ts";
+
+export interface PinotFlags {
+  pinotConfig?: boolean;
+  parquet?: boolean;
+  mappingMode?: MappingMode;
+  pinotOutput?: string;
+}
+
+const CONFIG_FLAGS = ["mappingMode", "pinotOutput"];
+/** Of the flags of `generate`, only these bear on Pinot's files. */
+const FLAGS_WITHOUT_ROWS = [
+  ...["pinotConfig", ...CONFIG_FLAGS, "output", "format", "overwrite"],
+  ...["rowCount", "size", "scale", "seed", "edges", "startRow", "rowId"],
+];
+
+function parseMode(text: string): MappingMode {
+  const mode = MAPPING_MODES.find((name) => name === text.toLowerCase());
+  if (!mode) throw new InvalidArgumentError(`The modes are ${MAPPING_MODES.join(", ")}.`);
+  return mode;
+}
+
+export function addPinotFlags(command: Command): Command {
+  return command
+    .option("--pinot-config", "write a schema and a table config for Pinot, in place of the rows")
+    .option("--parquet", "beside --pinot-config, write the rows too")
+    .option("--mapping-mode <mode>", "Pinot's types: parquet (the default), iceberg or apache", parseMode)
+    .option("--pinot-output <folder>", "where to write Pinot's files (default: beside the rows)");
+}
+
+function refuseFlag(flags: object, isUnfit: (key: string) => boolean, remedy: string): void {
+  const [key] = Object.entries(flags).find(([key, value]) => value !== undefined && isUnfit(key)) ?? [];
+  if (key === undefined) return;
+  throw new LakeproofError(`--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} ${remedy}`);
+}
+
+function summaryOf({ mappingMode, format, tables }: PinotConfigResult): string {
+  const lines = tables.map(({ schemaPath, tableConfigPath, tableType, timeColumn }) => {
+    const time = timeColumn === undefined ? "no time column" : `the time column ${timeColumn}`;
+    return `Wrote ${schemaPath} and ${tableConfigPath}: ${tableType}, with ${time}.`;
+  });
+  const mode =
+    mappingMode === "apache"
+      ? `The mode apache suits open-source Pinot, reading ${format}.`
+      : `The mode ${mappingMode} describes StarTree's ingestion. For open-source Pinot, use --mapping-mode apache.`;
+  return [...lines, mode].join("\n");
+}
+
+/** Does what Pinot's flags ask. Gives the options with which to write the rows, unless none are wanted. */
+export async function applyPinotFlags<Options extends GenerateOptions>(
+  spec: string,
+  flags: Options & PinotFlags,
+  signal: AbortSignal,
+): Promise<Options | undefined> {
+  const { pinotConfig, parquet, format = "parquet" } = flags;
+  if (!pinotConfig) {
+    refuseFlag(flags, (key) => CONFIG_FLAGS.includes(key), "is for Pinot's files. Add --pinot-config.");
+    if (!parquet) return flags;
+    if (format === "parquet") return { ...flags, format };
+    throw new LakeproofError(`--parquet and --format ${format} disagree. Leave one out.`);
+  }
+  if (!parquet)
+    refuseFlag(flags, (key) => !FLAGS_WITHOUT_ROWS.includes(key), "is for the rows. Add --parquet.");
+  refuseFlag(
+    flags,
+    (key) => key === "partitionBy",
+    "takes columns out of the files that Pinot reads. Leave it out.",
+  );
+  checkOptions(flags);
+  console.error(summaryOf(await writePinotConfig(spec, { ...flags, signal })));
+  return parquet ? flags : undefined;
+}

@@ -1,0 +1,51 @@
+import type { Command } from "commander";
+import type { LoadedTable, PinotLoadOptions } from "../jobs/pinot/options.ts";
+import { loadPinot } from "../jobs/pinot/pinot.ts";
+import { withProgressBar } from "./progress.ts";
+import { addRowFlags, type RowFlags, withOverrides } from "./row-flags.ts";
+import { countOf } from "./units.ts";
+import { parseCount, parseFormat } from "./values.ts";
+
+const EXAMPLES = `
+Examples:
+  lakeproof pinot load -c events.json --row-id row --controller http://localhost:9000
+  lakeproof verify -c events.json --row-id row http://localhost:8099`;
+
+type Flags = RowFlags & PinotLoadOptions & { config: string };
+
+function summaryOf({ name, rowCount, segmentCount, uploadedCount }: LoadedTable): string {
+  const kept = uploadedCount < segmentCount ? ` (${segmentCount - uploadedCount} there already)` : "";
+  return `Pinot's table ${name} serves ${countOf(rowCount, "row")} in ${countOf(segmentCount, "segment")}${kept}.`;
+}
+
+async function run({ config, ...flags }: Flags, signal: AbortSignal): Promise<void> {
+  const { tables } = await withProgressBar(false, (onProgress) =>
+    loadPinot(config, { ...withOverrides(flags), signal, onProgress }),
+  );
+  for (const table of tables) console.error(summaryOf(table));
+}
+
+export function addPinotCommand(program: Command, signal: AbortSignal): Command {
+  const pinot = program
+    .command("pinot")
+    .description("load a dataset into Apache Pinot")
+    .addHelpText("after", EXAMPLES);
+  const load = pinot
+    .command("load")
+    .description("make a table, upload the rows, and wait until they can be queried")
+    .requiredOption("-c, --config <file>", "the spec or control file")
+    .requiredOption("--controller <url>", "the address of Pinot's controller")
+    .option("--table <name>", "one of the spec's tables, or another name for its only one");
+  addRowFlags(load)
+    .option(
+      "-f, --format <format>",
+      "parquet (the default), or jsonl, of which Pinot keeps more",
+      parseFormat,
+    )
+    .option("--compression <codec>", "a codec of Parquet, such as none, snappy, gzip or zstd")
+    .option("--files <n>", "upload n files, each a segment (default: one for each 50 MB)", parseCount)
+    .option("--threads <n>", "threads to use (default: one for each core)", parseCount)
+    .addHelpText("after", EXAMPLES)
+    .action((flags: Flags) => run(flags, signal));
+  return pinot;
+}

@@ -1,0 +1,56 @@
+import type { FormatName } from "../../schema/writer-options.ts";
+import type { Overrides } from "../../spec/dataset.ts";
+import type { GenerateOptions } from "../generate/options.ts";
+import type { JobOptions } from "../options.ts";
+
+export const MAPPING_MODES = ["parquet", "iceberg", "apache"] as const;
+
+/** `parquet` and `iceberg` follow StarTree's two ways of ingestion, and `apache` suits open-source Pinot. */
+export type MappingMode = (typeof MAPPING_MODES)[number];
+
+export interface PinotConfigOptions
+  extends Omit<Overrides, "compression">,
+    Pick<GenerateOptions, "size" | "overwrite" | "signal"> {
+  /** Where the rows go: a folder, or a `kafka://` address, which makes the table REALTIME. */
+  output?: string;
+  /** The folder for Pinot's files. By default that of the rows or, beside Kafka, `output`. */
+  pinotOutput?: string;
+  /** By default `parquet` or, beside Kafka, `apache`. */
+  mappingMode?: MappingMode;
+}
+
+export interface PinotConfigFiles {
+  name: string;
+  tableType: "OFFLINE" | "REALTIME";
+  timeColumn?: string;
+  schemaPath: string;
+  tableConfigPath: string;
+}
+
+export interface PinotConfigResult {
+  mappingMode: MappingMode;
+  /** That of the rows which the tables expect. */
+  format: FormatName;
+  tables: PinotConfigFiles[];
+}
+
+export interface PinotLoadOptions extends Overrides, JobOptions {
+  /** Such as `http://localhost:9000`. */
+  controller: string;
+  /** Picks one of a spec's several tables, or gives its only table another name in Pinot. */
+  table?: string;
+  /** The number of files, each of which becomes a segment. By default, one for each 50 MB or so. */
+  files?: number;
+}
+
+export interface LoadedTable {
+  name: string;
+  rowCount: number;
+  segmentCount: number;
+  /** Fewer where an earlier run has left the same segments. */
+  uploadedCount: number;
+}
+
+export interface PinotLoadResult {
+  tables: LoadedTable[];
+}

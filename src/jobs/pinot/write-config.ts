@@ -1,0 +1,116 @@
+import { isKafkaAddress, type KafkaAddress, parseKafkaAddress } from "../../kafka/address.ts";
+import { pinotColumnsOf, timeColumnOf } from "../../pinot/config/columns.ts";
+import { checkTableName } from "../../pinot/config/names.ts";
+import { pinotSchemaOf } from "../../pinot/config/schema.ts";
+import { pinotTableOf } from "../../pinot/config/table.ts";
+import type { Mapping, PinotInput } from "../../pinot/config/types.ts";
+import { LakeproofError } from "../../schema/error.ts";
+import type { FormatName } from "../../schema/writer-options.ts";
+import type { Dataset } from "../../spec/dataset.ts";
+import type { Spec } from "../../spec/load.ts";
+import { openStorage } from "../../storage/open.ts";
+import { DEFAULT_OUTPUT, STANDARD_OUTPUT } from "../generate/options.ts";
+import { loadSized } from "../generate/write-dataset.ts";
+import { loadForTopic, onlyTable } from "../kafka/load.ts";
+import { WorkerPool } from "../pool/pool.ts";
+import { FolderDestination } from "../sink/destination.ts";
+import { SINGLE_FILE } from "../sink/ownership.ts";
+import {
+  MAPPING_MODES,
+  type PinotConfigFiles,
+  type PinotConfigOptions,
+  type PinotConfigResult,
+} from "./options.ts";
+import { streamSettingsOf } from "./stream.ts";
+
+type Inputs = Partial<Record<FormatName, PinotInput>>;
+
+const FILE_INPUTS: Inputs = { parquet: "parquet", iceberg: "parquet", jsonl: "jsonl" };
+const STREAM_INPUTS: Inputs = { jsonl: "jsonl", avro: "avro" };
+
+function mappingOf(
+  format: FormatName,
+  stream: KafkaAddress | undefined,
+  options: PinotConfigOptions,
+): Mapping {
+  const { mappingMode: mode = stream ? "apache" : "parquet" } = options;
+  if (!MAPPING_MODES.includes(mode)) {
+    throw new LakeproofError(`The mapping modes are ${MAPPING_MODES.join(", ")}, not ${mode}.`);
+  }
+  if (mode !== "apache") {
+    if (!stream) return { mode };
+    throw new LakeproofError(`--mapping-mode ${mode} is for files. Beside Kafka, leave it out.`);
+  }
+  const inputs = stream ? STREAM_INPUTS : FILE_INPUTS;
+  const input = inputs[format];
+  if (input) return { mode, input };
+  const choices = Object.keys(inputs).map((name) => `-f ${name}`);
+  throw new LakeproofError(`The mode apache has no types for ${format} here. Use ${choices.join(" or ")}.`);
+}
+
+async function load(spec: string | Spec, options: PinotConfigOptions): Promise<Dataset> {
+  const { rowCount, seed, startRow, scale, edges, rowId, format, size, signal } = options;
+  const overrides = { rowCount, seed, startRow, scale, edges, rowId, format, size };
+  if (isKafkaAddress(options.output)) {
+    const dataset = await loadForTopic(spec, overrides);
+    return { ...dataset, tables: [onlyTable(dataset)] };
+  }
+  const pool = new WorkerPool(1, signal);
+  try {
+    return await loadSized(spec, pool, overrides);
+  } finally {
+    await pool.close();
+  }
+}
+
+export async function writeConfig(
+  spec: string | Spec,
+  options: PinotConfigOptions,
+): Promise<PinotConfigResult> {
+  const { output = DEFAULT_OUTPUT, overwrite = false } = options;
+  const stream = isKafkaAddress(output) ? parseKafkaAddress(output) : undefined;
+  const { pinotOutput = stream ? DEFAULT_OUTPUT : output } = options;
+  if (pinotOutput === STANDARD_OUTPUT) {
+    throw new LakeproofError("Pinot's two files need a folder. Give one with --pinot-output.");
+  }
+  const dataset = await load(spec, options);
+  const { format } = dataset;
+  const mapping = mappingOf(format, stream, options);
+  const storage = await openStorage(pinotOutput);
+  const destination = new FolderDestination(storage);
+
+  async function write(name: string, json: object): Promise<string> {
+    const path = `${name}.json`;
+    const claim = { name, format: "json", layout: SINGLE_FILE, part: undefined, overwrite };
+    const file = await (await destination.claim(claim, [path]))(path, 0);
+    await file.append(Buffer.from(`${JSON.stringify(json, null, 2)}\n`), 0);
+    await file.close();
+    return storage.locate(path);
+  }
+
+  try {
+    const tables: PinotConfigFiles[] = [];
+    for (const table of dataset.tables) {
+      const { name } = table;
+      checkTableName(name);
+      const columns = pinotColumnsOf(table, mapping);
+      const config = pinotTableOf(
+        name,
+        columns,
+        stream && streamSettingsOf(table, stream, format === "avro"),
+      );
+      tables.push({
+        name,
+        tableType: stream ? "REALTIME" : "OFFLINE",
+        timeColumn: timeColumnOf(columns),
+        schemaPath: await write(`${name}_pinot_schema`, pinotSchemaOf(name, columns)),
+        tableConfigPath: await write(`${name}_pinot_table_config`, config),
+      });
+    }
+    options.signal?.throwIfAborted();
+    await destination.commit();
+    return { mappingMode: mapping.mode, format, tables };
+  } finally {
+    await destination.release();
+  }
+}
