@@ -20,6 +20,8 @@ export interface InputFile {
 }
 
 export interface OpenInput extends InputFile {
+  /** Starts to fetch what a remote file's reader will ask for first. */
+  fetchEnds?(): void;
   close(): void;
 }
 

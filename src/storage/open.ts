@@ -1,8 +1,10 @@
+import { existsSync } from "node:fs";
 import { LakeproofError } from "../schema/error.ts";
 import { type Address, localPathOf, parseAddress } from "./address.ts";
 import { DiskStorage } from "./disk.ts";
 import { openDiskInput } from "./disk-input.ts";
 import type { OpenInput } from "./input-file.ts";
+import { liesWithin } from "./local-paths.ts";
 import type { ReadRange, RemoteStorage, Storage } from "./storage.ts";
 
 export { localPathOf } from "./address.ts";
@@ -53,7 +55,7 @@ export async function openInput(
 }
 
 /** Whether one remote place is another or lies below it, by any scheme or NameNode. */
-export async function liesWithinRemote(place: string, outer: string): Promise<boolean> {
+async function liesWithinRemote(place: string, outer: string): Promise<boolean> {
   const [inside, around] = [parseAddress(place), parseAddress(outer)];
   const kinds = [S3_SCHEMES, HDFS_SCHEMES];
   if (!kinds.some((schemes) => schemes.includes(inside.scheme) && schemes.includes(around.scheme)))
@@ -65,4 +67,15 @@ export async function liesWithinRemote(place: string, outer: string): Promise<bo
     return (await (await openRemote({ ...address, path: around.path })).stat(""))?.version;
   });
   return new Set(await Promise.all(versions)).size === 1;
+}
+
+/** Whether a place, which need not exist, is one of these files or folders or lies below one. */
+export async function liesWithinAny(place: string, others: string[]): Promise<boolean> {
+  const path = localPathOf(place);
+  if (path !== undefined)
+    return liesWithin(path, others.flatMap((other) => localPathOf(other) ?? []).filter(existsSync));
+  for (const other of others) {
+    if (localPathOf(other) === undefined && (await liesWithinRemote(place, other))) return true;
+  }
+  return false;
 }

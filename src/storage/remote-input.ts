@@ -6,10 +6,16 @@ import type { ReadRange } from "./storage.ts";
 /** Less than this takes no less time. Most footers fit in it. */
 const LEAST_BYTES = 1 << 18;
 /** A file up to this size is fetched at one go. */
-export const SMALL_FILE_BYTES = 1 << 20;
+const SMALL_FILE_BYTES = 1 << 20;
 const KEPT_UNPLANNED = 4;
+const GROWTH = 4;
 /** How many pieces are on their way for all announced ranges together, though at least one for each. */
 const PIECES_AHEAD = 3;
+
+interface UnplannedPiece extends Piece {
+  /** Whether so much was read in order before it that the next piece is worth fetching too. */
+  isInStream: boolean;
+}
 
 /** A file over a network. Readers ask for little at a time, so it fetches more, and ahead of them. */
 export class RemoteInput implements OpenInput {
@@ -25,13 +31,18 @@ export class RemoteInput implements OpenInput {
   #planned: Piece[] = [];
   #ahead = 0;
   /** The latest first. */
-  #unplanned: Piece[] = [];
+  #unplanned: UnplannedPiece[] = [];
 
   constructor(location: string, size: number, readRange: ReadRange, closing: AbortController) {
     this.location = location;
     this.size = size;
     this.#readRange = readRange;
     this.close = () => closing.abort();
+  }
+
+  fetchEnds(): void {
+    if (this.size === 0) return;
+    for (const position of [0, this.size - 1]) this.#fetch(this.#unplannedAt(position, position));
   }
 
   expect(ranges: FileRange[]): void {
@@ -71,14 +82,22 @@ export class RemoteInput implements OpenInput {
   }
 
   #unplannedAt(position: number, wantedEnd: number): Piece {
-    const kept = this.#unplanned.find(({ start, end }) => start <= position && position < end);
-    if (kept) return kept;
+    const piece =
+      this.#unplanned.find(({ start, end }) => start <= position && position < end) ??
+      this.#addUnplanned(position, wantedEnd);
+    const hasNext = piece.end === this.size || this.#unplanned.some(({ start }) => start === piece.end);
+    if (piece.isInStream && !hasNext) this.#fetch(this.#addUnplanned(piece.end, piece.end));
+    return piece;
+  }
+
+  #addUnplanned(position: number, wantedEnd: number): UnplannedPiece {
     // A reader that goes on where it left off is likely to go further.
     const before = this.#unplanned.find(({ end }) => end === position);
-    const grown = before ? Math.min(4 * (before.end - before.start), PIECE_BYTES) : 0;
+    const grown = before ? Math.min(GROWTH * (before.end - before.start), PIECE_BYTES) : 0;
     const least = this.size <= SMALL_FILE_BYTES ? this.size : LEAST_BYTES;
     const end = Math.min(Math.max(wantedEnd, position + Math.max(least, grown)), this.size);
-    const piece = { start: Math.min(position, this.size - least), end };
+    const isInStream = before !== undefined && before.end - before.start >= PIECE_BYTES;
+    const piece = { start: Math.min(position, this.size - least), end, isInStream };
     this.#unplanned = [piece, ...this.#unplanned.slice(0, KEPT_UNPLANNED - 1)];
     return piece;
   }

@@ -1,8 +1,8 @@
 import { LakeproofError } from "../../schema/error.ts";
 import type { FormatName } from "../../schema/writer-options.ts";
 import { localPathOf, splitPlace } from "../../storage/address.ts";
-import { isSpecialFile, liesWithin } from "../../storage/local-paths.ts";
-import { liesWithinRemote, openStorage } from "../../storage/open.ts";
+import { isSpecialFile } from "../../storage/local-paths.ts";
+import { liesWithinAny, openStorage } from "../../storage/open.ts";
 import { STANDARD_INPUT } from "../../storage/spool.ts";
 import { STANDARD_OUTPUT, type WrittenFile } from "../generate/options.ts";
 import { type OpenScan, withScan } from "../scan/open-scan.ts";
@@ -47,16 +47,16 @@ async function openDestination(
   return standardOutputDestination(options.signal);
 }
 
-async function liesInInput(input: string, output: string, { listed }: OpenScan): Promise<boolean> {
-  const [inputPath, outputPath] = [localPathOf(input), localPathOf(output)];
-  if (inputPath === undefined && outputPath === undefined) return liesWithinRemote(output, input);
-  if (inputPath === undefined || outputPath === undefined) return false;
-  return liesWithin(outputPath, [inputPath, ...listed.map(({ path }) => path)]);
-}
-
-async function checkApart(input: string, output: string, open: OpenScan): Promise<void> {
+/** With a catalog, the input is a table's name, and only its files are places. */
+async function checkApart(
+  input: string,
+  output: string,
+  { listed }: OpenScan,
+  isPlace: boolean,
+): Promise<void> {
   if (input === STANDARD_INPUT || output === STANDARD_OUTPUT) return;
-  if (!(await liesInInput(input, output, open))) return;
+  if (!(await liesWithinAny(output, [...(isPlace ? [input] : []), ...listed.map(({ path }) => path)])))
+    return;
   throw new LakeproofError(`${output} is the input, or lies inside it. Write elsewhere.`);
 }
 
@@ -75,7 +75,7 @@ export async function convert(
   const destination = await openDestination(output, target, options);
   try {
     const written = await withScan(input, options, async (open) => {
-      await checkApart(input, output, open);
+      await checkApart(input, output, open, options.catalog === undefined);
       const { name } = splitPlace(output);
       const { overwrite = false } = options;
       const claim = { name, format: CONVERTED, layout: SINGLE_FILE, part: undefined, overwrite };

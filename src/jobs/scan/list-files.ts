@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { INPUT_FORMATS } from "../../formats/input-formats.ts";
 import { formatOfName, isTextFormat } from "../../formats/readers.ts";
+import { refuseTablesAmong } from "../../iceberg/read/recognise.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import { suggest } from "../../schema/suggest.ts";
 import { openStorage } from "../../storage/open.ts";
@@ -45,10 +46,12 @@ async function filesAt(place: string, signal?: AbortSignal): Promise<ListedFile[
       `The folder ${place} holds no data files. Names that start with . or _ are skipped, so give such a file's own path.`,
     );
   }
-  return entries.map((entry) => {
+  const files = entries.map((entry) => {
     const path = storage.locate(entry.path);
     return { path, name: path, byteLength: entry.size, folders: entry.path.split("/").slice(0, -1) };
   });
+  if (root.isFolder) refuseTablesAmong(files);
+  return files;
 }
 
 /** The data files at a place: a file, a folder with all that lies below it, or `-` for standard input. */
