@@ -9,8 +9,6 @@ import { snappyCompressors } from "./snappy.ts";
  */
 export type Compressor = (parts: Span[]) => Span[];
 
-export { totalLength } from "../batch/arena.ts";
-
 /** Gives a function that starts a stream. */
 export async function loadCompressors(
   workspace: Workspace,

@@ -52,6 +52,7 @@ export class ColumnReader {
     const { field, keys, place } = declaration;
     const nullRatio = field.nullable ? (keys.nullRatio ?? scope.defaultNullRatio) : 0;
     const column: Column = { field, streamPath: place.columnPath, nullRatio, values: FAULTY_VALUES };
+    if (keys.accept) column.accept = keys.accept;
     this.#reading.push(declaration);
     column.values = this.#readValues(declaration, scope, column) ?? FAULTY_VALUES;
     this.#reading.pop();

@@ -48,6 +48,8 @@ export interface Column {
   nullRatio: number;
   values: Values;
   edges?: Edges;
+  /** Losses that `verify` lets pass, here and in every field inside. */
+  accept?: string[];
   /** `values` and `edges` are of this type, from which the field's has evolved. Only on a top-level column. */
   madeAs?: DataType;
 }

@@ -47,7 +47,7 @@ export async function writeDataFiles(
   try {
     for (const [index, table] of tables.entries()) {
       const location = plan.locations[index]!;
-      const storage = await openStorage(location);
+      const storage = await openStorage(location, options.signal);
       const target = { table, index, location, staging: storage.stage(), folder: dataFolderOf(plan) };
       targets.push(target);
       for (const append of historyOf(table).appends.keys())

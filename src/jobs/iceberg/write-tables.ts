@@ -12,8 +12,9 @@ import { TableBuilder } from "../../iceberg/write/new-table.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import type { Dataset, Table } from "../../spec/dataset.ts";
 import { historyOf } from "../../spec/iceberg/snapshots.ts";
+import { mapConcurrently } from "../../storage/concurrency.ts";
 import { openStorage } from "../../storage/open.ts";
-import { type Storage, writeWholeFile } from "../../storage/storage.ts";
+import { type Entry, type Storage, writeWholeFile } from "../../storage/storage.ts";
 import { DEFAULT_OUTPUT, type GenerateOptions, type GenerateResult } from "../generate/options.ts";
 import type { WorkerPool } from "../pool/pool.ts";
 import { dataFolderOf, type FilePlan, writeDataFiles } from "./write-files.ts";
@@ -42,10 +43,10 @@ async function openHome(name: string, options: DraftOptions): Promise<TableHome>
   return openFolderHome((await openStorage(output)).locate(name));
 }
 
-async function removeAll(storage: Storage, folder: string, prefix = ""): Promise<void> {
-  for (const { path, isFolder } of await storage.list(folder)) {
-    if (path.startsWith(`${folder}/${prefix}`))
-      await (isFolder ? removeAll(storage, path) : storage.remove(path));
+async function removeRun(storage: Storage, plan: FilePlan): Promise<void> {
+  const isOwn = ({ path }: Entry) => path.includes(plan.runId);
+  for (const folder of [dataFolderOf(plan), METADATA_FOLDER]) {
+    await mapConcurrently(await storage.listBelow(folder, isOwn), ({ path }) => storage.remove(path));
   }
 }
 
@@ -105,9 +106,7 @@ export class PendingTables {
   /** Removes this run's files from the tables that were not committed. Nothing may still be writing. */
   async release(): Promise<void> {
     for (const { storage, mayBeCommitted } of this.#tables) {
-      if (mayBeCommitted) continue;
-      await removeAll(storage, dataFolderOf(this.plan));
-      await removeAll(storage, METADATA_FOLDER, this.plan.runId);
+      if (!mayBeCommitted) await removeRun(storage, this.plan);
     }
   }
 

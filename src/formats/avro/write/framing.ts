@@ -1,9 +1,9 @@
 import { crc32 } from "node:zlib";
-import type { Span } from "../../../batch/arena.ts";
+import { type Span, totalLength } from "../../../batch/arena.ts";
 import { vectorOfLiterals } from "../../../batch/literals.ts";
 import { spanOf } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
-import { type Compressor, totalLength } from "../../../codecs/compressor.ts";
+import type { Compressor } from "../../../codecs/compressor.ts";
 import type { Field } from "../../../schema/types.ts";
 import {
   type AvroCodec,

@@ -1,7 +1,7 @@
-import type { Address, Span } from "../../../batch/arena.ts";
+import { type Address, type Span, totalLength } from "../../../batch/arena.ts";
 import type { FixedVector } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
-import { type Compressor, totalLength } from "../../../codecs/compressor.ts";
+import type { Compressor } from "../../../codecs/compressor.ts";
 import { BLOCK_HEADER_BYTES } from "../enums.ts";
 
 export interface StreamSettings {

@@ -1,4 +1,4 @@
-import { totalLength } from "../../../codecs/compressor.ts";
+import { totalLength } from "../../../batch/arena.ts";
 import type { EncodedChunk } from "../../format.ts";
 import { ENCODINGS, STREAMS, type StreamName } from "../enums.ts";
 import { ROW_INDEX, STRIPE_FOOTER } from "../messages.ts";

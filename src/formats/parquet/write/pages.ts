@@ -1,6 +1,6 @@
-import type { Span } from "../../../batch/arena.ts";
+import { type Span, totalLength } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
-import { type Compressor, totalLength } from "../../../codecs/compressor.ts";
+import type { Compressor } from "../../../codecs/compressor.ts";
 import { ENCODINGS, PAGE_TYPES } from "../enums.ts";
 import type { ThriftWriter } from "./thrift.ts";
 
