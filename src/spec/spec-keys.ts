@@ -38,6 +38,10 @@ const OWN_KEYS = {
   ...REPETITION_KEYS,
   ...EDGE_KEYS,
   ...DEFAULT_KEYS,
+  accept: listOf(
+    filledText('A loss, such as "nan-to-null" or "cut:512".'),
+    "Losses that verify lets pass, here and in every field inside.",
+  ),
   writerOptions: group(PAGE_KEYS, "Parquet options for this column and the fields inside it."),
 };
 

@@ -27,6 +27,9 @@ export const HANDLERS = {
   printCells: () => import("../cat/print-cells.ts"),
   sampleSizes: () => import("../convert/sample-sizes.ts"),
   convertRows: () => import("../convert/convert-rows.ts"),
+  compareRows: () => import("../verify/compare-rows.ts"),
+  hashFound: () => import("../verify/hash-found.ts"),
+  hashExpected: () => import("../verify/hash-expected.ts"),
 };
 
 export type JobKind = keyof typeof HANDLERS;

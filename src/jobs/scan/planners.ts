@@ -1,5 +1,6 @@
 import { isIcebergTable } from "../../iceberg/read/recognise.ts";
 import type { Field } from "../../schema/types.ts";
+import type { WriterOptions } from "../../schema/writer-options.ts";
 import type { WorkerPool } from "../pool/pool.ts";
 import type { ScanJobOptions } from "./options.ts";
 import type { ScanPlan, StoredFile } from "./scan.ts";
@@ -11,6 +12,9 @@ export interface Expectation {
   fields: Field[];
   /** A top-level column that is never null and has no value twice. */
   key?: string;
+  /** How the table is written as text, and whether its own format is `delimited`. */
+  writerOptions?: WriterOptions;
+  isDelimited?: boolean;
 }
 
 export interface PlanOptions extends ScanJobOptions, Pick<StoredFile, "meter"> {

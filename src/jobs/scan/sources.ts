@@ -8,6 +8,7 @@ export interface OpenSource {
 /** Everything but a stored file that is read as if it were one. A thread loads only those that it reads. */
 export const SOURCES = {
   spec: () => import("./spec-file.ts"),
+  delimited: () => import("../verify/delimited-file.ts"),
 };
 
 type SourceKind = keyof typeof SOURCES;
