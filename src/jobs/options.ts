@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { LakeproofError } from "../schema/error.ts";
 
-const MOST_THREADS = 256;
+export const MOST_THREADS = 256;
 
 export interface Progress {
   rowsDone: number;
