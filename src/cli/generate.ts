@@ -7,6 +7,7 @@ import {
   type GenerateResult,
   STANDARD_OUTPUT,
 } from "../jobs/generate/options.ts";
+import { addCatalogFlags } from "./catalog-flags.ts";
 import { addKafkaFlags } from "./kafka-flags.ts";
 import { withProgressBar } from "./progress.ts";
 import { addRowFlags, type RowFlags, withOverrides } from "./row-flags.ts";
@@ -20,13 +21,15 @@ Examples:
   lakeproof -c events.json --size 10GB --files 16   about 10 GB in 16 parts
   lakeproof -c events.json --shard 3/16             part 3 of those 16 alone
   lakeproof -c events.json --partition-by status    a folder for each status
+  lakeproof -c events.json -f iceberg               an Iceberg table in output/events
   lakeproof -c events.json -f csv -o - | head       look at the first rows
   lakeproof -c events.json -o kafka://localhost:9092/events --rate 100 --forever`;
 
 type Flags = RowFlags & GenerateOptions & { config: string };
 
 /** The file, or the deepest folder that holds all the files, which come in order. */
-function placeOf({ files }: GenerateResult): string {
+function placeOf({ files, tables }: GenerateResult): string {
+  if (tables) return `${countOf(files.length, "file")} of ${tables.join(", ")}`;
   let place = files[0]!.path;
   if (files.length === 1) return place;
   do place = dirname(place);
@@ -36,7 +39,7 @@ function placeOf({ files }: GenerateResult): string {
 
 export function summaryOf(result: GenerateResult): string {
   const { files, rowCount, byteLength } = result;
-  if (files.length === 0) return "There are no rows, so there are no partitions to write.";
+  if (files.length === 0 && !result.tables) return "There are no rows, so there are no partitions to write.";
   const seconds = process.uptime();
   const speed = `${formatCount(rowCount / seconds)} rows/s, ${formatBytes(byteLength / seconds)}/s`;
   const amount = `${countOf(rowCount, "row")} (${formatBytes(byteLength)})`;
@@ -59,8 +62,7 @@ export function addGenerateCommand(program: Command, signal: AbortSignal): Comma
     .requiredOption("-c, --config <file>", "the spec or control file")
     .option(
       "-o, --output <folder>",
-      "where to write: a folder, kafka://host:port/topic, or - for standard output",
-      DEFAULT_OUTPUT,
+      `where to write: a folder, kafka://host:port/topic, or - for standard output (default: "${DEFAULT_OUTPUT}")`,
     );
   addRowFlags(command)
     .option("--size <bytes>", "write about this much, such as 10GB, in place of --num-rows", parseSize)
@@ -71,6 +73,10 @@ export function addGenerateCommand(program: Command, signal: AbortSignal): Comma
     .option("--partition-by <columns>", "write Hive-style folders by these columns, such as a,b", parseNames)
     .option("--threads <n>", "threads to use (default: one for each core)", parseCount)
     .option("--overwrite", "also replace files in the way that lakeproof did not write");
+  addCatalogFlags(command, "to which -f iceberg commits").option(
+    "--namespace <name>",
+    "the namespace in that catalog",
+  );
   return addKafkaFlags(command)
     .addHelpText("after", GENERATE_EXAMPLES)
     .action((flags: Flags) => run(flags, signal));

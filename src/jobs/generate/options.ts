@@ -1,5 +1,6 @@
 import { LakeproofError } from "../../schema/error.ts";
 import type { Dataset, Overrides } from "../../spec/dataset.ts";
+import { checkIcebergOptions, type IcebergOptions } from "../iceberg/write-options.ts";
 import { checkKafkaOptions, type KafkaOptions } from "../kafka/options.ts";
 import { checkWholeNumber, type JobOptions } from "../options.ts";
 
@@ -14,14 +15,14 @@ export interface Shard {
   count: number;
 }
 
-export interface GenerateOptions extends Overrides, JobOptions, KafkaOptions {
+export interface GenerateOptions extends Overrides, JobOptions, KafkaOptions, IcebergOptions {
   /** A folder, a `kafka://` topic, or `-` for standard output. By default, `output`. */
   output?: string;
   /** Splits the rows into this many parts. */
   files?: number;
   /** Writes one part alone, with the bytes that `files` gives it. */
   shard?: Shard;
-  /** Columns whose values name Hive-style folders, and which are left out of the files. */
+  /** Columns whose values name Hive-style folders, and which are left out of the files. For Iceberg, partition fields. */
   partitionBy?: string[];
   /** Bytes to write, roughly, in place of `rowCount`. */
   size?: number;
@@ -44,6 +45,8 @@ export interface GenerateResult {
   files: WrittenFile[];
   rowCount: number;
   byteLength: number;
+  /** The folder or the catalog name of each Iceberg table. `files` are their data files. */
+  tables?: string[];
   /** Of a topic: the `startRow` to go on from. */
   nextRow?: number;
 }
@@ -56,6 +59,7 @@ function refuse(message: string): never {
 export function checkOptions(options: GenerateOptions): void {
   const { files, shard, size, partitionBy, overwrite } = options;
   checkKafkaOptions(options);
+  checkIcebergOptions(options);
   if (files !== undefined) checkWholeNumber("--files", files, 1, MOST_PARTS);
   if (shard) {
     checkWholeNumber("N in --shard I/N", shard.count, 1, MOST_PARTS);
