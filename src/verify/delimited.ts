@@ -58,15 +58,20 @@ export function splitFields(
   return [...leading, { address: left, count }];
 }
 
-/** The fields of the lines that rows are written as. A value with a line break makes more lines than rows. */
-export function printedFields(workspace: Workspace, layout: LineLayout, { columns, rowCount }: Batch): Batch {
-  const { fields, delimiter, nullText } = layout;
-  const cells = fields.map((field, index) => styledCell(workspace, field, columns[index]!, nullText));
-  const text = spanOf(workspace, joinCells(workspace, separate(cells, delimiter), rowCount, "\n"));
+/** The fields of lines, the last of which ends with a line feed too. */
+export function fieldsOfText(workspace: Workspace, layout: LineLayout, text: Span): Batch {
   const lineCount = workspace.kernels.countEqualBytes(text.address, text.length, LINE_FEED);
   const pieces = splitFields(workspace, splitLines(workspace, text, true, lineCount).rows, layout);
   return {
     rowCount: lineCount,
     columns: pieces.map((column) => bytesOfPieces(workspace, column, validityOfPieces(workspace, column))),
   };
+}
+
+/** The fields of the lines that rows are written as. A value with a line break makes more lines than rows. */
+export function printedFields(workspace: Workspace, layout: LineLayout, { columns, rowCount }: Batch): Batch {
+  const { fields, delimiter, nullText } = layout;
+  const cells = fields.map((field, index) => styledCell(workspace, field, columns[index]!, nullText));
+  const lines = joinCells(workspace, separate(cells, delimiter), rowCount, "\n");
+  return fieldsOfText(workspace, layout, spanOf(workspace, lines));
 }

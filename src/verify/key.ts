@@ -32,12 +32,7 @@ function overlap(first: Table, second: Table): boolean {
 export function keysOf(tables: Table[]): string[] {
   const [first] = tables as [Table];
   if (tables.some((table, index) => tables.slice(0, index).some((other) => overlap(table, other)))) return [];
-  const originOf = ({ seed }: Table, { values, streamPath, edges }: Column) => [
-    seed,
-    values,
-    streamPath,
-    edges,
-  ];
+  const originOf = ({ seed }: Table, { values, streamPath }: Column) => [seed, values, streamPath];
   const keys = first.columns.filter(
     (key) =>
       !key.edges &&

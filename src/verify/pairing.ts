@@ -60,6 +60,12 @@ export class Pairing {
     );
   }
 
+  /** Takes back the rounds since these were read, which must have been `twin` rounds. */
+  restore(ordinals: Uint32Array, pairedCount: number): void {
+    this.#workspace.bytes.set(new Uint8Array(ordinals.buffer), this.#ordinals);
+    this.pairedCount = pairedCount;
+  }
+
   /** A round starts with the hashes of all the expected rows. */
   setExpected(firstOrdinal: number, hashes: Uint8Array): void {
     this.#workspace.bytes.set(hashes, this.#hashes + firstOrdinal * HASH_BYTES);

@@ -7,11 +7,13 @@ import { LakeproofError } from "../../schema/error.ts";
 import type { MappedField } from "../../schema/resolve.ts";
 import type { Field } from "../../schema/types.ts";
 import type { WorkerPool } from "../pool/pool.ts";
+import { expectedPartitions, expectedText } from "./expected-types.ts";
 import type { ListedFile } from "./list-files.ts";
 import { checkOneFormat, mergeSchemas } from "./merge-schemas.ts";
 import { fileError, withFile } from "./open-file.ts";
 import type { InputOptions, ScanOptions } from "./options.ts";
 import { partitionFieldsOf, pruneFolders, withConstants } from "./partitions.ts";
+import type { PlanOptions } from "./planners.ts";
 import { planQuery } from "./query.ts";
 import type { FileOutline, ScanPlan } from "./scan.ts";
 import { type FileSchema, surveyFiles } from "./survey.ts";
@@ -121,10 +123,10 @@ async function planStated(
   return { scan, files: withConstants(kept, partitions), outline: sample };
 }
 
-async function planMerged(pool: WorkerPool, listed: ListedFile[], options: ScanOptions): Promise<ScanPlan> {
-  const { where } = options;
-  const inferring = textOptionsOf(options);
-  const partitions = partitionFieldsOf(listed);
+async function planMerged(pool: WorkerPool, listed: ListedFile[], options: PlanOptions): Promise<ScanPlan> {
+  const { where, expected } = options;
+  const partitions = expectedPartitions(listed, expected);
+  const inferring = expectedText(listed, textOptionsOf(options), expected);
   // A partition column that the files hold too is read from them, since only they know its exact type.
   const partitionsBeside = (stored: Field[]) => partitions.filter((field) => lacks(stored, field));
 
@@ -160,8 +162,13 @@ async function planMerged(pool: WorkerPool, listed: ListedFile[], options: ScanO
 export async function planFiles(
   pool: WorkerPool,
   listed: ListedFile[],
-  options: ScanOptions,
+  options: PlanOptions,
 ): Promise<ScanPlan> {
+  const { expected } = options;
+  if (expected) {
+    const { areDelimited, planDelimited } = await import("./delimited-plan.ts");
+    if (areDelimited(listed, expected)) return planDelimited(listed, expected, options);
+  }
   const stated = await loadStated(options);
   return stated ? planStated(pool, listed, stated, options) : planMerged(pool, listed, options);
 }

@@ -1,0 +1,75 @@
+import { writeFile } from "node:fs/promises";
+import { type Command, InvalidArgumentError } from "commander";
+import type { VerifyOptions, VerifyReport } from "../jobs/verify/options.ts";
+import { LakeproofError } from "../schema/error.ts";
+import { withProgressBar } from "./progress.ts";
+import { addInputFlags, addTableFlags } from "./read-flags.ts";
+import { addRowFlags, type RowFlags, withOverrides } from "./row-flags.ts";
+import { parseCount, parseFormat, parseNames } from "./values.ts";
+
+const EXIT_DIFFERENT = 1;
+const ACCEPTANCE = /^(?<column>.+?)=(?<loss>[a-z-]+(:.*)?)$/s;
+
+const EXAMPLES = `
+Exit status: 0 if the target holds the spec's rows, 1 if it differs, 2 if it cannot be verified.
+
+Examples:
+  lakeproof verify -c events.json output/events.parquet
+  lakeproof verify -c events.json --edges warehouse/events --junit report.xml
+  lakeproof verify -c events.json copy.orc --accept ts=time-truncated:ms --accept note=cut:512`;
+
+interface VerifyFlags extends RowFlags, VerifyOptions {
+  config: string;
+  json?: boolean;
+  junit?: string;
+}
+
+function parseAcceptance(text: string, earlier: VerifyOptions["accept"] = {}): VerifyOptions["accept"] {
+  const { column, loss } = ACCEPTANCE.exec(text)?.groups ?? {};
+  if (!column || !loss) throw new InvalidArgumentError("Give a column and a loss, such as note=cut:512.");
+  const losses = Object.hasOwn(earlier, column) ? earlier[column]! : [];
+  return { ...earlier, [column]: [...losses, loss] };
+}
+
+async function writeJunit(file: string, report: VerifyReport): Promise<void> {
+  const { junitOf } = await import("./verify-junit.ts");
+  await writeFile(file, junitOf(report)).catch((error: Error) => {
+    throw new LakeproofError(`--junit: ${file} cannot be written (${error.message}). Choose another path.`);
+  });
+}
+
+export function addVerifyCommand(program: Command, signal: AbortSignal): void {
+  const command = program
+    .command("verify")
+    .description("check cell by cell that a target holds the rows of a spec")
+    .argument("<target>", "a file, a folder, a table's or a topic's address, or - for standard input")
+    .requiredOption("-c, --config <spec>", "the spec or control file that the rows were generated from");
+  addRowFlags(command)
+    .option(
+      "-f, --format <format>",
+      "the format that they were generated in (default: the target's)",
+      parseFormat,
+    )
+    .option("--table <name>", "one of the spec's tables (default: all, in a folder)")
+    .option("--ignore-columns <names>", "leave out these columns, such as a,b", parseNames)
+    .option(
+      "--accept <column=loss>",
+      "let a loss pass in a column, or in * for all; repeatable",
+      parseAcceptance,
+    )
+    .option("--json", "print the report as JSON")
+    .option("--junit <file>", "also write the report as JUnit XML");
+  addTableFlags(addInputFlags(command))
+    .option("--threads <n>", "threads to use (default: one for each core)", parseCount)
+    .addHelpText("after", EXAMPLES)
+    .action(async (target: string, { config, json, junit, ...flags }: VerifyFlags) => {
+      const { verify } = await import("../jobs/verify/verify.ts");
+      const report = await withProgressBar(false, (onProgress) =>
+        verify(config, target, { ...withOverrides(flags), signal, onProgress }),
+      );
+      if (!report.passed) process.exitCode = EXIT_DIFFERENT;
+      const { textOfReport } = await import("./verify-report.ts");
+      console.log(json ? JSON.stringify(report, null, 2) : textOfReport(report));
+      if (junit !== undefined) await writeJunit(junit, report);
+    });
+}

@@ -1,0 +1,51 @@
+import { Workspace } from "../../batch/workspace.ts";
+import type { ColumnPair } from "../../verify/columns.ts";
+import { rowCountOf } from "../../verify/expected.ts";
+import { keysOf } from "../../verify/key.ts";
+import { Pairing } from "../../verify/pairing.ts";
+import { type Comparison, compareCells, pairRound, type Subject } from "./passes.ts";
+
+export interface ContentComparison extends Comparison {
+  /** Whether a row that differs had several rows to choose from. */
+  isGuess: boolean;
+}
+
+/**
+ * Pairs the rows that are equal, and then the rest by a key, by the `intact` columns, or by either half of the
+ * columns. Pairing too much can make changed cells of a lost row and an extra one, so it compares both ways.
+ */
+export async function compareByContent(
+  subject: Subject,
+  foundCount: number,
+  intact: ColumnPair[],
+): Promise<ContentComparison[]> {
+  const { pool, rows, pairs } = subject;
+  const expectedCount = rowCountOf(rows.tables);
+  const pairing = new Pairing(new Workspace(pool.kernels), expectedCount, foundCount);
+  await pairRound(subject, pairing, pairs, "first");
+  const { pairedCount: equalCount, guessCount: harmlessGuesses } = pairing;
+
+  async function compare(): Promise<ContentComparison> {
+    const { ordinals, pairedCount } = pairing;
+    if (pairedCount < foundCount) await pairRound(subject, pairing, pairs, "twin");
+    const comparison = await compareCells(subject, { by: "content", ordinals: pairing.ordinals });
+    pairing.restore(ordinals, pairedCount);
+    return { ...comparison, isGuess: pairing.guessCount > harmlessGuesses };
+  }
+
+  const strict = await compare();
+  const keys = keysOf(rows.tables);
+  const middle = Math.ceil(pairs.length / 2);
+  const rounds = [
+    { columns: pairs.filter(({ expected }) => keys.includes(expected.name)).slice(0, 1), mode: "only" },
+    { columns: intact, mode: "only" },
+    { columns: pairs.slice(0, middle), mode: "only" },
+    { columns: pairs.slice(middle), mode: "only" },
+    { columns: intact, mode: "first" },
+  ] as const;
+  for (const { columns, mode } of rounds) {
+    const isDone = pairing.pairedCount === Math.min(expectedCount, foundCount);
+    if (!isDone && columns.length > 0) await pairRound(subject, pairing, columns, mode);
+  }
+  return pairing.pairedCount > equalCount ? [await compare(), strict] : [strict];
+}

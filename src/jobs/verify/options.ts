@@ -1,0 +1,28 @@
+import type { Overrides } from "../../spec/dataset.ts";
+import type { QueryOptions, ScanJobOptions } from "../scan/options.ts";
+
+export type {
+  AcceptedCount,
+  Cause,
+  CellExample,
+  Check,
+  ColumnReport,
+  Matching,
+  RowFinding,
+  RowsReport,
+  TableReport,
+  Verdict,
+  VerifyReport,
+} from "../../verify/report.ts";
+
+/** `format` is the one that the rows were generated in, which tells the edge values that were left out. */
+export interface VerifyOptions
+  extends Omit<Overrides, "compression" | "partitionBy">,
+    Omit<ScanJobOptions, keyof QueryOptions | "schema" | "nameMapping"> {
+  /** One of the spec's tables. Without it, a folder is checked for all of them. */
+  table?: string;
+  /** Columns of the spec to leave out. */
+  ignoreColumns?: string[];
+  /** Losses that pass, by the path of a column or a field, or by `*`: `{ note: ["cut:512"] }`. */
+  accept?: Record<string, readonly string[]>;
+}

@@ -1,0 +1,70 @@
+import { Workspace } from "../../batch/workspace.ts";
+import { rowCountOf, rowNumberOf } from "../../verify/expected.ts";
+import { type ColumnOutcome, explainColumns } from "../../verify/explain.ts";
+import type { RowFinding, RowsReport, TableReport, Verdict } from "../../verify/report.ts";
+import type { Digests, Outcome } from "./match.ts";
+import type { Subject } from "./passes.ts";
+
+/** The part of a report that follows from matching the rows. `columns` has an entry for each pair. */
+export interface Summary extends Pick<TableReport, "matchedBy" | "key" | "rows" | "problems"> {
+  columns: ColumnOutcome[];
+}
+
+export function bareOutcome(verdict: Verdict): ColumnOutcome {
+  return {
+    verdict,
+    differenceCount: verdict === "same" ? 0 : undefined,
+    examples: [],
+    causes: [],
+    accepted: [],
+  };
+}
+
+/** All that counts alone can tell: at least so many rows are lost, or extra. */
+function countedRows(expected: number, found: number): RowsReport {
+  const finding = (count: number) => ({ count: Math.max(count, 0), examples: [] });
+  return {
+    expected,
+    found,
+    lost: finding(expected - found),
+    doubled: finding(0),
+    extra: finding(found - expected),
+  };
+}
+
+function summarizeDigests({ expected, found }: Digests): Summary {
+  const isCountRight = expected.rowCount === found.rowCount;
+  const verdicts = expected.columns.map((sum, column): Verdict => {
+    if (!isCountRight) return "unchecked";
+    return sum === found.columns[column] ? "same" : "different";
+  });
+  const isMixedUp = verdicts.every((verdict) => verdict === "same") && expected.rows !== found.rows;
+  return {
+    matchedBy: "digest",
+    rows: countedRows(expected.rowCount, found.rowCount),
+    columns: verdicts.map(bareOutcome),
+    problems: isMixedUp ? ["Every column has the right values, but some lie in the wrong rows."] : [],
+  };
+}
+
+export function summarize({ pool, rows, pairs }: Subject, outcome: Outcome): Summary {
+  if (outcome.by === "digest") return summarizeDigests(outcome);
+  const { by, key, foundCount, findings, lost, doubled } = outcome;
+  const numbered = ({ count, examples }: RowFinding<number>) => ({
+    count,
+    examples: examples.map((ordinal) => rowNumberOf(rows.tables, ordinal)),
+  });
+  const expected = rowCountOf(rows.tables);
+  const columns =
+    lost.count < expected
+      ? explainColumns(new Workspace(pool.kernels), rows, pairs, findings)
+      : pairs.map(() => bareOutcome("unchecked"));
+  const extra = { count: findings.extraCount, examples: findings.extraRows };
+  return {
+    matchedBy: by,
+    key,
+    rows: { expected, found: foundCount, lost: numbered(lost), doubled: numbered(doubled), extra },
+    columns,
+    problems: [],
+  };
+}

@@ -1,0 +1,113 @@
+import { LakeproofError } from "../../schema/error.ts";
+import type { Table } from "../../spec/dataset.ts";
+import { acceptedLosses } from "../../verify/accept.ts";
+import { type ColumnPair, storageNotes, strangersIn } from "../../verify/columns.ts";
+import { asTextField } from "../../verify/delimited.ts";
+import { type ExpectedRows, rowCountOf } from "../../verify/expected.ts";
+import { type ColumnReport, isPassing, type TableReport } from "../../verify/report.ts";
+import { namesakeIn } from "../../verify/values.ts";
+import { threadCount } from "../options.ts";
+import { WorkerPool } from "../pool/pool.ts";
+import type { DelimitedPlan } from "../scan/delimited-plan.ts";
+import type { OpenScan } from "../scan/open-scan.ts";
+import { runChecks } from "./checks.ts";
+import { matchRows } from "./match.ts";
+import type { VerifyOptions } from "./options.ts";
+import type { Subject } from "./passes.ts";
+import { bareOutcome, type Summary, summarize } from "./summarize.ts";
+import { withColumnUnparsed } from "./unparsed.ts";
+
+/** The columns that the target has and that are not ignored. */
+function pairColumns(
+  { tables, lines }: ExpectedRows,
+  { plan }: OpenScan,
+  options: VerifyOptions,
+): ColumnPair[] {
+  const { fields } = plan.scan;
+  const { columns } = tables.at(-1)!;
+  const siblings = columns.map(({ field }) => field);
+  return columns.flatMap((column) => {
+    const { field } = column;
+    const accepted = acceptedLosses(column, options.accept ?? {});
+    const found = fields[namesakeIn(fields, field.name, siblings)];
+    if (!found || options.ignoreColumns?.includes(field.name)) return [];
+    const isInLines = lines?.fields.some(({ name }) => name === field.name);
+    return [{ expected: isInLines ? asTextField(field) : field, found, accepted }];
+  });
+}
+
+/** Hands `report` a pool that still works. A text column that does not parse is read again, as text. */
+async function withSummary<T>(
+  subject: Subject,
+  report: (summary: Summary, pool: WorkerPool) => Promise<T>,
+): Promise<T> {
+  let summary: Summary;
+  try {
+    summary = summarize(subject, await matchRows(subject));
+  } catch (error) {
+    const lenient = withColumnUnparsed(subject, error);
+    if (!lenient) throw error;
+    await subject.pool.close();
+    const pool = new WorkerPool(threadCount(subject.options), subject.options.signal);
+    return withSummary({ ...lenient, pool }, report).finally(() => pool.close());
+  }
+  return report(summary, subject.pool);
+}
+
+function reportColumns(
+  table: Table,
+  pairs: ColumnPair[],
+  summary: Summary,
+  ignored: string[],
+): ColumnReport[] {
+  return table.columns.map(({ field: { name } }) => {
+    const place = pairs.findIndex(({ expected }) => expected.name === name);
+    const pair = pairs[place];
+    if (pair) return { name, ...summary.columns[place]!, notes: storageNotes(pair.expected, pair.found) };
+    return { name, ...bareOutcome(ignored.includes(name) ? "ignored" : "missing"), notes: [] };
+  });
+}
+
+export async function verifyTable(
+  target: string,
+  open: OpenScan,
+  tables: Table[],
+  options: VerifyOptions,
+): Promise<TableReport> {
+  const { plan } = open;
+  const table = tables.at(-1)!;
+  const { ignoreColumns = [], signal } = options;
+  const rows = { tables, lines: (plan as Partial<DelimitedPlan>).lines };
+  const pairs = pairColumns(rows, open, options);
+  const fields = table.columns.map(({ field }) => field);
+  if (fields.every(({ name }) => ignoreColumns.includes(name))) {
+    throw new LakeproofError(`--ignore-columns leaves no column of ${table.name} to verify. Keep one.`);
+  }
+  const strangers = strangersIn(plan.scan.fields, fields);
+
+  return withSummary({ pool: open.pool, plan, rows, pairs, options }, async (summary, pool) => {
+    const { matchedBy, key, rows: counts } = summary;
+    const columns = reportColumns(table, pairs, summary, ignoreColumns);
+    const checks = await runChecks(plan, { pool, tables, columns, signal });
+    const isEmpty = counts.found === 0 && rowCountOf(tables) === 0;
+    const problems = [...summary.problems, ...(isEmpty ? ["There are no rows, so nothing is proven."] : [])];
+    const passed =
+      [counts.lost, counts.doubled, counts.extra].every(({ count }) => count === 0) &&
+      columns.every(isPassing) &&
+      checks.every((check) => check.passed) &&
+      problems.length === 0;
+    const notes = strangers.map((name) => `The target has a further column, ${name}, which is not checked.`);
+    return {
+      name: table.name,
+      target,
+      passed,
+      matchedBy,
+      key,
+      rows: counts,
+      columns,
+      checks,
+      problems,
+      notes,
+    };
+  });
+}

@@ -1,0 +1,103 @@
+import { LakeproofError } from "../../schema/error.ts";
+import { suggest } from "../../schema/suggest.ts";
+import { pathName, walkFields } from "../../schema/traverse.ts";
+import type { Field } from "../../schema/types.ts";
+import type { FormatName } from "../../schema/writer-options.ts";
+import type { Dataset, Table } from "../../spec/dataset.ts";
+import { snapshotTables } from "../../spec/iceberg/snapshots.ts";
+import type { Spec } from "../../spec/load.ts";
+import { EVERY_COLUMN } from "../../verify/accept.ts";
+import { keysOf } from "../../verify/key.ts";
+import { loadForFormat } from "../load.ts";
+import { withScan } from "../scan/open-scan.ts";
+import type { Expectation } from "../scan/planners.ts";
+import type { ScanPlan } from "../scan/scan.ts";
+import type { TableReport, VerifyOptions, VerifyReport } from "./options.ts";
+import { placeTables, type TablePlace } from "./places.ts";
+import { verifyTable } from "./verify-table.ts";
+
+type Load = (format?: FormatName) => Promise<Dataset>;
+
+function fieldsOf({ columns }: Table): Field[] {
+  return columns.map(({ field }) => field);
+}
+
+/** The format whose limits the rows are under: the stated one, or else that of the target. */
+function formatOf(plan: ScanPlan, { format }: VerifyOptions): FormatName | undefined {
+  if (format) return format;
+  if (plan.table) return "iceberg";
+  return plan.files.some((file) => "format" in file && file.format === "orc") ? "orc" : undefined;
+}
+
+function expectedTables(table: Table, format: FormatName, { table: state }: ScanPlan): Table[] {
+  if (format !== "iceberg") return [table];
+  // Without a history, it does not matter in how many commits another writer brought the rows.
+  if (!state || state.isCurrent || snapshotTables(table).length === 1) return snapshotTables(table);
+  if (state.appendCount) return snapshotTables(table, state.appendCount);
+  throw new LakeproofError(
+    "The snapshot's place in the spec's history is unknown, since no appends or only expired ones lead to it. Verify the current one.",
+  );
+}
+
+function checkNames(flag: string, given: string[], known: string[]): void {
+  const unknown = given.find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    throw new LakeproofError(`${flag}: There is no column "${unknown}". ${suggest(unknown, known)}`);
+}
+
+/** Every column that a table has at any time. */
+function knownFields(table: Table): Field[] {
+  return [...fieldsOf(table), ...(table.iceberg?.schemas.flat() ?? [])];
+}
+
+async function verifyPlace(
+  { index, name, place }: TablePlace,
+  load: Load,
+  options: VerifyOptions,
+): Promise<TableReport> {
+  const stated = await load(options.format);
+  const table = stated.tables[index]!;
+  const last = stated.format === "iceberg" ? snapshotTables(table) : [table];
+  const expected: Expectation = {
+    name,
+    fields: fieldsOf(last[0]!),
+    key: keysOf(last)[0],
+    writerOptions: table.writerOptions,
+    isDelimited: stated.format === "delimited",
+  };
+  return withScan(place, { ...options, expected }, async (open) => {
+    const { tables, format } = await load(formatOf(open.plan, options));
+    return verifyTable(place, open, expectedTables(tables[index]!, format, open.plan), options);
+  });
+}
+
+/**
+ * Compares a target, cell by cell, with the rows that a spec describes. `spec` is the path of a spec or control file,
+ * or a spec itself. A difference is no error: it resolves with a report that has not `passed`.
+ */
+export async function verify(
+  spec: string | Spec,
+  target: string,
+  options: VerifyOptions = {},
+): Promise<VerifyReport> {
+  const datasets = new Map<FormatName | undefined, Dataset>();
+  const load: Load = async (format) => {
+    if (!datasets.has(format))
+      datasets.set(format, (await loadForFormat(spec, { ...options, format })).dataset);
+    return datasets.get(format)!;
+  };
+  const { tables } = await load(options.format);
+  const places = await placeTables(
+    target,
+    tables.map(({ name }) => name),
+    options,
+  );
+  const fields = places.flatMap(({ index }) => knownFields(tables[index]!));
+  const paths = Array.from(walkFields(fields), ({ path }) => pathName(path));
+  checkNames("--accept", Object.keys(options.accept ?? {}), [...new Set(paths), EVERY_COLUMN]);
+  checkNames("--ignore-columns", options.ignoreColumns ?? [], [...new Set(fields.map(({ name }) => name))]);
+
+  const reports: TableReport[] = [];
+  for (const place of places) reports.push(await verifyPlace(place, load, options));
+  return { passed: reports.every(({ passed }) => passed), tables: reports };
+}

@@ -1,0 +1,54 @@
+import { LakeproofError } from "../schema/error.ts";
+import { suggest } from "../schema/suggest.ts";
+import { pathName, walkFields } from "../schema/traverse.ts";
+import { typeName } from "../schema/type-syntax.ts";
+import type { Field } from "../schema/types.ts";
+import type { Column } from "../spec/dataset.ts";
+import { walkColumns } from "../spec/facts.ts";
+import { type DeclaredLoss, LOSSES } from "./losses/registry.ts";
+
+/** Stands for every column that a loss suits. */
+export const EVERY_COLUMN = "*";
+
+/** Losses as users write them, by the path of a column or of a field inside one. */
+export type WrittenLosses = Record<string, readonly string[]>;
+
+function parseLoss(text: string, subject: string): Omit<DeclaredLoss, "path"> {
+  const [name = "", ...rest] = text.split(":");
+  const argument = rest.join(":");
+  const loss = LOSSES.get(name);
+  const refuse = (problem: string) => new LakeproofError(`${subject} cannot accept "${text}". ${problem}`);
+  if (!loss) throw refuse(`There is no such loss. ${suggest(name, [...LOSSES.keys()])}`);
+  if (!loss.argument && rest.length > 0) throw refuse(`Write ${name} alone.`);
+  if (loss.argument && (rest.length === 0 || !loss.argument.pattern.test(argument))) {
+    throw refuse(`Write it like ${name}:${loss.argument.example}.`);
+  }
+  return { name, argument };
+}
+
+function suitsAny(name: string, field: Field): boolean {
+  return [...walkFields([field])].some((inner) => LOSSES.get(name)!.suits(inner.field.type));
+}
+
+function declare(text: string, path: Field[]): DeclaredLoss {
+  const subject = `Column ${pathName(path)}`;
+  const loss = parseLoss(text, subject);
+  const field = path.at(-1)!;
+  if (suitsAny(loss.name, field)) return { ...loss, path: path.slice(1).map(({ name }) => name) };
+  throw new LakeproofError(
+    `${subject} cannot accept "${text}", which never befalls ${typeName(field.type)}. Remove it.`,
+  );
+}
+
+/** The losses that the spec and the options accept in a top-level column. */
+export function acceptedLosses(column: Column, written: WrittenLosses): DeclaredLoss[] {
+  const inSpec = new Map(Array.from(walkColumns([column]), ({ field, accept }) => [field, accept]));
+  const given = new Map(Object.entries(written));
+  const own = [...walkFields([column.field])].flatMap(({ field, path }) =>
+    [...(inSpec.get(field) ?? []), ...(given.get(pathName(path)) ?? [])].map((text) => declare(text, path)),
+  );
+  const general = (given.get(EVERY_COLUMN) ?? [])
+    .map((text) => ({ ...parseLoss(text, "A column"), path: [] }))
+    .filter(({ name }) => suitsAny(name, column.field));
+  return [...own, ...general];
+}

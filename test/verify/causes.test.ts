@@ -1,0 +1,154 @@
+import { expect, test } from "vitest";
+import type { ColumnSpec } from "../../src/index.ts";
+import { LOSSES } from "../../src/verify/losses/registry.ts";
+import { damageIn, ID, SHUFFLED, specOf, usePipeline, verified } from "./support.ts";
+
+const { piped } = usePipeline();
+const TIMESTAMP = { type: "timestamp(us)", min: "1960-01-01T00:00:00", max: "2030-01-01T00:00:00" };
+const cycle = (type: string, ...fixedValues: unknown[]) =>
+  ({ type, fixedValues, nullRatio: 0 }) as ColumnSpec;
+const EMPTY_OR_SHORT = { length: { min: 0, max: 2 } };
+
+/** A loss, a column, what DuckDB makes of it, and a like damage that the loss must not excuse. */
+const CASES: [string, ColumnSpec, string, string][] = [
+  ["cut:5", { type: "string", chars: "aé😀" }, "left(x, 5)", "left(x, 6)"],
+  ["cut:3", { type: "binary" }, "x[1:3]", "x[2:4]"],
+  ["cut-at-nul", cycle("string", "a\0b", "cd\0", "e"), "split_part(x, chr(0), 1)", "replace(x, chr(0), '')"],
+  [
+    "json-respelled",
+    cycle("json", '{"b": 1.0, "a": [1]}'),
+    "json_object('a', x->'a', 'b', 1)",
+    "json_object('a', x->'a', 'b', 2)",
+  ],
+  ["time-truncated:ms", TIMESTAMP, "date_trunc('millisecond', x)", "date_trunc('second', x)"],
+  ["time-truncated:s", TIMESTAMP, "date_trunc('second', x)", "x::TIMESTAMP_S::TIMESTAMP"],
+  ["time-truncated:day", TIMESTAMP, "x::DATE", "x::DATE + 2"],
+  ["time-rounded:ms", TIMESTAMP, "x::TIMESTAMP_MS", "date_trunc('millisecond', x)"],
+  [
+    "unit-confused:0.001",
+    TIMESTAMP,
+    "make_timestamp(epoch_us(x) // 1000)",
+    "make_timestamp(epoch_us(x) // 1000 + 2)",
+  ],
+  [
+    "unit-confused:1000",
+    TIMESTAMP,
+    "make_timestamp(epoch_us(x) * 1000)",
+    "make_timestamp(epoch_us(x) * 100)",
+  ],
+  ["zone-shift:+05:30", TIMESTAMP, "x + INTERVAL 330 MINUTE", "x - INTERVAL 330 MINUTE"],
+  // The Julian calendar ran nine days behind in these years.
+  ["julian-calendar", { type: "date", min: "1401-01-01", max: "1499-12-31" }, "x + 9", "x + 8"],
+  [
+    "julian-calendar",
+    cycle("timestamp(us)", "0001-01-01T12:00:00", "0050-03-01T00:00:01"),
+    "x + INTERVAL 2 DAY",
+    "x + INTERVAL 3 DAY",
+  ],
+  ["through-double", { type: "int64", min: 2n ** 60n, max: 2n ** 62n }, "x::DOUBLE::BIGINT", "x + 1"],
+  ["through-double", { type: "decimal(18,4)" }, "x::DOUBLE::DECIMAL(19,4)", "x + 0.0001"],
+  ["through-double", { type: "decimal(9,2)" }, "x::DOUBLE", "x::FLOAT"],
+  ["through-float", { type: "double" }, "x::FLOAT", "nextafter(x, 0)"],
+  ["through-float", { type: "int32", min: 2 ** 25, max: 2 ** 30 }, "x::FLOAT::INT", "x // 1000 * 1000"],
+  [
+    "unsigned-as-signed",
+    { type: "uint32", min: 0, max: 2 ** 32 - 1 },
+    "if(x >= 2 ** 31, x::BIGINT - 4294967296, x)::INT",
+    "-x::BIGINT",
+  ],
+  ["negative-zero-to-zero", cycle("double", "-0", 0, 1), "abs(x)", "-x"],
+  ["null-to-sentinel:-1", { type: "int32" }, "coalesce(x, -1)", "coalesce(x, -2)"],
+  ["sentinel-to-null:NULL", cycle("string", "NULL", "a"), "nullif(x, 'NULL')", "nullif(x, 'a')"],
+  ["nan-to-null", cycle("double", "NaN", 1), "if(isnan(x), NULL, x)", "if(isnan(x), 0, x)"],
+  ["empty-to-null", { type: "string", ...EMPTY_OR_SHORT }, "nullif(x, '')", "coalesce(x, '')"],
+  ["empty-to-null", { type: "list<int32>", ...EMPTY_OR_SHORT }, "nullif(x, [])", "if(len(x) = 1, NULL, x)"],
+  ["null-to-empty", { type: "list<int32>" }, "coalesce(x, [])", "coalesce(x, [0])"],
+  [
+    "null-items-dropped",
+    cycle("list<int32>", [1, null, 2], [null]),
+    "list_filter(x, lambda e: e IS NOT NULL)",
+    "x[1:1]",
+  ],
+  ["nan-items-dropped", cycle("list<double>", [1, "NaN", null]), "[x[1], x[3]]", "[x[1]]"],
+  ["as-text", { type: "decimal(9,2)" }, "x::VARCHAR", "(x + 1)::VARCHAR"],
+  ["as-number", { type: "date" }, "x - DATE '1970-01-01'", "x - DATE '1970-01-02'"],
+];
+
+async function through(column: ColumnSpec, expression: string) {
+  const spec = specOf([ID, { name: "x", ...column }], 300);
+  return { spec, path: await piped(spec, `SELECT id, ${expression} AS x FROM t ${SHUFFLED}`) };
+}
+
+test("every loss has a case", () => {
+  expect(new Set(CASES.map(([loss]) => loss.split(":")[0]))).toEqual(new Set(LOSSES.keys()));
+});
+
+test.each(CASES)(
+  "%s is named, and excuses itself alone: %o, %s",
+  async (loss, column, damage, otherDamage) => {
+    const { spec, path } = await through(column, damage);
+    const failed = await verified(spec, path);
+    const { causes, differenceCount } = failed.columns[1]!;
+    expect([failed.passed, causes.map((cause) => cause.loss)]).toEqual([false, [loss]]);
+
+    const accept = { x: [loss] };
+    const passed = await verified(spec, path, { accept });
+    expect(passed.columns[1]).toMatchObject({
+      verdict: "accepted",
+      accepted: [{ loss, count: differenceCount }],
+    });
+    expect(passed.passed).toBe(true);
+    const other = await through(column, otherDamage);
+    expect((await verified(spec, other.path, { accept })).columns[1]!.verdict).toBe("different");
+  },
+);
+
+test("swapped columns are named", async () => {
+  const spec = specOf([ID, ...["a", "b", "c", "d"].map((name) => ({ name, type: "int32" }))]);
+  const report = await verified(spec, await piped(spec, "SELECT id, b AS a, a AS b, c + 1 AS c, d FROM t"));
+  expect(report.columns.map(({ causes }) => causes.map(({ description }) => description))).toEqual([
+    [],
+    ["swapped with column b"],
+    ["swapped with column a"],
+    [],
+    [],
+  ]);
+});
+
+test("losses add up, and hold only in the field that accepts them", async () => {
+  const fields = ["a", "b"].map((name) => ({ name, ...cycle("list<string>", ["\0x", "y"], [null]) }));
+  const spoil = (name: string) =>
+    `nullif(list_filter(list_transform(x.${name}, lambda e: split_part(e, chr(0), 1)), lambda e: e IS NOT NULL), [])`;
+  const { spec, path } = await through(
+    { type: "struct", nullRatio: 0, fields },
+    `{a: ${spoil("a")}, b: ${spoil("b")}}`,
+  );
+  const losses = ["empty-to-null", "null-items-dropped", "cut-at-nul"];
+  const inA = await verified(spec, path, { accept: { "x.a": losses } });
+  expect(inA.columns[1]!.examples.map(({ path }) => path).slice(0, 2)).toEqual(["x.b[0]", "x.b"]);
+  expect(damageIn(await verified(spec, path, { accept: { "*": losses } }))).toEqual({});
+  const inSpec = specOf(
+    [
+      ID,
+      {
+        name: "x",
+        type: "struct",
+        nullRatio: 0,
+        fields: fields.map((field) => ({ ...field, accept: losses })),
+      },
+    ],
+    300,
+  );
+  expect(damageIn(await verified(inSpec, path))).toEqual({});
+});
+
+test.each([
+  [{ y: ["cut:5"] }, /no column "y"/],
+  [{ x: ["nan-to-nul"] }, /Did you mean "nan-to-null"/],
+  [{ x: ["cut"] }, /Write it like cut:512/],
+  [{ x: ["cut-at-nul:3"] }, /Write cut-at-nul alone/],
+  [{ x: ["nan-to-null"] }, /never befalls string/],
+])("%j is refused", async (accept, message) => {
+  const { spec, path } = await through({ type: "string" }, "x");
+  await expect(verified(spec, path, { accept })).rejects.toThrow(message);
+});
