@@ -1,6 +1,7 @@
 import { VarintReader } from "../decode/varint-reader";
 import { Memory } from "../memory";
 import { PIECE_BYTES, Pieces } from "../parse/pieces";
+import { LINE_FEED } from "../text/ascii";
 import { Varint } from "../varint";
 
 // A record is its length, a byte of attributes, a time and an offset counted from its batch's, a key, a value and
@@ -121,4 +122,16 @@ export function findKafkaValues(
     store<i32>(offsets + (found++ << 2), i32(offset));
   }
   return next === end ? i32(found) : -1;
+}
+
+/** Copies the values to `out`, each with a line feed after it, and makes them refer to their copies. */
+export function copyKafkaLines(values: usize, count: usize, out: usize): void {
+  let cursor = out;
+  for (let piece = values; piece < values + count * PIECE_BYTES; piece += PIECE_BYTES) {
+    const length = Pieces.length(piece);
+    Memory.copyLoosely(cursor, Pieces.start(piece), length);
+    Pieces.put(piece, cursor, u32(length));
+    cursor += length;
+    store<u8>(cursor++, LINE_FEED);
+  }
 }

@@ -1,6 +1,3 @@
-import type { Span } from "../batch/arena.ts";
-import type { Workspace } from "../batch/workspace.ts";
-
 // Confluent's framing of an Avro datum: a zero, and then the schema's id in the registry, big-endian.
 const MAGIC = 0;
 export const FRAMING_BYTES = 5;
@@ -11,9 +8,7 @@ export function framingOf(schemaId: number): Uint8Array {
   return framing;
 }
 
-/** `undefined` for a message that is not framed. */
-export function schemaIdOf({ view }: Workspace, { address, length }: Span): number | undefined {
-  return length >= FRAMING_BYTES && view.getUint8(address) === MAGIC
-    ? view.getUint32(address + 1)
-    : undefined;
+/** The id that a message of `length` bytes at `start` names, or `undefined` if it is not framed. */
+export function schemaIdOf(bytes: Buffer, start = 0, length = bytes.length): number | undefined {
+  return length >= FRAMING_BYTES && bytes[start] === MAGIC ? bytes.readUint32BE(start + 1) : undefined;
 }

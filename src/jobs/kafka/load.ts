@@ -17,7 +17,9 @@ export function onlyTable({ tables }: Dataset): Table {
 async function loadLongest(load: (rowCount: number) => Promise<Dataset>, most: number): Promise<Dataset> {
   let dataset = await load(1);
   if (hasForeignKeys(onlyTable(dataset).columns)) {
-    throw new LakeproofError("The table has keys to its own rows, so it needs their number. Give --num-rows, and no --forever.");
+    throw new LakeproofError(
+      "The table has keys to its own rows, so it needs their number. Give --num-rows, and no --forever.",
+    );
   }
   let [possible, impossible] = [1, most + 1];
   for (let tried = most; tried > possible; tried = possible + Math.floor((impossible - possible) / 2)) {
