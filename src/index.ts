@@ -26,6 +26,16 @@ export type {
 } from "./jobs/library/types.ts";
 export type { JobOptions, Progress } from "./jobs/options.ts";
 export type {
+  LoadedTable,
+  MappingMode,
+  PinotConfigFiles,
+  PinotConfigOptions,
+  PinotConfigResult,
+  PinotLoadOptions,
+  PinotLoadResult,
+} from "./jobs/pinot/options.ts";
+export { loadPinot, writePinotConfig } from "./jobs/pinot/pinot.ts";
+export type {
   InputFormat,
   InputOptions,
   QueryOptions,

@@ -9,6 +9,7 @@ import {
 } from "../jobs/generate/options.ts";
 import { addCatalogFlags } from "./catalog-flags.ts";
 import { addKafkaFlags } from "./kafka-flags.ts";
+import { addPinotFlags, applyPinotFlags, type PinotFlags } from "./pinot-flags.ts";
 import { withProgressBar } from "./progress.ts";
 import { addRowFlags, type RowFlags, withOverrides } from "./row-flags.ts";
 import { countOf, formatBytes, formatCount } from "./units.ts";
@@ -22,10 +23,11 @@ Examples:
   lakeproof -c events.json --shard 3/16             part 3 of those 16 alone
   lakeproof -c events.json --partition-by status    a folder for each status
   lakeproof -c events.json -f iceberg               an Iceberg table in output/events
+  lakeproof -c events.json --pinot-config           Pinot's schema and table config
   lakeproof -c events.json -f csv -o - | head       look at the first rows
   lakeproof -c events.json -o kafka://localhost:9092/events --rate 100 --forever`;
 
-type Flags = RowFlags & GenerateOptions & { config: string };
+type Flags = RowFlags & PinotFlags & GenerateOptions & { config: string };
 
 /** The file, or the deepest folder that holds all the files, which come in order. */
 function placeOf({ files, tables }: GenerateResult): string {
@@ -47,10 +49,12 @@ export function summaryOf(result: GenerateResult): string {
 }
 
 async function run({ config, ...flags }: Flags, signal: AbortSignal): Promise<void> {
+  const options = await applyPinotFlags(config, withOverrides(flags), signal);
+  if (!options) return;
   const onSized = (rowCount: number) =>
     console.error(`${formatBytes(flags.size!)} is about ${countOf(rowCount, "row")}.`);
   const result = await withProgressBar(flags.output === STANDARD_OUTPUT, (onProgress) =>
-    generate(config, { ...withOverrides(flags), signal, onProgress, onSized, onNote: console.error }),
+    generate(config, { ...options, signal, onProgress, onSized, onNote: console.error }),
   );
   console.error(summaryOf(result));
 }
@@ -77,7 +81,7 @@ export function addGenerateCommand(program: Command, signal: AbortSignal): Comma
     "--namespace <name>",
     "the namespace in that catalog",
   );
-  return addKafkaFlags(command)
+  return addKafkaFlags(addPinotFlags(command))
     .addHelpText("after", GENERATE_EXAMPLES)
     .action((flags: Flags) => run(flags, signal));
 }

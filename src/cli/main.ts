@@ -8,6 +8,7 @@ import { addConvertCommand } from "./convert.ts";
 import { addGenerateCommand, GENERATE_EXAMPLES } from "./generate.ts";
 import { addInferCommand } from "./infer.ts";
 import { addInspectCommand } from "./inspect.ts";
+import { addPinotCommand } from "./pinot.ts";
 
 const EXIT_DONE = 0;
 const EXIT_FAILED = 2;
@@ -29,7 +30,7 @@ function createProgram(signal: AbortSignal): Command {
     .version(manifest.version)
     .exitOverride();
   const generate = addGenerateCommand(program, signal);
-  for (const add of [addCatCommand, addInspectCommand, addConvertCommand, addInferCommand])
+  for (const add of [addCatCommand, addInspectCommand, addConvertCommand, addInferCommand, addPinotCommand])
     add(program, signal);
   // The default command's flags and examples are what most people come to the help for.
   return program.addHelpText("after", () => `\n${generate.helpInformation()}${GENERATE_EXAMPLES}`);
