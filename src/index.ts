@@ -44,6 +44,21 @@ export type {
   ScanProgress,
   TableOptions,
 } from "./jobs/scan/options.ts";
+export type {
+  AcceptedCount,
+  Cause,
+  CellExample,
+  Check,
+  ColumnReport,
+  Matching,
+  RowFinding,
+  RowsReport,
+  TableReport,
+  Verdict,
+  VerifyOptions,
+  VerifyReport,
+} from "./jobs/verify/options.ts";
+export { verify } from "./jobs/verify/verify.ts";
 export { LakeproofError } from "./schema/error.ts";
 export type { DataType, Field } from "./schema/types.ts";
 export type { FormatName } from "./schema/writer-options.ts";

@@ -9,11 +9,20 @@ import { addGenerateCommand, GENERATE_EXAMPLES } from "./generate.ts";
 import { addInferCommand } from "./infer.ts";
 import { addInspectCommand } from "./inspect.ts";
 import { addPinotCommand } from "./pinot.ts";
+import { addVerifyCommand } from "./verify.ts";
 
 const EXIT_DONE = 0;
 const EXIT_FAILED = 2;
 const THREADS_STARTED_MS = 70;
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const OTHER_COMMANDS = [
+  addVerifyCommand,
+  addCatCommand,
+  addInspectCommand,
+  addConvertCommand,
+  addInferCommand,
+  addPinotCommand,
+];
 
 /** The first signal lets the job clean up. The same signal again ends the process at once. */
 function abortOnSignals(): AbortSignal {
@@ -30,8 +39,7 @@ function createProgram(signal: AbortSignal): Command {
     .version(manifest.version)
     .exitOverride();
   const generate = addGenerateCommand(program, signal);
-  for (const add of [addCatCommand, addInspectCommand, addConvertCommand, addInferCommand, addPinotCommand])
-    add(program, signal);
+  for (const add of OTHER_COMMANDS) add(program, signal);
   // The default command's flags and examples are what most people come to the help for.
   return program.addHelpText("after", () => `\n${generate.helpInformation()}${GENERATE_EXAMPLES}`);
 }
