@@ -17,7 +17,7 @@ const FEW_ROWS = 10_000;
 
 async function openDestination({ output = DEFAULT_OUTPUT, signal }: GenerateOptions): Promise<Destination> {
   if (output === STANDARD_OUTPUT) return standardOutputDestination(signal);
-  return new FolderDestination(await openStorage(output));
+  return new FolderDestination(await openStorage(output, signal));
 }
 
 /**

@@ -2,6 +2,8 @@ import java.io.File;
 import java.io.FileOutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.hdfs.MiniDFSNNTopology;
+import org.apache.hadoop.hdfs.server.namenode.ha.HATestUtil;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.MiniYARNCluster;
 
@@ -10,8 +12,19 @@ class Hadoop {
   public static void main(String[] args) throws Exception {
     Configuration settings = new YarnConfiguration();
     for (int i = 2; i < args.length; i++) settings.set(args[i].split("=", 2)[0], args[i].split("=", 2)[1]);
-    MiniDFSCluster hdfs = new MiniDFSCluster.Builder(settings, new File(args[0], "data")).build();
+    MiniDFSCluster.Builder builder = new MiniDFSCluster.Builder(settings, new File(args[0], "data"));
+    String service = settings.get("dfs.nameservices");
+    if (service != null) builder.nnTopology(MiniDFSNNTopology.simpleHATopology());
+    MiniDFSCluster hdfs = builder.build();
     hdfs.waitActive();
+    if (service != null) {
+      hdfs.transitionToActive(0);
+      HATestUtil.setFailoverConfigurations(hdfs, settings, service);
+      for (int i = 0; i < 2; i++) {
+        String key = "dfs.namenode.http-address." + service + ".nn" + (i + 1);
+        settings.set(key, "127.0.0.1:" + hdfs.getNameNode(i).getHttpAddress().getPort());
+      }
+    }
     if (args[1].equals("yarn")) {
       MiniYARNCluster yarn = new MiniYARNCluster("yarn", 1, 1, 1);
       yarn.init(settings);
@@ -26,6 +39,6 @@ class Hadoop {
       if (!entry.getValue().equals(defaults.getRaw(entry.getKey()))) site.set(entry.getKey(), entry.getValue());
     }
     site.writeXml(new FileOutputStream(new File(args[0], "etc/hadoop/core-site.xml")));
-    System.out.println("ready " + hdfs.getNameNodePort() + " " + hdfs.getNameNode().getHttpAddress().getPort());
+    System.out.println("ready " + hdfs.getNameNodePort(0) + " " + hdfs.getNameNode(0).getHttpAddress().getPort());
   }
 }

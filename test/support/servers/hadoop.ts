@@ -34,8 +34,12 @@ const COMMANDS = {
 
 export interface HadoopOptions {
   yarn?: boolean;
-  /** More of Hadoop's settings, such as `dfs.ls.limit`. */
+  /** More of Hadoop's settings, such as `dfs.ls.limit`. With `dfs.nameservices`, `nn1` is active and `nn2` stands by. */
   settings?: Record<string, string>;
+  /** Where the folder for its data is made. */
+  parent?: string;
+  /** Leaves Java its optimising compiler, as a benchmark must. */
+  fullSpeed?: boolean;
 }
 
 export interface Hadoop {
@@ -48,6 +52,8 @@ export interface Hadoop {
   classPath: string;
   /** Runs Java's own client, as `hadoop fs` does, and gives its standard output. */
   fs(...args: string[]): Promise<string>;
+  /** Runs another of Hadoop's main classes. */
+  tool(main: string, ...args: string[]): Promise<string>;
   log(): string;
   stop(): Promise<void>;
 }
@@ -80,10 +86,11 @@ async function javaHome(): Promise<string> {
 }
 
 /** HDFS with one NameNode and one DataNode, and YARN on request. */
-export async function startHadoop({ yarn = false, settings }: HadoopOptions = {}): Promise<Hadoop> {
+export async function startHadoop(choices: HadoopOptions = {}): Promise<Hadoop> {
+  const { yarn = false, settings, parent = tmpdir(), fullSpeed } = choices;
   const jars = await classPathOf(ARTIFACTS);
-  const options = [...JVM_OPTIONS, ...(await loopbackOptions()), ...OPEN_PACKAGES];
-  const home = mkdtempSync(join(tmpdir(), "lakeproof-hadoop-"));
+  const options = [...(fullSpeed ? [] : JVM_OPTIONS), ...(await loopbackOptions()), ...OPEN_PACKAGES];
+  const home = mkdtempSync(join(parent, "lakeproof-hadoop-"));
   const env = { HADOOP_HOME: home, HADOOP_CONF_DIR: join(home, "etc/hadoop") };
   const classPath = [env.HADOOP_CONF_DIR, jars].join(delimiter);
   for (const folder of [env.HADOOP_CONF_DIR, join(home, "bin")]) mkdirSync(folder, { recursive: true });
@@ -107,6 +114,7 @@ export async function startHadoop({ yarn = false, settings }: HadoopOptions = {}
     env,
     classPath,
     fs: (...args) => run(join(home, "bin/hadoop"), ["fs", ...args]),
+    tool: (main, ...args) => run("java", [...options, "-cp", classPath, main, ...args]),
     log: server.log,
     async stop() {
       await server.stop();
