@@ -1,4 +1,5 @@
 import { isIcebergTable } from "../../iceberg/read/recognise.ts";
+import { isKafkaAddress } from "../../kafka/address.ts";
 import type { Field } from "../../schema/types.ts";
 import type { WriterOptions } from "../../schema/writer-options.ts";
 import type { WorkerPool } from "../pool/pool.ts";
@@ -36,6 +37,7 @@ const PLACE_KINDS: PlaceKind[] = [
     recognises: (place, { expected }) => expected !== undefined && /^https?:\/\//i.test(place),
     load: () => import("../pinot/scan.ts"),
   },
+  { recognises: isKafkaAddress, load: () => import("../kafka/plan-topic.ts") },
   { recognises: isIcebergTable, load: () => import("../iceberg/scan-plan.ts") },
 ];
 
