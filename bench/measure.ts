@@ -44,7 +44,7 @@ function summarize(name: string, samples: Sample[]): Result {
 
 /** Runs the contenders in turns, so that a slow spell of the machine falls on them all. */
 export async function measure(
-  { contenders, prepare }: Case,
+  { contenders, prepare, finish }: Case,
   runs: number,
   disk: string,
 ): Promise<Map<Contender, Result>> {
@@ -58,6 +58,6 @@ export async function measure(
         samples[index]!.push(await withFolder((output) => sample(contender, { ...context, output }), disk));
       }
     }
-  }, disk);
+  }, disk).finally(finish);
   return new Map(contenders.map((one, index) => [one, summarize(one.name, samples[index]!)]));
 }

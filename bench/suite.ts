@@ -39,6 +39,8 @@ export interface Case {
   name: string;
   /** Makes input files, outside the timing. */
   prepare?(context: Pick<RunContext, "input" | "python">): Promise<unknown>;
+  /** Ends what `prepare` started, also after a failure. */
+  finish?(): Promise<unknown>;
   /** They take turns, in this order, once in each round. */
   contenders: Contender[];
   targets(resultOf: (contender: Contender) => Result): Target[];

@@ -2,23 +2,13 @@
 import { openSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { isMainThread, Worker, workerData } from "node:worker_threads";
-import { faker } from "@faker-js/faker/locale/en";
+import { fakePerson, seedPeople } from "./faker-person.js";
 
 const BATCH_ROWS = 1000;
 const [rows, threads, folder] = process.argv.slice(2);
 
 function row() {
-  const { person, internet, company, location, lorem } = faker;
-  const fields = [
-    `${person.firstName()} ${person.lastName()}`,
-    internet.exampleEmail(),
-    company.name(),
-    location.city(),
-    location.country(),
-    internet.url(),
-    lorem.sentence({ min: 4, max: 10 }),
-  ];
-  return `"${fields.join('","')}"\n`;
+  return `"${Object.values(fakePerson()).join('","')}"\n`;
 }
 
 if (isMainThread) {
@@ -27,7 +17,7 @@ if (isMainThread) {
   }
 }
 const part = workerData ?? 0;
-faker.seed(part);
+seedPeople(part);
 const file = openSync(join(folder, `part-${part}.csv`), "w");
 for (let left = Math.ceil(rows / threads); left > 0; left -= BATCH_ROWS) {
   writeSync(file, Array.from({ length: Math.min(left, BATCH_ROWS) }, row).join(""));
