@@ -24,6 +24,8 @@ export type {
   Row,
   Value,
 } from "./jobs/library/types.ts";
+export { mapReduce } from "./jobs/mapreduce/mapreduce.ts";
+export type { MapReduceOptions, MapReduceResult } from "./jobs/mapreduce/options.ts";
 export type { JobOptions, Progress } from "./jobs/options.ts";
 export type {
   LoadedTable,

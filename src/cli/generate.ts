@@ -59,6 +59,20 @@ async function run({ config, ...flags }: Flags, signal: AbortSignal): Promise<vo
   console.error(summaryOf(result));
 }
 
+/** The flags for what is written, which `mapreduce` takes too. */
+export function addLayoutFlags(command: Command): Command {
+  command
+    .option("--size <bytes>", "write about this much, such as 10GB, in place of --num-rows", parseSize)
+    .option("-f, --format <format>", FORMAT_NAMES.join(", "), parseFormat)
+    .option("--compression <codec>", "a codec of the format, such as none, snappy, gzip or zstd")
+    .option("--partition-by <columns>", "write Hive-style folders by these columns, such as a,b", parseNames)
+    .option("--overwrite", "also replace files in the way that lakeproof did not write");
+  return addCatalogFlags(command, "to which -f iceberg commits").option(
+    "--namespace <name>",
+    "the namespace in that catalog",
+  );
+}
+
 export function addGenerateCommand(program: Command, signal: AbortSignal): Command {
   const command = program
     .command("generate", { isDefault: true })
@@ -68,19 +82,10 @@ export function addGenerateCommand(program: Command, signal: AbortSignal): Comma
       "-o, --output <folder>",
       `where to write: a folder, kafka://host:port/topic, or - for standard output (default: "${DEFAULT_OUTPUT}")`,
     );
-  addRowFlags(command)
-    .option("--size <bytes>", "write about this much, such as 10GB, in place of --num-rows", parseSize)
-    .option("-f, --format <format>", FORMAT_NAMES.join(", "), parseFormat)
-    .option("--compression <codec>", "a codec of the format, such as none, snappy, gzip or zstd")
+  addLayoutFlags(addRowFlags(command))
     .option("--files <n>", "split the rows into n files", parseCount)
     .option("--shard <i/n>", "write only file i of n, counting from 0", parseShard)
-    .option("--partition-by <columns>", "write Hive-style folders by these columns, such as a,b", parseNames)
-    .option("--threads <n>", "threads to use (default: one for each core)", parseCount)
-    .option("--overwrite", "also replace files in the way that lakeproof did not write");
-  addCatalogFlags(command, "to which -f iceberg commits").option(
-    "--namespace <name>",
-    "the namespace in that catalog",
-  );
+    .option("--threads <n>", "threads to use (default: one for each core)", parseCount);
   return addKafkaFlags(addPinotFlags(command))
     .addHelpText("after", GENERATE_EXAMPLES)
     .action((flags: Flags) => run(flags, signal));

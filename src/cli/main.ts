@@ -8,6 +8,8 @@ import { addConvertCommand } from "./convert.ts";
 import { addGenerateCommand, GENERATE_EXAMPLES } from "./generate.ts";
 import { addInferCommand } from "./infer.ts";
 import { addInspectCommand } from "./inspect.ts";
+import { addMapReduceCommand } from "./mapreduce.ts";
+import { rewriteOriginalFlags } from "./original-flags.ts";
 import { addPinotCommand } from "./pinot.ts";
 import { addVerifyCommand } from "./verify.ts";
 
@@ -22,6 +24,7 @@ const OTHER_COMMANDS = [
   addConvertCommand,
   addInferCommand,
   addPinotCommand,
+  addMapReduceCommand,
 ];
 
 /** The first signal lets the job clean up. The same signal again ends the process at once. */
@@ -71,8 +74,9 @@ async function main(): Promise<void> {
   delayOptimising();
   try {
     const program = createProgram(signal);
-    if (process.argv.length <= 2) program.help({ error: true });
-    await program.parseAsync();
+    const args = process.argv.slice(2);
+    if (args.length === 0) program.help({ error: true });
+    await program.parseAsync(args[0] === "mapreduce" ? rewriteOriginalFlags(args) : args, { from: "user" });
   } catch (error) {
     process.exitCode = report(error);
     // Data that a stalled reader has not taken would keep the process alive.

@@ -7,7 +7,7 @@ import { checkWholeNumber, type JobOptions } from "../options.ts";
 export const DEFAULT_OUTPUT = "output";
 export const STANDARD_OUTPUT = "-";
 /** Part numbers have five digits. */
-const MOST_PARTS = 100_000;
+export const MOST_PARTS = 100_000;
 
 export interface Shard {
   /** Counts from 0. */

@@ -38,7 +38,10 @@ class Hadoop {
     for (var entry : settings) {
       if (!entry.getValue().equals(defaults.getRaw(entry.getKey()))) site.set(entry.getKey(), entry.getValue());
     }
-    site.writeXml(new FileOutputStream(new File(args[0], "etc/hadoop/core-site.xml")));
+    // A service's defaults override every site file but its own.
+    for (String name : new String[] {"core", "hdfs", "yarn", "mapred"}) {
+      site.writeXml(new FileOutputStream(new File(args[0], "etc/hadoop/" + name + "-site.xml")));
+    }
     System.out.println("ready " + hdfs.getNameNodePort(0) + " " + hdfs.getNameNode(0).getHttpAddress().getPort());
   }
 }

@@ -26,11 +26,12 @@ log4j.appender.console.target=System.err
 log4j.appender.console.layout=org.apache.log4j.SimpleLayout
 `;
 
-/** The two of Hadoop's commands that lakeproof uses, each with its one subcommand. */
-const COMMANDS = {
-  hadoop: "org.apache.hadoop.fs.FsShell",
-  mapred: "org.apache.hadoop.streaming.HadoopStreaming",
-};
+/** The main class of each subcommand that lakeproof uses. Hadoop's own scripts are not on Maven Central. */
+const CHOOSE_MAIN = `case $1 in
+  fs) main=org.apache.hadoop.fs.FsShell ;;
+  job) main=org.apache.hadoop.mapred.JobClient ;;
+  streaming) main=org.apache.hadoop.streaming.HadoopStreaming ;;
+esac`;
 
 export interface HadoopOptions {
   yarn?: boolean;
@@ -47,7 +48,7 @@ export interface Hadoop {
   address: string;
   /** `webhdfs://127.0.0.1:PORT` */
   webAddress: string;
-  /** What a client needs in its environment. The home has `bin/hadoop fs` and `bin/mapred streaming`. */
+  /** What a client needs in its environment. The home has `bin/hadoop` and `bin/mapred`. */
   env: { HADOOP_HOME: string; HADOOP_CONF_DIR: string };
   classPath: string;
   /** Runs Java's own client, as `hadoop fs` does, and gives its standard output. */
@@ -95,8 +96,8 @@ export async function startHadoop(choices: HadoopOptions = {}): Promise<Hadoop> 
   const classPath = [env.HADOOP_CONF_DIR, jars].join(delimiter);
   for (const folder of [env.HADOOP_CONF_DIR, join(home, "bin")]) mkdirSync(folder, { recursive: true });
   writeFileSync(join(env.HADOOP_CONF_DIR, "log4j.properties"), LOG_SETTINGS);
-  for (const [name, main] of Object.entries(COMMANDS)) {
-    const script = `#!/bin/sh\nshift\nexec java ${options.join(" ")} -cp '${classPath}' ${main} "$@"\n`;
+  for (const name of ["hadoop", "mapred"]) {
+    const script = `#!/bin/sh\n${CHOOSE_MAIN}\nshift\nexec java ${options.join(" ")} -cp '${classPath}' $main "$@"\n`;
     writeFileSync(join(home, "bin", name), script, { mode: 0o755 });
   }
 

@@ -1,0 +1,64 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { mapReduce } from "../jobs/mapreduce/mapreduce.ts";
+import { DEFAULT_MAPPERS, type MapReduceOptions } from "../jobs/mapreduce/options.ts";
+import { MAPPER_COMMAND } from "../jobs/mapreduce/shipment.ts";
+import { addLayoutFlags, summaryOf } from "./generate.ts";
+import { checkSink } from "./original-flags.ts";
+import { addRowFlags, type RowFlags, withOverrides } from "./row-flags.ts";
+import { parseCount } from "./values.ts";
+
+const EXAMPLES = `
+Examples:
+  lakeproof mapreduce -c events.json -o hdfs:///data/test -n 1_000_000_000 --mappers 100 --ship-node
+  lakeproof mapreduce -c events.json -o s3://lake/test -f iceberg -D mapreduce.job.queuename=batch
+  lakeproof mapreduce -count 1000 -mappers 4 -jsonCfg calls.json -output calls     hdp-data-gen's flags`;
+
+type Properties = Record<string, string>;
+type Flags = RowFlags & MapReduceOptions & { config: string; sink?: string; define?: Properties };
+
+function parseProperty(text: string, earlier: Properties = {}): Properties {
+  const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError("Give a property as name=value.");
+  return { ...earlier, [name]: value! };
+}
+
+function quoted(word: string): string {
+  return /^[\w./:=@%+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+async function run({ config, sink, define, ...flags }: Flags, signal: AbortSignal): Promise<void> {
+  checkSink(sink, flags.output);
+  const listeners = { onLog: console.error, onNote: console.error };
+  const result = await mapReduce(config, {
+    ...withOverrides(flags),
+    properties: define,
+    signal,
+    ...listeners,
+  });
+  if (flags.dryRun) console.log(result.command.map(quoted).join(" "));
+  else console.error(summaryOf(result));
+}
+
+export function addMapReduceCommand(program: Command, signal: AbortSignal): void {
+  const command = program
+    .command("mapreduce")
+    .description("write a dataset with a Hadoop job, a part for each mapper")
+    .requiredOption("-c, --config <file>", "the spec or control file, local or on HDFS")
+    .option("-o, --output <place>", "a folder on HDFS or S3, or kafka://host:port/topic")
+    .option("--mappers <n>", `mappers, and so parts (default: ${DEFAULT_MAPPERS})`, parseCount);
+  addLayoutFlags(addRowFlags(command))
+    .option("--key <column>", "Kafka: the column that gives each message its key")
+    .option("--threads <n>", "threads for each mapper (default: 1)", parseCount)
+    .option("--ship-node [file]", "send Node to the workers: this executable, or else the running one")
+    .option("--node <path>", "Node on the workers (default: node, on their PATH)")
+    .option("-D, --define <name=value>", "a property of the Hadoop job", parseProperty)
+    .option("--sink <kind>", "HDFS or KAFKA, which must agree with the output")
+    .option("--dry-run", "print Hadoop's command, and submit nothing")
+    .addHelpText("after", EXAMPLES)
+    .action((flags: Flags) => run(flags, signal));
+
+  program.command(MAPPER_COMMAND, { hidden: true }).action(async () => {
+    const { runMapper } = await import("../jobs/mapreduce/mapper.ts");
+    console.log(await runMapper(signal));
+  });
+}

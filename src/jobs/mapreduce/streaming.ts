@@ -1,0 +1,121 @@
+import { pathToFileURL } from "node:url";
+import { LakeproofError } from "../../schema/error.ts";
+import { type HadoopCommand, HadoopFailure, hadoopCommand, type RunOptions, runHadoop } from "./hadoop.ts";
+import { ARCHIVE_FILES, ARCHIVE_LINK, MAPPER_COMMAND } from "./shipment.ts";
+
+const JOB_STARTED = /Running job: (job_\w+)/;
+const NODE_MISSING = /Cannot run program/;
+const BASE_MEGABYTES = 1536;
+const THREAD_MEGABYTES = 512;
+
+/** The job would lose or double rows under any other value. */
+const FIXED_PROPERTIES = {
+  "mapreduce.job.reduces": "0",
+  "mapreduce.input.lineinputformat.linespermap": "1",
+  "mapreduce.output.fileoutputformat.compress": "false",
+  "mapreduce.map.failures.maxpercent": "0",
+  "stream.non.zero.exit.is.failure": "true",
+  "stream.map.input.ignoreKey": "true",
+};
+
+/** For an output that cannot take back what a lost attempt has sent. */
+const SINGLE_ATTEMPT_PROPERTIES = {
+  "mapreduce.map.speculative": "false",
+  "mapreduce.map.maxattempts": "1",
+  "mapreduce.am.max-attempts": "1",
+};
+
+export interface StreamingJob {
+  name: string;
+  /** The local tar file. */
+  archive: string;
+  /** On the default file system: a shard's number on each line, and a folder for the mappers' reports. */
+  input: string;
+  output: string;
+  /** Node on the workers, unless the archive holds one. */
+  node: string | undefined;
+  threads: number;
+  singleAttempt: boolean;
+  /** The user's own. */
+  properties: Record<string, string>;
+}
+
+function propertiesOf({ name, threads, singleAttempt, properties }: StreamingJob): Record<string, string> {
+  const fixed = { ...FIXED_PROPERTIES, ...(singleAttempt && SINGLE_ATTEMPT_PROPERTIES) };
+  for (const [key, value] of Object.entries(fixed)) {
+    if ((properties[key] ?? value) === value) continue;
+    throw new LakeproofError(
+      `${key} must stay ${value}, or rows could be lost or doubled. Leave out that -D.`,
+    );
+  }
+  return {
+    // Hadoop would expand a ${...} in the name.
+    "mapreduce.job.name": `lakeproof ${name.replaceAll("$", "_")}`,
+    "mapreduce.map.cpu.vcores": String(threads),
+    // YARN allows 2.1 times this in address space, and that is the limit which a JVM beside Node meets first.
+    "mapreduce.map.memory.mb": String(BASE_MEGABYTES + threads * THREAD_MEGABYTES),
+    // The task's JVM only passes two lines on.
+    "mapreduce.map.java.opts": "-Xmx256m -XX:CompressedClassSpaceSize=64m -XX:ReservedCodeCacheSize=64m",
+    ...properties,
+    ...fixed,
+  };
+}
+
+function mapperOf({ node = `${ARCHIVE_LINK}/${ARCHIVE_FILES.node}` }: StreamingJob): string {
+  if (/[\s"'$]/.test(node)) {
+    throw new LakeproofError(
+      `Hadoop Streaming cannot run ${node}, for its spaces or quotes. Use --ship-node.`,
+    );
+  }
+  // With the trap handler, each thread reserves 10 GB of address space, and YARN kills the container.
+  return [
+    node,
+    "--disable-wasm-trap-handler",
+    `${ARCHIVE_LINK}/${ARCHIVE_FILES.command}`,
+    MAPPER_COMMAND,
+  ].join(" ");
+}
+
+export function streamingCommand(job: StreamingJob): HadoopCommand {
+  return hadoopCommand(
+    "mapred",
+    "streaming",
+    ...Object.entries(propertiesOf(job)).flatMap(([key, value]) => ["-D", `${key}=${value}`]),
+    ...["-archives", `${pathToFileURL(job.archive)}#${ARCHIVE_LINK}`],
+    ...["-inputformat", "org.apache.hadoop.mapred.lib.NLineInputFormat"],
+    ...["-input", job.input, "-output", job.output, "-mapper", mapperOf(job)],
+  );
+}
+
+/** Waits for the job to succeed, and gives its id. If the wait ends otherwise, the job is killed. */
+export async function runStreaming(command: HadoopCommand, { signal, onLog }: RunOptions): Promise<string> {
+  let id: string | undefined;
+  let lacksNode = false;
+  // Stopping the client leaves the job running, so a stop waits until the job has an id to be killed by.
+  const client = new AbortController();
+  const stopIfKnown = () => id && signal?.aborted && client.abort(signal.reason);
+  signal?.addEventListener("abort", stopIfKnown);
+  try {
+    await runHadoop(command, {
+      signal: client.signal,
+      onLog(line) {
+        id ??= JOB_STARTED.exec(line)?.[1];
+        lacksNode ||= NODE_MISSING.test(line);
+        onLog?.(line);
+        stopIfKnown();
+      },
+    });
+    return id ?? "";
+  } catch (error) {
+    // A job that has failed cannot be killed, which is no news.
+    if (id) await runHadoop(hadoopCommand("mapred", "job", "-kill", id)).catch(() => {});
+    signal?.throwIfAborted();
+    if (!id || !(error instanceof HadoopFailure)) throw error;
+    const remedy = lacksNode
+      ? "The workers have no Node. Add --ship-node, or give its path there with --node."
+      : `The mappers' own messages are in: yarn logs -applicationId ${id.replace("job", "application")}`;
+    throw new LakeproofError(`The job ${id} failed. ${remedy}`);
+  } finally {
+    signal?.removeEventListener("abort", stopIfKnown);
+  }
+}

@@ -1,0 +1,122 @@
+import { randomBytes } from "node:crypto";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { isKafkaAddress } from "../../kafka/address.ts";
+import { LakeproofError } from "../../schema/error.ts";
+import type { Spec } from "../../spec/load.ts";
+import { DEFAULT_OUTPUT, type GenerateResult } from "../generate/options.ts";
+import { Tally } from "../generate/tally.ts";
+import { writeArchive } from "./archive.ts";
+import { type HadoopCommand, runFileShell } from "./hadoop.ts";
+import { needsOf } from "./needs.ts";
+import type { MapReduceOptions, MapReduceResult } from "./options.ts";
+import { loadAnywhere, type SettledOptions, settleOptions } from "./settle.ts";
+import { ARCHIVE_FILES, type PendingOutput, type ShardReport, SINKS } from "./shipment.ts";
+import { runStreaming, streamingCommand } from "./streaming.ts";
+
+const RUN_ID_BYTES = 8;
+const SHARD_LIST = "shards";
+const REPORT_FOLDER = "reports";
+
+interface Submission {
+  command: HadoopCommand;
+  /** Local, and only the user's to read. */
+  scratch: string;
+  /** In the user's home on Hadoop's default file system. */
+  workFolder: string;
+}
+
+/** Runs the job, and gives the reports of its shards in order. */
+async function submit({ command, scratch, workFolder }: Submission, options: SettledOptions) {
+  const { mappers, signal } = options;
+  const shardList = join(scratch, SHARD_LIST);
+  await writeFile(shardList, Array.from({ length: mappers }, (_, index) => `${index}\n`).join(""));
+  try {
+    await runFileShell(["-mkdir", "-p", workFolder], signal);
+    await runFileShell(["-put", pathToFileURL(shardList).href, workFolder], signal);
+    const jobId = await runStreaming(command, options);
+    const lines = await runFileShell(["-cat", `${workFolder}/${REPORT_FOLDER}/part-*`], signal);
+    const reports: ShardReport<unknown>[] = (lines.toString().match(/^\{.*/gm) ?? []).map((line) =>
+      JSON.parse(line),
+    );
+    reports.sort((first, second) => first.index - second.index);
+    if (reports.length !== mappers || reports.some(({ index }, position) => index !== position)) {
+      throw new LakeproofError(
+        `The job ${jobId} ended without one report from each of its ${mappers} mappers.`,
+      );
+    }
+    return { jobId, reports };
+  } finally {
+    // What is left is small, and must not hide how the job ended.
+    await runFileShell(["-rm", "-r", "-f", "-skipTrash", workFolder]).catch(() => {});
+  }
+}
+
+function sumOf(results: GenerateResult[], { onProgress }: SettledOptions): GenerateResult {
+  const rowCount = results.reduce((sum, result) => sum + result.rowCount, 0);
+  const tally = new Tally(rowCount);
+  for (const { byteLength, files } of results) {
+    tally.addBytes(byteLength);
+    for (const file of files) tally.addFile(file);
+  }
+  onProgress?.({ rowsDone: rowCount, rowCount, bytesDone: tally.result.byteLength });
+  return tally.result;
+}
+
+async function runIn(
+  scratch: string,
+  spec: string | Spec,
+  options: SettledOptions,
+): Promise<MapReduceResult> {
+  const { output = DEFAULT_OUTPUT, mappers, threads, shipNode, partitionBy } = options;
+  const { dataset, isControlFile } = await loadAnywhere(spec, scratch, options);
+  const sink = isKafkaAddress(output) ? "kafka" : dataset.format === "iceberg" ? "iceberg" : "files";
+  const runId = randomBytes(RUN_ID_BYTES).toString("hex");
+  const workFolder = `.lakeproof-${runId}`;
+  const archive = join(scratch, "lakeproof.tar");
+  const command = streamingCommand({
+    name: dataset.name,
+    archive,
+    input: `${workFolder}/${SHARD_LIST}`,
+    output: `${workFolder}/${REPORT_FOLDER}`,
+    node: shipNode ? undefined : (options.node ?? "node"),
+    threads,
+    singleAttempt: sink === "kafka",
+    properties: options.properties,
+  });
+  if (options.dryRun) return { command, files: [], rowCount: 0, byteLength: 0 };
+
+  const { prepare } = await SINKS[sink]();
+  const hadoopNames = isControlFile && !partitionBy?.length;
+  const sinkOptions = { ...options, output, files: mappers, runId, hadoopNames };
+  const pending: PendingOutput<unknown, unknown> = await prepare(dataset, sinkOptions);
+  try {
+    const { packages, environment } = needsOf(pending.places ?? [output]);
+    const { compression, key, batchSize, retryTime } = options;
+    const shardOptions = { output, threads, partitionBy, compression, key, batchSize, retryTime };
+    const node = shipNode === true ? process.execPath : shipNode;
+    await writeArchive(archive, join(scratch, "archive"), {
+      shipment: { dataset, sink, plan: pending.plan, options: shardOptions, mappers, environment },
+      packages,
+      attachments: { ...pending.attachments, ...(node && { [ARCHIVE_FILES.node]: node }) },
+    });
+    const { jobId, reports } = await submit({ command, scratch, workFolder }, options);
+    const committed = await pending.commit(reports.map(({ written }) => written));
+    const results = reports.map(({ result }) => result);
+    return { ...sumOf(results, options), ...committed, command, jobId };
+  } finally {
+    await pending.release();
+  }
+}
+
+export async function runMapReduce(spec: string | Spec, options: MapReduceOptions): Promise<MapReduceResult> {
+  const settled = await settleOptions(options);
+  const scratch = await mkdtemp(join(tmpdir(), "lakeproof-"));
+  try {
+    return await runIn(scratch, spec, settled);
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
