@@ -97,6 +97,7 @@ export class PendingTables {
         pending.mayBeCommitted = !(error instanceof CommitRefusedError);
         throw error;
       }
+      await pending.storage.clearLeftovers([dataFolderOf(this.plan), `${METADATA_FOLDER}/`]);
       if (!pending.draft.earlier) continue;
       const { removeReplacedFiles } = await import("../../iceberg/read/replaced-files.ts");
       await removeReplacedFiles(workspace, pending.draft);
