@@ -1,0 +1,30 @@
+import { addDigests, emptyDigest } from "../../verify/digest.ts";
+import type { WorkerPool } from "../pool/pool.ts";
+import type { QueryOptions } from "../scan/options.ts";
+import { planQuery } from "../scan/query.ts";
+import { runScan } from "../scan/run.ts";
+import type { ScanPlan } from "../scan/scan.ts";
+import type { TaskTally } from "./checksum-rows.ts";
+import type { Findings } from "./measure.ts";
+import { timesByThread } from "./tallies.ts";
+
+const CHECKSUM_DIGITS = 16;
+
+/** Narrows a plan that has every column. It forgets the footer that planning read, so that each run reads it. */
+export async function withQuery({ scan, files }: ScanPlan, query: QueryOptions): Promise<ScanPlan> {
+  return { scan: { ...scan, ...(await planQuery(scan.fields, query)) }, files };
+}
+
+/** Decodes every value of a plan. */
+export async function checksumScan(pool: WorkerPool, plan: ScanPlan): Promise<Findings> {
+  const tallies: TaskTally[] = [];
+  const receive = (tally: TaskTally) => void tallies.push(tally);
+  const rows = await runScan(pool, plan, { kind: "checksumRows", setup: plan.scan, receive }, {});
+  const digest = tallies.reduce((sum, tally) => addDigests(sum, tally.digest), emptyDigest(0));
+  return {
+    rows,
+    checksum: digest.rows.toString(16).padStart(CHECKSUM_DIGITS, "0"),
+    bytesDecoded: tallies.reduce((sum, tally) => sum + tally.bytesDecoded, 0),
+    readerMs: timesByThread(tallies),
+  };
+}
