@@ -1,3 +1,20 @@
+export { benchFiles, benchSpec } from "./jobs/bench/bench.ts";
+export type {
+  BenchEngine,
+  BenchOptions,
+  BenchProgress,
+  BenchTest,
+  FileBenchOptions,
+  FileBenchResult,
+  FormatResult,
+  Machine,
+  Measurement,
+  Reading,
+  SpecBenchOptions,
+  SpecBenchResult,
+  Spread,
+  Timing,
+} from "./jobs/bench/types.ts";
 export { type CatOptions, type CatResult, type CatSpecOptions, cat, catSpec } from "./jobs/cat/cat.ts";
 export { type ConvertOptions, convert } from "./jobs/convert/convert.ts";
 export { generate } from "./jobs/generate/generate.ts";

@@ -3,6 +3,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { harmless } from "../jobs/cat/text-table.ts";
 import { ClosedPipeError } from "../jobs/sink/destination.ts";
 import { LakeproofError } from "../schema/error.ts";
+import { addBenchCommand } from "./bench.ts";
 import { addCatCommand } from "./cat.ts";
 import { addConvertCommand } from "./convert.ts";
 import { addGenerateCommand, GENERATE_EXAMPLES } from "./generate.ts";
@@ -25,6 +26,7 @@ const OTHER_COMMANDS = [
   addInferCommand,
   addPinotCommand,
   addMapReduceCommand,
+  addBenchCommand,
 ];
 
 /** The first signal lets the job clean up. The same signal again ends the process at once. */
