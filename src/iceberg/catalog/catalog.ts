@@ -19,7 +19,7 @@ export interface FirstNumbers {
 
 /**
  * A whole table. Schemas and specs are numbered one by one from `FirstNumbers`, and no two are alike: a history that
- * returns to an earlier one uses its id again, as catalogs do.
+ * returns to an earlier one uses its id again, as catalogs do. The current schema has the columns of every spec.
  */
 export interface NewTable {
   schemas: TableSchema[];
@@ -53,7 +53,6 @@ export interface TableDraft {
 export interface TableHome {
   /** As messages name it. */
   name: string;
-  load(): Promise<LoadedTable | undefined>;
   /** Refuses at once if a table is there that may not be replaced. */
   draft(options: DraftOptions): Promise<TableDraft>;
 }

@@ -5,7 +5,6 @@ import { type Storage, writeWholeFile } from "../../storage/storage.ts";
 import { FIRST_PARTITION_FIELD_ID, MAIN_BRANCH, metadataText, type TableMetadata } from "../metadata.ts";
 import {
   type DraftOptions,
-  type LoadedTable,
   lostRaceError,
   type NewTable,
   type TableDraft,
@@ -59,11 +58,6 @@ class FolderHome implements TableHome {
     this.#storage = storage;
   }
 
-  async load(): Promise<LoadedTable | undefined> {
-    const file = await findCurrentMetadata(this.#storage);
-    return file && this.#tableOf(file);
-  }
-
   async draft(options: DraftOptions): Promise<TableDraft> {
     const file = await findCurrentMetadata(this.#storage);
     if (file) checkReplaceable(this.name, file.metadata, options);
@@ -78,21 +72,23 @@ class FolderHome implements TableHome {
       "table-uuid": file?.metadata["table-uuid"] ?? randomUUID(),
       location: this.#storage.address("").replace(/\/$/, ""),
     };
-    const version = ((file && versionOf(file.path)) ?? 0) + 1;
     return {
       location: identity.location,
       first: FIRST_OF_NEW_TABLE,
-      earlier: file && this.#tableOf(file),
-      commit: (table) => this.#commit(version, metadataOf(table, identity)),
+      earlier: file && {
+        metadata: file.metadata,
+        source: this.#storage.locate(file.path),
+        folder: this.name,
+      },
+      commit: (table) => this.#commit(file, metadataOf(table, identity)),
     };
   }
 
-  #tableOf({ path, metadata }: MetadataFile): LoadedTable {
-    return { metadata, source: this.#storage.locate(path), folder: this.name };
-  }
-
   /** Earlier versions stay, so that a slow rival cannot take one's name and believe that it has committed. */
-  async #commit(version: number, metadata: TableMetadata): Promise<void> {
+  async #commit(base: MetadataFile | undefined, metadata: TableMetadata): Promise<void> {
+    // A rival may have committed under another name, such as that of a compressed file.
+    if ((await findCurrentMetadata(this.#storage))?.path !== base?.path) throw lostRaceError(this.name);
+    const version = ((base && versionOf(base.path)) ?? 0) + 1;
     const path = `${METADATA_FOLDER}/v${version}.metadata.json`;
     const isFirst = await this.#storage.createExclusive(path, Buffer.from(metadataText(metadata)));
     if (!isFirst) throw lostRaceError(this.name);

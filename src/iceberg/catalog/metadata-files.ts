@@ -47,7 +47,8 @@ async function followHint(storage: Storage): Promise<Entry | undefined> {
   const file = await storage.stat(VERSION_HINT);
   if (!file) return undefined;
   const hint = new TextDecoder().decode(await storage.read(VERSION_HINT, 0, file.size)).trim();
-  if (!/^\d+$/.test(hint)) return undefined;
+  // DuckDB also takes the stem of any metadata file.
+  if (!/^\d+$/.test(hint)) return /^\d+-[\w-]+$/.test(hint) ? findStem(storage, hint) : undefined;
   let newest: Entry | undefined;
   for (let version = Number(hint); ; version++) {
     const entry = await findStem(storage, `v${version}`);

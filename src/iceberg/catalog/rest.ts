@@ -171,7 +171,7 @@ async function fetchRouting(client: RestClient, warehouse?: string): Promise<Rou
 }
 
 /** `identifier` is the levels of the namespace and then the table's name. */
-export async function openRestHome(identifier: string[], options: RestOptions): Promise<TableHome> {
+export async function openRestHome(identifier: string[], options: RestOptions): Promise<RestHome> {
   // An address would lose a segment of dots.
   if (identifier.length < 2 || identifier.some((level) => /^\.{0,2}$/.test(level))) {
     throw new LakeproofError(

@@ -1,7 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { parseIcebergSchema } from "../../schema/iceberg-schema.ts";
-import { walkFields } from "../../schema/traverse.ts";
-import { exactJsonOf } from "../json.ts";
 import {
   FIRST_PARTITION_FIELD_ID,
   MAIN_BRANCH,
@@ -38,14 +35,6 @@ export function firstNumbersAfter(earlier: TableMetadata): FirstNumbers {
   };
 }
 
-/** A catalog checks a new spec against the current schema, which may have lost the spec's columns. */
-function schemaFor(spec: PartitionSpec, schemas: TableSchema[]): TableSchema {
-  return schemas.findLast((schema) => {
-    const ids = Array.from(walkFields(parseIcebergSchema(exactJsonOf(schema))), ({ field }) => field.id);
-    return spec.fields.every((field) => ids.includes(field["source-id"]));
-  })!;
-}
-
 function definitionUpdates({
   schemas,
   specs,
@@ -55,11 +44,8 @@ function definitionUpdates({
 }: NewTable): Update[] {
   return [
     ...schemas.map((schema) => ({ action: "add-schema", schema, "last-column-id": lastColumnId })),
-    ...specs.flatMap((spec) => [
-      { action: "set-current-schema", "schema-id": schemaFor(spec, schemas)["schema-id"] },
-      { action: "add-spec", spec },
-    ]),
     { action: "set-current-schema", "schema-id": currentSchemaId },
+    ...specs.map((spec) => ({ action: "add-spec", spec })),
     { action: "set-default-spec", "spec-id": defaultSpecId },
     { action: "add-sort-order", "sort-order": UNSORTED },
     { action: "set-default-sort-order", "sort-order-id": UNSORTED["order-id"] },

@@ -6,6 +6,7 @@ import type { FileReader } from "../../formats/reader.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import { childrenOf } from "../../schema/traverse.ts";
 import type { Field } from "../../schema/types.ts";
+import { mapConcurrently, REQUESTS_AT_ONCE } from "../../storage/concurrency.ts";
 import { type InputFile, inputOfBytes, readRange } from "../../storage/input-file.ts";
 import { openInput } from "../../storage/open.ts";
 import type { Snapshot } from "../metadata.ts";
@@ -15,8 +16,6 @@ import type { Locations } from "./locations.ts";
 // "Manifests" and "Manifest Lists" in Iceberg's table specification.
 
 const DELETED = 2n;
-/** Fetched side by side, since a remote one takes longer to arrive than to decode. */
-const MANIFESTS_AT_ONCE = 16;
 
 const UNREAD_FIELDS = ["added_snapshot_id", "snapshot_id", "column_sizes", "value_counts", "split_offsets"];
 
@@ -35,6 +34,8 @@ export interface Manifest {
   path: string;
   specId: number;
   sequenceNumber: bigint;
+  /** Of its live entries. 0 where version 1 does not state it. */
+  fileCount: number;
   summaries: PartitionSummary[];
 }
 
@@ -46,11 +47,26 @@ export interface Entry {
   file: AvroRecord;
 }
 
+/** Java used to give these counts other names. */
+function countFiles(record: AvroRecord, status: string): number {
+  return Number(
+    record.optional(`${status}_files_count`) ?? record.optional(`${status}_data_files_count`) ?? 0,
+  );
+}
+
+/** Avro itself cannot tell when a file has lost whole blocks. */
+function cutShortError({ location }: InputFile): LakeproofError {
+  return new LakeproofError(
+    `${location} is cut short: it lists fewer files than the table states. Copy it again.`,
+  );
+}
+
 function manifestOf(record: AvroRecord): Manifest {
   return {
     path: record.required<string>("manifest_path"),
     specId: Number(record.required("partition_spec_id")),
     sequenceNumber: record.optional<bigint>("sequence_number") ?? 0n,
+    fileCount: countFiles(record, "added") + countFiles(record, "existing"),
     summaries: record.records("partitions").map((summary) => ({
       containsNull: summary.required<boolean>("contains_null"),
       containsNan: summary.optional<boolean>("contains_nan"),
@@ -91,7 +107,10 @@ export class ManifestReader {
     }
     const manifests: Manifest[] = [];
     if (list !== undefined) {
-      await this.#visit(await this.#fetch(list), (record) => manifests.push(manifestOf(record)));
+      const input = await this.#fetch(list);
+      await this.#visit(input, (record) => manifests.push(manifestOf(record)));
+      if (manifests.length === 0 && Number(snapshot.summary["total-data-files"]) > 0)
+        throw cutShortError(input);
       return manifests;
     }
     for (const path of paths!) {
@@ -100,23 +119,27 @@ export class ManifestReader {
         path,
         specId: Number(properties["partition-spec-id"] ?? 0),
         sequenceNumber: 0n,
+        fileCount: 0,
         summaries: [],
       });
     }
     return manifests;
   }
 
-  /** Calls `visit` with each live entry, in order. */
+  /** Calls `visit` with each live entry, in order. Several manifests are fetched at once, and decoded in turn. */
   async visitEntries(manifests: Manifest[], visit: (entry: Entry) => void): Promise<void> {
-    for (let start = 0; start < manifests.length; start += MANIFESTS_AT_ONCE) {
-      const some = manifests.slice(start, start + MANIFESTS_AT_ONCE);
-      const inputs = await Promise.all(some.map(({ path }) => this.#fetch(path)));
+    for (let start = 0; start < manifests.length; start += REQUESTS_AT_ONCE) {
+      const some = manifests.slice(start, start + REQUESTS_AT_ONCE);
+      const inputs = await mapConcurrently(some, ({ path }) => this.#fetch(path));
       for (const [index, manifest] of some.entries()) {
+        let fileCount = 0;
         await this.#visit(inputs[index]!, (record) => {
           if (record.required("status") === DELETED) return;
           const sequenceNumber = record.optional<bigint>("sequence_number") ?? manifest.sequenceNumber;
           visit({ manifest, sequenceNumber, file: record.record("data_file") });
+          fileCount++;
         });
+        if (fileCount < manifest.fileCount) throw cutShortError(inputs[index]!);
       }
     }
   }

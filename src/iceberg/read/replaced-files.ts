@@ -1,11 +1,10 @@
 import type { Workspace } from "../../batch/workspace.ts";
 import { LakeproofError } from "../../schema/error.ts";
+import { mapConcurrently } from "../../storage/concurrency.ts";
 import { openStorage } from "../../storage/open.ts";
 import type { LoadedTable, TableDraft } from "../catalog/catalog.ts";
 import { type Locations, locationsOf } from "./locations.ts";
 import { type Manifest, ManifestReader } from "./manifests.ts";
-
-const REMOVALS_AT_ONCE = 16;
 
 /** A damaged file tells nothing of others, which then stay. */
 function passOver(error: unknown): never[] {
@@ -46,7 +45,5 @@ export async function removeReplacedFiles(
   const paths = [...(await filesOf(workspace, earlier, locations))].flatMap(
     (path) => locations.inside(path) ?? [],
   );
-  for (let start = 0; start < paths.length; start += REMOVALS_AT_ONCE) {
-    await Promise.all(paths.slice(start, start + REMOVALS_AT_ONCE).map((path) => storage.remove(path)));
-  }
+  await mapConcurrently(paths, (path) => storage.remove(path));
 }

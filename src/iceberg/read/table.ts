@@ -2,8 +2,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { LakeproofError } from "../../schema/error.ts";
 import { localPathOf, openStorage } from "../../storage/open.ts";
 import type { LoadedTable } from "../catalog/catalog.ts";
-import { openFolderHome } from "../catalog/folder.ts";
-import { readMetadataFile } from "../catalog/metadata-files.ts";
+import { findCurrentMetadata, readMetadataFile } from "../catalog/metadata-files.ts";
 import { METADATA_FOLDER } from "../catalog/names.ts";
 import type { Snapshot, TableMetadata } from "../metadata.ts";
 import { type Locations, locationsOf } from "./locations.ts";
@@ -40,15 +39,15 @@ async function loadNamed(name: string, catalog: string, options: OpenOptions): P
   throw new LakeproofError(`The catalog has no table ${name}. Check the name, and --warehouse.`);
 }
 
-async function loadStored(place: string): Promise<LoadedTable> {
-  const storage = await openStorage(place);
+async function loadStored(place: string, signal?: AbortSignal): Promise<LoadedTable> {
+  const storage = await openStorage(place, signal);
   const root = await storage.stat("");
   if (root && !root.isFolder) {
     const { metadata } = await readMetadataFile(storage, root);
     return { metadata, source: storage.locate(""), folder: folderAround(place) };
   }
-  const table = await (await openFolderHome(place)).load();
-  if (table) return table;
+  const file = await findCurrentMetadata(storage);
+  if (file) return { metadata: file.metadata, source: storage.locate(file.path), folder: place };
   throw new LakeproofError(
     `${place} holds files of an Iceberg table, but no metadata file. If a catalog keeps the table, give --catalog and its name.`,
   );
@@ -67,7 +66,9 @@ function snapshotNamed(metadata: TableMetadata, name: string): Snapshot {
 
 export async function openTable(place: string, options: OpenOptions): Promise<OpenTable> {
   const { catalog, snapshot: chosen } = options;
-  const loaded = await (catalog === undefined ? loadStored(place) : loadNamed(place, catalog, options));
+  const loaded = await (catalog === undefined
+    ? loadStored(place, options.signal)
+    : loadNamed(place, catalog, options));
   const { metadata } = loaded;
   const name = chosen ?? metadata["current-snapshot-id"];
   const snapshot = name === undefined ? undefined : snapshotNamed(metadata, String(name));
@@ -79,6 +80,10 @@ export async function openTable(place: string, options: OpenOptions): Promise<Op
     locations: await locationsOf(loaded),
     snapshot,
     schemas: new TableSchemas(loaded, schemaId),
-    state: { isCurrent, appendCount: countAppends(metadata, snapshot) },
+    state: {
+      folder: loaded.folder ?? metadata.location,
+      isCurrent,
+      appendCount: countAppends(metadata, snapshot),
+    },
   };
 }

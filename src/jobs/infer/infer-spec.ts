@@ -94,11 +94,8 @@ function resultOf(draft: Draft, name: string): InferResult {
 async function inferFromTable(source: string, options: InferOptions): Promise<InferResult> {
   checkOptions("data", source, options, {});
   const { openScannedTable } = await import("../iceberg/scan-plan.ts");
-  const { schemas, folder, metadata } = await openScannedTable(source, options as ScanOptions);
-  const ownName =
-    options.catalog === undefined
-      ? basename(resolve(folder ?? metadata.location))
-      : source.split(".").at(-1)!;
+  const { schemas, state } = await openScannedTable(source, options as ScanOptions);
+  const ownName = options.catalog === undefined ? basename(resolve(state.folder)) : source.split(".").at(-1)!;
   const name = fileNameOf(ownName);
   return resultOf(draftOfFields(name, schemas.columns(), source), name);
 }
