@@ -57,6 +57,8 @@ export interface ScanPlan {
   files: ScanFile[];
   /** Of a file that was opened for planning, which need not be opened again to be cut into tasks. */
   outline?: FileOutline;
+  /** Spreads small files over at least so many tasks. Only for jobs whose output does not depend on the tasks. */
+  leastTasks?: number;
   /** Of an Iceberg table. */
   table?: TableState;
 }
