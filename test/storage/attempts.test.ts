@@ -1,0 +1,49 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { FolderDestination } from "../../src/jobs/sink/destination.ts";
+import { DiskStorage } from "../../src/storage/disk.ts";
+import { withFolder } from "../support/paths.ts";
+
+const CLAIM = { name: "t", format: "csv", layout: "2-parts", part: 0, overwrite: false };
+
+async function attempt(root: string, text: string, group?: string): Promise<FolderDestination> {
+  const destination = new FolderDestination(new DiskStorage(root), group);
+  const file = await (await destination.claim(CLAIM, ["t/0"]))("t/0", 0);
+  await file.append(Buffer.from(text), 0);
+  await file.close();
+  return destination;
+}
+
+test("attempts at one shard that commit at once leave it owned", () =>
+  withFolder(async (root) => {
+    const attempts = await Promise.all(["a", "bb", "ccc"].map((text) => attempt(root, text)));
+    await Promise.all(attempts.map((destination) => destination.commit()));
+    await (await attempt(root, "later")).commit();
+    expect(readFileSync(join(root, "t/0"), "utf8")).toBe("later");
+    expect(readdirSync(join(root, ".lakeproof/t.csv"))).toHaveLength(1);
+  }));
+
+test("files that are handed over wait for whoever adopts them", () =>
+  withFolder(async (root) => {
+    const storage = new DiskStorage(root);
+    const attempts = await Promise.all(["kept", "dropped"].map((text) => attempt(root, text, "job_1")));
+    const [files] = await Promise.all(attempts.map((destination) => destination.handOver()));
+    for (const destination of attempts) await destination.release();
+    const submitter = new FolderDestination(storage);
+    await submitter.claim({ ...CLAIM, part: undefined }, []);
+    submitter.adopt("t", files!);
+    await submitter.commit();
+    await storage.clearLeftovers([], "job_1");
+    expect(readFileSync(join(root, "t/0"), "utf8")).toBe("kept");
+    expect(readdirSync(root).sort()).toEqual([".lakeproof", "t"]);
+  }));
+
+test("an exclusive create leaves a file that has the name alone", () =>
+  withFolder(async (root) => {
+    const storage = new DiskStorage(root);
+    expect(await storage.createExclusive("m/v1", Buffer.from("first"))).toBe(true);
+    expect(await storage.createExclusive("m/v1", Buffer.from("second"))).toBe(false);
+    expect(readFileSync(join(root, "m/v1"), "utf8")).toBe("first");
+    expect(readdirSync(join(root, "m"))).toEqual(["v1"]);
+  }));
