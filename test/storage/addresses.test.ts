@@ -59,7 +59,7 @@ const HIGHLY_AVAILABLE = {
   "hdfs-site.xml": site({ "dfs.ha.namenodes.prod": "a, b" }, '<xi:include href="nodes.xml"/>'),
   "nodes.xml": site({
     "dfs.namenode.rpc-address.prod.a": "one.example:8020",
-    "dfs.namenode.rpc-address.prod.b": "two.example:8020",
+    "dfs.namenode.rpc-address.prod.b": "hdfs://two.example:8020",
     // biome-ignore lint/suspicious/noTemplateCurlyInString: Hadoop's own syntax.
     "dfs.namenode.http-address.prod.a": "one.${domain}:${env.LAKEPROOF_UNSET:-50070}",
     "dfs.namenode.http-address.prod.b": "0.0.0.0:50071",

@@ -31,6 +31,11 @@ function webAddress(protocol: Protocol, stated: string | undefined, known: strin
   return new URL(`${protocol}://${host === ANY_HOST ? splitHost(known ?? "", port).host : host}:${port}`);
 }
 
+/** Hadoop takes a scheme before the host, and ignores it. */
+function hostAt(configuration: Configuration, key: string): string | undefined {
+  return configuration.get(key)?.replace(/^\w+:\/\/|\/$/g, "");
+}
+
 function defaultAuthority(configuration: Configuration): string | undefined {
   const address = configuration.get("fs.defaultFS") ?? configuration.get("fs.default.name") ?? "";
   return /^hdfs:\/\/([^/]+)/i.exec(address)?.[1];
@@ -51,7 +56,7 @@ function rpcName(authority: string): string {
 /** The same for the NameNode with this RPC address, if the configuration is about it. */
 function suffixesOfHost(configuration: Configuration, authority: string): string[] {
   const isWanted = (other = "") => HOST_AND_PORT.test(other) && rpcName(other) === rpcName(authority);
-  const key = configuration.keys.find((one) => one.startsWith(RPC_KEY) && isWanted(configuration.get(one)));
+  const key = configuration.keys.find((one) => one.startsWith(RPC_KEY) && isWanted(hostAt(configuration, one)));
   if (key) return [key.slice(RPC_KEY.length)];
   return isWanted(defaultAuthority(configuration)) ? [""] : [];
 }
@@ -85,11 +90,11 @@ export async function findCluster({ scheme, authority: given }: Address): Promis
   }
 
   const webKey = `dfs.namenode.${protocol}-address`;
-  const rpcAddresses = suffixes.map((suffix) => configuration.get(RPC_KEY + suffix) ?? authority);
+  const rpcAddresses = suffixes.map((suffix) => hostAt(configuration, RPC_KEY + suffix) ?? authority);
   const nameNodes = suffixes.map((suffix, index) =>
     webAddress(
       protocol,
-      configuration.get(webKey + suffix) ?? configuration.get(webKey),
+      hostAt(configuration, webKey + suffix) ?? hostAt(configuration, webKey),
       rpcAddresses[index],
     ),
   );
