@@ -28,15 +28,41 @@ export function isSnappyLiteral(input: usize, inputLength: usize, length: usize)
   return (tag & 3) === LITERAL && literalLength === length && end === input + inputLength;
 }
 
+const CONSUMED = memory.data(4);
+
 /** Returns the bytes written, or -1 if the block is damaged or does not fit. */
 export function decompressSnappy(input: usize, inputLength: usize, out: usize, capacity: usize): i32 {
   const stated = statedSnappyLength(input, inputLength);
   if (stated < 0 || stated > f64(capacity)) return -1;
+  const preamble = VarintReader.length(input, input + inputLength);
+  const length = inputLength - preamble;
+  const written = decompressSnappyPart(input + preamble, length, 0, out, usize(stated), 0, 0, CONSUMED);
+  return written === i32(stated) && load<usize>(CONSUMED) === length ? written : -1;
+}
+
+/**
+ * Decodes elements until the input is within `inputMargin` of its end, or `wanted` bytes are written. The last may
+ * write `outMargin` more. Matches may reach into the `history` bytes before `out`. Returns the bytes written, or -1,
+ * and stores the bytes read at `consumed`.
+ */
+export function decompressSnappyPart(
+  input: usize,
+  inputLength: usize,
+  inputMargin: usize,
+  out: usize,
+  wanted: usize,
+  outMargin: usize,
+  history: usize,
+  consumed: usize,
+): i32 {
   const end = input + inputLength;
-  const outEnd = out + usize(stated);
-  let cursor = input + VarintReader.length(input, end);
+  const inputStop = end - inputMargin;
+  const outStop = out + wanted;
+  const outEnd = outStop + outMargin;
+  const earliest = out - history;
+  let cursor = input;
   let target = out;
-  while (cursor < end) {
+  while (cursor < inputStop && target < outStop) {
     const tag = usize(load<u8>(cursor));
     const following = usize(load<u32>(cursor, 1));
     const kind = tag & 3;
@@ -61,10 +87,11 @@ export function decompressSnappy(input: usize, inputLength: usize, out: usize, c
         distance = following;
         cursor++;
       }
-      if (distance - 1 >= target - out || target + length > outEnd) return -1;
+      if (distance - 1 >= target - earliest || target + length > outEnd) return -1;
       Matches.copyEarlier(target, distance, length);
     }
     target += length;
   }
-  return cursor === end && target === outEnd ? i32(target - out) : -1;
+  store<usize>(consumed, cursor - input);
+  return cursor <= end ? i32(target - out) : -1;
 }

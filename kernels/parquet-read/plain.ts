@@ -21,6 +21,17 @@ export function decodeByteArrays(data: usize, end: usize, count: usize, offsets:
   return i32(total);
 }
 
+/** Whether the data starts with this many whole PLAIN byte arrays. */
+export function holdsByteArrays(data: usize, length: usize, count: usize): bool {
+  const end = data + length;
+  let cursor = data;
+  for (let slot: usize = 0; slot < count; slot++) {
+    if (cursor + 4 > end || load<usize>(cursor) > end - cursor - 4) return false;
+    cursor += 4 + load<usize>(cursor);
+  }
+  return true;
+}
+
 /** BYTE_STREAM_SPLIT: takes `count` values from `width` streams that start `stride` bytes apart. */
 export function joinByteStreams(streams: usize, stride: usize, width: usize, count: usize, out: usize): void {
   for (let stream: usize = 0; stream < width; stream++) {

@@ -11,7 +11,7 @@ const HAS_CONTENT_CHECKSUM = 0x04;
 const STORED_BLOCK = 2 ** 31;
 const HASH_STATE_BYTES = 40;
 export const LZ4_MOST_BLOCK_BYTES = 1 << 22;
-export const LZ4_HISTORY_BYTES = 1 << 16;
+const HISTORY_BYTES = 1 << 16;
 
 function decodeBlock(
   workspace: Workspace,
@@ -61,7 +61,7 @@ export function* decodeLz4Frame(workspace: Workspace, room: Span): Generator<num
       if (flags & HAS_CONTENT_CHECKSUM) kernels.updateXxh32(contentHash, room.address, count);
       room.address += count;
       room.length -= count;
-      history = Math.min(history + count, LZ4_HISTORY_BYTES);
+      history = Math.min(history + count, HISTORY_BYTES);
     }
     return !(flags & HAS_CONTENT_CHECKSUM) || matches(contentHash, yield 4);
   } finally {

@@ -65,7 +65,7 @@ export class TextFile {
   async windowAt(start: number, end = this.file.size): Promise<InputWindow> {
     const { workspace, file, codec } = this;
     if (!codec) return new InputWindow(workspace, sourceOfFile(file, start, end), start);
-    const window = new InputWindow(workspace, sourceOfCompressed(file, codec));
+    const window = new InputWindow(workspace, sourceOfCompressed(workspace, file, codec));
     await window.extendTo(start);
     window.skip(start);
     return window;

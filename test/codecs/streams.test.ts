@@ -1,8 +1,10 @@
 import { compressFrameSync } from "lz4-napi";
+import { compressSync } from "snappy";
 import { describe, expect, test } from "vitest";
 import { Workspace } from "../../src/batch/workspace.ts";
 import { loadCodec } from "../../src/codecs/codec.ts";
-import { partsOfFrames, sourceOfCompressed } from "../../src/formats/compressed-source.ts";
+import { decompressedParts } from "../../src/formats/compressed-parts.ts";
+import { sourceOfCompressed } from "../../src/formats/compressed-source.ts";
 import { LakeproofError } from "../../src/schema/error.ts";
 import { inputOfBytes } from "../../src/storage/input-file.ts";
 
@@ -16,8 +18,8 @@ const COMPRESS = {
 
 async function streamed(codec, stored) {
   const parts = [];
-  const range = { offset: 0, byteLength: stored.length };
-  for await (const part of partsOfFrames(workspace, inputOfBytes("test", stored), range, codec)) {
+  const range = { file: inputOfBytes("test", stored), offset: 0, byteLength: stored.length };
+  for await (const part of decompressedParts(workspace, range, codec, 1 << 24)) {
     parts.push(Buffer.from(part));
   }
   return parts;
@@ -49,6 +51,28 @@ describe.each(["zstd", "lz4-frame"])("a stream of %s", (codec) => {
   });
 });
 
+test.each(["snappy", "gzip", "deflate", "brotli"])(
+  "%s comes in small parts, or is refused",
+  async (codec) => {
+    const { compress } = codec === "snappy" ? { compress: compressSync } : await loadCodec(codec);
+    const content = Buffer.alloc(3_000_001, LINES);
+    const stored = compress(content);
+    const parts = await streamed(codec, stored);
+    expect(Buffer.concat(parts).equals(content)).toBe(true);
+    expect(Math.max(...parts.map((part) => part.length))).toBeLessThan(1 << 20);
+    await expect(streamed(codec, stored.subarray(0, -9))).rejects.toThrow(LakeproofError);
+  },
+);
+
+test("Snappy with a match that reaches far back is read all the same", async () => {
+  const content = Buffer.alloc(2 ** 20, LINES);
+  const preamble = Buffer.from([0x84, 0x80, 0x40]);
+  const firstFourBytesAgain = Buffer.from([0x0f, 0, 0, 0x10, 0]);
+  const stored = Buffer.concat([preamble, compressSync(content).subarray(3), firstFourBytesAgain]);
+  const expected = Buffer.concat([content, content.subarray(0, 4)]);
+  expect(Buffer.concat(await streamed("snappy", stored)).equals(expected)).toBe(true);
+});
+
 test("a zstd frame's checksum is verified, and a window that is too large is named", async () => {
   // One stored block that holds "abc", and the low half of its XXH64.
   const frame = (window, checksum) => Buffer.from(`28b52ffd04${window}190000616263${checksum}`, "hex");
@@ -60,7 +84,7 @@ test("a zstd frame's checksum is verified, and a window that is too large is nam
 test("zstd text is read in small parts, where a large frame follows small ones", async () => {
   const contents = [LINES, LINES, Buffer.alloc(20 << 20, LINES), LINES];
   const stored = Buffer.concat(contents.map((content) => zstd.compress(content)));
-  const source = sourceOfCompressed(inputOfBytes("test", stored), "zstd");
+  const source = sourceOfCompressed(workspace, inputOfBytes("test", stored), "zstd");
   const parts = [];
   const target = (length) => parts[parts.push(Buffer.alloc(length)) - 1];
   while ((await source.read(Infinity, target)) > 0) expect(parts.at(-1).length).toBeLessThan(2 << 20);

@@ -5,7 +5,7 @@ import type { Batch } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { type Decompressor, loadDecompressor } from "../../codecs/decompressor.ts";
 import type { Field } from "../../schema/types.ts";
-import type { InputFile } from "../../storage/input-file.ts";
+import { type InputFile, readRange } from "../../storage/input-file.ts";
 import { damaged } from "../damaged.ts";
 import { InputWindow, sourceOfFile } from "../input-window.ts";
 import type { FileDetails, OpenReader } from "../reader.ts";
@@ -53,12 +53,24 @@ export const openReader: OpenReader = async (workspace, file) => {
   );
 
   async function* blocksBetween(start: number, end: number): AsyncGenerator<Block> {
-    const window = new InputWindow(workspace, sourceOfFile(file, start), start);
-    try {
-      yield* new ContainerReader(window, file.size).blocks(sync, end);
-    } finally {
-      await window.close();
+    for (let next: number | undefined = start; next !== undefined; ) {
+      const window: InputWindow = new InputWindow(workspace, sourceOfFile(file, next), next);
+      next = undefined;
+      try {
+        for await (const block of new ContainerReader(window, file.size).blocks(sync, end)) {
+          if (!block.body) next = await markerAfter(block);
+          yield block;
+        }
+      } finally {
+        await window.close();
+      }
     }
+  }
+
+  async function markerAfter({ offset, byteLength }: Block): Promise<number> {
+    const marker = await readRange(file, offset + byteLength, sync.length);
+    if (!marker.equals(sync)) throw damaged(`the block at byte ${offset} does not end with the sync marker`);
+    return offset + byteLength;
   }
 
   function unpack(body: Span, arena: Arena): Span {
@@ -74,12 +86,19 @@ export const openReader: OpenReader = async (workspace, file) => {
       const mark = arena.mark();
       let runs: Run[] = [];
       let byteLength = 0;
-      for await (const { rowCount, body } of blocksBetween(starts[split]!, starts[split + 1] ?? file.size)) {
-        const datums = unpack(body, arena);
-        runs.push({ ...datums, rowCount });
-        byteLength += datums.length;
-        if (byteLength < BATCH_INPUT_BYTES / 4 && runs.length < MOST_BLOCKS_AT_ONCE) continue;
+      for await (const block of blocksBetween(starts[split]!, starts[split + 1] ?? file.size)) {
+        const { rowCount, body } = block;
+        if (body) {
+          const { address, length } = unpack(body, arena);
+          runs.push({ address, length, rowCount });
+          byteLength += length;
+          if (byteLength < BATCH_INPUT_BYTES / 4 && runs.length < MOST_BLOCKS_AT_ONCE) continue;
+        }
         yield* decoder.decode(runs);
+        if (!body) {
+          const { readLargeBlock } = await import("./read/large-block.ts");
+          yield* readLargeBlock(workspace, decoder, codec, { file, ...block }, rowCount);
+        }
         runs = [];
         byteLength = 0;
         arena.release(mark);
@@ -93,8 +112,8 @@ export const openReader: OpenReader = async (workspace, file) => {
 
   async function details(): Promise<FileDetails> {
     const parts: FileDetails["parts"] = [];
-    for await (const { rowCount, body } of blocksBetween(syncOffset, file.size)) {
-      parts.push({ rowCount, byteLength: body.length });
+    for await (const { rowCount, byteLength } of blocksBetween(syncOffset, file.size)) {
+      parts.push({ rowCount, byteLength });
     }
     return { properties: propertiesOf(header), partName: "block", parts };
   }

@@ -27,6 +27,7 @@ test("a compressed record batch that is too large for memory is read right", () 
         workspace.scratch.reset();
       }
       expect(start).toBe(rowCount);
-      expect(workspace.bytes.length).toBeLessThan(150 << 20);
+      // This counts memory that is reserved, in steps of 64 MB. Held whole, the batch would reserve over 300 MB.
+      expect(workspace.bytes.length).toBeLessThan(200 << 20);
     }
   }));

@@ -3,7 +3,7 @@ import type { Workspace } from "../../../batch/workspace.ts";
 import type { Decompressor } from "../../../codecs/decompressor.ts";
 import { type InputFile, inputOfBytes, readRange } from "../../../storage/input-file.ts";
 import { OverflowFile } from "../../../storage/overflow-file.ts";
-import { type FrameCodec, partsOfFrames } from "../../compressed-source.ts";
+import { decompressedParts, type StreamCodec } from "../../compressed-parts.ts";
 import { damaged } from "../../damaged.ts";
 import { loadRange } from "../../load-range.ts";
 import type { FileRange } from "../../load-ranges.ts";
@@ -32,13 +32,13 @@ function wrongLength(): Error {
  */
 export class CompressedBuffers {
   readonly #workspace: Workspace;
-  readonly #codec: FrameCodec;
+  readonly #codec: StreamCodec;
   readonly #decompressor: Decompressor;
   readonly #arena: Arena;
   #keptBytes = 0;
   #overflow: OverflowFile | undefined;
 
-  constructor(workspace: Workspace, codec: FrameCodec, decompressor: Decompressor, arena: Arena) {
+  constructor(workspace: Workspace, codec: StreamCodec, decompressor: Decompressor, arena: Arena) {
     this.#workspace = workspace;
     this.#codec = codec;
     this.#decompressor = decompressor;
@@ -99,7 +99,7 @@ export class CompressedBuffers {
 
   async #stream(file: InputFile, input: FileRange, stated: number): Promise<Content> {
     const content = this.#startOverflow();
-    for await (const part of partsOfFrames(this.#workspace, file, input, this.#codec)) {
+    for await (const part of decompressedParts(this.#workspace, { file, ...input }, this.#codec, stated)) {
       if (content.length + part.length > stated) throw wrongLength();
       this.#extend(content, part);
     }

@@ -23,7 +23,7 @@ const ROW_VECTOR_MEGABYTES = 512;
 /** A first guess. */
 const ENTRIES_PER_ROW = 4;
 
-function wrongLength(): LakeproofError {
+export function wrongLength(): LakeproofError {
   return damaged("the rows of a block do not take the bytes that it states");
 }
 
@@ -86,6 +86,33 @@ export class DatumDecoder {
     }
   }
 
+  /**
+   * Decodes up to `mostRows` datums from the start of `input`, which may end inside one unless it `isWhole`.
+   * `undefined` if it ends inside the first.
+   */
+  decodeLeading(
+    input: Span,
+    mostRows: number,
+    isWhole: boolean,
+  ): { batch: Batch; byteLength: number } | undefined {
+    const { scratch } = this.#workspace;
+    const mark = scratch.mark();
+    for (let wanted = mostRows; wanted > 0; scratch.release(mark)) {
+      const rowCount = Math.min(wanted, this.#rowLimit);
+      const layout = this.#layOut(rowCount);
+      if (!layout) continue;
+      const cursor = layout.append(input, rowCount);
+      if (cursor !== 0) {
+        const batch = { rowCount, columns: layout.columns(this.#dictionaries) };
+        return { batch, byteLength: cursor - input.address };
+      }
+      const failure = layout.failure();
+      if (failure.kind === "pastEnd" && !isWhole) wanted = Math.floor(rowCount / 2);
+      else this.#makeRoom(failure);
+    }
+    return undefined;
+  }
+
   #addDictionaries(steps: Step[], arena: Arena): void {
     for (const step of steps.filter(({ isWanted }) => isWanted)) {
       const { storage } = step.stored;
@@ -102,19 +129,14 @@ export class DatumDecoder {
   #decodeBatch(runs: Run[]): { batch: Batch; rest: Run[] } | undefined {
     const counts = rowsOfBatch(runs, this.#rowLimit);
     const rowCount = counts.reduce((sum, count) => sum + count, 0);
-    const childSlots: ChildSlots = (step, slotCount) =>
-      step.decoding === "entries" ? (this.#capacities.get(step) ?? rowCount * ENTRIES_PER_ROW) : slotCount;
-    if (!this.#admit(rowCount, bytesOfVectors(this.#steps, rowCount, childSlots))) return undefined;
-
-    const layout = new BatchLayout(this.#workspace, this.#steps, rowCount, childSlots);
+    const layout = this.#layOut(rowCount);
+    if (!layout) return undefined;
     const rest = runs.slice(counts.length);
     for (const [index, count] of counts.entries()) {
       const run = runs[index]!;
       const cursor = layout.append(run, count);
       if (cursor === 0) {
-        const failure = layout.failure();
-        if (failure.kind !== "needsRoom") throw errorOf(failure);
-        this.#capacities.set(failure.step, failure.entryCount * 2);
+        this.#makeRoom(layout.failure());
         return undefined;
       }
       const length = run.address + run.length - cursor;
@@ -122,6 +144,19 @@ export class DatumDecoder {
       else if (length > 0) throw wrongLength();
     }
     return { batch: { rowCount, columns: layout.columns(this.#dictionaries) }, rest };
+  }
+
+  #layOut(rowCount: number): BatchLayout | undefined {
+    const childSlots: ChildSlots = (step, slotCount) =>
+      step.decoding === "entries" ? (this.#capacities.get(step) ?? rowCount * ENTRIES_PER_ROW) : slotCount;
+    if (!this.#admit(rowCount, bytesOfVectors(this.#steps, rowCount, childSlots))) return undefined;
+    return new BatchLayout(this.#workspace, this.#steps, rowCount, childSlots);
+  }
+
+  /** Throws unless the failure is a lack of room. */
+  #makeRoom(failure: Failure): void {
+    if (failure.kind !== "needsRoom") throw errorOf(failure);
+    this.#capacities.set(failure.step, failure.entryCount * 2);
   }
 
   /** Whether a batch is small enough. If not, later ones have half the rows. */

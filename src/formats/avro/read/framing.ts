@@ -23,11 +23,15 @@ export interface Header {
 
 export interface Block {
   rowCount: number;
-  /** As stored. It lasts until the next block is read. */
-  body: Span;
+  /** Of its stored bytes in the file. */
+  offset: number;
+  byteLength: number;
+  /** Those bytes, until the next block is read. A large block is not loaded. */
+  body?: Span;
 }
 
 export const MOST_BLOCK_BYTES = 1 << 29;
+const MOST_LOADED_BYTES = 1 << 22;
 const MOST_BLOCK_ROWS = 2 ** 31 - 1;
 const HEADER_READ_BYTES = 1 << 14;
 const READ_BYTES = 2 << 20;
@@ -64,7 +68,7 @@ export class ContainerReader {
     return { metadata, schema, codec: codecOf(metadata), syncOffset, sync: await this.#copy(SYNC_BYTES) };
   }
 
-  /** The blocks that follow the sync markers which start between the window's position and `end`. */
+  /** The blocks that follow the sync markers which start between the window's position and `end`, up to a large one. */
   async *blocks(sync: Buffer, end: number): AsyncGenerator<Block> {
     const window = this.#window;
     this.#readAhead = READ_BYTES;
@@ -74,11 +78,16 @@ export class ContainerReader {
       const rowCount = await this.#long();
       const length = await this.#long();
       if (rowCount < 0 || rowCount > MOST_BLOCK_ROWS || length < 0) throw this.#damaged();
+      const offset = window.position;
+      if (length > MOST_LOADED_BYTES) {
+        yield { rowCount, offset, byteLength: length };
+        return;
+      }
       await this.#need(length + SYNC_BYTES);
       const body = { address: window.address, length };
       window.skip(length);
       if (sync.compare(window.bytes, 0, SYNC_BYTES) !== 0) throw this.#damaged();
-      yield { rowCount, body };
+      yield { rowCount, offset, byteLength: length, body };
     }
   }
 
@@ -100,10 +109,7 @@ export class ContainerReader {
   async #need(length: number): Promise<void> {
     const window = this.#window;
     const left = this.#fileSize - window.position;
-    if (length < 0 || length > left) throw this.#damaged();
-    if (length > MOST_BLOCK_BYTES) {
-      throw new LakeproofError("A block has over 512 MB. Write the file with smaller blocks.");
-    }
+    if (length < 0 || length > Math.min(left, MOST_BLOCK_BYTES)) throw this.#damaged();
     if (length > window.length) await window.extendTo(Math.min(Math.max(length, this.#readAhead), left));
   }
 

@@ -1,10 +1,12 @@
 import type { Arena, Span } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import type { InputFile } from "../../../storage/input-file.ts";
+import type { StoredBytes } from "../../compressed-parts.ts";
 import { damaged } from "../../damaged.ts";
 import { loadRanges } from "../../load-ranges.ts";
 import type { BufferPool, PooledBuffer } from "./buffer-pool.ts";
 import type { ColumnChunk } from "./footer.ts";
+import type { ValueStream } from "./large-page.ts";
 
 /** What the columns of one row group share while it is read. */
 export interface GroupContext {
@@ -13,6 +15,10 @@ export interface GroupContext {
   /** Lasts until the row group has been read. */
   arena: Arena;
   pool: BufferPool;
+  /** A larger page is streamed, if its kind allows. */
+  mostPageBytes: number;
+  /** Those that are open. */
+  streams: Set<ValueStream>;
 }
 
 /** Chunks that take no more than this together are loaded at once, with one read for each run of neighbours. */
@@ -71,6 +77,15 @@ export class ChunkInput {
     this.window.release();
     this.window = undefined;
     this.loaded = { address: 0, length: 0 };
+  }
+
+  /** Goes past the next bytes without loading them, and tells where they lie. */
+  pass(byteLength: number): StoredBytes {
+    if (byteLength > this.remaining) throw damaged("a page runs past the end of its column");
+    const stored = { file: this.#context.file, offset: this.#offset, byteLength };
+    this.take(byteLength);
+    if (this.loaded.length < 0) this.loaded = { address: 0, length: 0 };
+    return stored;
   }
 
   /** The next bytes, which are loaded. They last until the next `load`, or as long as `window` is shared. */

@@ -1,8 +1,10 @@
 import { CompressionCodecs } from "hyparquet/src/constants.js";
 import type { Span } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
+import type { CodecName } from "../../../codecs/codec.ts";
 import { type Decompressor, loadDecompressor } from "../../../codecs/decompressor.ts";
 import { LakeproofError } from "../../../schema/error.ts";
+import type { StreamCodec } from "../../compressed-parts.ts";
 import { damaged } from "../../damaged.ts";
 import { CODECS } from "../enums.ts";
 
@@ -15,6 +17,16 @@ const HADOOP_LZ4 = 5;
 
 export function codecName(id: number): string {
   return CompressionCodecs[id] ?? `codec ${id}`;
+}
+
+/** `undefined` for a codec that cannot be decoded bit by bit. */
+export function streamCodecOf(id: number): StreamCodec | "none" | undefined {
+  const name = libraryNameOf(id);
+  return name === "lz4-block" ? undefined : name;
+}
+
+function libraryNameOf(id: number): CodecName | "none" | undefined {
+  return Object.values(CODECS).find((codec) => codec.id === id)?.name;
 }
 
 export function copyPage(workspace: Workspace, input: Span, target: Span): number {
@@ -59,7 +71,7 @@ export async function loadPageCodec(workspace: Workspace, id: number): Promise<P
         unframeHadoop(workspace, input, target) ? target.length : bare.decompressInto(input, target),
     };
   }
-  const name = Object.values(CODECS).find((codec) => codec.id === id)?.name;
+  const name = libraryNameOf(id);
   if (!name)
     throw new LakeproofError(`lakeproof cannot read ${codecName(id)}. Rewrite the file with Snappy or zstd.`);
   if (name === "snappy") {

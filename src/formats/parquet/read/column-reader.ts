@@ -57,14 +57,22 @@ export class ColumnReader {
 
   /** Loads pages for `wanted` rows, or fewer if they pass `byteLimit`. Returns the rows to take, at least 1. */
   async buffer(wanted: number, byteLimit: number): Promise<number> {
-    while (this.#spent.length > 0) this.#spent.pop()!.release();
+    for (let page = this.#spent.pop(); page; page = this.#spent.pop()) {
+      page.release();
+      if (page.stream && this.#context.streams.delete(page.stream)) await page.stream.close();
+    }
     while (this.#wholeRows < 1 || (this.#wholeRows < wanted && this.#bufferedBytes < byteLimit)) {
       if (this.#unloadedEntries === 0) throw damaged("the column has fewer rows than its row group");
       const page = await this.#source.next();
       if (page.type === PAGE_TYPES.dictionary) this.#setDictionary(page);
       else this.#addPage(page);
     }
-    return Math.min(wanted, this.#wholeRows, this.#rowsOfOneKind(), this.#mostRows);
+    const rowCount = Math.min(wanted, this.#wholeRows, this.#rowsOfOneKind(), this.#mostRows);
+    if (this.#context.streams.size === 0) return rowCount;
+    for (const { page, entries } of this.#sharesOf(rowCount)) {
+      await page.stream?.load(entries, entries === page.entriesLeft);
+    }
+    return rowCount;
   }
 
   take(rowCount: number): Entries {

@@ -6,6 +6,7 @@ import { PAGE_TYPES } from "../enums.ts";
 import type { BufferPool, PooledBuffer } from "./buffer-pool.ts";
 import type { GroupContext } from "./chunk-input.ts";
 import { hybridDecoder, type PageMemory, type RunDecoder, splitPrefixed } from "./hybrid.ts";
+import type { ValueStream } from "./large-page.ts";
 import { type RawPage, skipBytes } from "./pages.ts";
 import type { Column } from "./schema.ts";
 import { encodingName, usesDictionary, type ValueDecoder, valueDecoder } from "./values.ts";
@@ -14,6 +15,8 @@ import { encodingName, usesDictionary, type ValueDecoder, valueDecoder } from ".
 export class DataPage implements PageMemory {
   readonly workspace: Workspace;
   readonly usesDictionary: boolean;
+  /** Must be loaded before values are taken. */
+  readonly stream: ValueStream | undefined;
   /** The entries, and the rows that start in the page, that have not been taken. */
   entriesLeft: number;
   rowsLeft: number;
@@ -59,8 +62,11 @@ export class DataPage implements PageMemory {
     const encoding = details.count(isVersion2 ? 4 : 2);
     this.usesDictionary = usesDictionary(encoding);
     const { allocate } = this;
-    this.#startValues = () =>
-      valueDecoder({ workspace, allocate, column, encoding, data: this.#rest, mostValues, dictionary });
+    const decoderOf = (data: Span) =>
+      valueDecoder({ workspace, allocate, column, encoding, data, mostValues, dictionary });
+    const { stream } = page;
+    this.stream = stream;
+    this.#startValues = () => (stream ? (count) => stream.take(count, decoderOf) : decoderOf(this.#rest));
   }
 
   readonly allocate = (length: number): Address => {

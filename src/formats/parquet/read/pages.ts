@@ -3,8 +3,10 @@ import { damaged } from "../../damaged.ts";
 import { PAGE_TYPES } from "../enums.ts";
 import type { PooledBuffer } from "./buffer-pool.ts";
 import type { ChunkInput, GroupContext } from "./chunk-input.ts";
-import { copyPage, type PageCodec } from "./codecs.ts";
+import { copyPage, type PageCodec, streamCodecOf } from "./codecs.ts";
 import type { ColumnChunk } from "./footer.ts";
+import type { ValueStream } from "./large-page.ts";
+import type { Column } from "./schema.ts";
 import { parseStruct, type Struct } from "./thrift.ts";
 
 const USUAL_HEADER_BYTES = 1 << 8;
@@ -12,6 +14,8 @@ const USUAL_HEADER_BYTES = 1 << 8;
 const LONGEST_HEADER = 1 << 24;
 /** A longer page is believed only if the footer agrees. */
 const PLAUSIBLE_PAGE_BYTES = 1 << 24;
+const PLAIN = 0;
+const RLE = 3;
 const DETAILS_FIELDS: Record<number, number> = {
   [PAGE_TYPES.data]: 5,
   [PAGE_TYPES.dictionary]: 7,
@@ -26,6 +30,8 @@ export interface RawPage {
   body: Span;
   /** To be released once `body` has been decoded. */
   buffer: PooledBuffer | undefined;
+  /** The values of a large page, whose `body` has only the levels. */
+  stream?: ValueStream;
 }
 
 export function skipBytes({ address, length }: Span, count: number): Span {
@@ -36,12 +42,20 @@ export function skipBytes({ address, length }: Span, count: number): Span {
 /** Checks and decompresses the pages of one column chunk. */
 export class PageSource {
   readonly #context: GroupContext;
+  readonly #column: Column;
   readonly #chunk: ColumnChunk;
   readonly #input: ChunkInput;
   readonly #codec: PageCodec;
 
-  constructor(context: GroupContext, chunk: ColumnChunk, input: ChunkInput, codec: PageCodec) {
+  constructor(
+    context: GroupContext,
+    column: Column,
+    chunk: ColumnChunk,
+    input: ChunkInput,
+    codec: PageCodec,
+  ) {
     this.#context = context;
+    this.#column = column;
     this.#chunk = chunk;
     this.#input = input;
     this.#codec = codec;
@@ -51,6 +65,8 @@ export class PageSource {
   async next(): Promise<RawPage> {
     for (;;) {
       const header = await this.#readHeader();
+      const large = header.count(2) > this.#context.mostPageBytes ? await this.#openLarge(header) : undefined;
+      if (large) return large;
       await this.#input.load(header.count(3));
       const stored = this.#input.take(header.count(3));
       if (header.has(4)) await this.#verify(stored, header.integer(4));
@@ -66,6 +82,31 @@ export class PageSource {
       this.#input.trim();
       await this.#codec.releaseMemory();
       return { type, details, body, buffer };
+    }
+  }
+
+  /** Other encodings than PLAIN keep their values in several places, or make small pages. */
+  async #openLarge(header: Struct): Promise<RawPage | undefined> {
+    const column = this.#column;
+    const type = header.count(1);
+    const codec = streamCodecOf(this.#chunk.codec);
+    const isData = type === PAGE_TYPES.data || type === PAGE_TYPES.dataV2;
+    if (!codec || !isData || column.physicalType === "BOOLEAN") return undefined;
+    const details = header.child(DETAILS_FIELDS[type]!);
+    const inRuns = (highest: number, field: number) => highest === 0 || details.count(field) === RLE;
+    const isPlain =
+      type === PAGE_TYPES.dataV2
+        ? details.count(4) === PLAIN
+        : details.count(2) === PLAIN && inRuns(column.definition, 3) && inRuns(column.slotRepetition, 4);
+    if (!isPlain) return undefined;
+    this.#checkLength(header.count(2));
+    const { openLargePage } = await import("./large-page.ts");
+    return openLargePage(this.#context, column, header, details, this.#input.pass(header.count(3)), codec);
+  }
+
+  #checkLength(length: number): void {
+    if (length > Math.max(this.#chunk.uncompressedLength, PLAUSIBLE_PAGE_BYTES)) {
+      throw damaged("a page states more bytes than its column has");
     }
   }
 
@@ -101,9 +142,7 @@ export class PageSource {
 
   #decompress(stored: Span, length: number, version2?: Struct): PooledBuffer {
     const { workspace, pool } = this.#context;
-    if (length > Math.max(this.#chunk.uncompressedLength, PLAUSIBLE_PAGE_BYTES)) {
-      throw damaged("a page states more bytes than its column has");
-    }
+    this.#checkLength(length);
     const body = pool.take(length);
     // Version 2 never compresses its levels.
     const plainBytes = version2 ? version2.count(5) + version2.count(6) : 0;

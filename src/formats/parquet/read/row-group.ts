@@ -15,6 +15,10 @@ const BATCH_ROWS = 1 << 14;
 const BATCH_BYTES = 1 << 23;
 /** All columns together stop loading pages here, which caps a batch whose rows are far above the average. */
 const BUFFERED_BYTES = 1 << 25;
+/** A page above its column's share of this is streamed. A stream takes about as much as the smallest share. */
+const ALL_PAGES_BYTES = 1 << 26;
+const SMALLEST_PAGE_SHARE = 1 << 21;
+const LARGEST_PAGE_SHARE = 1 << 24;
 const COLUMNS_AT_ONCE = 16;
 
 /** What the row groups of one file share. */
@@ -51,7 +55,7 @@ async function openColumns(
   }
   const inputs = await openChunks(context, chunks);
   return chunks.map((chunk, index) => {
-    const source = new PageSource(context, chunk, inputs[index]!, codecs.get(chunk.codec)!);
+    const source = new PageSource(context, columns[index]!, chunk, inputs[index]!, codecs.get(chunk.codec)!);
     return new ColumnReader(context, columns[index]!, source, chunk.entryCount);
   });
 }
@@ -89,9 +93,12 @@ export async function* readEntries(
 ): AsyncGenerator<{ rowCount: number; entries: Map<Column, Entries> }> {
   if (group.rowCount === 0) return;
   const arena = workspace.createArena();
+  const share = ALL_PAGES_BYTES / columns.length;
+  const mostPageBytes = Math.min(Math.max(share, SMALLEST_PAGE_SHARE), LARGEST_PAGE_SHARE);
+  const pool = new BufferPool(arena);
+  const context: GroupContext = { workspace, file, arena, pool, mostPageBytes, streams: new Set() };
   try {
     const chunks = columns.map((column) => group.chunkOf(column));
-    const context = { workspace, file, arena, pool: new BufferPool(arena) };
     const readers = await openColumns(context, codecs, columns, chunks);
     const batchRows = batchRowsOf(group.rowCount, columns, chunks);
     for (let left = group.rowCount; left > 0; ) {
@@ -104,5 +111,6 @@ export async function* readEntries(
     }
   } finally {
     arena.reset();
+    for (const stream of context.streams) await stream.close();
   }
 }

@@ -1,0 +1,133 @@
+import { crc32 } from "node:zlib";
+import type { Span } from "../../../batch/arena.ts";
+import { type FlatVector, type LeafVector, spanOf } from "../../../batch/vector.ts";
+import type { Workspace } from "../../../batch/workspace.ts";
+import { readRange } from "../../../storage/input-file.ts";
+import {
+  decompressedParts,
+  type Parts,
+  type StoredBytes,
+  type StreamCodec,
+  sourceOfParts,
+  storedParts,
+} from "../../compressed-parts.ts";
+import { damaged } from "../../damaged.ts";
+import { InputWindow } from "../../input-window.ts";
+import { PAGE_TYPES } from "../enums.ts";
+import type { GroupContext } from "./chunk-input.ts";
+import type { RawPage } from "./pages.ts";
+import type { Column } from "./schema.ts";
+import type { Struct } from "./thrift.ts";
+import type { ValueDecoder } from "./values.ts";
+
+const READ_AHEAD_BYTES = 1 << 18;
+const PREFIX_BYTES = 4;
+
+function wrongLength(): Error {
+  return damaged("a page has another length than it states");
+}
+
+/** The PLAIN values of a page that is too large to be held whole. */
+export class ValueStream {
+  readonly #workspace: Workspace;
+  readonly #width: number | undefined;
+  readonly #window: InputWindow;
+
+  constructor(workspace: Workspace, { width }: Column, window: InputWindow) {
+    this.#workspace = workspace;
+    this.#width = width;
+    this.#window = window;
+  }
+
+  /** Loads the next `count` values, or all that are left. Earlier values may move. */
+  async load(count: number, areLast: boolean): Promise<void> {
+    const window = this.#window;
+    const least = count * (this.#width ?? PREFIX_BYTES);
+    if (window.length < least) await window.extendTo(least + READ_AHEAD_BYTES);
+    // A codec's checksum comes at the end.
+    while (!window.isLast && (areLast || !this.#holds(count))) {
+      await window.extendTo(window.length * 2 + READ_AHEAD_BYTES);
+    }
+  }
+
+  take(count: number, decoderOf: (data: Span) => ValueDecoder): LeafVector {
+    const values = decoderOf(this.#window)(count) as FlatVector;
+    const prefixes = this.#width === undefined ? count * PREFIX_BYTES : 0;
+    this.#window.skip(prefixes + spanOf(this.#workspace, values).length);
+    return values;
+  }
+
+  close(): Promise<void> {
+    return this.#window.close();
+  }
+
+  #holds(count: number): boolean {
+    const { address, length } = this.#window;
+    return this.#width !== undefined || this.#workspace.kernels.holdsByteArrays(address, length, count);
+  }
+}
+
+async function verify(stored: StoredBytes, stated: number | undefined): Promise<void> {
+  let checksum = 0;
+  for await (const part of storedParts(stored)) checksum = crc32(part, checksum);
+  if ((checksum | 0) !== stated) throw damaged("a page does not match its checksum");
+}
+
+/** The page's content, which must have the length that is stated. Version 2 never compresses its levels. */
+async function* contentOf(
+  workspace: Workspace,
+  { file, offset, byteLength }: StoredBytes,
+  codec: StreamCodec | "none",
+  plainBytes: number,
+  length: number,
+): Parts {
+  if (plainBytes > Math.min(byteLength, length)) throw wrongLength();
+  yield await readRange(file, offset, plainBytes);
+  const rest = { file, offset: offset + plainBytes, byteLength: byteLength - plainBytes };
+  let left = length - plainBytes;
+  for await (const part of decompressedParts(workspace, rest, codec, left)) {
+    left -= part.length;
+    if (left < 0) break;
+    yield part;
+  }
+  if (left !== 0) throw wrongLength();
+}
+
+/** Version 1 has each kind of level after its length. */
+async function lengthOfLevels(window: InputWindow, column: Column, pageLength: number): Promise<number> {
+  let length = 0;
+  for (const highest of [column.slotRepetition, column.definition]) {
+    if (highest === 0) continue;
+    await window.extendTo(length + PREFIX_BYTES);
+    if (window.length < length + PREFIX_BYTES) throw wrongLength();
+    length += PREFIX_BYTES + window.bytes.readUint32LE(length);
+    if (length > pageLength) throw wrongLength();
+  }
+  return length;
+}
+
+/** Loads a data page's levels, and leaves its values to be streamed. */
+export async function openLargePage(
+  { workspace, pool, streams }: GroupContext,
+  column: Column,
+  header: Struct,
+  details: Struct,
+  stored: StoredBytes,
+  codec: StreamCodec | "none",
+): Promise<RawPage> {
+  if (header.has(4)) await verify(stored, header.integer(4));
+  const [type, length] = [header.count(1), header.count(2)];
+  const isVersion2 = type === PAGE_TYPES.dataV2;
+  const plainBytes = isVersion2 ? details.count(5) + details.count(6) : 0;
+  const ownCodec = isVersion2 && details.flag(7) === false ? "none" : codec;
+  const source = sourceOfParts(contentOf(workspace, stored, ownCodec, plainBytes, length));
+  const window = new InputWindow(workspace, source);
+  const stream = new ValueStream(workspace, column, window);
+  streams.add(stream);
+  const levelBytes = isVersion2 ? plainBytes : await lengthOfLevels(window, column, length);
+  await window.extendTo(levelBytes);
+  const buffer = pool.take(levelBytes);
+  workspace.bytes.copyWithin(buffer.address, window.address, window.address + levelBytes);
+  window.skip(levelBytes);
+  return { type, details, body: buffer, buffer, stream };
+}

@@ -1,0 +1,43 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { Workspace } from "../../../src/batch/workspace.ts";
+import { openReader } from "../../../src/formats/parquet/reader.ts";
+import { cat } from "../../../src/index.ts";
+import { inputOfBytes } from "../../../src/storage/input-file.ts";
+import { withFolder } from "../../support/paths.ts";
+import { runPython } from "../../support/python.ts";
+
+async function digestOf(path) {
+  const hash = createHash("sha256");
+  const { rowCount } = await cat(path, { threads: 1, write: (bytes) => void hash.update(bytes) });
+  return [rowCount, hash.digest("hex")];
+}
+
+async function largestReadOf(bytes) {
+  const whole = inputOfBytes("test", bytes);
+  let largest = 0;
+  const readInto = (offset, target) => {
+    largest = Math.max(largest, target().length);
+    return whole.readInto(offset, target);
+  };
+  const workspace = new Workspace();
+  const { fields, read } = await openReader(workspace, { ...whole, readInto }, {});
+  for await (const _ of read(0, fields)) workspace.scratch.reset();
+  return largest;
+}
+
+test("large pages are streamed, and give the rows that small ones do", () =>
+  withFolder(async (folder) => {
+    await runPython("test/interop/parquet/write_large_pages.py", [folder]);
+    const pathOf = (name) => join(folder, `${name}.parquet`);
+    const expected = await digestOf(pathOf("small"));
+    for (const codec of ["snappy", "zstd", "gzip", "none"]) {
+      expect(await digestOf(pathOf(codec)), codec).toEqual(expected);
+      const bytes = readFileSync(pathOf(codec));
+      expect(await largestReadOf(bytes), codec).toBeLessThan(Math.min(bytes.length / 2, 4 << 20));
+      bytes[bytes.length >> 1] ^= 1;
+      await expect(largestReadOf(bytes), codec).rejects.toThrow(/checksum/);
+    }
+  }));
