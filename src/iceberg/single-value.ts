@@ -6,7 +6,7 @@ import type { Literal, PrimitiveType } from "../schema/types.ts";
 
 // "Binary single-value serialization" in appendix D of Iceberg's table specification: the form of bounds.
 
-const SIGN_BIT = 0x80;
+export const SIGN_BIT = 0x80;
 /** Of an int, a float and a date. */
 const NARROW_BYTES = 4;
 

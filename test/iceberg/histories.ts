@@ -98,7 +98,12 @@ export const EVERY_TRANSFORM = {
       type: "string",
       fixedValues: ["null", "", "é😀z", "a/b=c*%20", "..", "x".repeat(200), "A", "a"],
     },
-    { name: "place", type: "struct", fields: [{ name: "zone", type: "int32", min: 1, max: 2 }] },
+    {
+      name: "place",
+      type: "struct",
+      nullRatio: 0,
+      fields: [{ name: "zone", type: "int32", min: 1, max: 2 }],
+    },
   ],
   iceberg: { history: PARTITIONINGS.flatMap((partitionBy) => [{ partitionBy }, { append: 8 }]) },
 };

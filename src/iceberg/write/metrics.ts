@@ -5,10 +5,11 @@ import type { Workspace } from "../../batch/workspace.ts";
 import { lowerBound, upperBound } from "../../formats/truncate-bounds.ts";
 import { orderOf, widthOf } from "../../schema/layout.ts";
 import { type Field, isNested, type PrimitiveType } from "../../schema/types.ts";
-import { boundOfStored } from "../single-value.ts";
+import { boundOfStored, SIGN_BIT } from "../single-value.ts";
 
 /** Longer strings and binaries get shortened bounds, and longer fixed values none. */
 const BOUND_BYTES = 32;
+const UUID_HALVES = [0, 8];
 
 /** A field with one value a row: a column, or a field inside structs alone. */
 export interface MeasuredLeaf {
@@ -105,11 +106,17 @@ export function leafAt(column: Vector, route: number[]): LeafVector {
     .reduce((struct, index) => (struct as StructVector).fields[index]!, column) as LeafVector;
 }
 
+/** Java compares a UUID as two signed numbers, and would skip matching rows by bounds whose signs differ. */
+export function misleadsJava({ kind }: PrimitiveType, { min, max }: Extremes): boolean {
+  return kind === "uuid" && UUID_HALVES.some((start) => (min[start]! ^ max[start]!) & SIGN_BIT);
+}
+
 /** The bounds that a manifest states for a file's extremes. */
 export function boundsOf(
   type: PrimitiveType,
   { min, max }: Extremes,
 ): { lower?: Uint8Array; upper?: Uint8Array } {
+  if (misleadsJava(type, { min, max })) return {};
   const width = widthOf(type);
   if (width !== undefined) {
     return width > BOUND_BYTES ? {} : { lower: boundOfStored(type, min), upper: boundOfStored(type, max) };

@@ -11,7 +11,7 @@ import { boundOfStored } from "../single-value.ts";
 import { avroFileOf, encodeRecord } from "./avro-records.ts";
 import { DATA_CONTENT, type DataFile } from "./data-file.ts";
 import { ENTRY_HEAD_FIELDS, entryFields, manifestFileFields } from "./manifest-fields.ts";
-import { measureVector } from "./metrics.ts";
+import { measureVector, misleadsJava } from "./metrics.ts";
 import { type TupleField, tupleFieldsOf } from "./partition-tuple.ts";
 import { nameMappingText, partitionSpecJson, schemaJson } from "./schema-json.ts";
 
@@ -61,18 +61,20 @@ function summaryOf(files: DataFile[], total: Amounts): Record<string, string> {
   return { operation: "append", ...Object.fromEntries(texts), "engine-name": "lakeproof" };
 }
 
+/** A summary without bounds would say that all values are null, so it is every summary or none. */
 function summarizePartitions(workspace: Workspace, tuple: TupleField[], files: DataFile[]): Literal {
-  return tuple.map(({ type }, index) => {
+  const summaries = tuple.map(({ type }, index): Literal => {
     const values = files.flatMap(({ partition }) => partition[index] ?? []);
     const stored = values.map((value) => Buffer.from(value, "base64"));
     const { extremes, nanCount } = workspace.scratch.scoped(() =>
       measureVector(workspace, type, vectorOfBytes(workspace, stored, widthOf(type))),
     );
-    const bounds = extremes
-      ? [extremes.min, extremes.max].map((end) => boundOfStored(type, end))
-      : [null, null];
-    return [values.length < files.length, nanCount > 0, ...bounds];
+    const flags = [values.length < files.length, nanCount > 0];
+    if (!extremes) return [...flags, null, null];
+    if (misleadsJava(type, extremes)) return null;
+    return [...flags, boundOfStored(type, extremes.min), boundOfStored(type, extremes.max)];
   });
+  return summaries.includes(null) ? null : summaries;
 }
 
 /** Turns a history's appends into snapshots, one after the other. */

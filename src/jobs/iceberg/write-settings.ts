@@ -1,4 +1,6 @@
-import type { ParquetColumnOptions } from "../../schema/parquet-options.ts";
+import type { ParquetColumnOptions, ParquetOptions } from "../../schema/parquet-options.ts";
+import { leavesOf } from "../../schema/traverse.ts";
+import type { Field } from "../../schema/types.ts";
 import type { WriterOptions } from "../../schema/writer-options.ts";
 import type { Table } from "../../spec/dataset.ts";
 import type { Append } from "../../spec/iceberg/history.ts";
@@ -6,23 +8,21 @@ import { appendedRows, historyOf } from "../../spec/iceberg/snapshots.ts";
 import type { WriteSetup } from "../generate/write-rows.ts";
 
 /** Iceberg's specification says how each type is stored, so a spec's own pins do not apply. */
-function unpinned(column: ParquetColumnOptions): ParquetColumnOptions {
-  return { ...column, physicalType: undefined, fixedLength: undefined, annotateInteger: undefined };
+function parquetOptionsOf(fields: Field[], { parquet = {}, iceberg }: WriterOptions): ParquetOptions {
+  const columns = leavesOf(fields).map(({ field, type }): [number, ParquetColumnOptions] => {
+    const { physicalType, fixedLength, annotateInteger, ...own } = parquet.columns?.[field.id!] ?? {};
+    // Java would skip matching rows by a UUID's bounds, as `misleadsJava` explains.
+    const defaults = type.kind === "uuid" ? { writeStatistics: parquet.writeStatistics ?? false } : {};
+    return [field.id!, { ...defaults, ...own, compression: iceberg?.compression ?? own.compression }];
+  });
+  return { ...parquet, useDeprecatedInt96Timestamps: false, columns: Object.fromEntries(columns) };
 }
 
-function dataFileOptions({ parquet = {}, avro, orc, iceberg }: WriterOptions): WriterOptions {
+function dataFileOptions(fields: Field[], options: WriterOptions): WriterOptions {
+  const { avro, orc, iceberg } = options;
   const codec = iceberg?.compression;
-  const columns = Object.entries(parquet.columns ?? {}).map(([id, column]) => [
-    id,
-    { ...unpinned(column), compression: codec ?? column.compression },
-  ]);
   return {
-    parquet: {
-      ...parquet,
-      compression: codec ?? parquet.compression,
-      useDeprecatedInt96Timestamps: false,
-      columns: Object.fromEntries(columns),
-    },
+    parquet: parquetOptionsOf(fields, options),
     avro: {
       ...avro,
       compression: codec === "gzip" ? "deflate" : (codec ?? avro?.compression),
@@ -34,6 +34,7 @@ function dataFileOptions({ parquet = {}, avro, orc, iceberg }: WriterOptions): W
 
 /** How the data files of one of a table's appends are written. */
 export function appendSetupOf(table: Table, append: Append): WriteSetup {
-  const rows = appendedRows(table, historyOf(table), append);
-  return { table: { ...rows, writerOptions: dataFileOptions(table.writerOptions) }, format: append.format };
+  const history = historyOf(table);
+  const writerOptions = dataFileOptions(history.schemas[append.schemaId]!, table.writerOptions);
+  return { table: { ...appendedRows(table, history, append), writerOptions }, format: append.format };
 }
