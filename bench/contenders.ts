@@ -26,6 +26,7 @@ const RIVAL_NAMES = {
   polars: "NumPy + Polars",
   duckdb: "DuckDB",
   chdb: "chDB",
+  pyiceberg: "NumPy + PyIceberg",
 };
 
 /** One of the `rivals/with_*.py` scripts, writing a workload. */
