@@ -19,7 +19,8 @@ function inEveryFormat(table, optionsOf) {
 
 beforeAll(async () => {
   for (const [index, [format]] of TESTS.entries()) {
-    for (const spec of [SALES, TYPED]) await generate(spec, { format, output: at(format), files: 1 + (index % 2) });
+    for (const spec of [SALES, TYPED])
+      await generate(spec, { format, output: at(format), files: 1 + (index % 2) });
   }
   writeFileSync(at("typed.json"), JSON.stringify(TYPED));
   mkdirSync(at("empty"));

@@ -102,3 +102,13 @@ test.each([
   [{ report: "reports/" }, /a file's name/],
   [{ overwrite: true }, /--overwrite is for the report/],
 ])("refuses %j", (options, message) => expect(benchSpec(SALES, options)).rejects.toThrow(message));
+
+test("notes what DuckDB cannot parse, without a path", async () => {
+  const columns = [{ name: "last", type: "timestamp(ns)", fixedValues: ["2262-04-11T23:47:16.854775807"] }];
+  const options = { ...QUICK, formats: ["jsonl"], engine: "duckdb" };
+  const { notes, formats } = await benchSpec({ numRows: 3, columns }, options);
+  expect(notes).toEqual([
+    expect.stringMatching(/^DuckDB cannot read these jsonl files.* "part-00000.jsonl"/),
+  ]);
+  expect(formats[0].readings).toHaveLength(1);
+});

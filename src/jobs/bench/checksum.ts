@@ -11,8 +11,12 @@ import { timesByThread } from "./tallies.ts";
 const CHECKSUM_DIGITS = 16;
 
 /** Narrows a plan that has every column. It forgets the footer that planning read, so that each run reads it. */
-export async function withQuery({ scan, files }: ScanPlan, query: QueryOptions): Promise<ScanPlan> {
-  return { scan: { ...scan, ...(await planQuery(scan.fields, query)) }, files };
+export async function withQuery(
+  { scan, files }: ScanPlan,
+  query: QueryOptions,
+  parallel: number,
+): Promise<ScanPlan> {
+  return { scan: { ...scan, ...(await planQuery(scan.fields, query)) }, files, leastTasks: parallel };
 }
 
 /** Decodes every value of a plan. */

@@ -3,7 +3,7 @@ import type { Table } from "../../spec/dataset.ts";
 import type { Storage } from "../../storage/storage.ts";
 import { writeDataset } from "../generate/write-dataset.ts";
 import { WorkerPool } from "../pool/pool.ts";
-import type { Scan } from "../scan/scan.ts";
+import type { ScanPlan } from "../scan/scan.ts";
 import { FolderDestination } from "../sink/destination.ts";
 import { checksumScan, withQuery } from "./checksum.ts";
 import { type DuckDb, UnreadableError } from "./duckdb.ts";
@@ -82,10 +82,9 @@ export class Comparison {
 
   async #read(name: string, input: Input): Promise<Reading[]> {
     const { duckDb, onNote, onStep } = this.#setup;
-    const own = await this.#sweep("lakeproof", input, async (test, scan) => {
+    const own = await this.#sweep("lakeproof", input, async (test, plan) => {
       onStep(`${name}: ${describeCase(test)}`);
       const pool = this.#poolOf(test.parallel);
-      const plan = { scan, files: input.plan.files };
       return async () => {
         const run = await timed(() => metered(input.meter, () => checksumScan(pool, plan)));
         this.#checkAgrees(name, test, run.result);
@@ -94,7 +93,7 @@ export class Comparison {
     });
     if (!duckDb) return [own];
     try {
-      const prepare = (test: Case, scan: Scan) =>
+      const prepare = (test: Case, { scan }: ScanPlan) =>
         duckDb.prepare(input, scan, test.parallel, this.#references.get(test)!);
       return [own, await this.#sweep("duckdb", input, prepare)];
     } catch (error) {
@@ -107,17 +106,17 @@ export class Comparison {
   async #sweep(
     engine: BenchEngine,
     input: Input,
-    prepare: (test: Case, scan: Scan) => Promise<Run>,
+    prepare: (test: Case, plan: ScanPlan) => Promise<Run>,
   ): Promise<Reading> {
     const { sweeps, runs } = this.#setup;
     const results = new Map<Case, Measurement>();
     for (const test of casesOf(sweeps)) {
       const { parallel, columns, where } = test;
-      const { scan } = await withQuery(input.plan, test);
-      const run = await prepare(test, scan);
+      const plan = await withQuery(input.plan, test, parallel);
+      const run = await prepare(test, plan);
       // Each number of readers starts with a full scan, which warms its threads up for the other cases.
       if (!columns && !where) await run();
-      const conditions = { engine, parallel, columns: scan.fields.length, where: where ?? null };
+      const conditions = { engine, parallel, columns: plan.scan.fields.length, where: where ?? null };
       results.set(test, measurementOf(conditions, await repeat(runs, run)));
     }
     const along = (cases: Case[]) => [...cases, sweeps.scan].map((test) => results.get(test)!);

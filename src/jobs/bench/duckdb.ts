@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { dirname, resolve, sep } from "node:path";
 import type { DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
 import type { InputFormat } from "../../formats/input-formats.ts";
 import { LakeproofError } from "../../schema/error.ts";
@@ -83,7 +84,7 @@ export class DuckDb {
     const statement = statementOf(input, scan);
     return async () => {
       await this.#connection.run(`SET threads = ${parallel}`);
-      const run = await timed(() => this.#count(statement, format));
+      const run = await timed(() => this.#count(statement, input));
       if (run.result === rows) return { ...run, result: { rows, checksum } };
       throw new LakeproofError(
         `DuckDB keeps ${run.result} rows of ${format}, but lakeproof keeps ${rows}, so their times cannot be compared. ` +
@@ -98,13 +99,15 @@ export class DuckDb {
     this.#instance.closeSync();
   }
 
-  async #count(statement: string, format: InputFormat): Promise<number> {
+  async #count(statement: string, { format, listed }: Input): Promise<number> {
     try {
       this.#signal?.throwIfAborted();
       return Number((await this.#connection.runAndReadAll(statement)).getRows()[0]![0]);
     } catch (cause) {
       this.#signal?.throwIfAborted();
-      const [reason] = (cause as Error).message.split("\n");
+      // It may end up in a report, which names no path.
+      const folder = dirname(resolve(localPathOf(listed[0]!.path)!)) + sep;
+      const [reason] = (cause as Error).message.replaceAll(folder, "").split("\n");
       throw new UnreadableError(`DuckDB cannot read these ${format} files. ${reason}`, { cause });
     }
   }

@@ -58,7 +58,7 @@ async function withScanTrial<T>(place: string, format: InputFormat, context: Con
   const reading: PlanOptions = { ...options, onProgress: undefined, expected };
   return withInput(place, format, reading, async (input) => {
     const query = queryOf(input.plan.scan.fields, options);
-    const plan = await withQuery(input.plan, query);
+    const plan = await withQuery(input.plan, query, parallel);
     const trial = { files: input.listed, columns: plan.scan.fields.length, where: query.where };
     const scan = () => metered(input.meter, () => checksumScan(pool, plan));
     if (target !== undefined) {
