@@ -33,10 +33,7 @@ interface PlaceKind {
 
 /** The places that are more than files in a folder. The first to recognise a place plans its scan. */
 const PLACE_KINDS: PlaceKind[] = [
-  {
-    recognises: (place, { expected }) => expected !== undefined && /^https?:\/\//i.test(place),
-    load: () => import("../pinot/scan.ts"),
-  },
+  { recognises: (place) => /^https?:\/\//i.test(place), load: () => import("../pinot/scan.ts") },
   { recognises: isKafkaAddress, load: () => import("../kafka/plan-topic.ts") },
   { recognises: isIcebergTable, load: () => import("../iceberg/scan-plan.ts") },
 ];

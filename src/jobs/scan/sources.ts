@@ -7,7 +7,7 @@ export interface OpenSource {
 
 /** Everything but a stored file that is read as if it were one. A thread loads only those that it reads. */
 export const SOURCES = {
-  pinot: () => import("../pinot/scan.ts"),
+  pinot: () => import("../pinot/source.ts"),
   kafka: () => import("../kafka/read-partition.ts"),
   spec: () => import("./spec-file.ts"),
   delimited: () => import("../verify/delimited-file.ts"),
