@@ -129,6 +129,7 @@ export function createLineReader(text: TextFile, syntax: LineSyntax, options: Re
 
   async function* read(split: number, projection: Field[]): AsyncGenerator<Batch> {
     const [start, end] = [await startOf(split), await startOf(split + 1)];
+    if (!codec && end > start) file.expect?.([{ offset: start, byteLength: end - start }]);
     for await (const { rows, members, lines } of rowsBetween(text, syntax, start, Math.max(start, end))) {
       const columns = await text.naming(lines, () =>
         parseFields({ records: rows, fields, members: members(projection) }, projection, ({ name }) => ({

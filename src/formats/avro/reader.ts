@@ -53,6 +53,7 @@ export const openReader: OpenReader = async (workspace, file) => {
   );
 
   async function* blocksBetween(start: number, end: number): AsyncGenerator<Block> {
+    file.expect?.([{ offset: start, byteLength: end - start }]);
     for (let next: number | undefined = start; next !== undefined; ) {
       const window: InputWindow = new InputWindow(workspace, sourceOfFile(file, next), next);
       next = undefined;

@@ -1,9 +1,10 @@
 import { type Span, totalLength } from "../../batch/arena.ts";
 import type { Batch } from "../../batch/vector.ts";
+import { fileError } from "../../formats/file-error.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import type { Handler, ThreadContext } from "../pool/handlers.ts";
 import { Parcels } from "../sink/parcels.ts";
-import { fileError } from "./open-file.ts";
+import { openingPartsAhead } from "./open-ahead.ts";
 import type { FilePart, Scan, ScanTask } from "./scan.ts";
 import { Scanner } from "./scanner.ts";
 
@@ -69,7 +70,7 @@ export function handleScan<Content>(
       );
       return sendEarly(report({ content, parcel }), byteLength + PIECE_BYTES);
     };
-    for (const part of task) await consume(part, send);
+    for (const part of openingPartsAhead(task)) await consume(part, send);
     await consumer.finish?.(send);
     return report();
   };

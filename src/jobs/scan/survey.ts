@@ -3,6 +3,7 @@ import type { ReadOptions } from "../../formats/reader.ts";
 import type { Field } from "../../schema/types.ts";
 import type { Handler, ThreadContext } from "../pool/handlers.ts";
 import type { WorkerPool } from "../pool/pool.ts";
+import { openingAhead } from "./open-ahead.ts";
 import { withFile } from "./open-file.ts";
 import type { StoredFile } from "./scan.ts";
 
@@ -28,7 +29,7 @@ export async function openHandler(
   const prove = provesTypes ? (await import("./text-types.ts")).provenFields : undefined;
   return async (files) => {
     const schemas = new Map<string, FileSchema>();
-    for (const file of files) {
+    for (const file of openingAhead(files)) {
       await withFile(workspace, file, text, async ({ format, reader }) => {
         const fields = prove ? await prove(workspace, reader) : reader.fields;
         const key = JSON.stringify([format, fields]);

@@ -103,6 +103,7 @@ export async function openBody(
 ): Promise<Body> {
   const { workspace, file } = context;
   const buffers = arrays.flatMap((array) => array.buffers);
+  file.expect?.(buffers);
   if (!codec) {
     const batchRows = batchRowsOf(rowCount, arrays, storedLength(buffers));
     const contents =

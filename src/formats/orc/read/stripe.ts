@@ -77,6 +77,7 @@ async function loadWindows(
 }
 
 async function openWindows(open: OpenFile, arena: Arena, streams: PlacedStream[]): Promise<Window[]> {
+  open.file.expect?.(streams.map(({ offset, length }) => ({ offset, byteLength: length })));
   const share = STRIPE_BUDGET_BYTES / totalLength(streams);
   if (share >= 1) return loadWindows(open, arena, streams);
   return streams.map((stream) => {

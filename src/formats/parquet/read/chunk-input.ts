@@ -100,6 +100,7 @@ export class ChunkInput {
 
 export async function openChunks(context: GroupContext, chunks: ColumnChunk[]): Promise<ChunkInput[]> {
   const { workspace, arena, file } = context;
+  file.expect?.(chunks);
   const total = chunks.reduce((sum, chunk) => sum + chunk.byteLength, 0);
   const preloaded = total <= PRELOAD_BYTES ? await loadRanges(workspace, arena, file, chunks) : [];
   const share = Math.floor(ALL_WINDOWS_BYTES / chunks.length);
