@@ -5,8 +5,12 @@ import { ARCHIVE_FILES, ARCHIVE_LINK, MAPPER_COMMAND } from "./shipment.ts";
 
 const JOB_STARTED = /Running job: (job_\w+)/;
 const NODE_MISSING = /Cannot run program/;
-const BASE_MEGABYTES = 1536;
-const THREAD_MEGABYTES = 512;
+const MEMORY_PROPERTY = "mapreduce.map.memory.mb";
+const BASE_MEGABYTES = 2304;
+const THREAD_MEGABYTES = 768;
+/** Of 64 KiB: 512 MiB for each thread in a container of the default size, and 2 GiB at most. */
+const WORKSPACE_PAGES = 8192;
+const MOST_WORKSPACE_PAGES = 32_768;
 
 /** The job would lose or double rows under any other value. */
 const FIXED_PROPERTIES = {
@@ -40,6 +44,11 @@ export interface StreamingJob {
   properties: Record<string, string>;
 }
 
+/** YARN allows 2.1 times this in address space, and that is the limit which a JVM beside Node meets first. */
+function defaultMegabytes(threads: number): number {
+  return BASE_MEGABYTES + threads * THREAD_MEGABYTES;
+}
+
 function propertiesOf({ name, threads, singleAttempt, properties }: StreamingJob): Record<string, string> {
   const fixed = { ...FIXED_PROPERTIES, ...(singleAttempt && SINGLE_ATTEMPT_PROPERTIES) };
   for (const [key, value] of Object.entries(fixed)) {
@@ -52,8 +61,7 @@ function propertiesOf({ name, threads, singleAttempt, properties }: StreamingJob
     // Hadoop would expand a ${...} in the name.
     "mapreduce.job.name": `lakeproof ${name.replaceAll("$", "_")}`,
     "mapreduce.map.cpu.vcores": String(threads),
-    // YARN allows 2.1 times this in address space, and that is the limit which a JVM beside Node meets first.
-    "mapreduce.map.memory.mb": String(BASE_MEGABYTES + threads * THREAD_MEGABYTES),
+    [MEMORY_PROPERTY]: String(defaultMegabytes(threads)),
     // The task's JVM only passes two lines on.
     "mapreduce.map.java.opts": "-Xmx256m -XX:CompressedClassSpaceSize=64m -XX:ReservedCodeCacheSize=64m",
     ...properties,
@@ -61,19 +69,21 @@ function propertiesOf({ name, threads, singleAttempt, properties }: StreamingJob
   };
 }
 
-function mapperOf({ node = `${ARCHIVE_LINK}/${ARCHIVE_FILES.node}` }: StreamingJob): string {
+/** Node reserves 10 GB of address space for each WebAssembly memory, and YARN would kill the container. */
+function memoryFlagsOf({ threads, properties }: StreamingJob): string[] {
+  const share = Number(properties[MEMORY_PROPERTY]) / defaultMegabytes(threads) || 1;
+  const pages = Math.min(Math.ceil(share * WORKSPACE_PAGES), MOST_WORKSPACE_PAGES);
+  return ["--disable-wasm-trap-handler", `--wasm-max-mem-pages=${pages}`];
+}
+
+function mapperOf(job: StreamingJob): string {
+  const { node = `${ARCHIVE_LINK}/${ARCHIVE_FILES.node}` } = job;
   if (/[\s"'$]/.test(node)) {
     throw new LakeproofError(
       `Hadoop Streaming cannot run ${node}, for its spaces or quotes. Use --ship-node.`,
     );
   }
-  // With the trap handler, each thread reserves 10 GB of address space, and YARN kills the container.
-  return [
-    node,
-    "--disable-wasm-trap-handler",
-    `${ARCHIVE_LINK}/${ARCHIVE_FILES.command}`,
-    MAPPER_COMMAND,
-  ].join(" ");
+  return [node, ...memoryFlagsOf(job), `${ARCHIVE_LINK}/${ARCHIVE_FILES.command}`, MAPPER_COMMAND].join(" ");
 }
 
 export function streamingCommand(job: StreamingJob): HadoopCommand {

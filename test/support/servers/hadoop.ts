@@ -75,6 +75,8 @@ function yarnSettings(classPath: string, javaOptions: string): Record<string, st
     "yarn.minicluster.yarn.nodemanager.resource.memory-mb": "8192",
     // Or else the mini cluster switches the memory checks off.
     "yarn.minicluster.control-resource-monitoring": "true",
+    // A short task would end between two looks.
+    "yarn.nodemanager.container-monitor.interval-ms": "250",
     "yarn.resourcemanager.nodemanagers.heartbeat-interval-ms": "200",
     "yarn.resourcemanager.bind-host": LOOPBACK,
     "yarn.nodemanager.bind-host": LOOPBACK,
