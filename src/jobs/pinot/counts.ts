@@ -1,24 +1,23 @@
 import { selectionOf } from "../../batch/select.ts";
 import { Workspace } from "../../batch/workspace.ts";
 import { createRowTest } from "../../filter/evaluate.ts";
-import { type Probe, probesOf } from "../../pinot/read/probes.ts";
+import { type Probe, probedField, probesOf } from "../../pinot/read/probes.ts";
 import { countRows } from "../../pinot/read/table.ts";
 import { serviceAt } from "../../pinot/service.ts";
 import type { Check } from "../../verify/report.ts";
 import { readHere } from "../scan/read-here.ts";
-import type { ScanPlan } from "../scan/scan.ts";
 import type { CheckContext } from "../verify/checks.ts";
-import type { PinotSource } from "./scan.ts";
+import { type PinotSource, planOf } from "./source.ts";
 
 /**
  * Holds Pinot's filters, which go through its indexes, against its cells, which have been compared with the spec.
  * So a loss that is accepted in the cells does not fail here.
  */
 export async function checkCounts(
-  { scan, files }: ScanPlan,
-  { table, key, ...source }: PinotSource,
+  source: PinotSource,
   { pool, columns, signal }: CheckContext,
 ): Promise<Check[]> {
+  const { table, key } = source;
   const workspace = new Workspace(pool.kernels);
   const broker = serviceAt("broker", source.broker, signal);
   const compared = new Set(columns.filter(({ verdict }) => verdict !== "ignored").map(({ name }) => name));
@@ -26,13 +25,10 @@ export async function checkCounts(
   const probes: Probe[] = [];
   for (const field of fields) probes.push(...(await probesOf(workspace, { broker, table, key }, field)));
 
-  const tests = probes.map(({ filter }) => createRowTest(workspace, filter, fields));
+  const probed = fields.map((field) => probedField(field, table.types.get(field.name)!));
+  const tests = probes.map(({ filter }) => createRowTest(workspace, filter, probed));
   const known = probes.map(() => 0);
-  for await (const batch of readHere(
-    workspace,
-    { scan: { ...scan, fields, readFields: fields }, files },
-    signal,
-  )) {
+  for await (const batch of readHere(workspace, planOf({ ...source, fields: probed }), signal)) {
     for (const [index, test] of tests.entries()) {
       known[index]! += workspace.scratch.scoped(
         () => selectionOf(workspace, test(batch), batch.rowCount).count,

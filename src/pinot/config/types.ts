@@ -97,9 +97,11 @@ function listTypeOf({ field, values }: Column, mapping: Mapping): PinotType | un
   const type = scalarTypeOf(element.type, mapping);
   // Pinot has no multi-value JSON.
   if (mapping.mode === "iceberg") return { kind: "multi", type: type === "JSON" ? "STRING" : type };
-  // A multi-value column drops null entries.
+  // A multi-value column drops null entries, which reach a JSON column safely only from Parquet.
+  const keepsNulls = mapping.mode === "apache" && mapping.input === "parquet";
   const hasNullEntries = values.kind === "list" ? hasNulls(values.element) : element.nullable;
-  return !hasNullEntries && MULTI_VALUE_TYPES.includes(type) ? { kind: "multi", type } : undefined;
+  const isMultiValue = MULTI_VALUE_TYPES.includes(type) && !(keepsNulls && hasNullEntries);
+  return isMultiValue ? { kind: "multi", type } : undefined;
 }
 
 /** `isInt96` says that Parquet stores this timestamp column so, which Pinot reads as milliseconds. */

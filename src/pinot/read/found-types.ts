@@ -1,19 +1,15 @@
+import { UINT64_DIGITS } from "../../schema/promotion.ts";
 import { type DataType, type Field, isNested, type PrimitiveType } from "../../schema/types.ts";
 
 // Values are read as types that also hold what Pinot may have made of them, so that a comparison can show it.
 
 const INT32: PrimitiveType = { kind: "int", bits: 32, signed: true };
 const INT64: PrimitiveType = { kind: "int", bits: 64, signed: true };
-const UINT64_DIGITS = 20;
 /** Pinot's Parquet reader may drop the point of a decimal of up to so many digits, or pass it through a double. */
 const SHORT_DECIMAL_DIGITS = 18;
 const WIDE_DECIMAL_DIGITS = 38;
 const TEMPORAL_KINDS = ["date", "time", "timestamp", "duration"];
 const MULTI_VALUE = /_ARRAY$/;
-
-export function isTemporal(type: DataType): boolean {
-  return TEMPORAL_KINDS.includes(type.kind);
-}
 
 /** `LONG` for both `LONG` and `LONG_ARRAY`. */
 export function entryTypeName(pinotType: string): string {
@@ -35,7 +31,7 @@ function foundLeaf(expected: PrimitiveType, pinotType: string): PrimitiveType {
       return { kind: "boolean" };
     case "INT":
     case "LONG":
-      if (isTemporal(expected)) return expected;
+      if (TEMPORAL_KINDS.includes(expected.kind)) return expected;
       return pinotType === "INT" ? INT32 : INT64;
     case "FLOAT":
     case "DOUBLE":

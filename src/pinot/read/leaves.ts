@@ -2,16 +2,19 @@ import { literalOfBytes } from "../../batch/literals.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import { orderOf, widthOf } from "../../schema/layout.ts";
-import { parsePrimitive } from "../../schema/literal-primitive.ts";
+import { nearestFloat } from "../../schema/literal-number.ts";
+import { type IntegralType, isIntegral, parsePrimitive, rangeOf } from "../../schema/literal-primitive.ts";
 import { typeName } from "../../schema/type-syntax.ts";
 import { type DataType, isText, type Literal, type PrimitiveType } from "../../schema/types.ts";
 import { LongNumber, shown, type Written } from "../../schema/written.ts";
-import { isTemporal } from "./found-types.ts";
 
 const HEX = /^[\da-f]*$/;
 const DASHED_UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 const BASE64 = /^[\da-z+/]*={0,2}$/i;
 const WHOLE_NUMBER = /^-?\d+$/;
+
+/** Gives `undefined` for a value that does not fit. */
+type Decoder = (value: Written) => Literal | undefined;
 
 export interface Reading {
   workspace: Workspace;
@@ -69,23 +72,40 @@ function decodeBytes(type: PrimitiveType, bytes: Buffer, { workspace }: Reading)
 
 function decodeText(type: PrimitiveType, value: Written): Literal | undefined {
   if (isText(type)) return typeof value === "string" ? value : undefined;
-  // A count of days or ticks is quoted in a STRING column, and as a key.
-  const isCount = isTemporal(type) && typeof value === "string" && WHOLE_NUMBER.test(value);
+  if (type.kind === "float" && value instanceof LongNumber) return nearestFloat(type.bits, value.text);
   try {
-    return parsePrimitive(type, isCount ? new LongNumber(value) : value);
+    return parsePrimitive(type, value);
   } catch {
     return undefined;
   }
 }
 
+/** Integers, and counts of days or ticks, which are quoted in a STRING column and as keys. */
+function wholeNumberDecoder(type: IntegralType): Decoder {
+  const { min, max } = rangeOf(type);
+  const factor = type.kind === "decimal" ? 10n ** BigInt(type.scale) : 1n;
+  return (value) => {
+    const text = value instanceof LongNumber ? value.text : value;
+    if (typeof text !== "string" || !WHOLE_NUMBER.test(text)) return decodeText(type, value);
+    const stored = BigInt(text) * factor;
+    return stored >= min && stored <= max ? stored : undefined;
+  };
+}
+
+function decoderOf(type: PrimitiveType, values: Written[], reading: Reading): Decoder {
+  const encoding = encodingOf(type, values, reading);
+  if (!encoding) return isIntegral(type) ? wholeNumberDecoder(type) : (value) => decodeText(type, value);
+  return (value) => {
+    if (encoding === "base64" && !isBase64(value)) return undefined;
+    return decodeBytes(type, Buffer.from(String(value).replaceAll("-", ""), encoding), reading);
+  };
+}
+
 /** The values of one leaf field, none of which is null. */
 export function decodeLeaves(type: PrimitiveType, values: Written[], reading: Reading): Literal[] {
-  const encoding = encodingOf(type, values, reading);
+  const decode = decoderOf(type, values, reading);
   return values.map((value) => {
-    if (encoding === "base64" && !isBase64(value)) throw misfitOf(type, value);
-    const literal = encoding
-      ? decodeBytes(type, Buffer.from(String(value).replaceAll("-", ""), encoding), reading)
-      : decodeText(type, value);
+    const literal = decode(value);
     if (literal === undefined) throw misfitOf(type, value);
     return literal;
   });

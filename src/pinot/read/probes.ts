@@ -32,6 +32,13 @@ function suitsProbe(value: Written, literal: Literal): boolean {
   return literal !== null && !isOddFloat && PLAIN_TEXT.test(String(value));
 }
 
+/** A nested column that Pinot holds as JSON is probed as its text, which need not be parsed. */
+export function probedField(field: Field, pinotType: string): Field {
+  return isNested(field.type) && ["JSON", "STRING"].includes(pinotType)
+    ? { ...field, type: { kind: "json" } }
+    : field;
+}
+
 /** For a column's nulls and, around one of its first values, for equality and a range. */
 export async function probesOf(
   workspace: Workspace,
@@ -42,10 +49,13 @@ export async function probesOf(
   const name = quoteName(column);
   const path = [column];
   const pinotType = table.types.get(column)!;
-  const probes: Probe[] = [
-    { column, condition: `${name} IS NULL`, filter: { kind: "null", path, isNull: true } },
-  ];
-  if (isNested(field.type) || pinotType === "JSON") return probes;
+  // Such a column's sentinel is read as a null.
+  const holdsJson = probedField(field, pinotType) !== field;
+  const isNull: Filter = { kind: "null", path, isNull: true };
+  const isJsonNull: Filter = { kind: "compare", path, outcomes: EQUAL, value: "null" };
+  const filter: Filter = holdsJson ? { kind: "or", operands: [isNull, isJsonNull] } : isNull;
+  const probes: Probe[] = [{ column, condition: `${name} IS NULL`, filter }];
+  if (holdsJson || isNested(field.type) || pinotType === "JSON") return probes;
 
   const first = `WHERE ${name} IS NOT NULL ORDER BY ${quoteName(key)} LIMIT ${SAMPLE_ROWS}`;
   const values = (await select(broker, table, [column], first)).rows.map((row) => row[0]!);

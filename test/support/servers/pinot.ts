@@ -12,20 +12,19 @@ const PARTS = ["controller", "broker", "server", "yammer", "parquet", "avro", "j
  * What Pinot's Parquet reader stands on. Its own parquet-java fails on the footer of a file with a UUID, a FLOAT16
  * or a shape, so it gets a current one, as later releases of Pinot have.
  */
-const PARQUET = [
+export const PARQUET_ARTIFACTS = [
   "org.apache.parquet:parquet-hadoop:1.18.2",
   "org.apache.hadoop:hadoop-client-api:3.4.1",
   "org.apache.hadoop:hadoop-client-runtime:3.4.1",
 ];
 
-export const PINOT_JVM_OPTIONS = [
-  ...JVM_OPTIONS,
-  ...["java.nio", "sun.nio.ch", "java.lang", "java.util", "java.lang.reflect", "jdk.internal.misc"].map(
-    (name) => `--add-opens=java.base/${name}=ALL-UNNAMED`,
-  ),
-  "-Xmx2g",
-  // Pinot prints a TIMESTAMP in its own time zone, which must not change what is read.
-  "-Duser.timezone=Asia/Kathmandu",
+const OPEN_PACKAGES = [
+  "java.nio",
+  "sun.nio.ch",
+  "java.lang",
+  "java.util",
+  "java.lang.reflect",
+  "jdk.internal.misc",
 ];
 
 export interface Pinot {
@@ -42,11 +41,19 @@ function listener(prefix: string, port: number): Record<string, string | number>
   return { [protocols]: "http", [`${protocols}.http.host`]: LOOPBACK, [`${protocols}.http.port`]: port };
 }
 
-/** Options under which every name of this machine is loopback, and no other name resolves. */
-export function localNamesOptions(folder: string): string[] {
-  const hosts = join(folder, "hosts");
+/** Under these options every name of this machine is loopback, and no other name resolves. */
+export function pinotJvmOptions(home: string): string[] {
+  const hosts = join(home, "hosts");
   writeFileSync(hosts, `${LOOPBACK} localhost ${hostname()}\n`);
-  return [`-Djdk.net.hosts.file=${hosts}`];
+  return [
+    ...JVM_OPTIONS,
+    ...OPEN_PACKAGES.map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`),
+    "-Xmx2g",
+    `-Djdk.net.hosts.file=${hosts}`,
+    `-Djava.io.tmpdir=${home}`,
+    // Pinot prints a TIMESTAMP in its own time zone, which must not change what is read.
+    "-Duser.timezone=Asia/Kathmandu",
+  ];
 }
 
 /** ZooKeeper, a controller, a broker and a server, in one JVM. */
@@ -57,10 +64,10 @@ export async function startPinot(): Promise<Pinot> {
       pins: `org.apache.pinot:pinot:${PINOT_VERSION}`,
       exclusions: ["org.apache.parquet:*"],
     }),
-    await classPathOf(PARQUET),
+    await classPathOf(PARQUET_ARTIFACTS),
   ];
   // The server's port for queries has no setting for its address.
-  const options = [...PINOT_JVM_OPTIONS, ...(await loopbackOptions()), "-Dio.netty.transport.noNative=true"];
+  const loopback = [...(await loopbackOptions()), "-Dio.netty.transport.noNative=true"];
   const home = mkdtempSync(join(tmpdir(), "lakeproof-pinot-"));
   const [zooKeeper, controller, broker, admin, queries] = await freePorts(5);
   const settings = {
@@ -88,9 +95,8 @@ export async function startPinot(): Promise<Pinot> {
   const server = await startServer(
     "java",
     [
-      ...options,
-      ...localNamesOptions(home),
-      `-Djava.io.tmpdir=${home}`,
+      ...loopback,
+      ...pinotJvmOptions(home),
       "-Dzookeeper.forceSync=no",
       ...["-cp", jars.join(delimiter), join(ROOT, "test/support/servers/pinot.java"), String(zooKeeper)],
       ...Object.entries(settings).map((setting) => setting.join("=")),
