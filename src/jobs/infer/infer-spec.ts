@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { constants } from "node:buffer";
 import { basename, resolve } from "node:path";
 import { type StoredField, storedFieldsOf } from "../../formats/avro/read/schema.ts";
 import { fileError } from "../../formats/file-error.ts";
@@ -11,6 +11,8 @@ import { makeGenerable } from "../../spec/infer/nearest.ts";
 import { draftOfSql } from "../../spec/infer/sql/draft-sql.ts";
 import { writeSpec } from "../../spec/infer/write-spec.ts";
 import { errorCode } from "../../storage/file-system.ts";
+import { readRange } from "../../storage/input-file.ts";
+import { openInput } from "../../storage/open.ts";
 import { threadCount } from "../options.ts";
 import { WorkerPool } from "../pool/pool.ts";
 import { type ListedFile, listFiles } from "../scan/list-files.ts";
@@ -22,18 +24,18 @@ import { recogniseKind, type SourceKind, statedKind } from "./source-kind.ts";
 const KIND_NAMES = { data: "data", sql: "SQL", avsc: "an Avro schema" };
 const EXTENSIONS = /(\.(snappy|zstd|gz))?\.[a-z_]+(\.gz|\.zst)?$/i;
 const TOO_LARGE = "The file is too large for a schema. Leave out the rows, as pg_dump --schema-only does.";
-const READ_FAILURES: Record<string, string> = {
-  ERR_ENCODING_INVALID_ENCODED_DATA: "The file is not UTF-8 text. Save it as UTF-8.",
-  ERR_STRING_TOO_LONG: TOO_LARGE,
-  ERR_FS_FILE_TOO_LARGE: TOO_LARGE,
-};
+const NOT_UTF8 = "The file is not UTF-8 text. Save it as UTF-8.";
 
-function readText({ path, name }: ListedFile): string {
+async function readText({ path, name, byteLength }: ListedFile): Promise<string> {
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
+    if (byteLength > constants.MAX_STRING_LENGTH) throw new LakeproofError(TOO_LARGE);
+    const input = await openInput(path, name, { byteLength });
+    return new TextDecoder("utf-8", { fatal: true }).decode(
+      await readRange(input, 0, input.size).finally(input.close),
+    );
   } catch (error) {
-    const message = READ_FAILURES[errorCode(error) ?? ""];
-    throw fileError(name, message ? new LakeproofError(message) : error);
+    const isUndecodable = errorCode(error) === "ERR_ENCODING_INVALID_ENCODED_DATA";
+    throw fileError(name, isUndecodable ? new LakeproofError(NOT_UTF8) : error);
   }
 }
 
@@ -45,8 +47,8 @@ function addSymbols(stored: StoredField[], fields: Field[]): void {
   }
 }
 
-function fieldsOfSchema(file: ListedFile): Field[] {
-  const text = readText(file);
+async function fieldsOfSchema(file: ListedFile): Promise<Field[]> {
+  const text = await readText(file);
   try {
     const stored = storedFieldsOf(text);
     const fields = stored.map(({ field }) => field);
@@ -120,10 +122,10 @@ export async function inferSpec(source: string, options: InferOptions): Promise<
     const name = fileNameOf(source === "-" ? "" : basename(resolve(source)).replace(EXTENSIONS, ""));
     const draft =
       kind === "sql"
-        ? draftOfSql({ text: readText(first), file: first.name }, options.dialect)
+        ? draftOfSql({ text: await readText(first), file: first.name }, options.dialect)
         : draftOfFields(
             name,
-            kind === "avsc" ? fieldsOfSchema(first) : await fieldsOfData(files, scanOptions),
+            kind === "avsc" ? await fieldsOfSchema(first) : await fieldsOfData(files, scanOptions),
             shownName,
           );
     return resultOf(draft, name);

@@ -6,6 +6,7 @@ import { formatLiteral } from "../../schema/literal-format.ts";
 import { leavesOf } from "../../schema/traverse.ts";
 import type { DataType } from "../../schema/types.ts";
 import { listFiles } from "../scan/list-files.ts";
+import { openingAhead } from "../scan/open-ahead.ts";
 import { type OpenFile, withFile } from "../scan/open-file.ts";
 import type { InputFormat, InputOptions, ScanJobOptions, TableOptions } from "../scan/options.ts";
 import { checkTextOptions, textOptionsOf } from "../scan/plan.ts";
@@ -78,7 +79,7 @@ export async function* inspect(
       byteCount: files.reduce((sum, file) => sum + file.byteLength, 0),
     };
     options.onProgress?.({ ...progress });
-    for (const file of files) {
+    for (const file of openingAhead(files)) {
       await nextTurn();
       options.signal?.throwIfAborted();
       const description = await withFile(workspace, file, textOptionsOf(options), (open) =>

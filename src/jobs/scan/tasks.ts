@@ -1,4 +1,5 @@
 import { deletesByPosition } from "../../iceberg/read/deletes.ts";
+import { openingAhead } from "./open-ahead.ts";
 import type { ScanFile, ScanPlan, ScanTask } from "./scan.ts";
 import type { Scanner } from "./scanner.ts";
 
@@ -25,7 +26,7 @@ function staysWhole(file: ScanFile): boolean {
 /** Cuts files into tasks of a good size, and leaves out the splits that statistics rule out. */
 export async function* planTasks(
   scanner: Scanner,
-  { files, outline }: ScanPlan,
+  { files, outline, leastTasks = 1 }: ScanPlan,
 ): AsyncGenerator<PlannedTask> {
   let task: ScanTask = [];
   let bytes = 0;
@@ -41,23 +42,32 @@ export async function* planTasks(
     return planned;
   }
 
-  for (const file of files) {
-    if (staysWhole(file)) {
-      task.push({ file });
-      bytes += file.byteLength;
-    } else {
-      const splits = await scanner.splitsOf(file, outline?.name === file.name ? outline : undefined);
-      for (const [position, { index, byteLength, rowCount = 0 }] of splits.entries()) {
-        if (task.at(-1)?.file !== file) task.push({ file, splits: [] });
-        task.at(-1)!.splits!.push(index);
-        bytes += byteLength;
-        rows += rowCount;
-        if (isFull())
-          yield finish(bytesBefore + Math.floor((file.byteLength * (position + 1)) / splits.length));
+  const mostFiles = Math.max(Math.floor(files.length / leastTasks), 1);
+  const opening = openingAhead(files.filter((file) => !staysWhole(file)));
+  try {
+    for (const file of files) {
+      if (staysWhole(file)) {
+        task.push({ file });
+        bytes += file.byteLength;
+      } else {
+        const splits = await scanner.splitsOf(
+          opening.next().value!,
+          outline?.name === file.name ? outline : undefined,
+        );
+        for (const [position, { index, byteLength, rowCount = 0 }] of splits.entries()) {
+          if (task.at(-1)?.file !== file) task.push({ file, splits: [] });
+          task.at(-1)!.splits!.push(index);
+          bytes += byteLength;
+          rows += rowCount;
+          if (isFull())
+            yield finish(bytesBefore + Math.floor((file.byteLength * (position + 1)) / splits.length));
+        }
       }
+      bytesBefore += file.byteLength;
+      if (isFull() || task.length >= mostFiles) yield finish(bytesBefore);
     }
-    bytesBefore += file.byteLength;
-    if (isFull()) yield finish(bytesBefore);
+  } finally {
+    opening.return();
   }
   if (task.length > 0) yield finish(bytesBefore);
 }
