@@ -1,65 +1,80 @@
 // Prints the table of file formats in docs/performance.md. Needs a JDK and Maven, for Hadoop's mini cluster.
 // Usage: npm run build && npx tsx bench/format-table.ts [SCALE]
-
-import type { SpecBenchResult } from "../src/index.ts";
-import { formatFigure } from "../src/jobs/bench/tables.ts";
-import { CLI, ROOT } from "../test/support/paths.ts";
+import type { FileBenchResult } from "../src/index.ts";
+import { BYTES_PER_MB, formatFigure } from "../src/jobs/bench/tables.ts";
+import { testOf } from "../src/jobs/bench/test-options.ts";
+import { CLI, ROOT, withFolder } from "../test/support/paths.ts";
 import { run } from "../test/support/process.ts";
 import { startHadoop } from "../test/support/servers/hadoop.ts";
 
-const SHAPES = [
-  { name: "100 columns", spec: "examples/hundred-columns.json", rowCount: 50_000 },
-  { name: "store_sales", spec: "examples/store-sales.json", rowCount: 200_000 },
+const SCALE = Number(process.argv[2] ?? 1);
+const TABLES = [
+  { name: "hundred_columns", spec: "examples/hundred-columns.json", rowCount: Math.ceil(60_000 * SCALE) },
+  { name: "store_sales", spec: "examples/store-sales.json", rowCount: Math.ceil(250_000 * SCALE) },
 ];
-const FORMATS = "parquet:snappy,orc:snappy,arrow:none,avro:snappy,jsonl:none,csv:none";
-const FIGURES = ["write", "scan", "10% of columns", "10% of rows"];
+const FORMATS = ["parquet", "orc", "arrow", "avro", "jsonl", "csv"];
+const QUERIES = [[], ["-P", "10"]];
+const HEADINGS = ["Table", "Format", "MB", "Disk", "Disk, `-P 10`", "HDFS", "HDFS, `-P 10`"];
 
-function markdownRow(cells: string[]): string {
-  return `| ${cells.join(" | ")} |`;
+type Table = (typeof TABLES)[number];
+
+function writing({ spec, rowCount }: Table, format: string, place: string): string[] {
+  return ["-c", spec, "-n", `${rowCount}`, "--files", "2", "-f", format, "-o", `${place}/${format}`];
 }
 
-/** For each format, the times that `FIGURES` names. Each sweep goes through 1%, 10%, 50% and all. */
-function timesOf({ formats }: SpecBenchResult): string[][] {
-  return formats.map(({ write, readings: [reading] }) => {
-    const { scan, projection, selectivity } = reading!;
-    return [write, scan, projection.at(-3)!, selectivity.at(-3)!].map(({ wallMs }) =>
-      formatFigure(wallMs.median),
-    );
-  });
+function reading({ name }: Table, format: string, place: string, test: string): string[] {
+  return ["bench", "-i", `${place}/${format}/${name}`, "-t", test, "-p", "2"];
 }
 
-async function measure(args: string[]): Promise<SpecBenchResult> {
-  return JSON.parse(await run(process.execPath, [CLI, ...args, "--json"], { cwd: ROOT }));
+function lakeproof(args: string[]): Promise<string> {
+  return run(process.execPath, [CLI, ...args], { cwd: ROOT });
 }
 
-const scale = Number(process.argv[2] ?? 1);
+async function measure(table: Table, format: string, places: string[]): Promise<FileBenchResult[]> {
+  const results = [];
+  for (const place of places) {
+    await lakeproof(writing(table, format, place));
+    for (const query of QUERIES) {
+      const args = [...reading(table, format, place, testOf(format)!), ...query, "--json"];
+      results.push(JSON.parse(await lakeproof(args)));
+    }
+  }
+  return results;
+}
+
+function printRow(cells: string[]): void {
+  console.log(`| ${cells.join(" | ")} |`);
+}
+
+async function printTable(places: string[]): Promise<void> {
+  printRow(HEADINGS);
+  printRow(HEADINGS.map((_, column) => (column < 2 ? "---" : "---:")));
+  for (const table of TABLES) {
+    const checksums = new Set<string | null>();
+    for (const format of FORMATS) {
+      const results = await measure(table, format, places);
+      for (const { checksum } of results) checksums.add(checksum);
+      if (checksums.size > QUERIES.length) throw new Error(`${table.name} has other values in ${format}.`);
+      const figures = [results[0]!.bytes / BYTES_PER_MB, ...results.map(({ wallMs }) => wallMs.median)];
+      printRow([table.name, format, ...figures.map(formatFigure)]);
+    }
+  }
+}
+
 const hadoop = await startHadoop();
 try {
-  const times = ["Disk", "HDFS"].flatMap((place) =>
-    FIGURES.map((name, index) => (index ? name : `${place}: ${name}`)),
-  );
-  const lines = [
-    ["Table", "Format", "MB", ...times],
-    ["---", "---", "---:", ...times.map(() => "---:")],
-  ];
-  const commands: string[] = [];
-  for (const { name, spec, rowCount } of SHAPES) {
-    const args = ["bench", "-c", spec, "-n", `${Math.ceil(rowCount * scale)}`, "-f", FORMATS];
-    const onDisk = await measure(args);
-    const onHdfs = await measure([...args, "-o", `${hadoop.webAddress}/bench`]);
-    if (onDisk.checksum !== onHdfs.checksum)
-      throw new Error(`${name} has other values on HDFS than on disk.`);
-    for (const [index, format] of onDisk.formats.entries()) {
-      const figures = [onDisk, onHdfs].flatMap((result) => timesOf(result)[index]!);
-      lines.push([name, format.name, formatFigure(format.bytes / 1e6), ...figures]);
-    }
-    const command = `lakeproof ${args.join(" ")}`;
-    commands.push(command, `${command} -o webhdfs://NAMENODE:PORT/bench`);
-  }
-  console.log(
-    "Times are in ms. HDFS is one NameNode and one DataNode on the same machine, reached by WebHDFS.\n",
-  );
-  console.log(`${lines.map(markdownRow).join("\n")}\n\n\`\`\`sh\n${commands.join("\n")}\n\`\`\``);
+  await withFolder((folder) => printTable([folder, `${hadoop.webAddress}/bench`]));
 } finally {
   await hadoop.stop();
 }
+const commands = TABLES.flatMap((table) => [
+  writing(table, "FORMAT", "PLACE"),
+  [...reading(table, "FORMAT", "PLACE", "TEST"), "[-P 10]"],
+]);
+console.log(`
+Times are in ms, as medians of 3 runs with a warm cache and each format's default codec. HDFS is one NameNode and one
+DataNode on the same machine, reached by WebHDFS.
+
+\`\`\`sh
+${commands.map((args) => `lakeproof ${args.join(" ")}`).join("\n")}
+\`\`\``);
