@@ -19,16 +19,21 @@ export function hashLists(offsets: usize, entries: usize, isOrdered: bool, count
 /** Folds the hashes of one more field into those of its structs or rows. Returns the sum of the field's. */
 export function foldHashes(field: usize, count: usize, records: usize): u64 {
   let sum: u64 = 0;
-  for (let offset: usize = 0; offset < count << 3; offset += 8) {
-    const hash = load<u64>(field + offset);
+  for (const end = field + (count << 3); field < end; field += 8, records += 8) {
+    const hash = load<u64>(field);
     sum += hash;
-    store<u64>(records + offset, Random.mix(load<u64>(records + offset) * FIELD_KEY + hash));
+    store<u64>(records, rotl(load<u64>(records) * FIELD_KEY, 32) + hash);
   }
   return sum;
 }
 
-export function sumHashes(hashes: usize, count: usize): u64 {
+/** Ends the folding, and returns the sum. Without it, the last field could change rows and leave that sum alone. */
+export function finishHashes(records: usize, count: usize): u64 {
   let sum: u64 = 0;
-  for (let offset: usize = 0; offset < count << 3; offset += 8) sum += load<u64>(hashes + offset);
+  for (const end = records + (count << 3); records < end; records += 8) {
+    const hash = Random.mix(load<u64>(records) + FIELD_KEY);
+    sum += hash;
+    store<u64>(records, hash);
+  }
   return sum;
 }

@@ -60,8 +60,7 @@ function suiteOf(table: TableReport) {
   return { "@_name": xmlText(table.name), ...totalsOf(cases), testcase };
 }
 
-/** A suite for each table, with a case for its rows, for each column and for each check. */
-export function junitOf({ tables }: VerifyReport): string {
+function documentOf(suites: object): string {
   const options = {
     ignoreAttributes: false,
     format: true,
@@ -70,10 +69,18 @@ export function junitOf({ tables }: VerifyReport): string {
   };
   return new XMLBuilder(options).build({
     "?xml": { "@_version": "1.0", "@_encoding": "UTF-8" },
-    testsuites: {
-      "@_name": "lakeproof verify",
-      ...totalsOf(tables.flatMap(casesOf)),
-      testsuite: tables.map(suiteOf),
-    },
+    testsuites: { "@_name": "lakeproof verify", ...suites },
   });
+}
+
+/** A suite for each table, with a case for its rows, for each column and for each check. */
+export function junitOf({ tables }: VerifyReport): string {
+  return documentOf({ ...totalsOf(tables.flatMap(casesOf)), testsuite: tables.map(suiteOf) });
+}
+
+/** For a run that came to no verdict, so that an earlier run's file does not stand for it. */
+export function junitOfError({ message }: Error): string {
+  const totals = { "@_tests": 1, "@_errors": 1 };
+  const testcase = { "@_name": "verify", error: { "@_message": xmlText(message) } };
+  return documentOf({ ...totals, testsuite: { "@_name": "verify", ...totals, testcase } });
 }

@@ -31,11 +31,14 @@ function parseAcceptance(text: string, earlier: VerifyOptions["accept"] = {}): V
   return { ...earlier, [column]: [...losses, loss] };
 }
 
-async function writeJunit(file: string, report: VerifyReport): Promise<void> {
-  const { junitOf } = await import("./verify-junit.ts");
-  await writeFile(file, junitOf(report)).catch((error: Error) => {
-    throw new LakeproofError(`--junit: ${file} cannot be written (${error.message}). Choose another path.`);
-  });
+async function writeJunit(file: string | undefined, outcome: VerifyReport | Error): Promise<void> {
+  if (file === undefined) return;
+  const { junitOf, junitOfError } = await import("./verify-junit.ts");
+  await writeFile(file, outcome instanceof Error ? junitOfError(outcome) : junitOf(outcome)).catch(
+    (error: Error) => {
+      throw new LakeproofError(`--junit: ${file} cannot be written (${error.message}). Choose another path.`);
+    },
+  );
 }
 
 export function addVerifyCommand(program: Command, signal: AbortSignal): void {
@@ -66,10 +69,13 @@ export function addVerifyCommand(program: Command, signal: AbortSignal): void {
       const { verify } = await import("../jobs/verify/verify.ts");
       const report = await withProgressBar(false, (onProgress) =>
         verify(config, target, { ...withOverrides(flags), signal, onProgress }),
-      );
+      ).catch(async (error: Error) => {
+        await writeJunit(junit, error);
+        throw error;
+      });
       if (!report.passed) process.exitCode = EXIT_DIFFERENT;
       const { textOfReport } = await import("./verify-report.ts");
       console.log(json ? JSON.stringify(report, null, 2) : textOfReport(report));
-      if (junit !== undefined) await writeJunit(junit, report);
+      await writeJunit(junit, report);
     });
 }

@@ -34,7 +34,8 @@ export function likelyCauses(differences: Pair[], accepted: DeclaredLoss[]): Cau
   for (let best = mostCommon(open); best && best.count >= least; best = mostCommon(open)) {
     const { name, argument } = best.loss;
     const loss = lossText(best.loss);
-    causes.push({ description: LOSSES.get(name)!.describe(argument), loss });
+    const { describe, fitsByChance } = LOSSES.get(name)!;
+    if (best.count > 1 || !fitsByChance) causes.push({ description: describe(argument), loss });
     open = open.filter((suspects) => !suspects.some((suspect) => lossText(suspect) === loss));
   }
   return causes;

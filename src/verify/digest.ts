@@ -29,25 +29,22 @@ export function addDigests(first: Digest, second: Digest): Digest {
   };
 }
 
-/** A uint64 for each row, in the scratch arena, and the sum of each column's hashes. */
+/** The digest, and a uint64 for each row in the scratch arena. */
 export function hashRows(
   workspace: Workspace,
   fields: Field[],
   { rowCount, columns }: Batch,
-): { hashes: Address; columns: bigint[] } {
+): { hashes: Address; digest: Digest } {
   const { scratch, kernels } = workspace;
   const hashes = workspace.filled(rowCount * HASH_BYTES, 0);
   const sums = fields.map(({ type }, column) =>
     scratch.scoped(() => kernels.foldHashes(hashValues(workspace, type, columns[column]!), rowCount, hashes)),
   );
-  return { hashes, columns: sums.map(wrapped) };
+  const rows = wrapped(kernels.finishHashes(hashes, rowCount));
+  return { hashes, digest: { rowCount, rows, columns: sums.map(wrapped) } };
 }
 
 /** Covers every value at any depth, as `hashValues` compares them. */
 export function digestBatch(workspace: Workspace, fields: Field[], batch: Batch): Digest {
-  const { rowCount } = batch;
-  return workspace.scratch.scoped(() => {
-    const { hashes, columns } = hashRows(workspace, fields, batch);
-    return { rowCount, rows: wrapped(workspace.kernels.sumHashes(hashes, rowCount)), columns };
-  });
+  return workspace.scratch.scoped(() => hashRows(workspace, fields, batch).digest);
 }

@@ -70,6 +70,7 @@ function hashInto(workspace: Workspace, type: DataType, vector: Vector, out: Add
       for (const [index, field] of childrenOf(type).entries()) {
         kernels.foldHashes(hashValues(workspace, field.type, vector.fields[index]!), length, out);
       }
+      kernels.finishHashes(out, length);
   }
 }
 

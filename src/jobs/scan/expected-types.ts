@@ -42,14 +42,16 @@ export function expectedPartitions(files: ListedFile[], expected?: Expectation):
 /** How to read the files if they are text: as `given`, and else as the expected table is written. */
 export function expectedText(files: ListedFile[], given: ReadOptions, expected?: Expectation): ReadOptions {
   if (!expected) return given;
-  const inFolders = partitionFieldsOf(files).map(({ name }) => name);
-  const fields = loosened(expected.fields.filter(({ name }) => !inFolders.includes(name)));
   const { format, name } = files[0]!;
-  const csv = (format ?? formatOfName(name)) === "csv" ? expected.writerOptions?.csv : undefined;
+  const isCsv = (format ?? formatOfName(name)) === "csv";
+  const csv = isCsv ? expected.writerOptions?.csv : undefined;
+  const header = given.header ?? csv?.header;
+  // Only a header tells whether a file holds the columns that its folders name.
+  const inFolders = isCsv && header !== false ? [] : partitionFieldsOf(files).map((field) => field.name);
   return {
-    fields,
+    fields: loosened(expected.fields.filter((field) => !inFolders.includes(field.name))),
     delimiter: given.delimiter ?? csv?.delimiter,
-    header: given.header ?? csv?.header,
+    header,
     nullText: given.nullText ?? csv?.nullText,
   };
 }

@@ -17,16 +17,21 @@ function rowBytesOf(table: Table): number {
   return shapeOf(table).sizes.reduce((sum, size) => sum + size.typical, 0);
 }
 
-/** A scan of the rows that a spec describes. */
+/** A scan of the rows that a spec describes; where it gives a table a history, of the table as it ends. */
 export async function planTable(table: Table, options: QueryOptions): Promise<ScanPlan> {
-  const query = await planQuery(shapeOf(table).fields, options);
-  const file: ScanFile = {
-    kind: "spec",
-    source: table,
-    name: table.name,
-    byteLength: table.rowCount * rowBytesOf(table),
-  };
-  return { scan: { ...query, trustsIds: true, text: {} }, files: [file] };
+  const parts = table.iceberg
+    ? (await import("../../spec/iceberg/snapshots.ts")).snapshotTables(table)
+    : [table];
+  const query = await planQuery(shapeOf(parts[0]!).fields, options);
+  const files = parts.map(
+    (part, index): ScanFile => ({
+      kind: "spec",
+      source: part,
+      name: parts.length === 1 ? table.name : `${table.name}, append ${index + 1}`,
+      byteLength: part.rowCount * rowBytesOf(part),
+    }),
+  );
+  return { scan: { ...query, trustsIds: true, text: {} }, files };
 }
 
 /** Its tables stay in the workspace's `constants` arena. */

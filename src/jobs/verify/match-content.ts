@@ -2,11 +2,11 @@ import { Workspace } from "../../batch/workspace.ts";
 import type { ColumnPair } from "../../verify/columns.ts";
 import { rowCountOf } from "../../verify/expected.ts";
 import { keysOf } from "../../verify/key.ts";
-import { Pairing } from "../../verify/pairing.ts";
+import { Pairing, type PairingMode } from "../../verify/pairing.ts";
 import { type Comparison, compareCells, pairRound, type Subject } from "./passes.ts";
 
 export interface ContentComparison extends Comparison {
-  /** Whether a row that differs had several rows to choose from. */
+  /** Whether a row that differs may have been paired with the wrong one. */
   isGuess: boolean;
 }
 
@@ -24,28 +24,30 @@ export async function compareByContent(
   const pairing = new Pairing(new Workspace(pool.kernels), expectedCount, foundCount);
   await pairRound(subject, pairing, pairs, "first");
   const { pairedCount: equalCount, guessCount: harmlessGuesses } = pairing;
+  let wentByHalves = false;
 
   async function compare(): Promise<ContentComparison> {
     const { ordinals, pairedCount } = pairing;
     if (pairedCount < foundCount) await pairRound(subject, pairing, pairs, "twin");
     const comparison = await compareCells(subject, { by: "content", ordinals: pairing.ordinals });
     pairing.restore(ordinals, pairedCount);
-    return { ...comparison, isGuess: pairing.guessCount > harmlessGuesses };
+    return { ...comparison, isGuess: wentByHalves || pairing.guessCount > harmlessGuesses };
   }
 
   const strict = await compare();
   const keys = keysOf(rows.tables);
   const middle = Math.ceil(pairs.length / 2);
-  const rounds = [
-    { columns: pairs.filter(({ expected }) => keys.includes(expected.name)).slice(0, 1), mode: "only" },
-    { columns: intact, mode: "only" },
-    { columns: pairs.slice(0, middle), mode: "only" },
-    { columns: pairs.slice(middle), mode: "only" },
-    { columns: intact, mode: "first" },
-  ] as const;
-  for (const { columns, mode } of rounds) {
-    const isDone = pairing.pairedCount === Math.min(expectedCount, foundCount);
-    if (!isDone && columns.length > 0) await pairRound(subject, pairing, columns, mode);
+  async function pairBy(columns: ColumnPair[], mode: PairingMode): Promise<boolean> {
+    const before = pairing.pairedCount;
+    if (before < Math.min(expectedCount, foundCount) && columns.length > 0)
+      await pairRound(subject, pairing, columns, mode);
+    return pairing.pairedCount > before;
   }
+  await pairBy(pairs.filter(({ expected }) => keys.includes(expected.name)).slice(0, 1), "only");
+  await pairBy(intact, "only");
+  for (const half of [pairs.slice(0, middle), pairs.slice(middle)]) {
+    if (await pairBy(half, "only")) wentByHalves = true;
+  }
+  await pairBy(intact, "first");
   return pairing.pairedCount > equalCount ? [await compare(), strict] : [strict];
 }

@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import { Workspace } from "../../batch/workspace.ts";
 import { LakeproofError } from "../../schema/error.ts";
+import type { ColumnPair } from "../../verify/columns.ts";
 import type { Digest } from "../../verify/digest.ts";
 import { rowCountOf } from "../../verify/expected.ts";
 import { inverseOf, keysOf } from "../../verify/key.ts";
@@ -8,8 +10,8 @@ import { MOST_PAIRED_ROWS } from "../../verify/pairing.ts";
 import { compareByContent } from "./match-content.ts";
 import { type Comparison, compareCells, digestBoth, type Subject } from "./passes.ts";
 
-/** With more strays than this share of the rows, it is the key that was damaged. */
-const MOST_STRAY_SHARE = 0.01;
+/** As a share of the rows. */
+const FEW = 0.01;
 /** A row that is lost or stray weighs as much as this share of its cells. */
 const ROW_WEIGHT = 1 / 3;
 
@@ -55,55 +57,64 @@ function undecidedError(names: string[]): LakeproofError {
   );
 }
 
+/** Whether rows that were taken in order must really be in order, since few cells differ beyond excuse. */
+function bearsOutOrder({ findings, lost }: Comparison, { pairs }: Subject, rowCount: number): boolean {
+  const isPlausible = findings.columns.every(({ differenceCount, excused }, column) => {
+    // Where a loss is accepted, rows out of order would differ instead of being excused.
+    const excusedCount = [...excused.values()].reduce((sum, count) => sum + count, 0);
+    const most = pairs[column]!.accepted.length > 0 ? excusedCount : Number.POSITIVE_INFINITY;
+    return differenceCount <= Math.min(rowCount * FEW, most);
+  });
+  return isPlausible && lost.count === 0 && findings.extraCount === 0;
+}
+
 /** Digests tell whether anything differs, and in which columns. The order of the rows or their content tells where. */
 async function matchWithoutKey(subject: Subject): Promise<Outcome> {
   const { rows, pairs } = subject;
   const { expected, found } = await digestBoth(subject);
   const digests: Digests = { by: "digest", expected, found };
-  const isCountRight = found.rowCount === expected.rowCount;
-  const isIntact = (column: number) => found.columns[column] === expected.columns[column];
-  if (isCountRight && found.rows === expected.rows && pairs.every((_, column) => isIntact(column)))
-    return digests;
-
+  if (isDeepStrictEqual(found, expected)) return digests;
   const mostRows = Math.max(found.rowCount, expected.rowCount);
-  const linesAreRows = expected.rowCount === rowCountOf(rows.tables);
-  const tried: Comparison[] = [];
-  const sure: Comparison[] = [];
-  if (linesAreRows && mostRows <= MOST_LEDGER_ROWS) {
-    const inOrder = await compareCells(subject, { by: "order" });
-    const counts = inOrder.findings.columns.map(({ differenceCount }) => differenceCount);
-    const keepsIntact = counts.every((count, column) => count === 0 || !isIntact(column));
-    if (damageOf(inOrder) === 0 || (isCountRight && keepsIntact && Math.max(...counts) < mostRows / 100))
-      return inOrder;
-    tried.push(inOrder);
-    const isFailing = (column: number) => counts[column]! >= mostRows / 2;
-    if (keepsIntact && !pairs.every((_, column) => isFailing(column))) sure.push(inOrder);
-  }
-  if (linesAreRows && mostRows <= MOST_PAIRED_ROWS) {
-    const intact = pairs.filter((_, column) => isIntact(column));
-    const byContent = await compareByContent(subject, found.rowCount, intact);
-    tried.push(...byContent);
-    sure.push(...byContent.filter(({ isGuess, lost }) => !isGuess && lost.count === 0));
-  }
+  // In delimited text, a value with a line break makes several lines of a row.
+  if (expected.rowCount !== rowCountOf(rows.tables) || mostRows > MOST_LEDGER_ROWS) return digests;
 
-  const candidates = mostRows <= MOST_PAIRED_ROWS ? tried : sure;
-  const best = candidates.length > 0 ? leastDamaged(candidates) : undefined;
-  if (best && (damageOf(best) === 0 || sure.includes(best))) return best;
-  const differing = pairs.filter((_, column) => !isIntact(column));
-  if (isCountRight && differing.length > 0 && differing.every(({ accepted }) => accepted.length > 0)) {
+  const isIntact = (column: number) => found.columns[column] === expected.columns[column];
+  const intact = pairs.filter((_, column) => isIntact(column));
+  const inOrder = await compareCells(subject, { by: "order" });
+  const agrees = inOrder.findings.columns.map(({ differenceCount }) => differenceCount === 0);
+  const keepsIntact = agrees.every((isSame, column) => isSame || !isIntact(column));
+  if (keepsIntact && bearsOutOrder(inOrder, subject, mostRows)) return inOrder;
+
+  const byContent =
+    mostRows <= MOST_PAIRED_ROWS ? await compareByContent(subject, found.rowCount, intact) : [];
+  const best = leastDamaged([inOrder, ...byContent]);
+  if (damageOf(best) === 0) return best;
+  const differing = pairs.filter((pair) => !intact.includes(pair));
+  const mayBeExcused =
+    found.rowCount === expected.rowCount &&
+    differing.length > 0 &&
+    differing.every(({ accepted }) => accepted.length > 0);
+  if (mayBeExcused && !byContent.some(({ isGuess, lost }) => !isGuess && lost.count === 0)) {
     throw undecidedError(differing.map((pair) => pair.expected.name));
   }
-  return best ?? digests;
+  return byContent.length > 0 || (keepsIntact && agrees.includes(true)) ? best : digests;
+}
+
+/** Whether it may be the key that was damaged, so that rows were missed or held against the wrong ones. */
+function doubtsKey(comparison: Comparison, { accepted }: ColumnPair): boolean {
+  const { lost, foundCount } = comparison;
+  const strayCount = strayCountOf(comparison);
+  if (lost.count === 0 || strayCount === 0) return false;
+  return accepted.length > 0 || strayCount > foundCount * FEW || damageOf(comparison) > foundCount;
 }
 
 /** Compares the target with the expected rows, in the way that suits them best. */
 export async function matchRows(subject: Subject): Promise<Outcome> {
   const column = chooseKey(subject);
   if (column === undefined) return matchWithoutKey(subject);
-  const { expected, accepted } = subject.pairs[column]!;
-  const byKey = { ...(await compareCells(subject, { by: "key", column })), key: expected.name };
-  const tolerance = accepted.length > 0 ? 0 : byKey.foundCount * MOST_STRAY_SHARE;
-  if (byKey.lost.count === 0 || strayCountOf(byKey) <= tolerance) return byKey;
+  const key = subject.pairs[column]!;
+  const byKey = { ...(await compareCells(subject, { by: "key", column })), key: key.expected.name };
+  if (!doubtsKey(byKey, key)) return byKey;
   const other = await matchWithoutKey(subject);
   return other.by === "digest" ? byKey : leastDamaged([byKey, other]);
 }

@@ -4,7 +4,7 @@ import { pathName, walkFields } from "../../schema/traverse.ts";
 import type { Field } from "../../schema/types.ts";
 import type { FormatName } from "../../schema/writer-options.ts";
 import type { Dataset, Table } from "../../spec/dataset.ts";
-import { snapshotTables } from "../../spec/iceberg/snapshots.ts";
+import { historyOf, snapshotTables } from "../../spec/iceberg/snapshots.ts";
 import type { Spec } from "../../spec/load.ts";
 import { EVERY_COLUMN } from "../../verify/accept.ts";
 import { keysOf } from "../../verify/key.ts";
@@ -31,9 +31,10 @@ function formatOf(plan: ScanPlan, { format }: VerifyOptions): FormatName | undef
 
 function expectedTables(table: Table, format: FormatName, { table: state }: ScanPlan): Table[] {
   if (format !== "iceberg") return [table];
+  if (!state || state.isCurrent) return snapshotTables(table);
   // Without a history, it does not matter in how many commits another writer brought the rows.
-  if (!state || state.isCurrent || snapshotTables(table).length === 1) return snapshotTables(table);
-  if (state.appendCount) return snapshotTables(table, state.appendCount);
+  const ordinal = historyOf(table).appends.length === 1 ? 1 : state.appendCount;
+  if (ordinal) return snapshotTables(table, ordinal);
   throw new LakeproofError(
     "The snapshot's place in the spec's history is unknown, since no appends or only expired ones lead to it. Verify the current one.",
   );

@@ -6,6 +6,8 @@ export interface Loss {
   /** Whether a value of this type can suffer it. */
   suits(type: DataType): boolean;
   argument?: LossArgument;
+  /** Some argument fits nearly any one difference of its sort, so a single one is no sign of it. */
+  fitsByChance?: boolean;
   /** What the loss can make of an expected value; nothing if it leaves the value alone. */
   alter?(expected: Value, found: Value, argument: string): Value[];
   /** For a loss of the type alone: the found value in the expected type, in which other losses may show. */

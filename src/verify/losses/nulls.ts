@@ -80,6 +80,7 @@ export const NULL_LOSSES: Record<string, Loss> = {
   "sentinel-to-null": {
     suits: () => true,
     argument: sentinel((expected, found) => [expected, found]),
+    fitsByChance: true,
     alter: (expected, found, text) => (found.literal === null && isSentinel(expected, text) ? [found] : []),
     describe: (text) => `the value ${text} taken for null`,
   },
