@@ -1,5 +1,4 @@
 export * from "./big-endian";
-export * from "./concatenate";
 export * from "./extremes";
 export * from "./floats";
 export * from "./gather";

@@ -1,9 +1,9 @@
 import type { Address } from "../../batch/arena.ts";
-import { concatenate } from "../../batch/concatenate.ts";
 import { ALL_VALID, type LeafVector, type Vector } from "../../batch/vector.ts";
 import type { DataType } from "../../schema/types.ts";
 import type { Values } from "../../spec/dataset.ts";
 import { DOCUMENT_ID_DIGITS } from "../../spec/distinct.ts";
+import { bytesCell, concatenate } from "../../text/concatenate.ts";
 import type { Positions } from "../positions.ts";
 import { numberingOf, type SourceContext, type ValueSource } from "../source.ts";
 
@@ -19,13 +19,13 @@ function joined(
   pieces: (string | ValueSource)[],
   identity: ValueSource,
 ): ValueSource {
-  const constants = pieces.map((piece) => (typeof piece === "string" ? Buffer.from(piece, "latin1") : piece));
   const join = (positions: Positions, validity: Address, ids: Vector): Vector => {
-    const vectors = constants.map((piece) => {
-      if (piece instanceof Uint8Array) return piece;
-      return (piece === identity ? ids : piece.at(positions, ALL_VALID)) as LeafVector;
+    const cells = pieces.map((piece) => {
+      if (typeof piece === "string") return piece;
+      const vector = piece === identity ? ids : piece.at(positions, ALL_VALID);
+      return bytesCell(context.workspace, vector as LeafVector);
     });
-    return { ...concatenate(context.workspace, vectors, positions.count), validity };
+    return { ...concatenate(context.workspace, cells, positions.count), validity };
   };
   return {
     at: (positions, validity) => join(positions, validity, identity.at(positions, ALL_VALID)),
