@@ -60,3 +60,18 @@ export function takePlainFields(
     else Pieces.putNull(lines + offset);
   }
 }
+
+/** Makes pieces of byte strings, so that they can be parsed. `validity` may be 0. */
+export function piecesOfBytes(
+  data: usize,
+  offsets: usize,
+  validity: usize,
+  count: usize,
+  pieces: usize,
+): void {
+  for (let slot: usize = 0; slot < count; slot++) {
+    const piece = pieces + slot * PIECE_BYTES;
+    if (validity && !load<u8>(validity + slot)) Pieces.putNull(piece);
+    else Pieces.put(piece, data + Memory.uint32At(offsets, slot), Memory.lengthAt(offsets, slot));
+  }
+}

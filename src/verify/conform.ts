@@ -1,10 +1,17 @@
 import { literalAt, vectorOfLiterals } from "../batch/literals.ts";
-import { elementsOf, type ListVector, type StructVector, type Vector } from "../batch/vector.ts";
+import {
+  elementsOf,
+  type LeafVector,
+  type ListVector,
+  type StructVector,
+  type Vector,
+} from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import { isIntegral, rangeOf } from "../schema/literal-primitive.ts";
 import { childrenOf } from "../schema/traverse.ts";
 import { type DataType, type Field, isNested, isText, type Literal } from "../schema/types.ts";
-import { convert, isBytes, namesakeIn, pairFieldsOf, scaleOf, type Value } from "./values.ts";
+import { shortcutOf } from "./shortcuts.ts";
+import { convert, isBytes, isExactNumber, namesakeIn, pairFieldsOf, scaleOf, type Value } from "./values.ts";
 
 /** In place of a validity byte, for a value that the expected type cannot hold. Its hash equals no value's. */
 const MISFIT = 2;
@@ -15,10 +22,6 @@ export interface Conformer {
   /** What to hash them as. */
   type: DataType;
   apply(found: Vector): Vector;
-}
-
-function isExactNumber({ kind }: DataType): boolean {
-  return kind === "int" || kind === "decimal";
 }
 
 /** Whether equal values of two types that are not nested have equal hashes as they are. */
@@ -129,7 +132,8 @@ function conformNested(workspace: Workspace, expected: DataType, found: DataType
 export function createConformer(workspace: Workspace, expected: DataType, found: DataType): Conformer {
   if (isNested(expected))
     return conformNested(workspace, expected, found) ?? recaster(workspace, expected, found);
-  return hashAlike(expected, found)
-    ? { type: found, apply: (vector) => vector }
-    : recaster(workspace, expected, found);
+  if (hashAlike(expected, found)) return { type: found, apply: (vector) => vector };
+  const { type, apply } = recaster(workspace, expected, found);
+  const shortcut = shortcutOf(workspace, expected, found);
+  return { type, apply: (vector) => shortcut?.(vector as LeafVector) ?? apply(vector) };
 }

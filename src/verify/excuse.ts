@@ -1,6 +1,7 @@
 import { literalAsJson } from "../schema/literal-format.ts";
 import { childrenOf } from "../schema/traverse.ts";
 import { type DataType, isNested, type Literal } from "../schema/types.ts";
+import { nullOf } from "./losses/loss.ts";
 import { type DeclaredLoss, LOSSES } from "./losses/registry.ts";
 import { isSameValue, namesakeIn, pairFieldsOf, type Value } from "./values.ts";
 
@@ -19,7 +20,10 @@ export interface Pair {
 interface Variant {
   expected: Value;
   found: Value;
+  /** The losses that struck the value itself. */
   used: DeclaredLoss[];
+  /** Those that turned values inside it into null. */
+  usedInside?: DeclaredLoss[];
 }
 
 function partOf(type: DataType, literal: Literal, place: number): Value {
@@ -81,36 +85,71 @@ function innerPairs(pair: Pair, { expected, found }: Variant): Pair[] | undefine
 }
 
 function applied(variant: Variant, declared: DeclaredLoss): Variant[] {
-  const { expected, found } = variant;
+  const { expected, found, usedInside } = variant;
   const { alter, restore } = LOSSES.get(declared.name)!;
   const used = [...variant.used, declared];
   if (alter)
-    return alter(expected, found, declared.argument).map((altered) => ({ expected: altered, found, used }));
+    return alter(expected, found, declared.argument).map((altered) => ({
+      expected: altered,
+      found,
+      used,
+      usedInside,
+    }));
   const restored = restore!(expected, found);
-  return restored ? [{ expected, found: restored, used }] : [];
+  return restored ? [{ expected, found: restored, used, usedInside }] : [];
 }
 
-/** The pair as it is and under every choice of the losses, the fewest first. No kind of loss strikes twice. */
-function variantsOf({ expected, found, path }: Pair, losses: DeclaredLoss[]): Variant[] {
-  const variants: Variant[] = found ? [{ expected, found, used: [] }] : [];
+/** A nested value with null for all in it that the losses can turn into null, which may then be dropped in turn. */
+function hollowed(pair: Pair, found: Value, losses: DeclaredLoss[]): Variant | undefined {
+  const { type } = pair.expected;
+  const inner = innerPairs(pair, { expected: pair.expected, found: pair.expected, used: [] }) ?? [];
+  const excuses = inner.map((each) => excusesFor({ ...each, found: nullOf(each.expected) }, losses));
+  const usedInside = [...new Set(excuses.flatMap((used) => used ?? []))];
+  if (usedInside.length === 0) return undefined;
+  const parts = inner.map(({ expected }, index) => (excuses[index] ? null : expected.literal));
+  const entries = pair.expected.literal as Literal[][];
+  const literal = type.kind === "map" ? entries.map(([key], index) => [key!, parts[2 * index + 1]!]) : parts;
+  return { expected: { type, literal }, found, used: [], usedInside };
+}
+
+/** The first result that `judge` gives for the pair as it is or under some of the losses, the fewest first. */
+function firstOfVariants<T>(
+  pair: Pair,
+  losses: DeclaredLoss[],
+  judge: (variant: Variant) => T | undefined,
+): T | undefined {
+  const { expected, found, path } = pair;
+  if (!found) return undefined;
+  const plain: Variant = { expected, found, used: [] };
+  const result = judge(plain);
+  if (result !== undefined || losses.length === 0) return result;
   const relevant = losses.filter(
     (loss) =>
       loss.path.every((name, depth) => name === path[depth]) && LOSSES.get(loss.name)!.suits(expected.type),
   );
-  // The loop reaches the variants that it adds, so losses add up in any order.
+  const hollow = relevant.length > 0 && isNested(expected.type) && hollowed(pair, found, losses);
+  const variants = hollow ? [plain, hollow] : [plain];
+  // The loop reaches the variants that it adds, so losses add up in any order. No kind strikes a value twice.
   for (const variant of variants) {
-    const unused = relevant.filter(({ name }) => !variant.used.some((loss) => loss.name === name));
-    if (variant.expected !== variant.found)
-      variants.push(...unused.flatMap((loss) => applied(variant, loss)));
+    for (const loss of relevant) {
+      if (variant.used.some(({ name }) => name === loss.name)) continue;
+      for (const next of applied(variant, loss)) {
+        const verdict = judge(next);
+        if (verdict !== undefined) return verdict;
+        variants.push(next);
+      }
+    }
   }
-  return variants;
+  return undefined;
 }
 
 function excusesInside(pair: Pair, variant: Variant, losses: DeclaredLoss[]): DeclaredLoss[] | undefined {
-  if (variant.expected === variant.found) return variant.used;
+  const { expected, found, usedInside } = variant;
+  const own = usedInside ? [...variant.used, ...usedInside] : variant.used;
+  if (expected === found) return own;
   const inner = innerPairs(pair, variant);
-  if (!inner) return isSameValue(variant.expected, variant.found) ? variant.used : undefined;
-  const used = new Set(variant.used);
+  if (!inner) return isSameValue(expected, found) ? own : undefined;
+  const used = new Set(own);
   for (const each of inner) {
     const excuses = excusesFor(each, losses);
     if (!excuses) return undefined;
@@ -121,20 +160,13 @@ function excusesInside(pair: Pair, variant: Variant, losses: DeclaredLoss[]): De
 
 /** The losses that make the expected value into the found one: none if they are equal, `undefined` if none do. */
 export function excusesFor(pair: Pair, losses: DeclaredLoss[]): DeclaredLoss[] | undefined {
-  const { expected, found } = pair;
-  if (found && !isNested(expected.type) && isSameValue(expected, found)) return [];
-  for (const variant of variantsOf(pair, losses)) {
-    const used = excusesInside(pair, variant, losses);
-    if (used) return used;
-  }
-  return undefined;
+  return firstOfVariants(pair, losses, (variant) => excusesInside(pair, variant, losses));
 }
 
 /** The first and innermost part of a pair that the losses do not excuse. */
 export function innermostDifference(pair: Pair, losses: DeclaredLoss[]): Pair {
-  for (const variant of variantsOf(pair, losses)) {
-    const differing = innerPairs(pair, variant)?.find((inner) => !excusesFor(inner, losses));
-    if (differing) return innermostDifference(differing, losses);
-  }
-  return pair;
+  const differing = firstOfVariants(pair, losses, (variant) =>
+    innerPairs(pair, variant)?.find((inner) => !excusesFor(inner, losses)),
+  );
+  return differing ? innermostDifference(differing, losses) : pair;
 }

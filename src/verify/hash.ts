@@ -12,7 +12,8 @@ import {
 import type { Workspace } from "../batch/workspace.ts";
 import { orderOf } from "../schema/layout.ts";
 import { childrenOf } from "../schema/traverse.ts";
-import { type DataType, type PrimitiveType, TICKS_PER_SECOND } from "../schema/types.ts";
+import type { DataType, PrimitiveType } from "../schema/types.ts";
+import { nanosecondsPerTick } from "./values.ts";
 
 export const HASH_BYTES = 8;
 const HALF_BYTES = 2;
@@ -25,7 +26,7 @@ function hashFlat(workspace: Workspace, type: PrimitiveType, vector: FlatVector,
   if (vector.kind === "bytes" || order === undefined || order === "bytes") {
     kernels.hashByteStrings(...flatArguments(vector), length, out);
   } else if ("unit" in type) {
-    kernels.hashTicks(vector.values, TICKS_PER_SECOND.ns / TICKS_PER_SECOND[type.unit], length, out);
+    kernels.hashTicks(vector.values, nanosecondsPerTick(type), length, out);
   } else if (order !== "float") {
     kernels.hashIntegers(vector.values, vector.width, order === "signed", length, out);
   } else if (vector.width === HALF_BYTES) {

@@ -29,14 +29,19 @@ export const INT64: DataType = { kind: "int", bits: 64, signed: true };
 export const STRING: DataType = { kind: "string" };
 export const NANOSECONDS_PER_DAY = SECONDS_PER_DAY * TICKS_PER_SECOND.ns;
 
+const NANOSECONDS = { s: 1_000_000_000n, ms: 1_000_000n, us: 1_000n, ns: 1n };
 const BYTE_KINDS = ["binary", "fixed", "bson", "geometry", "geography", "uuid"];
 
 export function isBytes({ kind }: DataType): boolean {
   return BYTE_KINDS.includes(kind);
 }
 
-export function isNumber({ kind }: DataType): boolean {
-  return kind === "int" || kind === "decimal" || kind === "float";
+export function isExactNumber({ kind }: DataType): boolean {
+  return kind === "int" || kind === "decimal";
+}
+
+export function isNumber(type: DataType): boolean {
+  return isExactNumber(type) || type.kind === "float";
 }
 
 export function isInstant({ kind }: DataType): boolean {
@@ -49,7 +54,7 @@ export function scaleOf(type: DataType): number {
 
 /** Of a date, a time or a timestamp. */
 export function nanosecondsPerTick(type: DataType): bigint {
-  return "unit" in type ? TICKS_PER_SECOND.ns / TICKS_PER_SECOND[type.unit] : NANOSECONDS_PER_DAY;
+  return "unit" in type ? NANOSECONDS[type.unit] : NANOSECONDS_PER_DAY;
 }
 
 /** The exact value of a finite number. */
@@ -156,6 +161,7 @@ export function convert(value: Value, to: DataType): Literal | undefined {
   const { type, literal } = value;
   if (literal === null) return null;
   if (isNested(type) || isNested(to)) return convertNested(value, to);
+  if (type === to) return literal;
   if (isNumber(type) && isNumber(to)) return convertNumber(value, to);
   if ((isText(type) || isBytes(type)) && (isText(to) || isBytes(to))) return convertBytes(value, to);
   if ((isInstant(type) && isInstant(to)) || ("unit" in type && type.kind === to.kind)) {

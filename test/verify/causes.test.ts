@@ -70,6 +70,9 @@ const CASES: [string, ColumnSpec, string, string][] = [
     "x[1:1]",
   ],
   ["nan-items-dropped", cycle("list<double>", [1, "NaN", null]), "[x[1], x[3]]", "[x[1]]"],
+  ["as-hex", { type: "string" }, "lower(hex(x))", "lower(hex(x || 'a'))"],
+  ["point-dropped", { type: "decimal(9,2)" }, "x * 100", "x * 10"],
+  ["empty-to-null", cycle("struct<a:int32>", { a: null }, { a: 1 }), "if(x.a IS NULL, NULL, x)", "NULL"],
   ["as-text", { type: "decimal(9,2)" }, "x::VARCHAR", "(x + 1)::VARCHAR"],
   ["as-number", { type: "date" }, "x - DATE '1970-01-01'", "x - DATE '1970-01-02'"],
 ];
@@ -113,6 +116,13 @@ test("swapped columns are named", async () => {
     [],
     [],
   ]);
+});
+
+test("what turned into null inside a list may be dropped, and leave it empty", async () => {
+  const column = cycle("list<list<int32>>", [[]], [[null], [1]], [[2], [3]]);
+  const accept = { x: ["empty-to-null", "null-items-dropped"] };
+  const { spec, path } = await through(column, "[NULL, [[1]], [[2]]][id % 3 + 1]");
+  expect(damageIn(await verified(spec, path, { accept }))).toEqual({ x: 100 });
 });
 
 test("losses add up, and hold only in the field that accepts them", async () => {

@@ -122,6 +122,7 @@ test.each([
   ["decimal(9,2)", null, "1.501"],
   ["int64", 0, "18446744073709551616::DOUBLE"],
   ["float", 0.1, "0.1::DOUBLE"],
+  ["uuid", null, "''"],
   ["date", "1970-01-02", "1"],
   ["boolean", true, "1"],
   ["int32", 1, "'1'"],

@@ -7,6 +7,7 @@ import { plannerOf } from "../scan/planners.ts";
 import type { VerifyOptions } from "./options.ts";
 
 const STANDARD_INPUT = "-";
+const HIDDEN = /^(\.|_[^=]*$)/;
 /** A format's, and then perhaps a codec's. */
 const EXTENSIONS = /\.\w+(\.gz|\.zst)?$/i;
 
@@ -23,14 +24,14 @@ function isEntryOf(table: string, { path, isFolder }: Entry): boolean {
   return (isFolder ? name : name.replace(EXTENSIONS, "")) === table;
 }
 
-/** For each table, the files or folders of its name that lie directly in the target. */
-async function placesByName(target: string, names: string[], options: VerifyOptions): Promise<string[][]> {
-  if (target === STANDARD_INPUT || (await plannerOf(target, options))) return names.map(() => []);
-  const storage = await openStorage(target);
+/** What lies directly in the target, if that is a plain folder. */
+async function entriesIn(target: string, options: VerifyOptions): Promise<(Entry & { place: string })[]> {
+  if (target === STANDARD_INPUT || (await plannerOf(target, options))) return [];
+  const storage = await openStorage(target, options.signal);
   const entries = (await storage.stat(""))?.isFolder ? await storage.list("") : [];
-  return names.map((name) =>
-    entries.filter((entry) => isEntryOf(name, entry)).map(({ path }) => storage.locate(path)),
-  );
+  return entries
+    .filter(({ path }) => !HIDDEN.test(path))
+    .map((entry) => ({ ...entry, place: storage.locate(entry.path) }));
 }
 
 function onlyPlace(target: string, name: string, places: string[]): string {
@@ -49,18 +50,29 @@ export async function placeTables(
   options: VerifyOptions,
 ): Promise<TablePlace[]> {
   const { table } = options;
-  if (names.length === 1) {
-    const name = table ?? names[0]!;
+  if (names.length === 1 && table !== undefined && (await plannerOf(target, options))) {
     // A database may call the one table otherwise.
-    if (name === names[0] || (await plannerOf(target, options))) return [{ index: 0, name, place: target }];
+    return [{ index: 0, name: table, place: target }];
   }
   if (table !== undefined && !names.includes(table)) {
     throw new LakeproofError(`The spec has no table "${table}". ${suggest(table, names)}`);
   }
-  const places = await placesByName(target, names, options);
-  if (table === undefined)
-    return names.map((name, index) => ({ index, name, place: onlyPlace(target, name, places[index]!) }));
-  const index = names.indexOf(table);
+  const entries = await entriesIn(target, options);
+  const places = names.map((name) =>
+    entries.filter((entry) => isEntryOf(name, entry)).map(({ place }) => place),
+  );
+  const name = table ?? (names.length === 1 ? names[0] : undefined);
+  if (name === undefined) {
+    return names.map((each, index) => ({
+      index,
+      name: each,
+      place: onlyPlace(target, each, places[index]!),
+    }));
+  }
+  const index = names.indexOf(name);
   const holdsOthers = places.some((found, other) => other !== index && found.length > 0);
-  return [{ index, name: table, place: holdsOthers ? onlyPlace(target, table, places[index]!) : target }];
+  if (holdsOthers) return [{ index, name, place: onlyPlace(target, name, places[index]!) }];
+  // Whatever else lies in the folder counts as rows of the table, and so must not be passed over.
+  const [sole] = entries.length === 1 && entries[0]!.isFolder ? places[index]! : [];
+  return [{ index, name, place: sole ?? target }];
 }

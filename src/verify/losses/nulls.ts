@@ -1,5 +1,5 @@
 import { formatLiteral } from "../../schema/literal-format.ts";
-import { type DataType, isText, type Literal } from "../../schema/types.ts";
+import { type DataType, isNested, isText, type Literal } from "../../schema/types.ts";
 import { isSameValue, parsedAs, type Value } from "../values.ts";
 import { type Loss, type LossArgument, nullOf } from "./loss.ts";
 
@@ -11,11 +11,14 @@ function hasEntries({ kind }: DataType): boolean {
 }
 
 function canBeEmpty(type: DataType): boolean {
-  return hasEntries(type) || isText(type) || type.kind === "binary";
+  return isNested(type) || isText(type) || type.kind === "binary";
 }
 
+/** A struct is empty if all its fields are null. */
 function isEmpty({ type, literal }: Value): boolean {
-  return canBeEmpty(type) && literal !== null && (literal as string).length === 0;
+  if (literal === null || !canBeEmpty(type)) return false;
+  const parts = literal as Literal[];
+  return type.kind === "struct" ? parts.every((field) => field === null) : parts.length === 0;
 }
 
 function withoutItems(expected: Value, isDropped: (item: Literal) => boolean): Value[] {

@@ -80,6 +80,11 @@ export const NUMBER_LOSSES: Record<string, Loss> = {
     alter: ({ type, literal }) => (Object.is(literal, -0) ? [{ type, literal: 0 }] : []),
     describe: () => "-0 turned into 0",
   },
+  "point-dropped": {
+    suits: (type) => scaleOf(type) !== 0,
+    alter: ({ literal }) => (literal ? [{ type: INT64, literal }] : []),
+    describe: () => "a decimal's point dropped",
+  },
   "through-double": through(64, ({ kind }) => kind === "int" || kind === "decimal" || kind === "timestamp"),
   "through-float": through(32, isNumber),
   "as-number": {

@@ -80,6 +80,12 @@ export const TEXT_LOSSES: Record<string, Loss> = {
     },
     describe: () => "the same JSON value in another spelling",
   },
+  "as-hex": {
+    suits: isText,
+    alter: ({ type, literal }) =>
+      literal ? [{ type, literal: Buffer.from(literal as string).toString("hex") }] : [],
+    describe: () => "text turned into the hex digits of its bytes",
+  },
   "as-text": {
     suits: (type) => !isText(type),
     restore({ type }, found) {
