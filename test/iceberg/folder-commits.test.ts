@@ -1,0 +1,77 @@
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { CommitRefusedError } from "../../src/iceberg/catalog/catalog.ts";
+import { openFolderHome } from "../../src/iceberg/catalog/folder.ts";
+import { metadataText, parseMetadata, type TableMetadata } from "../../src/iceberg/metadata.ts";
+import { generate, type Spec } from "../../src/index.ts";
+import { scanExactRows } from "../support/iceberg/scan.ts";
+import { appendingSpec, evolvingSpec, tableFilesIn } from "../support/iceberg/small-table.ts";
+import { withFolder } from "../support/paths.ts";
+
+const write = (spec: Spec, output: string, options = {}) =>
+  generate(spec, { format: "iceberg", output, threads: 1, ...options });
+
+/** Commits as another engine would. */
+function commitSecond(table: string, changes: Partial<TableMetadata>): void {
+  const metadata = parseMetadata(readFileSync(join(table, "metadata/v1.metadata.json"), "utf8"));
+  writeFileSync(join(table, "metadata/v2.metadata.json"), metadataText({ ...metadata, ...changes }));
+}
+
+test("replacing a copy leaves the original's files alone, and none of the copy's", () =>
+  withFolder(async (folder) => {
+    await write(evolvingSpec(), join(folder, "original"));
+    cpSync(join(folder, "original"), join(folder, "copy"), { recursive: true });
+    await write(appendingSpec(3), join(folder, "copy"));
+    expect(await scanExactRows(join(folder, "original/t"))).toHaveLength(20);
+    expect(await scanExactRows(join(folder, "copy/t"))).toHaveLength(3);
+    expect(tableFilesIn(join(folder, "copy"))).toHaveLength(3);
+  }));
+
+test("a table that is not ours is never replaced", () =>
+  withFolder(async (folder) => {
+    await write(appendingSpec(5), folder);
+    commitSecond(join(folder, "t"), { properties: {} });
+    const before = tableFilesIn(folder);
+    await expect(write(appendingSpec(3), folder, { overwrite: true })).rejects.toThrow("never replaced");
+    expect(tableFilesIn(folder)).toEqual(before);
+  }));
+
+test("one of ours that has changed is replaced only with --overwrite", () =>
+  withFolder(async (folder) => {
+    await write(evolvingSpec(), folder);
+    commitSecond(join(folder, "t"), { "default-spec-id": 0 });
+    await expect(write(appendingSpec(3), folder)).rejects.toThrow("--overwrite");
+    await write(appendingSpec(3), folder, { overwrite: true });
+    expect(await scanExactRows(join(folder, "t"))).toHaveLength(3);
+  }));
+
+test("a draft cannot commit over a table that came since", () =>
+  withFolder(async (folder) => {
+    const home = await openFolderHome(join(folder, "t"));
+    const empty = {
+      schemas: [],
+      currentSchemaId: 0,
+      lastColumnId: 0,
+      specs: [],
+      defaultSpecId: 0,
+      snapshots: [],
+      properties: {},
+    };
+    for (const rowCount of [3, 4]) {
+      const draft = await home.draft({ formatVersion: 3, overwrite: true });
+      await write(appendingSpec(rowCount), folder);
+      await expect(draft.commit(empty)).rejects.toThrow(CommitRefusedError);
+      expect(await scanExactRows(join(folder, "t"))).toHaveLength(rowCount);
+    }
+  }));
+
+test("of runs that race, one table stands whole, and nothing else is left", () =>
+  withFolder(async (folder) => {
+    await write(evolvingSpec(), folder);
+    const counts = [3, 4, 5];
+    const results = await Promise.allSettled(counts.map((count) => write(appendingSpec(count), folder)));
+    const winners = counts.filter((_, index) => results[index]!.status === "fulfilled");
+    expect(winners).toContain((await scanExactRows(join(folder, "t"))).length);
+    expect(tableFilesIn(folder)).toHaveLength(3);
+  }));

@@ -1,0 +1,28 @@
+import { literalsOf } from "../../../src/batch/literals.ts";
+import { Workspace } from "../../../src/batch/workspace.ts";
+import { withScan } from "../../../src/jobs/scan/open-scan.ts";
+import type { ScanOptions } from "../../../src/jobs/scan/options.ts";
+import { readHere } from "../../../src/jobs/scan/read-here.ts";
+import { type Exact, exactOf } from "../exact-values.ts";
+
+export function scanExactRows(place: string, options: ScanOptions = {}): Promise<Exact[][]> {
+  return withScan(place, { ...options, threads: 1 }, async ({ plan, pool }) => {
+    const workspace = new Workspace(pool.kernels);
+    const rows: Exact[][] = [];
+    for await (const { rowCount, columns } of readHere(workspace, plan)) {
+      const values = plan.scan.fields.map(({ type }, index) => literalsOf(workspace, type, columns[index]!));
+      for (let row = 0; row < rowCount; row++) rows.push(values.map((column) => exactOf(column[row]!)));
+    }
+    return rows;
+  });
+}
+
+/** How many data files a scan would open. */
+export function countPlannedFiles(place: string, options: ScanOptions = {}): Promise<number> {
+  return withScan(place, { ...options, threads: 1 }, async ({ plan }) => plan.files.length);
+}
+
+/** Rows in a form that compares equal whatever their order. */
+export function inAnyOrder(rows: unknown[]): string[] {
+  return rows.map((row) => JSON.stringify(row)).sort();
+}
