@@ -220,6 +220,9 @@ test("convert keeps the rows, and writes nowhere inside the table", async () => 
   await convert(table, output);
   expect(await scanExactRows(output)).toEqual(rows);
   await expect(convert(table, join(table, "x.parquet"))).rejects.toThrow("lies inside");
+  const [dataFile] = tableFilesIn(table).filter((path) => path.endsWith(".parquet"));
+  const options = { overwrite: true, where: "id = 19" };
+  await expect(convert(join(table, FIRST), dataFile!, options)).rejects.toThrow("lies inside");
 });
 
 test("inspect tells the schema, the snapshots and the data files", async () => {

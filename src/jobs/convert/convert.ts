@@ -51,12 +51,12 @@ async function openDestination(
 async function checkApart(
   input: string,
   output: string,
-  { listed }: OpenScan,
+  { listed, plan }: OpenScan,
   isPlace: boolean,
 ): Promise<void> {
   if (input === STANDARD_INPUT || output === STANDARD_OUTPUT) return;
-  if (!(await liesWithinAny(output, [...(isPlace ? [input] : []), ...listed.map(({ path }) => path)])))
-    return;
+  const places = [...(isPlace ? [input] : []), ...(plan.table ? [plan.table.folder] : [])];
+  if (!(await liesWithinAny(output, [...places, ...listed.map(({ path }) => path)]))) return;
   throw new LakeproofError(`${output} is the input, or lies inside it. Write elsewhere.`);
 }
 
