@@ -35,4 +35,3 @@ export async function planScan(place: string, options: PlanOptions): Promise<Sca
   const source = { broker: place, table, key, fields };
   return { ...planOf(source), runChecks: (context) => checkCounts(source, context) };
 }
-export { openSource } from "./source.ts";

@@ -56,8 +56,11 @@ function timeRankOf(column: Column, table: Table, { mode }: Mapping): number | u
 }
 
 /** Pinot refuses a transform that reads the column which it writes, so the shapes go beside their WKB. */
-function shapeColumnsOf({ field: { name, type } }: Column, { mode }: Mapping): PinotColumn[] {
+function shapeColumnsOf({ field, values, edges }: Column, { mode }: Mapping): PinotColumn[] {
+  const { name, type } = field;
   if (mode === "apache" || (type.kind !== "geometry" && type.kind !== "geography")) return [];
+  // The index refuses any shape but a point.
+  if (values.kind !== "points" || edges) return [];
   const shape = `${SHAPE_READERS[type.kind]}(${quoteName(name)})`;
   return [{ name: `${name}_shape`, type: { kind: "single", type: "BYTES" }, isRequired: false, shape }];
 }

@@ -3,6 +3,8 @@ import type { ScalarType } from "./types.ts";
 
 /** Java's greatest int. Pinot's default cuts strings at 512 characters. */
 const UNLIMITED_LENGTH = 2 ** 31 - 1;
+/** In Pinot's own form: the kind of shape, and two doubles. An H3 index refuses the usual sentinel. */
+const POINT_AT_ORIGIN = "00".repeat(1 + 8 + 8);
 
 function valueSpecOf(name: string, dataType: ScalarType): object {
   return { name, dataType, maxLength: dataType === "STRING" ? UNLIMITED_LENGTH : undefined };
@@ -15,7 +17,7 @@ function fieldSpecOf({ name, type, isRequired, time, shape }: PinotColumn): obje
       singleValueField: type.kind === "single",
       notNull: isRequired,
       ...time,
-      transformFunction: shape,
+      ...(shape && { transformFunction: shape, defaultNullValue: POINT_AT_ORIGIN }),
     };
   }
   const childOf = (part: "key" | "value") => ({ ...valueSpecOf(part, type[part]), fieldType: "DIMENSION" });

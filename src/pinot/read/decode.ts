@@ -36,7 +36,9 @@ function elementsOf(type: DataType & { kind: "list" }, value: Written): Written[
 /** As objects with a key and a value. */
 function pairsOf(type: DataType, value: Written): Written[] {
   // A wrapper holds null for no entry, and a single entry as it is.
-  if (isWrapper(value, MAP_WRAPPER)) return [memberOf(value, MAP_WRAPPER) ?? []].flat();
+  const wrapped = [memberOf(value, MAP_WRAPPER) ?? []].flat();
+  const arePairs = wrapped.every((pair) => memberOf(pair, "key") !== null);
+  if (isWrapper(value, MAP_WRAPPER) && arePairs) return wrapped;
   if (Array.isArray(value)) return value;
   if (!isRecord(value)) throw misfitOf(type, value);
   return Object.entries(value).map(([key, member]) => ({ key, value: member }));
