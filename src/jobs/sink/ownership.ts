@@ -3,6 +3,7 @@ import { mapConcurrently } from "../../storage/concurrency.ts";
 import type { Entry, Storage } from "../../storage/storage.ts";
 import { randomWord, writerName } from "../../storage/writer-name.ts";
 import {
+  keyOf,
   type OwnedFile,
   PENDING,
   type RecordName,
@@ -31,10 +32,6 @@ export interface Claim {
 
 function liesWith(name: string, path: string): boolean {
   return path === name || path.startsWith(`${name}/`) || path.startsWith(`${name}.`);
-}
-
-function keyOf({ path, version }: Pick<Entry, "path" | "version">): string {
-  return `${version}/${path}`;
 }
 
 /** The files that lakeproof wrote for one table in one format. */
@@ -107,7 +104,13 @@ export class Ownership {
   /** Finds the earlier files, and gives what stands at `paths`. */
   async #survey(paths: string[]): Promise<Entry[]> {
     const { name, layout, part, owns = (path) => liesWith(name, path) } = this.#claim;
-    this.#records = await readRecords(this.#storage, this.#folder, owns, (record) => this.#concerns(record));
+    this.#records = await readRecords(
+      this.#storage,
+      this.#folder,
+      owns,
+      (record) => this.#concerns(record),
+      this.#records,
+    );
     const recorded = this.#records.flatMap((record) => {
       const isForeign = part !== undefined && record.layout !== layout;
       const files = record.files.filter((file) => part === undefined || isForeign || file.part === part);

@@ -27,6 +27,10 @@ export interface RunRecord extends RecordName {
   files: OwnedFile[];
 }
 
+export function keyOf({ path, version }: Pick<Entry, "path" | "version">): string {
+  return `${version}/${path}`;
+}
+
 function nameOf(entry: Entry): RecordName {
   const [layout = "", part = "", run = "", state] = posix.basename(entry.path).split(".");
   return { entry, layout, part, isOver: state !== PENDING || isAbandoned(run, () => entry.modified) };
@@ -61,16 +65,21 @@ async function filesIn(
   }
 }
 
-/** The wanted records in a folder, with those of their files that lie where the table's do. */
+/** The wanted records in a folder, with those of their files that lie where the table's do. The `known` are not read again. */
 export async function readRecords(
   storage: Storage,
   folder: string,
   owns: Owns,
   isWanted: (record: RecordName) => boolean,
+  known: RunRecord[],
 ): Promise<RunRecord[]> {
+  const knownFiles = new Map(known.map(({ entry, files }) => [keyOf(entry), files]));
   for (;;) {
     const wanted = (await storage.list(folder)).map(nameOf).filter(isWanted);
-    const lists = await mapConcurrently(wanted, ({ entry }) => filesIn(storage, entry, owns));
+    const lists = await mapConcurrently(
+      wanted,
+      async ({ entry }) => knownFiles.get(keyOf(entry)) ?? filesIn(storage, entry, owns),
+    );
     if (!lists.includes(undefined))
       return wanted.map((record, index) => ({ ...record, files: lists[index]! }));
   }

@@ -1,5 +1,4 @@
 import { type ClientRequest, type IncomingMessage, request as requestPlain } from "node:http";
-import { request as requestSecure } from "node:https";
 import { text } from "node:stream/consumers";
 import { connectionError } from "../../net/http.ts";
 import { PassingError } from "../../net/retry.ts";
@@ -72,9 +71,9 @@ function failureOf({ action, url }: Exchange, status: number, body: string): Lak
   return Object.assign(new Refusal(`${said} ${remedy}`.trim()), { exception });
 }
 
-function start({ method, url, send, signal }: Exchange): Promise<IncomingMessage> {
+async function start({ method, url, send, signal }: Exchange): Promise<IncomingMessage> {
+  const open = url.protocol === "https:" ? (await import("node:https")).request : requestPlain;
   return new Promise((resolve, reject) => {
-    const open = url.protocol === "https:" ? requestSecure : requestPlain;
     const request = open(url, { method, headers: HEADERS, signal, timeout: CONNECT_MILLISECONDS });
     let reply: IncomingMessage | undefined;
     // This time-out takes the place of the first once there is a connection.

@@ -56,7 +56,9 @@ function rpcName(authority: string): string {
 /** The same for the NameNode with this RPC address, if the configuration is about it. */
 function suffixesOfHost(configuration: Configuration, authority: string): string[] {
   const isWanted = (other = "") => HOST_AND_PORT.test(other) && rpcName(other) === rpcName(authority);
-  const key = configuration.keys.find((one) => one.startsWith(RPC_KEY) && isWanted(hostAt(configuration, one)));
+  const key = configuration.keys.find(
+    (one) => one.startsWith(RPC_KEY) && isWanted(hostAt(configuration, one)),
+  );
   if (key) return [key.slice(RPC_KEY.length)];
   return isWanted(defaultAuthority(configuration)) ? [""] : [];
 }

@@ -7,7 +7,7 @@ import { Bucket } from "./client.ts";
 import { clearMarkers, markerOf } from "./leftovers.ts";
 import { Upload, type UploadContext } from "./upload.ts";
 
-const MOST_BYTES_UNDER_WAY = 64 << 20;
+const MOST_BYTES_UNDER_WAY = 80 << 20;
 /** Small files wait in memory up to this much, and then take one request each in place of five. */
 const MOST_BYTES_KEPT = 32 << 20;
 const SMALL_FILE_BYTES = 1 << 20;

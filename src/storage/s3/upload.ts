@@ -9,7 +9,7 @@ import { removeObject, STAGED_VERSION, statObject, versionOf } from "./objects.t
 
 /** A file has at most 10,000 parts, and its length is not known beforehand, so they grow. */
 const PART_SIZES = [
-  { upToPart: 2000, bytes: 8 << 20 },
+  { upToPart: 2000, bytes: 16 << 20 },
   { upToPart: 4000, bytes: 32 << 20 },
   { upToPart: 10_000, bytes: 128 << 20 },
 ];
