@@ -1,0 +1,106 @@
+import { afterAll, beforeAll, expect, vi } from "vitest";
+import { findIdentity } from "../../../src/storage/hdfs/identity.ts";
+import { openStorage } from "../../../src/storage/open.ts";
+import { type Hadoop, startHadoop } from "../../support/servers/hadoop.ts";
+import { LOOPBACK } from "../../support/servers/process.ts";
+import { isRedirected } from "../../support/servers/proxy.ts";
+import { testContract } from "./contract.ts";
+import { testFaults } from "./faults.ts";
+import { type Remote, testWith } from "./remote.ts";
+
+const PAGE_LENGTH = 25;
+const SERVICE = "minidfs-ns";
+const SETTINGS = {
+  "dfs.nameservices": SERVICE,
+  "dfs.ha.fencing.methods": "shell(true)",
+  "dfs.ls.limit": `${PAGE_LENGTH}`,
+  "dfs.namenode.delegation.token.always-use": "true",
+};
+const TOOLS = "org.apache.hadoop.hdfs.tools";
+
+let hadoop: Hadoop;
+beforeAll(async () => {
+  hadoop = await startHadoop({ settings: SETTINGS });
+});
+afterAll(() => hadoop?.stop());
+
+function remote(): Remote {
+  return {
+    port: Number(new URL(hadoop.webAddress).port),
+    pageLength: PAGE_LENGTH,
+    // Far enough for the upload to have let go of its first bytes, so that it must append.
+    cutAfter: 40 << 20,
+    use(path, port) {
+      for (const [name, value] of Object.entries(hadoop.env)) vi.stubEnv(name, value);
+      return `webhdfs://${LOOPBACK}:${port}/${path}`;
+    },
+    isUpload: (request) => isRedirected(request) && request.method !== "GET",
+    isDownload: (request) => isRedirected(request) && request.method === "GET",
+    isPublishing: ({ url }) => url.includes("op=RENAME") && !url.includes("%2F.lakeproof%2F"),
+    hiddenLeftovers: async () => [],
+  };
+}
+
+testContract(remote);
+testFaults(remote);
+const test = testWith(remote);
+
+test("Java's client gets the bytes of a local run from an hdfs:// address", async ({ place, sandbox }) => {
+  const { pathname } = new URL(place.address);
+  sandbox.useSpec({
+    name: "t é",
+    numRows: 50_000,
+    columns: [
+      { name: "k", type: "string", set: ["a b+c", "x/y%z"], nullRatio: 0 },
+      { name: "v", type: "int64" },
+    ],
+  });
+  await sandbox.succeeds(`--partition-by k -o hdfs://${pathname}`);
+  await sandbox.succeeds("--partition-by k");
+  await hadoop.fs("-get", `${hadoop.address}${pathname}`, sandbox.path("fetched"));
+  expect(sandbox.digests("fetched")).toEqual(sandbox.digests());
+  expect(sandbox.files()).toHaveLength(2);
+});
+
+test("says what HDFS refused, and shows no token", async ({ place, sandbox }) => {
+  const flags = `-n 10 -o ${place.address}`;
+  await sandbox.fails(flags, /Permission denied: user=nobody.*HADOOP_USER_NAME/, {
+    env: { HADOOP_USER_NAME: "nobody" },
+  });
+  place.proxy.requests.length = 0;
+  place.proxy.faultOf = ({ url }) => {
+    const RemoteException = { exception: "InvalidToken", message: `Bad request ${url}` };
+    return { answer: { status: 403, body: JSON.stringify({ RemoteException }) } };
+  };
+  const env = { LAKEPROOF_HDFS_TOKEN: "very-secret" };
+  await sandbox.fails(flags, /^(?!.*very-secret).*Get a new delegation token/s, { env });
+  expect(place.proxy.requests[0]!.url).toMatch(/delegation=very-secret$/);
+});
+
+test("takes from Hadoop's token file a token that the NameNode accepts", async ({ place, sandbox }) => {
+  const file = sandbox.path("tokens");
+  await hadoop.tool(`${TOOLS}.DelegationTokenFetcher`, "--renewer", "renewer", file);
+  vi.stubEnv("HADOOP_TOKEN_FILE_LOCATION", file);
+  expect(await findIdentity(["another-service"])).not.toHaveProperty("delegation");
+  const { delegation } = await findIdentity([SERVICE]);
+  const query = `op=RENEWDELEGATIONTOKEN&user.name=renewer&token=${delegation}`;
+  const reply = await fetch(`http://${LOOPBACK}:${place.proxy.port}/webhdfs/v1/?${query}`, { method: "PUT" });
+  expect(await reply.json()).toEqual({ long: expect.any(Number) });
+});
+
+// The other tests name the first NameNode, so this one comes last.
+test("follows a failover between writing a file and publishing it", async ({ place, sandbox }) => {
+  const address = `hdfs://${SERVICE}${new URL(place.address).pathname}`;
+  const storage = await openStorage(address);
+  const staging = storage.stage();
+  const file = await staging.create("across");
+  await file.append(Buffer.from("the failover"), 0);
+  await file.close();
+  await staging.versions();
+  await hadoop.tool(`${TOOLS}.DFSHAAdmin`, "-failover", "nn1", "nn2");
+  await staging.publish();
+  await staging.discard();
+  expect(await hadoop.fs("-cat", `${address}/across`)).toBe("the failover");
+  await sandbox.succeeds(`-n 100 -o ${address}`);
+  await sandbox.runs("verify", "-c", "spec.json", "-n", "100", `${address}/events.parquet`);
+});
