@@ -84,6 +84,14 @@ describe("before any broker is asked, generate refuses", () => {
     [{ output: `${TOPIC}?ca=package.json` }, /no PEM certificate/],
   ])("%j", (options, message) => refusal(options).toThrow(message));
 
+  test("no end for a table with keys to its own rows", () => {
+    const spec = {
+      name: "staff",
+      columns: [...columns, { name: "boss", type: "int64", references: "staff.id" }],
+    };
+    return refusal({ forever: true }, spec as Spec).toThrow(/keys to its own rows/);
+  });
+
   test("several tables", () =>
     refusal({}, { tables: ["a", "b"].map((name) => ({ name, columns })) } as Spec).toThrow(
       /takes one table/,
