@@ -67,7 +67,7 @@ export async function applyPinotFlags<Options extends GenerateOptions>(
     refuseFlag(flags, (key) => !FLAGS_WITHOUT_ROWS.includes(key), "is for the rows. Add --parquet.");
   refuseFlag(
     flags,
-    (key) => key === "partitionBy",
+    (key) => key === "partitionBy" && format !== "iceberg",
     "takes columns out of the files that Pinot reads. Leave it out.",
   );
   checkOptions(flags);

@@ -98,6 +98,11 @@ test("milliseconds make the better time column", async ({ sandbox }) => {
   expect(schema.dateTimeFieldSpecs[0]).toMatchObject({ dataType: "LONG", format: "1:MICROSECONDS:EPOCH" });
 });
 
+test("an Iceberg table's columns have Iceberg's types", async ({ sandbox }) => {
+  const { schema } = await configOf(sandbox, [TIME], { mappingMode: "apache", format: "iceberg" });
+  expect(schema.dateTimeFieldSpecs).toMatchObject([{ dataType: "LONG", format: "1:MICROSECONDS:EPOCH" }]);
+});
+
 test("a topic gives a REALTIME table", async ({ sandbox }) => {
   const output = "kafka://127.0.0.1:1,127.0.0.1:2/rows?sasl=plain&registry=http://127.0.0.1:3";
   const { table } = await configOf(sandbox, [TIME], { output, format: "avro" });

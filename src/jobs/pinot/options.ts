@@ -9,7 +9,7 @@ export const MAPPING_MODES = ["parquet", "iceberg", "apache"] as const;
 export type MappingMode = (typeof MAPPING_MODES)[number];
 
 export interface PinotConfigOptions
-  extends Omit<Overrides, "compression">,
+  extends Omit<Overrides, "compression" | "partitionBy">,
     Pick<GenerateOptions, "size" | "overwrite" | "signal"> {
   /** Where the rows go: a folder, or a `kafka://` address, which makes the table REALTIME. */
   output?: string;
@@ -34,7 +34,7 @@ export interface PinotConfigResult {
   tables: PinotConfigFiles[];
 }
 
-export interface PinotLoadOptions extends Overrides, JobOptions {
+export interface PinotLoadOptions extends Omit<Overrides, "partitionBy">, JobOptions {
   /** Such as `http://localhost:9000`. */
   controller: string;
   /** Picks one of a spec's several tables, or gives its only table another name in Pinot. */

@@ -6,7 +6,8 @@ import { pinotTableOf } from "../../pinot/config/table.ts";
 import type { Mapping, PinotInput } from "../../pinot/config/types.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import type { FormatName } from "../../schema/writer-options.ts";
-import type { Dataset } from "../../spec/dataset.ts";
+import type { Dataset, Table } from "../../spec/dataset.ts";
+import { snapshotTables } from "../../spec/iceberg/snapshots.ts";
 import type { Spec } from "../../spec/load.ts";
 import { openStorage } from "../../storage/open.ts";
 import { DEFAULT_OUTPUT, STANDARD_OUTPUT } from "../generate/options.ts";
@@ -48,6 +49,11 @@ function mappingOf(
   throw new LakeproofError(`The mode apache has no types for ${format} here. Use ${choices.join(" or ")}.`);
 }
 
+/** The table with Iceberg's types, and the columns that its history leaves. */
+function asIcebergEnds(table: Table): Table {
+  return { ...table, columns: (snapshotTables(table)[0] ?? table).columns };
+}
+
 async function load(spec: string | Spec, options: PinotConfigOptions): Promise<Dataset> {
   const { rowCount, seed, startRow, scale, edges, rowId, format, size, signal } = options;
   const overrides = { rowCount, seed, startRow, scale, edges, rowId, format, size };
@@ -57,7 +63,8 @@ async function load(spec: string | Spec, options: PinotConfigOptions): Promise<D
   }
   const pool = new WorkerPool(1, signal);
   try {
-    return await loadSized(spec, pool, overrides);
+    const dataset = await loadSized(spec, pool, overrides);
+    return dataset.format === "iceberg" ? { ...dataset, tables: dataset.tables.map(asIcebergEnds) } : dataset;
   } finally {
     await pool.close();
   }

@@ -1,0 +1,57 @@
+import { join } from "node:path";
+import { expect } from "vitest";
+import type { Check, TableReport } from "../../../src/jobs/verify/options.ts";
+import { verify } from "../../../src/jobs/verify/verify.ts";
+import { ROOT } from "../../support/paths.ts";
+
+export const CONFIGS = [
+  "all-primitive-types",
+  "all-logical-types",
+  "all-complex-types",
+  "iceberg-full-coverage",
+  "null-scenarios",
+  "golden-dataset-extended",
+].map((name) => join(ROOT, `configs/${name}.json`));
+export const EDGE_VALUES = join(ROOT, "examples/edge-values.json");
+
+export type Losses = Record<string, string[]>;
+
+/** What every release does, whatever it reads. */
+const ALWAYS = ["cut-at-nul"];
+/** What the readers of Pinot 0.11 do. */
+const READERS = {
+  parquet: ["unsigned-as-signed", "point-dropped", "as-hex", "time-truncated:ms", "empty-to-null"],
+  jsonl: ["empty-to-null", "null-items-dropped"],
+};
+/** What Pinot 1.5 does to floats. */
+export const FLOAT_LOSSES = ["nan-to-null", "negative-zero-to-zero"];
+
+export function declaredLosses(format: keyof typeof READERS, ...more: string[]): Losses {
+  return { "*": [...ALWAYS, ...READERS[format], ...more] };
+}
+
+export function failuresOf({ columns, checks, problems }: TableReport): unknown[] {
+  const failed = columns.filter(({ verdict }) => verdict !== "same" && verdict !== "accepted");
+  return [...failed, ...checks.filter(({ passed }) => !passed), ...problems];
+}
+
+/** A fault of Pinot 0.11: a range that takes in every value of a column takes in its nulls too. */
+function countsNulls({ name, passed, found }: Check, { rows }: TableReport): boolean {
+  return !passed && name.includes(" <= ") && found === String(rows.found);
+}
+
+/** Verifies, and gives the losses and the faulty counts that occurred, with their columns. */
+export async function lossesIn(...args: Parameters<typeof verify>): Promise<Record<string, string>> {
+  const [spec, broker, options] = args;
+  const [report] = (await verify(spec, broker, { threads: 1, ...options })).tables as [TableReport];
+  const faulty = report.checks.filter((check) => countsNulls(check, report));
+  expect(failuresOf(report)).toEqual(faulty);
+  expect(report).toMatchObject({ passed: faulty.length === 0, matchedBy: "key" });
+  expect(new Set(report.checks.map(({ column }) => column)).size).toBe(report.columns.length);
+  const occurred: Losses =
+    faulty.length > 0 ? { "a range counts nulls": faulty.map(({ column }) => column!) } : {};
+  for (const { name, accepted } of report.columns) {
+    for (const { loss } of accepted) occurred[loss] = [...(occurred[loss] ?? []), name];
+  }
+  return Object.fromEntries(Object.entries(occurred).map(([loss, names]) => [loss, names.join(" ")]));
+}
