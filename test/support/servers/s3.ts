@@ -91,7 +91,10 @@ export async function startS3(parent = tmpdir()): Promise<S3Server> {
   }
 
   const flags = serverFlags(folder, ports);
-  const server = await startServer(program, ["server", ...flags], { cwd: folder, isReady: takesFiles });
+  const server = await startServer(program, ["-logtostderr", "server", ...flags], {
+    cwd: folder,
+    isReady: takesFiles,
+  });
   async function stop(): Promise<void> {
     client.destroy();
     await server.stop();
