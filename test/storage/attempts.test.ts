@@ -24,6 +24,36 @@ test("attempts at one shard that commit at once leave it owned", () =>
     expect(readdirSync(join(root, ".lakeproof/t.csv"))).toHaveLength(1);
   }));
 
+/** Stages `count` parts, each of which holds that count. */
+async function stageParts(root: string, count: number, part?: number): Promise<FolderDestination> {
+  const destination = new FolderDestination(new DiskStorage(root));
+  const create = await destination.claim({ ...CLAIM, layout: `${count}-parts`, part }, []);
+  for (const index of part === undefined ? Array(count).keys() : [part]) {
+    const file = await create(`t/${index}`, index);
+    await file.append(Buffer.from(`${count}`), 0);
+    await file.close();
+  }
+  return destination;
+}
+
+test("runs that commit at once leave the files of one of them", () =>
+  withFolder(async (root) => {
+    const runs = await Promise.all([5, 3, 2].map((count) => stageParts(root, count)));
+    await Promise.all(runs.map((destination) => destination.commit()));
+    const texts = readdirSync(join(root, "t")).map((name) => readFileSync(join(root, "t", name), "utf8"));
+    expect(texts).toEqual(texts.map(() => `${texts.length}`));
+    expect(readdirSync(join(root, ".lakeproof/t.csv"))).toHaveLength(1);
+  }));
+
+test("of shards with different counts that commit at once, one is refused", () =>
+  withFolder(async (root) => {
+    const shards = [await stageParts(root, 2, 0), await stageParts(root, 3, 1)];
+    const outcomes = await Promise.allSettled(shards.map((destination) => destination.commit()));
+    expect(outcomes.map(({ status }) => status).sort()).toEqual(["fulfilled", "rejected"]);
+    expect(readdirSync(join(root, "t"))).toHaveLength(1);
+    expect(readdirSync(join(root, ".lakeproof/t.csv"))).toHaveLength(1);
+  }));
+
 test("files that are handed over wait for whoever adopts them", () =>
   withFolder(async (root) => {
     const storage = new DiskStorage(root);

@@ -85,10 +85,7 @@ export class FolderDestination implements Destination {
   }
 
   async commit(): Promise<void> {
-    const staged = await this.#writtenFiles();
-    // The folder may have changed during a long run.
-    for (const { ownership, parts } of this.#claims) await ownership.load([...parts.keys()]);
-    for (const { ownership, files } of staged) await ownership.announce(files);
+    await this.#announce();
     await this.#staging.publish();
     const published = await this.#writtenFiles();
     await this.#staging.discard();
@@ -98,6 +95,17 @@ export class FolderDestination implements Destination {
 
   release(): Promise<void> {
     return this.#staging.discard();
+  }
+
+  async #announce(): Promise<void> {
+    const staged = await this.#writtenFiles();
+    try {
+      for (const { ownership, files } of staged) await ownership.announce(files);
+    } catch (error) {
+      // Where the storage itself is at fault, the first error says why.
+      await Promise.allSettled(staged.map(({ ownership }) => ownership.withdraw()));
+      throw error;
+    }
   }
 
   async #writtenFiles(): Promise<{ ownership: Ownership; files: OwnedFile[] }[]> {

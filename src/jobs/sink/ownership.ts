@@ -11,6 +11,7 @@ import {
   readRecords,
   writeRecord,
 } from "./records.ts";
+import { takeTurn } from "./turns.ts";
 
 /** Hadoop, Spark and PyArrow skip names that start with a dot. */
 export const SIDECAR_FOLDER = ".lakeproof";
@@ -40,6 +41,7 @@ export class Ownership {
   readonly #claim: Claim;
   readonly #folder: string;
   readonly #record: string;
+  readonly #pending: string;
   #records: RunRecord[] = [];
   /** The earlier files that this run replaces, with their present versions by path. */
   #earlier = new Map<string, string>();
@@ -49,6 +51,7 @@ export class Ownership {
     this.#claim = claim;
     this.#folder = `${SIDECAR_FOLDER}/${claim.name}.${claim.format}`;
     this.#record = `${this.#folder}/${claim.layout}.${claim.part ?? ALL_PARTS}.${writerName()}-${randomWord()}`;
+    this.#pending = `${this.#record}.${PENDING}`;
   }
 
   /**
@@ -71,9 +74,20 @@ export class Ownership {
     if (entry && !this.#mayReplace(entry)) await this.load([path]);
   }
 
-  /** Records the new files before they show, so that a run which is killed while it publishes owns them. */
-  announce(files: OwnedFile[]): Promise<void> {
-    return writeRecord(this.#storage, `${this.#record}.${PENDING}`, files);
+  /**
+   * Records the new files before they show, so that a run which is killed while it publishes owns them. From then
+   * until `settle` or `withdraw`, other runs wait.
+   */
+  async announce(files: OwnedFile[]): Promise<void> {
+    const concerns = (record: RecordName) => this.#concerns(record);
+    await takeTurn({ storage: this.#storage, folder: this.#folder, path: this.#pending, concerns }, files);
+    // The folder may have changed during a long run.
+    await this.load(files.map(({ path }) => path));
+  }
+
+  /** For a run that will publish nothing. */
+  withdraw(): Promise<void> {
+    return this.#storage.remove(this.#pending);
   }
 
   /** Once `files` are published, removes the earlier files that they did not replace, and the spent records. */
@@ -88,7 +102,7 @@ export class Ownership {
     const isCovered = (record: RecordName) =>
       part === undefined || (record.layout === layout && record.part === `${part}`);
     const spent = this.#records.filter((record) => record.isOver && isCovered(record));
-    const paths = [`${this.#record}.${PENDING}`, ...spent.map(({ entry }) => entry.path)];
+    const paths = [this.#pending, ...spent.map(({ entry }) => entry.path)];
     await mapConcurrently(paths, (path) => storage.remove(path));
   }
 
@@ -108,7 +122,7 @@ export class Ownership {
       this.#storage,
       this.#folder,
       owns,
-      (record) => this.#concerns(record),
+      (record) => record.entry.path !== this.#pending && this.#concerns(record),
       this.#records,
     );
     const recorded = this.#records.flatMap((record) => {

@@ -3,8 +3,8 @@ import { mapConcurrently } from "../../storage/concurrency.ts";
 import { type Entry, type Storage, writeWholeFile } from "../../storage/storage.ts";
 import { isAbandoned } from "../../storage/writer-name.ts";
 
-// A record lists the files of one run, and is named LAYOUT.PART.RUN. No run changes another's record, so shards, and
-// two attempts at one shard, need no lock. While a run publishes, its record's name ends in .pending.
+// A record lists the files of one run, and is named LAYOUT.PART.RUN. No run changes another's record, so shards
+// need no lock. While a run publishes, its record's name ends in .pending.
 
 export const PENDING = "pending";
 
@@ -34,6 +34,10 @@ export function keyOf({ path, version }: Pick<Entry, "path" | "version">): strin
 function nameOf(entry: Entry): RecordName {
   const [layout = "", part = "", run = "", state] = posix.basename(entry.path).split(".");
   return { entry, layout, part, isOver: state !== PENDING || isAbandoned(run, () => entry.modified) };
+}
+
+export async function listRecords(storage: Storage, folder: string): Promise<RecordName[]> {
+  return (await storage.list(folder)).map(nameOf);
 }
 
 type Owns = (path: string) => boolean;
@@ -75,7 +79,7 @@ export async function readRecords(
 ): Promise<RunRecord[]> {
   const knownFiles = new Map(known.map(({ entry, files }) => [keyOf(entry), files]));
   for (;;) {
-    const wanted = (await storage.list(folder)).map(nameOf).filter(isWanted);
+    const wanted = (await listRecords(storage, folder)).filter(isWanted);
     const lists = await mapConcurrently(
       wanted,
       async ({ entry }) => knownFiles.get(keyOf(entry)) ?? filesIn(storage, entry, owns),

@@ -1,0 +1,44 @@
+import { setTimeout } from "node:timers/promises";
+import type { Storage } from "../../storage/storage.ts";
+import { listRecords, type OwnedFile, type RecordName, writeRecord } from "./records.ts";
+
+/** A record that has been pending for longer is taken for that of a run which failed or hangs. */
+const LONGEST_TURN_MS = 30_000;
+const POLL_MS = 25;
+
+export interface Turn {
+  storage: Storage;
+  /** Of the table's records. */
+  folder: string;
+  /** Of this run's pending record. */
+  path: string;
+  /** Whether that record's run and this one replace each other's files. */
+  concerns(record: RecordName): boolean;
+}
+
+/** The pending records of the other runs that publish now, or are about to. */
+async function rivalsOf({ storage, folder, path, concerns }: Turn): Promise<string[]> {
+  const records = await listRecords(storage, folder);
+  return records
+    .filter((record) => !record.isOver && concerns(record) && record.entry.path !== path)
+    .filter(({ entry }) => Math.abs(Date.now() - entry.modified) < LONGEST_TURN_MS)
+    .map(({ entry }) => entry.path);
+}
+
+/**
+ * Writes the pending record, and waits until no rival has one: runs that published together would leave some files
+ * of each. Every run writes before it looks, so of two runs at least one sees the other.
+ */
+export async function takeTurn(turn: Turn, files: OwnedFile[]): Promise<void> {
+  const { storage, path } = turn;
+  for (let isAnnounced = false; ; ) {
+    if (!isAnnounced) await writeRecord(storage, path, files);
+    const rivals = await rivalsOf(turn);
+    if (rivals.length === 0) return;
+    // The first by name keeps its place, and the others step back until it is done.
+    isAnnounced = rivals.every((rival) => path < rival);
+    if (!isAnnounced) await storage.remove(path);
+    do await setTimeout(POLL_MS);
+    while (!isAnnounced && (await rivalsOf(turn)).length > 0);
+  }
+}

@@ -1,0 +1,17 @@
+// Loaded before the command. Counts the calls that change a folder, and signals its own process before one of them.
+const fs = require("node:fs");
+
+const { SIGNAL, SIGNAL_STEP } = process.env;
+let step = 0;
+
+for (const name of ["mkdtempSync", "renameSync", "linkSync", "rmSync", "rmdirSync"]) {
+  const change = fs[name];
+  fs[name] = (...args) => {
+    if (++step === Number(SIGNAL_STEP)) process.kill(process.pid, SIGNAL);
+    return change(...args);
+  };
+}
+
+if (require("node:worker_threads").isMainThread) {
+  process.on("exit", () => fs.writeFileSync("steps.txt", String(step)));
+}
