@@ -9,6 +9,7 @@ import { parseFields } from "../text/parse-column.ts";
 import { PIECE_BYTES, type Pieces, TextError } from "../text/parse-pieces.ts";
 import { textCodecOf } from "./compressed-source.ts";
 import type { FileReader, ReadOptions } from "./reader.ts";
+import { spelledAs } from "./stated-names.ts";
 import {
   checkEncoding,
   type Lines,
@@ -91,7 +92,12 @@ export async function* rowsBetween(text: TextFile, syntax: LineSyntax, start: nu
 export function createLineReader(text: TextFile, syntax: LineSyntax, options: ReadOptions): FileReader {
   const { workspace, file, codec } = text;
   const { fields, isJson, dataStart } = syntax;
-  const stated = new Set(options.fields?.map(({ name }) => name));
+  const stated = new Set(
+    spelledAs(
+      fields.map(({ name }) => name),
+      options.fields,
+    ).map(({ name }) => name),
+  );
   const splitCount = codec ? 1 : Math.max(Math.ceil((file.size - dataStart) / SPLIT_BYTES), 1);
   const splits = Array.from({ length: splitCount }, (_, split) => ({
     byteLength: codec ? file.size : Math.min(SPLIT_BYTES, file.size - dataStart - split * SPLIT_BYTES),

@@ -6,6 +6,7 @@ import { inferField } from "../../text/parse-infer.ts";
 import { eachPiece, excerptOf, type Pieces, TextError, validityOfPieces } from "../../text/parse-pieces.ts";
 import { createLineReader, type LineSyntax, openTextFile, type Rows } from "../line-reader.ts";
 import type { OpenReader, ReadOptions } from "../reader.ts";
+import { spelledAs } from "../stated-names.ts";
 import type { Lines, TextFile } from "../text-file.ts";
 import { columnsOf } from "./read/header.ts";
 import { rowStartFrom } from "./read/row-start.ts";
@@ -82,10 +83,10 @@ function syntaxOf(
   options: ReadOptions,
 ): LineSyntax | undefined {
   const { workspace } = text;
-  const stated = new Map(options.fields?.map((field) => [field.name, field]));
   const reading = sniff(workspace, sample, options);
   const { delimiter, skipsSpaces, first, start } = reading;
   const { names, dataStart, hasHeader, endsUnnamed } = columnsOf(reading, options);
+  const stated = new Map(spelledAs(names, options.fields).map((field) => [field.name, field]));
   const shape: CsvShape = {
     delimiter,
     skipsSpaces,

@@ -13,11 +13,18 @@ import {
   rowsBetween,
 } from "../line-reader.ts";
 import type { OpenReader } from "../reader.ts";
+import { spelledAs } from "../stated-names.ts";
 import type { Lines, TextFile } from "../text-file.ts";
 import { AbsentFields, keysOf } from "./absent-fields.ts";
 
 /** More than a sample has, since a line takes three bytes at least. */
 const MOST_SAMPLED_ROWS = 1 << 20;
+
+interface Columns {
+  fields: Field[];
+  /** Those whose types were given, as the file spells them. */
+  stated: Field[];
+}
 
 function splitLines(
   workspace: Workspace,
@@ -32,13 +39,14 @@ function splitLines(
 }
 
 /** The sample's keys in the order in which they appear, and then the stated ones that later lines may have. */
-function fieldsOf(workspace: Workspace, rows: Pieces, isWholeFile: boolean, stated: Field[]): Field[] {
+function columnsOf(workspace: Workspace, rows: Pieces, isWholeFile: boolean, given?: Field[]): Columns {
   const names = keysOf(workspace, rows);
   if (names.length > MOST_COLUMNS) {
     throw new LakeproofError(
       `The lines have over ${MOST_COLUMNS} different keys. Put such keys in an object of their own.`,
     );
   }
+  const stated = spelledAs(names, given);
   const unseen = new Map(stated.map((field) => [field.name, field]));
   const members = sampleMembers(workspace, rows, names, "");
   const fields = names.map((name, index) => {
@@ -48,7 +56,7 @@ function fieldsOf(workspace: Workspace, rows: Pieces, isWholeFile: boolean, stat
       field ?? inferField({ workspace, path: name, isJson: true, isInferred: true }, name, members[index]!)
     );
   });
-  return isWholeFile && rows.count > 0 ? fields : [...fields, ...unseen.values()];
+  return { fields: isWholeFile && rows.count > 0 ? fields : [...fields, ...unseen.values()], stated };
 }
 
 function syntaxOf(workspace: Workspace, fields: Field[], dataStart: number): LineSyntax {
@@ -84,11 +92,11 @@ export const openReader: OpenReader = async (workspace, file, options) => {
   if (unusable)
     throw new LakeproofError(`The option ${unusable} is for CSV, and this is JSON lines. Leave it out.`);
   const text = await openTextFile(workspace, file);
-  const syntax = await text.withSample((sample, neededRows): LineSyntax | undefined => {
+  const { syntax, stated } = await text.withSample((sample, neededRows) => {
     const { rows: sampled } = splitLines(workspace, sample, MOST_SAMPLED_ROWS);
     if (sampled.count < neededRows) return undefined;
-    const fields = fieldsOf(workspace, sampled, sample.isLast, options.fields ?? []);
-    return syntaxOf(workspace, fields, sample.position);
+    const { fields, stated } = columnsOf(workspace, sampled, sample.isLast, options.fields);
+    return { syntax: syntaxOf(workspace, fields, sample.position), stated };
   });
-  return createLineReader(text, await withoutAbsent(text, syntax, options.fields ?? []), options);
+  return createLineReader(text, await withoutAbsent(text, syntax, stated), options);
 };
