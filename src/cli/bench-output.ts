@@ -1,9 +1,14 @@
 import { ENGINE_NAMES, formatFigure, READER_CAVEAT, tablesOf } from "../jobs/bench/tables.ts";
 import type { FileBenchResult, SpecBenchResult, Spread } from "../jobs/bench/types.ts";
 import { harmless, TextTable } from "../jobs/cat/text-table.ts";
-import { countOf, formatBytes, formatCount } from "./units.ts";
+import { countOf, formatBytes, formatCount } from "../jobs/units.ts";
 
 const LABEL_WIDTH = 15;
+const FEW_ROWS = 100_000;
+const FEW_ROWS_NOTE = "With so few rows, fixed costs decide the times. Ask for more, as with -n 1_000_000.";
+const IDLE_NOTE = "Some readers had no work: the input has too few parts to share out.";
+const INFERRED_NOTE =
+  "The types were inferred from the text. If another format gives another checksum, state them with --types SPEC.";
 
 function factLines(facts: Record<string, string | null | undefined>): string[] {
   return Object.entries(facts).flatMap(([label, text]) =>
@@ -32,24 +37,22 @@ function spreadTable(result: FileBenchResult): string {
   return new TextTable([{ name: countOf(result.runs, "run") }, ...headings]).format(rows).trimEnd();
 }
 
-export function describeTest(result: FileBenchResult): string {
-  const { test, engine, parallel, checksum, written } = result;
+export function describeTest(result: FileBenchResult, hasInferredTypes: boolean): string {
+  const { test, engine, parallel, rows, checksum, written } = result;
   const facts = factLines({
     test: `${test}, by ${ENGINE_NAMES[engine]} with ${countOf(parallel, "reader")}`,
     input: `${countOf(result.files, "file")}, ${formatBytes(result.bytes)}`,
     where: result.where,
     columns: checksum && formatCount(result.columns),
-    rows: checksum && formatCount(result.rows),
+    rows: rows === null ? null : formatCount(rows),
     checksum,
     "bytes read": bytesOf(result.bytesRead),
     "bytes decoded": bytesOf(result.bytesDecoded),
-    written: written && `${written.path}, ${formatBytes(written.bytes)}`,
+    written: written && `${countOf(written.files, "file")} in ${written.path}, ${formatBytes(written.bytes)}`,
   });
   const hasIdleReader = result.readerMs?.at(-1)?.max === 0;
-  const notes = hasIdleReader
-    ? ["", "Some readers had no work: the input has too few parts to share out."]
-    : [];
-  return [...facts, "", spreadTable(result), ...notes].join("\n");
+  const notes = [...(hasIdleReader ? [IDLE_NOTE] : []), ...(hasInferredTypes ? [INFERRED_NOTE] : [])];
+  return [facts.join("\n"), spreadTable(result), ...notes].join("\n\n");
 }
 
 export function describeComparison(result: SpecBenchResult): string {
@@ -62,5 +65,6 @@ export function describeComparison(result: SpecBenchResult): string {
   const tables = tablesOf(result).map(
     ({ title, headings, rows }) => `${harmless(title)}\n${new TextTable(headings).format(rows)}`,
   );
-  return [...facts, "", ...tables, ...notes.map(harmless), READER_CAVEAT].join("\n");
+  const advice = rows < FEW_ROWS ? [FEW_ROWS_NOTE] : [];
+  return [...facts, "", ...tables, ...notes.map(harmless), ...advice, READER_CAVEAT].join("\n");
 }

@@ -19,11 +19,12 @@ const EXAMPLES = `
 Examples:
   lakeproof bench -c events.json --report formats.html       which format suits this table?
   lakeproof bench -c events.json -f parquet:zstd,orc:zstd --engine duckdb
-  lakeproof bench -i output/wide -t parquetread -p 8         time a full scan of these files
-  lakeproof bench -i output/wide -t orcread -P 10 -S 49      a tenth of the columns, and some rows`;
+  lakeproof bench -i output/events -t parquetread -p 8       time a full scan of these files
+  lakeproof bench -i copy.orc -t orcread -P 50 -S 49         half of the columns, and some rows`;
 
 /** The flags of other scans that have a place here. */
 const SCAN_FLAGS = ["--columns", "--where", "--schema", "--name-mapping"];
+const TEXT_TESTS = ["jsonread", "csvread"];
 const TEST_NAMES = Object.keys(BENCH_TESTS).join(", ");
 
 interface Flags extends RowFlags, FileBenchOptions, Pick<SpecBenchOptions, "report" | "table"> {
@@ -102,7 +103,8 @@ async function run(flags: Flags, signal: AbortSignal): Promise<void> {
     const result = await withStepLine((onProgress) =>
       benchFiles(input, { ...rest, warmupInput, signal, onProgress }),
     );
-    console.log(json ? JSON.stringify(result) : describeTest(result));
+    const hasInferredTypes = TEXT_TESTS.includes(rest.test) && !rest.types && !rest.schema;
+    console.log(json ? JSON.stringify(result) : describeTest(result, hasInferredTypes));
     return;
   }
   const options = { ...withOverrides(rest), formats, signal };
@@ -114,6 +116,7 @@ async function run(flags: Flags, signal: AbortSignal): Promise<void> {
 export function addBenchCommand(program: Command, signal: AbortSignal): void {
   const command = program
     .command("bench")
+    .summary("compare file formats, or time the reading of files")
     .description("measure file formats, on files that exist or on a spec's table")
     .option("-p, --parallel <n>", "readers that run at once (default: one for each core)", parseCount)
     .option("--runs <n>", `timed runs of each test (default: ${DEFAULT_RUNS})`, parseCount)
@@ -122,7 +125,7 @@ export function addBenchCommand(program: Command, signal: AbortSignal): void {
       "-o, --output <folder>",
       `where pq2arrow writes (default: ${DEFAULT_ARROW_FOLDER}), or where a spec's files lie for a while`,
     )
-    .option("--overwrite", "also replace a report or an Arrow file that lakeproof did not write")
+    .option("--overwrite", "also replace a report or Arrow files that lakeproof did not write")
     .option("--json", "print the results as JSON")
     .addHelpText("after", EXAMPLES);
   const fileFlags = addGroup(command, "For files:", () => addFileFlags(command));

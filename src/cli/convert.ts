@@ -17,7 +17,7 @@ export function addConvertCommand(program: Command, signal: AbortSignal): void {
   const command = program
     .command("convert")
     .description("write a file or a folder as one file of another format")
-    .argument("<input>", "a file, a folder, or - for standard input")
+    .argument("<input>", "a file, a folder, an Iceberg table, or - for standard input")
     .argument("<output>", "a file, or - for standard output")
     .option("-f, --format <format>", "the format to write (default: by the output's extension)", parseFormat)
     .option("--compression <codec>", "a codec of that format, such as none, snappy, gzip or zstd")

@@ -6,7 +6,7 @@ import type {
   PartDescription,
   SnapshotDescription,
 } from "../jobs/inspect/inspect.ts";
-import { countOf, formatBytes, formatCount } from "./units.ts";
+import { countOf, formatBytes, formatCount } from "../jobs/units.ts";
 
 const MOST_LISTED_PARTS = 10;
 const LONGEST_VALUE = 40;

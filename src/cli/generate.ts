@@ -7,20 +7,20 @@ import {
   type GenerateResult,
   STANDARD_OUTPUT,
 } from "../jobs/generate/options.ts";
+import { countOf, formatBytes, formatCount } from "../jobs/units.ts";
 import { addCatalogFlags } from "./catalog-flags.ts";
 import { addKafkaFlags } from "./kafka-flags.ts";
 import { addPinotFlags, applyPinotFlags, type PinotFlags } from "./pinot-flags.ts";
 import { withProgressBar } from "./progress.ts";
 import { addRowFlags, type RowFlags, withOverrides } from "./row-flags.ts";
-import { countOf, formatBytes, formatCount } from "./units.ts";
 import { FORMAT_NAMES, parseCount, parseFormat, parseNames, parseShard, parseSize } from "./values.ts";
 
-export const GENERATE_EXAMPLES = `
+const EXAMPLES = `
 Examples:
   lakeproof -c events.json                          write output/events.parquet
   lakeproof -c events.json -n 1_000_000 -s 7        a million rows, from another seed
   lakeproof -c events.json --size 10GB --files 16   about 10 GB in 16 parts
-  lakeproof -c events.json --shard 3/16             part 3 of those 16 alone
+  lakeproof -c events.json --shard 3/16             part 3 of 16 alone
   lakeproof -c events.json --partition-by status    a folder for each status
   lakeproof -c events.json -f iceberg               an Iceberg table in output/events
   lakeproof -c events.json --pinot-config           Pinot's schema and table config
@@ -63,9 +63,13 @@ async function run({ config, ...flags }: Flags, signal: AbortSignal): Promise<vo
 export function addLayoutFlags(command: Command): Command {
   command
     .option("--size <bytes>", "write about this much, such as 10GB, in place of --num-rows", parseSize)
-    .option("-f, --format <format>", FORMAT_NAMES.join(", "), parseFormat)
+    .option("-f, --format <format>", `${FORMAT_NAMES.join(", ")} (default: parquet for a spec)`, parseFormat)
     .option("--compression <codec>", "a codec of the format, such as none, snappy, gzip or zstd")
-    .option("--partition-by <columns>", "write Hive-style folders by these columns, such as a,b", parseNames)
+    .option(
+      "--partition-by <columns>",
+      "Hive-style folders by these columns, such as a,b; for Iceberg also day(ts) and the like",
+      parseNames,
+    )
     .option("--overwrite", "also replace files in the way that lakeproof did not write");
   return addCatalogFlags(command, "to which -f iceberg commits").option(
     "--namespace <name>",
@@ -76,17 +80,19 @@ export function addLayoutFlags(command: Command): Command {
 export function addGenerateCommand(program: Command, signal: AbortSignal): Command {
   const command = program
     .command("generate", { isDefault: true })
-    .description("write the dataset that a spec or control file describes (the default)")
+    .summary("write the dataset of a spec (the default command)")
+    .description("write the dataset that a spec or control file describes")
     .requiredOption("-c, --config <file>", "the spec or control file")
     .option(
       "-o, --output <folder>",
-      `where to write: a folder, kafka://host:port/topic, or - for standard output (default: "${DEFAULT_OUTPUT}")`,
+      `where to write: a folder on disk, S3 or HDFS, kafka://host:port/topic, or - for standard output (default: "${DEFAULT_OUTPUT}")`,
     );
-  addLayoutFlags(addRowFlags(command))
+  addLayoutFlags(addRowFlags(command.optionsGroup("Rows and values:")).optionsGroup("Files and tables:"))
     .option("--files <n>", "split the rows into n files", parseCount)
     .option("--shard <i/n>", "write only file i of n, counting from 0", parseShard)
     .option("--threads <n>", "threads to use (default: one for each core)", parseCount);
-  return addKafkaFlags(addPinotFlags(command))
-    .addHelpText("after", GENERATE_EXAMPLES)
+  addPinotFlags(command.optionsGroup("Pinot:"));
+  return addKafkaFlags(command.optionsGroup("Kafka:"))
+    .addHelpText("after", EXAMPLES)
     .action((flags: Flags) => run(flags, signal));
 }

@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { STANDARD_OUTPUT } from "../jobs/generate/options.ts";
 import { type InferOptions, infer } from "../jobs/infer/infer.ts";
+import { countOf } from "../jobs/units.ts";
 import { DIALECTS, type Dialect } from "../spec/infer/sql/dialects.ts";
 import { addInputFlags, addTableFlags } from "./read-flags.ts";
-import { countOf } from "./units.ts";
 
 const EXAMPLES = `
 --input-format also takes sql, and avsc for an Avro schema.
@@ -39,6 +39,7 @@ async function run(source: string, flags: InferOptions, signal: AbortSignal): Pr
 export function addInferCommand(program: Command, signal: AbortSignal): Command {
   const command = program
     .command("infer")
+    .summary("write a spec from CREATE TABLE, an Avro schema or a data file")
     .description("write a spec with the schema of a data file, an Avro schema or SQL's CREATE TABLE")
     .argument("<source>", "a file, a folder of data files, an Iceberg table, or - for standard input")
     .option("-o, --output <file>", "where to write the spec (default: standard output)")

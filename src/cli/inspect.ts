@@ -32,6 +32,7 @@ async function run(
 export function addInspectCommand(program: Command, signal: AbortSignal): void {
   const command = program
     .command("inspect")
+    .summary("show the schema, layout and statistics of a file or table")
     .description("show a file's schema, row groups or stripes, encodings, sizes and statistics")
     .argument("<path>", "a file, a folder, an Iceberg table, or - for standard input")
     .addOption(

@@ -17,14 +17,10 @@ function parseRate(text: string): number {
 /** The flags of `KafkaOptions`. */
 export function addKafkaFlags(command: Command): Command {
   return command
-    .option("--key <column>", "Kafka: the column that gives each message its key")
-    .option("--rate <rows>", "Kafka: rows a second, such as 5000 or 0.5", parseRate)
-    .option("--duration <time>", "Kafka: send for this long, such as 30s or 2h", parseSeconds)
-    .option("--forever", "Kafka: send until stopped")
-    .option("--batch-size <bytes>", "Kafka: the most bytes in a batch of messages (default: 1MB)", parseSize)
-    .option(
-      "--retry-time <time>",
-      "Kafka: how long to keep trying after a fault (default: 2m)",
-      parseSeconds,
-    );
+    .option("--key <column>", "the column that gives each message its key")
+    .option("--rate <rows>", "rows a second, such as 5000 or 0.5", parseRate)
+    .option("--duration <time>", "send for this long, such as 30s or 2h", parseSeconds)
+    .option("--forever", "send until stopped")
+    .option("--batch-size <bytes>", "the most bytes in a batch of messages (default: 1MB)", parseSize)
+    .option("--retry-time <time>", "how long to keep trying after a fault (default: 2m)", parseSeconds);
 }

@@ -1,33 +1,13 @@
-import { Command, CommanderError } from "commander";
-import manifest from "../../package.json" with { type: "json" };
+import { CommanderError } from "commander";
 import { harmless } from "../jobs/cat/text-table.ts";
 import { ClosedPipeError } from "../jobs/sink/destination.ts";
 import { LakeproofError } from "../schema/error.ts";
-import { addBenchCommand } from "./bench.ts";
-import { addCatCommand } from "./cat.ts";
-import { addConvertCommand } from "./convert.ts";
-import { addGenerateCommand, GENERATE_EXAMPLES } from "./generate.ts";
-import { addInferCommand } from "./infer.ts";
-import { addInspectCommand } from "./inspect.ts";
-import { addMapReduceCommand } from "./mapreduce.ts";
-import { rewriteOriginalFlags } from "./original-flags.ts";
-import { addPinotCommand } from "./pinot.ts";
-import { addVerifyCommand } from "./verify.ts";
+import { createProgram, runProgram } from "./program.ts";
 
 const EXIT_DONE = 0;
 const EXIT_FAILED = 2;
 const THREADS_STARTED_MS = 70;
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-const OTHER_COMMANDS = [
-  addVerifyCommand,
-  addCatCommand,
-  addInspectCommand,
-  addConvertCommand,
-  addInferCommand,
-  addPinotCommand,
-  addMapReduceCommand,
-  addBenchCommand,
-];
 
 /** The first signal lets the job clean up. The same signal again ends the process at once. */
 function abortOnSignals(): AbortSignal {
@@ -36,17 +16,6 @@ function abortOnSignals(): AbortSignal {
     process.once(name, () => controller.abort(new LakeproofError(`Stopped by ${name}.`)));
   }
   return controller.signal;
-}
-
-function createProgram(signal: AbortSignal): Command {
-  const program = new Command("lakeproof")
-    .description(manifest.description)
-    .version(manifest.version)
-    .exitOverride();
-  const generate = addGenerateCommand(program, signal);
-  for (const add of OTHER_COMMANDS) add(program, signal);
-  // The default command's flags and examples are what most people come to the help for.
-  return program.addHelpText("after", () => `\n${generate.helpInformation()}${GENERATE_EXAMPLES}`);
 }
 
 function report(error: unknown): number {
@@ -75,10 +44,7 @@ async function main(): Promise<void> {
   const signal = abortOnSignals();
   delayOptimising();
   try {
-    const program = createProgram(signal);
-    const args = process.argv.slice(2);
-    if (args.length === 0) program.help({ error: true });
-    await program.parseAsync(args[0] === "mapreduce" ? rewriteOriginalFlags(args) : args, { from: "user" });
+    await runProgram(createProgram(signal), process.argv.slice(2));
   } catch (error) {
     process.exitCode = report(error);
     // Data that a stalled reader has not taken would keep the process alive.

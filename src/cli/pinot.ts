@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import type { LoadedTable, PinotLoadOptions } from "../jobs/pinot/options.ts";
 import { loadPinot } from "../jobs/pinot/pinot.ts";
+import { countOf } from "../jobs/units.ts";
 import { withProgressBar } from "./progress.ts";
 import { addRowFlags, type RowFlags, withOverrides } from "./row-flags.ts";
-import { countOf } from "./units.ts";
 import { parseCount, parseFormat } from "./values.ts";
 
 const EXAMPLES = `

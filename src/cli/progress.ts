@@ -1,6 +1,6 @@
 import type { Progress } from "../jobs/options.ts";
 import type { ScanProgress } from "../jobs/scan/options.ts";
-import { formatBytes, formatCount } from "./units.ts";
+import { formatBytes, formatCount } from "../jobs/units.ts";
 
 /** Work that ends sooner needs no bar. */
 const QUIET_MS = 300;

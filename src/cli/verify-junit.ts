@@ -1,8 +1,8 @@
 import { XMLBuilder } from "fast-xml-parser";
 import { harmless } from "../jobs/cat/text-table.ts";
+import { countOf } from "../jobs/units.ts";
 import type { ColumnReport, TableReport, VerifyReport } from "../jobs/verify/options.ts";
-import { countOf } from "./units.ts";
-import { checkLine, columnLines, remarksOn, rowLines } from "./verify-report.ts";
+import { checkLine, columnLines, remarksOn, rowLines } from "../jobs/verify/report-text.ts";
 
 interface TestCase {
   name: string;

@@ -74,8 +74,8 @@ export function addVerifyCommand(program: Command, signal: AbortSignal): void {
         throw error;
       });
       if (!report.passed) process.exitCode = EXIT_DIFFERENT;
-      const { textOfReport } = await import("./verify-report.ts");
-      console.log(json ? JSON.stringify(report, null, 2) : textOfReport(report));
+      const { formatReport } = await import("../jobs/verify/report-text.ts");
+      console.log(json ? JSON.stringify(report, null, 2) : formatReport(report));
       await writeJunit(junit, report);
     });
 }

@@ -81,25 +81,57 @@ test("readers share the files, and only the bytes that a query needs are read", 
   expect((await run({ projectivity: 25 })).bytesRead).toBeLessThan(byteLength / 2);
   expect((await run({ selection: 999 })).bytesRead).toBeLessThan(byteLength / 4);
   const raw = await run({ test: "hdfsread", parallel: 2 });
-  expect(raw).toMatchObject({ bytesRead: byteLength, rows: 0, checksum: null, nsPerRow: null });
+  expect(raw).toMatchObject({ bytesRead: byteLength, rows: null, checksum: null, nsPerRow: null });
 });
 
-test("pq2arrow writes the chosen values to one Arrow file, and none of the warm-up's", async () => {
-  const options = {
-    test: "pq2arrow",
-    output: at("converted"),
-    warmupInput: at("parquet/sales/part-00000.parquet"),
-  };
-  const result = await runOnce(at("parquet/sales"), { ...options, selection: 9, projectivity: 50 });
-  const path = at("converted/sales.arrow");
-  expect(readdirSync(at("converted")).filter((name) => !name.startsWith("."))).toEqual(["sales.arrow"]);
-  expect(result.written).toEqual({ path, bytes: statSync(path).size });
-  expect(result.bytesRead).toBeGreaterThan(0);
-  expect(await runOnce(path, { test: "arrowread" })).toMatchObject({
-    rows: 300,
-    columns: 5,
-    checksum: result.checksum,
+describe("pq2arrow", () => {
+  const visibleIn = (name) => readdirSync(at(name)).filter((each) => !each.startsWith("."));
+
+  test("writes the chosen values to an Arrow file for each input, and none of the warm-up's", async () => {
+    await generate(SALES, { output: at("three"), files: 3 });
+    await generate(SALES, { output: at("warm"), rowCount: 10 });
+    const options = { test: "pq2arrow", output: at("converted"), warmupInput: at("warm/sales.parquet") };
+    const result = await runOnce(at("three/sales"), { ...options, selection: 9, projectivity: 50 });
+    const names = visibleIn("converted");
+    expect(names).toEqual(["part-00000.arrow", "part-00001.arrow", "part-00002.arrow"]);
+    const bytes = names.reduce((sum, name) => sum + statSync(at("converted", name)).size, 0);
+    expect(result.written).toEqual({ path: at("converted"), files: 3, bytes });
+    expect(result.bytesRead).toBeGreaterThan(0);
+    const copy = await runOnce(at("converted"), { test: "arrowread" });
+    expect(copy).toMatchObject({ rows: 300, columns: 5, checksum: result.checksum });
   });
+
+  test("keeps the files of partitions apart, and their columns", async () => {
+    const columns = [SALES.columns[0], { ...SALES.columns[5], nullRatio: 0 }];
+    await generate({ ...SALES, columns }, { output: at("parted"), partitionBy: ["status"] });
+    const options = { test: "pq2arrow", output: at("flat"), parallel: 2 };
+    const { rows, checksum } = await runOnce(`${at("parted/sales")}/`, options);
+    expect(visibleIn("flat")).toEqual(["status=NEW-part-00000.arrow", "status=PAID-part-00000.arrow"]);
+    expect(await runOnce(at("flat"), { test: "arrowread" })).toMatchObject({ rows, checksum, columns: 2 });
+    expect(await runOnce(at("parted/sales"), { ...options, where: "status = 'LOST'" })).toMatchObject({
+      rows: 0,
+    });
+  });
+
+  test("leaves its input and other people's files alone", async () => {
+    const run = (output) => runOnce(at("parquet/sales"), { test: "pq2arrow", output });
+    await expect(run(at("parquet/sales/arrow"))).rejects.toThrow("lies inside it");
+    mkdirSync(at("taken"));
+    writeFileSync(at("taken/part-00000.arrow"), "mine");
+    await expect(run(at("taken"))).rejects.toThrow("is in the way");
+  });
+});
+
+test("an Iceberg table is measured only if all its files are of the test's format", async () => {
+  const columns = SALES.columns.slice(0, 2);
+  const write = (name, history) =>
+    generate({ name, columns, iceberg: { history } }, { format: "iceberg", output: at("tables") });
+  const { byteLength } = await write("plain", [{ append: 100 }, { append: 100 }]);
+  const result = await runOnce(at("tables/plain"), { test: "parquetread" });
+  expect(result).toMatchObject({ rows: 200, files: 2, bytes: byteLength });
+  expect(result.bytesRead).toBeGreaterThan(byteLength / 2);
+  await write("mixed", [{ append: 100 }, { append: 100, format: "orc" }]);
+  await expect(runOnce(at("tables/mixed"), { test: "parquetread" })).rejects.toThrow("is orc, not parquet");
 });
 
 describe("DuckDB keeps the rows that lakeproof keeps", () => {

@@ -142,11 +142,10 @@ test.for(["../escaped", "a/b", "..", ".lakeproof"])("refuses the name %s", async
 });
 
 test("--help shows the flags and examples, and --version the version", async ({ sandbox }) => {
-  for (const args of [["--help"], ["generate", "--help"]]) {
-    const { status, stdout } = await sandbox.start(args).ended;
-    expect(status).toBe(0);
-    expect(String(stdout)).toMatch(/--num-rows[\s\S]*Examples:/);
-  }
+  expect(String((await sandbox.runs("--help")).stdout)).toMatch(/verify[\s\S]*Examples:[\s\S]*--num-rows/);
+  expect(String((await sandbox.runs("generate", "--help")).stdout)).toMatch(/--num-rows[\s\S]*Examples:/);
+  await sandbox.refuses(["verfy", "-c", "spec.json", "output"], /no command "verfy". Did you mean "verify"/);
+  await sandbox.refuses(["spec.json"], /lakeproof -c spec.json/);
   expect(String((await sandbox.start(["--version"]).ended).stdout)).toMatch(/^\d+\.\d+\.\d+\n$/);
   expect(await sandbox.start([]).ended).toMatchObject({
     status: 2,

@@ -10,6 +10,15 @@ import { timesByThread } from "./tallies.ts";
 
 const CHECKSUM_DIGITS = 16;
 
+function textOf(sum: bigint): string {
+  return BigInt.asUintN(64, sum).toString(16).padStart(CHECKSUM_DIGITS, "0");
+}
+
+/** The checksum of the rows of all. */
+export function addChecksums(checksums: string[]): string {
+  return textOf(checksums.reduce((sum, checksum) => sum + BigInt(`0x${checksum}`), 0n));
+}
+
 /** Narrows a plan that has every column. It forgets the footer that planning read, so that each run reads it. */
 export async function withQuery(
   { scan, files }: ScanPlan,
@@ -27,7 +36,7 @@ export async function checksumScan(pool: WorkerPool, plan: ScanPlan): Promise<Fi
   const digest = tallies.reduce((sum, tally) => addDigests(sum, tally.digest), emptyDigest(0));
   return {
     rows,
-    checksum: digest.rows.toString(16).padStart(CHECKSUM_DIGITS, "0"),
+    checksum: textOf(digest.rows),
     bytesDecoded: tallies.reduce((sum, tally) => sum + tally.bytesDecoded, 0),
     readerMs: timesByThread(tallies),
   };

@@ -10,7 +10,7 @@ import { createMeter } from "./tallies.ts";
 import { testOf } from "./test-options.ts";
 
 /** Files of one format that have been listed and whose columns are known. */
-export interface Input {
+export interface Input extends OpenScan {
   format: InputFormat;
   /** It has every column. */
   plan: ScanPlan;
@@ -29,10 +29,11 @@ async function checkFormat(
   wanted: InputFormat,
   { pool, plan, listed }: OpenScan,
 ): Promise<void> {
-  const [first] = listed;
+  // An Iceberg table states the format of each file, and may mix them.
+  const first = listed.find(({ format }) => format !== undefined && format !== wanted) ?? listed[0];
   if (!first)
     throw new LakeproofError(`${place} is not a plain file or folder. Give a folder of data files.`);
-  // Planning has made sure that the others are like the first.
+  // Planning has made sure that the others are like it.
   const found = await withFile(new Workspace(pool.kernels), first, plan.scan.text, ({ format }) => format);
   if (found === wanted) return;
   throw new LakeproofError(
@@ -50,6 +51,6 @@ export function withInput<T>(
   // With one thread, planning starts no worker that would take a core from the runs.
   return withScan(place, { ...options, columns: undefined, threads: 1, meter }, async (open) => {
     await checkFormat(place, format, open);
-    return work({ format, plan: open.plan, listed: open.listed, meter });
+    return work({ ...open, format, meter });
   });
 }

@@ -14,7 +14,7 @@ import { rawScan } from "./raw-scan.ts";
 import { settingsOf } from "./settings.ts";
 import { createMeter, metered } from "./tallies.ts";
 import { checkTestOptions } from "./test-options.ts";
-import { arrowFileOf, convertToArrow } from "./to-arrow.ts";
+import { prepareConversion } from "./to-arrow.ts";
 import { BENCH_TESTS, type FileBenchOptions, type FileBenchResult } from "./types.ts";
 
 /** A test that is ready to run on one place. */
@@ -30,8 +30,6 @@ interface Context {
   parallel: number;
   pool: WorkerPool;
   duckDb?: DuckDb;
-  /** The file that `pq2arrow` writes, also when it warms up on other files. */
-  target?: string;
 }
 
 type UseTrial<T> = (trial: Trial) => Promise<T>;
@@ -52,7 +50,7 @@ async function withRawTrial<T>(place: string, { options, pool }: Context, use: U
 }
 
 async function withScanTrial<T>(place: string, format: InputFormat, context: Context, use: UseTrial<T>) {
-  const { options, parallel, pool, duckDb, target } = context;
+  const { options, parallel, pool, duckDb } = context;
   const expected =
     options.types === undefined ? undefined : expectationOf(await loadTable(options.types, {}));
   const reading: PlanOptions = { ...options, onProgress: undefined, expected };
@@ -61,10 +59,9 @@ async function withScanTrial<T>(place: string, format: InputFormat, context: Con
     const plan = await withQuery(input.plan, query, parallel);
     const trial = { files: input.listed, columns: plan.scan.fields.length, where: query.where };
     const scan = () => metered(input.meter, () => checksumScan(pool, plan));
-    if (target !== undefined) {
-      const converting = { ...reading, ...query, threads: parallel, meter: input.meter };
-      const source = await scan();
-      return use({ ...trial, run: () => convertToArrow(pool, place, target, converting, source) });
+    if (options.test === "pq2arrow") {
+      const run = await prepareConversion(place, { ...input, pool, plan }, await scan(), options);
+      return use({ ...trial, run });
     }
     if (!duckDb) return use({ ...trial, run: () => timed(scan) });
     return use({ ...trial, run: await duckDb.prepare(input, plan.scan, parallel, await scan()) });
@@ -87,7 +84,6 @@ export async function runTest(place: string, options: FileBenchOptions): Promise
     onProgress?.({ step, stepsDone, stepCount: runs + 1 });
   try {
     if (engine === "duckdb") context.duckDb = await DuckDb.open(signal);
-    if (test === "pq2arrow") context.target = await arrowFileOf(place, options.output);
     return await withTrial(place, context, async ({ files, columns, where = null, run }) => {
       announce("warm-up", 0);
       await (warmupInput === undefined ? run() : withTrial(warmupInput, context, (other) => other.run()));
@@ -97,7 +93,9 @@ export async function runTest(place: string, options: FileBenchOptions): Promise
       });
       const measurement = measurementOf({ engine, parallel, columns, where }, results);
       const { written } = results[0]!.result;
-      return { test, runs, files: files.length, bytes: byteCountOf(files), ...measurement, written };
+      const input = { files: files.length, bytes: byteCountOf(files) };
+      const rows = BENCH_TESTS[test] ? measurement.rows : null;
+      return { test, runs, ...input, ...measurement, rows, written };
     });
   } finally {
     context.duckDb?.close();

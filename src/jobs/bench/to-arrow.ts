@@ -1,41 +1,95 @@
-import { parse } from "node:path";
+import { basename, relative, sep } from "node:path";
 import { LakeproofError } from "../../schema/error.ts";
-import { openStorage } from "../../storage/open.ts";
-import { convert } from "../convert/convert.ts";
+import { liesWithinAny, openStorage } from "../../storage/open.ts";
+import { targetOf } from "../convert/target.ts";
+import { writeScan } from "../convert/write-scan.ts";
+import type { WrittenFile } from "../generate/options.ts";
 import type { WorkerPool } from "../pool/pool.ts";
-import type { PlanOptions } from "../scan/planners.ts";
-import { checksumScan } from "./checksum.ts";
-import { withInput } from "./input.ts";
+import type { OpenScan } from "../scan/open-scan.ts";
+import type { ScanPlan } from "../scan/scan.ts";
+import { FolderDestination } from "../sink/destination.ts";
+import { addChecksums, checksumScan } from "./checksum.ts";
+import { type Input, withInput } from "./input.ts";
 import { type Findings, timed } from "./measure.ts";
 import { metered } from "./tallies.ts";
-import { DEFAULT_ARROW_FOLDER } from "./types.ts";
+import { DEFAULT_ARROW_FOLDER, type FileBenchOptions } from "./types.ts";
 
-/** The file in `folder` that is named after the input. */
-export async function arrowFileOf(place: string, folder = DEFAULT_ARROW_FOLDER): Promise<string> {
-  const { name } = parse((await openStorage(place)).address(""));
-  return (await openStorage(folder)).locate(`${name || "data"}.arrow`);
+const EXTENSION = ".arrow";
+/** Every run has the same claim, so it replaces all files of the one before, the warm-up's included. */
+const CLAIM = {
+  name: "pq2arrow",
+  format: "arrow",
+  layout: "each",
+  part: undefined,
+  owns: (path: string) => path.endsWith(EXTENSION),
+};
+
+/** The files hold the partition columns, so the folders below `place` become part of their names. */
+async function arrowNamesOf(place: string, { files }: ScanPlan): Promise<string[]> {
+  const root = (await openStorage(place)).locate("");
+  const names = files.map(({ name }) => {
+    const below = relative(root, name) || basename(name);
+    return below.replaceAll(sep, "-").replace(/\.parquet$/i, "") + EXTENSION;
+  });
+  const seen = new Set<string>();
+  for (const name of names) {
+    if (seen.has(name)) throw new LakeproofError(`Two files in ${place} would become ${name}. Rename one.`);
+    seen.add(name);
+  }
+  return names;
 }
 
-/** Times one conversion, and then checks that the new file has the values that were found in its source. */
-export async function convertToArrow(
-  pool: WorkerPool,
-  place: string,
-  target: string,
-  options: PlanOptions & { meter: BigInt64Array },
-  { rows, checksum, bytesDecoded }: Findings,
-) {
-  const run = await timed(() => metered(options.meter, () => convert(place, target, options)));
-  const { path, byteLength, bytesRead } = run.result;
-  const copy = await withInput(target, "arrow", { signal: options.signal }, ({ plan }) =>
-    checksumScan(pool, plan),
-  );
-  if (copy.checksum !== checksum) {
-    throw new LakeproofError(
-      `${path} has other values than ${place}. If nothing changed either, please report this.`,
-    );
+async function writeEach(open: OpenScan, names: string[], options: FileBenchOptions) {
+  const { output = DEFAULT_ARROW_FOLDER, overwrite = false, signal } = options;
+  const { scan, files } = open.plan;
+  const target = targetOf(CLAIM.name, { format: "arrow" });
+  const destination = new FolderDestination(await openStorage(output, signal));
+  try {
+    const createFile = await destination.claim({ ...CLAIM, overwrite }, names);
+    const written: WrittenFile[] = [];
+    for (const [index, name] of names.entries()) {
+      const plan = { scan, files: [files[index]!] };
+      written.push(await writeScan({ ...open, plan }, target, () => createFile(name, index), {}));
+    }
+    await destination.commit();
+    return { written };
+  } finally {
+    await destination.release();
   }
-  return {
-    ...run,
-    result: { rows, checksum, bytesDecoded, bytesRead, written: { path, bytes: byteLength } },
+}
+
+async function checksumOf(pool: WorkerPool, files: WrittenFile[], signal?: AbortSignal): Promise<string> {
+  const checksums: string[] = [];
+  for (const { path } of files) {
+    const { checksum } = await withInput(path, "arrow", { signal }, ({ plan }) => checksumScan(pool, plan));
+    checksums.push(checksum!);
+  }
+  return addChecksums(checksums);
+}
+
+/** Gives a run that times the conversion of each file, and then checks that the new files have the same values. */
+export async function prepareConversion(
+  place: string,
+  input: Input,
+  source: Findings,
+  options: FileBenchOptions,
+) {
+  const { pool, plan, meter } = input;
+  const { output = DEFAULT_ARROW_FOLDER, signal } = options;
+  if (await liesWithinAny(output, [place])) {
+    throw new LakeproofError(`${output} is the input, or lies inside it. Give --output another folder.`);
+  }
+  const names = await arrowNamesOf(place, plan);
+  return async () => {
+    const run = await timed(() => metered(meter, () => writeEach(input, names, options)));
+    const { written, bytesRead } = run.result;
+    if ((await checksumOf(pool, written, signal)) !== source.checksum) {
+      throw new LakeproofError(
+        `${output} has other values than ${place}. If nothing changed either, please report this.`,
+      );
+    }
+    const bytes = written.reduce((sum, file) => sum + file.byteLength, 0);
+    const result = { ...source, readerMs: undefined, bytesRead };
+    return { ...run, result: { ...result, written: { path: output, files: written.length, bytes } } };
   };
 }

@@ -44,7 +44,7 @@ export interface BenchOptions {
   runs?: number;
   /** `duckdb` needs the package `@duckdb/node-api`. */
   engine?: BenchEngine;
-  /** Also replaces a report or an Arrow file that lakeproof did not write. */
+  /** Also replaces a report or Arrow files that lakeproof did not write. */
   overwrite?: boolean;
   /** Stops the work, which then rejects with the signal's reason. */
   signal?: AbortSignal;
@@ -112,14 +112,16 @@ export interface Measurement extends Timing {
   readerMs: Spread[] | null;
 }
 
-export interface FileBenchResult extends Measurement {
+export interface FileBenchResult extends Omit<Measurement, "rows"> {
   test: BenchTest;
+  /** The rows that were kept. `hdfsread` knows of none. */
+  rows: number | null;
   runs: number;
   files: number;
   /** The size of all the files. */
   bytes: number;
-  /** What `pq2arrow` wrote. */
-  written?: { path: string; bytes: number };
+  /** The folder that `pq2arrow` wrote to, and how much. */
+  written?: { path: string; files: number; bytes: number };
 }
 
 /** One engine's reading of one format. Each sweep ends with the full scan. */

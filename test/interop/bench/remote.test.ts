@@ -70,7 +70,7 @@ describe.each([
     expect(narrow.bytesRead).toBeLessThan(whole.bytesRead);
     expect((await bench(`${input} -t hdfsread`)).bytesRead).toBe(whole.bytes);
     const { written } = await bench(`${input} -t pq2arrow -o ${server.root}/arrow`);
-    expect(written.path).toBe(`${server.root}/arrow/sales.arrow`);
+    expect(written).toMatchObject({ path: `${server.root}/arrow`, files: 2 });
     expect((await bench(`-i ${server.root}/arrow -t arrowread`)).checksum).toBe(local.whole);
   });
 

@@ -1,13 +1,6 @@
-import { harmless, TextTable } from "../jobs/cat/text-table.ts";
-import type {
-  Check,
-  ColumnReport,
-  Matching,
-  RowsReport,
-  TableReport,
-  VerifyReport,
-} from "../jobs/verify/options.ts";
-import { countOf, formatCount } from "./units.ts";
+import { harmless, TextTable } from "../cat/text-table.ts";
+import { countOf, formatCount } from "../units.ts";
+import type { Check, ColumnReport, Matching, RowsReport, TableReport, VerifyReport } from "./options.ts";
 
 const MATCHINGS: Record<Matching, string> = {
   key: "matched by",
@@ -119,7 +112,8 @@ function textOfTable(table: TableReport): string {
   return [columnTable(table), ...paragraphs].join("\n\n");
 }
 
-export function textOfReport({ tables }: VerifyReport): string {
+/** The text that `lakeproof verify` prints. */
+export function formatReport({ tables }: VerifyReport): string {
   const failed = tables.filter(({ passed }) => !passed).map(({ name }) => harmless(name));
   const total =
     failed.length === 0
