@@ -77,6 +77,7 @@ export type {
   VerifyOptions,
   VerifyReport,
 } from "./jobs/verify/options.ts";
+export { formatReport } from "./jobs/verify/report-text.ts";
 export { verify } from "./jobs/verify/verify.ts";
 export { LakeproofError } from "./schema/error.ts";
 export type { DataType, Field } from "./schema/types.ts";
