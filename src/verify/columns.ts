@@ -3,10 +3,13 @@ import type { Vector } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import { childrenOf } from "../schema/traverse.ts";
 import { typeName } from "../schema/type-syntax.ts";
-import { type Field, isNested } from "../schema/types.ts";
+import { type DataType, type Field, isNested } from "../schema/types.ts";
 import { type Conformer, createConformer, recaster } from "./conform.ts";
 import type { DeclaredLoss } from "./losses/registry.ts";
-import { namesakeIn, parsedAs, type Value } from "./values.ts";
+import { INT64, isInstant, namesakeIn, parsedAs, type Value } from "./values.ts";
+
+/** Nanoseconds reach only from 1677 to 2262. */
+const ZONED_UNITS = ["us", "ns"] as const;
 
 /** A top-level column that is compared. Plain data. */
 export interface ColumnPair {
@@ -22,11 +25,21 @@ export interface FoundColumn extends Conformer {
   valueAt(vector: Vector, slot: number): Value;
 }
 
+/** The types that a text may spell where one of this type is expected. The others let a cause be named. */
+function readingsOf(type: DataType): DataType[] {
+  if (!isInstant(type)) return [type];
+  const zoned = ZONED_UNITS.map((unit): DataType => ({ kind: "timestamp", unit, utc: true }));
+  return [type, ...zoned, INT64];
+}
+
 export function openColumn(workspace: Workspace, { expected, found, isUnparsed }: ColumnPair): FoundColumn {
   function understand(value: Value): Value {
     if (!isUnparsed || value.literal === null) return value;
-    const literal = parsedAs(expected.type, value.literal as string);
-    return literal === undefined ? value : { type: expected.type, literal };
+    for (const type of readingsOf(expected.type)) {
+      const literal = parsedAs(type, value.literal as string);
+      if (literal !== undefined) return { type, literal };
+    }
+    return value;
   }
   const conformer = isUnparsed
     ? recaster(workspace, expected.type, found.type, understand)

@@ -1,4 +1,4 @@
-/** One cell that differs. Values are written as JSON, and long ones are shortened. */
+/** One cell that differs. Values are written as JSON; long ones are shortened, and two that look alike get their types. */
 export interface CellExample {
   /** The row's number in the spec. */
   row: number;

@@ -71,6 +71,8 @@ const CASES: [string, ColumnSpec, string, string][] = [
   ],
   ["nan-items-dropped", cycle("list<double>", [1, "NaN", null]), "[x[1], x[3]]", "[x[1]]"],
   ["as-hex", { type: "string" }, "lower(hex(x))", "lower(hex(x || 'a'))"],
+  ["as-base64", { type: "binary" }, "base64(x)", "base64(x[2:])"],
+  ["as-escapes", { type: "binary" }, "x::VARCHAR", "lower(x::VARCHAR)"],
   ["point-dropped", { type: "decimal(9,2)" }, "x * 100", "x * 10"],
   ["empty-to-null", cycle("struct<a:int32>", { a: null }, { a: 1 }), "if(x.a IS NULL, NULL, x)", "NULL"],
   ["as-text", { type: "decimal(9,2)" }, "x::VARCHAR", "(x + 1)::VARCHAR"],
@@ -105,6 +107,46 @@ test.each(CASES)(
     expect((await verified(spec, other.path, { accept })).columns[1]!.verdict).toBe("different");
   },
 );
+
+test.each([
+  ["int32", "0", ["values replaced by 0"]],
+  ["boolean", "NULL::BOOLEAN", ["values replaced by null"]],
+  ["int16", "coalesce(x + 1::INT, 0)", []],
+  [
+    "string",
+    "if(id < 30, 'x' || x, left(x, 3))",
+    [expect.stringMatching(/^cut at 3.*, in 1\d\d of the 200 /)],
+  ],
+])("a cause is named only as far as it fits: %s as %s", async (type, damage, descriptions) => {
+  const { spec, path } = await through({ type, nullRatio: 0.2 }, damage);
+  const { causes } = (await verified(spec, path)).columns[1]!;
+  expect(causes.map(({ description }) => description)).toEqual(descriptions);
+});
+
+test.each<[ColumnSpec, string, string[]]>([
+  [TIMESTAMP, "x || 'Z'", []],
+  [TIMESTAMP, "x || '+02:00'", ["zone-shift:-02:00"]],
+  [TIMESTAMP, "epoch_us(x)", ["as-number"]],
+  [cycle("binary", "6142", "00ff", "275c"), "x", ["as-escapes"]],
+])("in CSV, %o written as %s has the causes %j", async (column, expression, losses) => {
+  const spec = specOf([ID, { name: "x", ...column }], 300);
+  const path = await piped(spec, `SELECT id, ${expression} AS x FROM t`, "FORMAT csv", "copy.csv");
+  expect((await verified(spec, path)).columns[1]!.causes.map(({ loss }) => loss)).toEqual(losses);
+  expect((await verified(spec, path, { accept: { x: losses } })).passed).toBe(true);
+});
+
+test("a key that was numbered anew is the one column that differs", async () => {
+  const spec = specOf([ID, ...["a", "b", "c", "d"].map((name) => ({ name, type: "int64" }))]);
+  const path = await piped(spec, `SELECT * REPLACE (id + 1 AS id) FROM t ${SHUFFLED}`);
+  expect(damageIn(await verified(spec, path))).toEqual({ id: 1000 });
+});
+
+test("rows without a key that were loaded twice are doubled", async () => {
+  const spec = specOf([{ name: "a", type: "int64", nullRatio: 0 }]);
+  expect(damageIn(await verified(spec, await piped(spec, "FROM t UNION ALL FROM t")))).toEqual({
+    doubled: 1000,
+  });
+});
 
 test("swapped columns are named", async () => {
   const spec = specOf([ID, ...["a", "b", "c", "d"].map((name) => ({ name, type: "int32" }))]);
@@ -161,4 +203,18 @@ test.each([
 ])("%j is refused", async (accept, message) => {
   const { spec, path } = await through({ type: "string" }, "x");
   await expect(verified(spec, path, { accept })).rejects.toThrow(message);
+});
+
+test("a loss in an ignored column is refused", async () => {
+  const { spec, path } = await through({ type: "string" }, "x");
+  const options = { accept: { x: ["cut:5"] }, ignoreColumns: ["x"] };
+  await expect(verified(spec, path, options)).rejects.toThrow(/--ignore-columns leaves out/);
+});
+
+test("values that print alike are shown in full", async () => {
+  const { spec, path } = await through(cycle("decimal(4,2)", "10.21"), "x::DOUBLE");
+  expect((await verified(spec, path)).columns[1]!.examples[0]).toMatchObject({
+    expected: "10.21 (decimal(4,2))",
+    found: "10.2100000000000008527 (double)",
+  });
 });

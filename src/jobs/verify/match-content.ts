@@ -11,8 +11,8 @@ export interface ContentComparison extends Comparison {
 }
 
 /**
- * Pairs the rows that are equal, and then the rest by a key, by the `intact` columns, or by either half of the
- * columns. Pairing too much can make changed cells of a lost row and an extra one, so it compares both ways.
+ * Pairs the rows that are equal, and then the rest by the `intact` columns, by all but a key, by that key, or by
+ * either half of the columns. Pairing too much can make changed cells of a lost row and an extra one, so it compares both ways.
  */
 export async function compareByContent(
   subject: Subject,
@@ -43,8 +43,17 @@ export async function compareByContent(
       await pairRound(subject, pairing, columns, mode);
     return pairing.pairedCount > before;
   }
-  await pairBy(pairs.filter(({ expected }) => keys.includes(expected.name)).slice(0, 1), "only");
   await pairBy(intact, "only");
+  const key = pairs.find(({ expected }) => keys.includes(expected.name));
+  if (key) {
+    // A damaged key may be another row's, as after numbering from 1.
+    if (!intact.includes(key))
+      await pairBy(
+        pairs.filter((pair) => pair !== key),
+        "only",
+      );
+    await pairBy([key], "only");
+  }
   for (const half of [pairs.slice(0, middle), pairs.slice(middle)]) {
     if (await pairBy(half, "only")) wentByHalves = true;
   }

@@ -36,8 +36,12 @@ function damageOf(comparison: Comparison): number {
   );
 }
 
+/** Between equals, to know a row for a copy says more than to call it extra. */
 function leastDamaged<Kind extends Comparison>(comparisons: Kind[]): Kind {
-  return comparisons.reduce((best, other) => (damageOf(other) < damageOf(best) ? other : best));
+  return comparisons.toSorted(
+    (first, second) =>
+      damageOf(first) - damageOf(second) || first.findings.extraCount - second.findings.extraCount,
+  )[0]!;
 }
 
 /** The place among the pairs of a key that leads back to row numbers. One that may suffer a loss comes last. */

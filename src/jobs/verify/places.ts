@@ -16,7 +16,8 @@ export interface TablePlace {
   index: number;
   /** What the place calls the table. */
   name: string;
-  place: string;
+  /** Absent if the target has other tables of the spec, but not this one. */
+  place?: string;
 }
 
 function isEntryOf(table: string, { path, isFolder }: Entry): boolean {
@@ -63,11 +64,11 @@ export async function placeTables(
   );
   const name = table ?? (names.length === 1 ? names[0] : undefined);
   if (name === undefined) {
-    return names.map((each, index) => ({
-      index,
-      name: each,
-      place: onlyPlace(target, each, places[index]!),
-    }));
+    const holdsAny = places.some((found) => found.length > 0);
+    return names.map((each, index) => {
+      const isLost = holdsAny && places[index]!.length === 0;
+      return { index, name: each, place: isLost ? undefined : onlyPlace(target, each, places[index]!) };
+    });
   }
   const index = names.indexOf(name);
   const holdsOthers = places.some((found, other) => other !== index && found.length > 0);

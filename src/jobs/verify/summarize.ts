@@ -21,7 +21,7 @@ export function bareOutcome(verdict: Verdict): ColumnOutcome {
 }
 
 /** All that counts alone can tell: at least so many rows are lost, or extra. */
-function countedRows(expected: number, found: number): RowsReport {
+export function countedRows(expected: number, found: number): RowsReport {
   const finding = (count: number) => ({ count: Math.max(count, 0), examples: [] });
   return {
     expected,

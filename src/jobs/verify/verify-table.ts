@@ -3,7 +3,7 @@ import type { Table } from "../../spec/dataset.ts";
 import { acceptedLosses } from "../../verify/accept.ts";
 import { type ColumnPair, storageNotes, strangersIn } from "../../verify/columns.ts";
 import { asTextField } from "../../verify/delimited.ts";
-import { type ExpectedRows, rowCountOf } from "../../verify/expected.ts";
+import type { ExpectedRows } from "../../verify/expected.ts";
 import { type ColumnReport, isPassing, type TableReport } from "../../verify/report.ts";
 import { namesakeIn } from "../../verify/values.ts";
 import { threadCount } from "../options.ts";
@@ -14,7 +14,7 @@ import { runChecks } from "./checks.ts";
 import { matchRows } from "./match.ts";
 import type { VerifyOptions } from "./options.ts";
 import type { Subject } from "./passes.ts";
-import { bareOutcome, type Summary, summarize } from "./summarize.ts";
+import { bareOutcome, countedRows, type Summary, summarize } from "./summarize.ts";
 import { withColumnUnparsed } from "./unparsed.ts";
 
 /** The columns that the target has and that are not ignored. */
@@ -68,6 +68,20 @@ function reportColumns(
   });
 }
 
+export function lostTableReport(target: string, { name, rowCount, columns }: Table): TableReport {
+  return {
+    name,
+    target,
+    passed: false,
+    matchedBy: "digest",
+    rows: countedRows(rowCount, 0),
+    columns: columns.map(({ field }) => ({ name: field.name, ...bareOutcome("missing"), notes: [] })),
+    checks: [],
+    problems: [`The target holds no file or folder named ${name}. To verify one table alone, use --table.`],
+    notes: [],
+  };
+}
+
 export async function verifyTable(
   target: string,
   open: OpenScan,
@@ -86,11 +100,9 @@ export async function verifyTable(
   const strangers = strangersIn(plan.scan.fields, fields);
 
   return withSummary({ pool: open.pool, plan, rows, pairs, options }, async (summary, pool) => {
-    const { matchedBy, key, rows: counts } = summary;
+    const { matchedBy, key, rows: counts, problems } = summary;
     const columns = reportColumns(table, pairs, summary, ignoreColumns);
     const checks = await runChecks(plan, { pool, tables, columns, signal });
-    const isEmpty = counts.found === 0 && rowCountOf(tables) === 0;
-    const problems = [...summary.problems, ...(isEmpty ? ["There are no rows, so nothing is proven."] : [])];
     const passed =
       [counts.lost, counts.doubled, counts.extra].every(({ count }) => count === 0) &&
       columns.every(isPassing) &&

@@ -14,7 +14,7 @@ import type { Expectation } from "../scan/planners.ts";
 import type { ScanPlan } from "../scan/scan.ts";
 import type { TableReport, VerifyOptions, VerifyReport } from "./options.ts";
 import { placeTables, type TablePlace } from "./places.ts";
-import { verifyTable } from "./verify-table.ts";
+import { lostTableReport, verifyTable } from "./verify-table.ts";
 
 type Load = (format?: FormatName) => Promise<Dataset>;
 
@@ -51,13 +51,33 @@ function knownFields(table: Table): Field[] {
   return [...fieldsOf(table), ...(table.iceberg?.schemas.flat() ?? [])];
 }
 
+function checkColumnFlags(fields: Field[], { accept = {}, ignoreColumns = [] }: VerifyOptions): void {
+  const pathsIn = (columns: Field[]) =>
+    new Set(Array.from(walkFields(columns), ({ path }) => pathName(path)));
+  checkNames("--accept", Object.keys(accept), [...pathsIn(fields), EVERY_COLUMN]);
+  checkNames("--ignore-columns", ignoreColumns, [...new Set(fields.map(({ name }) => name))]);
+  const compared = pathsIn(fields.filter(({ name }) => !ignoreColumns.includes(name))).add(EVERY_COLUMN);
+  const idle = Object.keys(accept).find((path) => !compared.has(path));
+  if (idle === undefined) return;
+  throw new LakeproofError(
+    `--accept names ${idle}, which --ignore-columns leaves out. Remove one of the two.`,
+  );
+}
+
+function asUnproven(report: TableReport): TableReport {
+  const problems = [...report.problems, "There are no rows, so nothing is proven."];
+  return { ...report, passed: false, problems };
+}
+
 async function verifyPlace(
+  target: string,
   { index, name, place }: TablePlace,
   load: Load,
   options: VerifyOptions,
 ): Promise<TableReport> {
   const stated = await load(options.format);
   const table = stated.tables[index]!;
+  if (place === undefined) return lostTableReport(target, table);
   const last = stated.format === "iceberg" ? snapshotTables(table) : [table];
   const expected: Expectation = {
     name,
@@ -93,12 +113,15 @@ export async function verify(
     tables.map(({ name }) => name),
     options,
   );
-  const fields = places.flatMap(({ index }) => knownFields(tables[index]!));
-  const paths = Array.from(walkFields(fields), ({ path }) => pathName(path));
-  checkNames("--accept", Object.keys(options.accept ?? {}), [...new Set(paths), EVERY_COLUMN]);
-  checkNames("--ignore-columns", options.ignoreColumns ?? [], [...new Set(fields.map(({ name }) => name))]);
+  checkColumnFlags(
+    places.flatMap(({ index }) => knownFields(tables[index]!)),
+    options,
+  );
 
-  const reports: TableReport[] = [];
-  for (const place of places) reports.push(await verifyPlace(place, load, options));
+  const found: TableReport[] = [];
+  for (const place of places) found.push(await verifyPlace(target, place, load, options));
+  // A table may be empty, as long as another has rows.
+  const isEmpty = found.every(({ rows }) => rows.expected === 0 && rows.found === 0);
+  const reports = isEmpty ? found.map(asUnproven) : found;
   return { passed: reports.every(({ passed }) => passed), tables: reports };
 }

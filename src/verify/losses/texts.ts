@@ -48,6 +48,23 @@ function meaningOf({ literal }: Value): string | undefined {
   return root && errors.length === 0 ? spellingOf(root, literal) : undefined;
 }
 
+/** DuckDB's text of a blob, which leaves printable ASCII but quotes and the backslash as it is. */
+function escapesOf(bytes: Buffer): string {
+  const escaped = (character: string) =>
+    `\\x${Buffer.from(character, "latin1").toString("hex").toUpperCase()}`;
+  return bytes.toString("latin1").replace(/[^ -~]|["'\\]/g, escaped);
+}
+
+/** A reader of text takes such a spelling for hex where it happens to look so, and then gives bytes. */
+function spelledAs(spell: (bytes: Buffer) => string): Loss["alter"] {
+  return ({ literal }, found) => {
+    if (!(literal instanceof Uint8Array)) return [];
+    const text = spell(Buffer.from(literal));
+    const misread = found.literal instanceof Uint8Array && Buffer.from(found.literal).toString("hex");
+    return found.literal === text || misread === text.toLowerCase() ? [found] : [];
+  };
+}
+
 export const TEXT_LOSSES: Record<string, Loss> = {
   "cut-at-nul": {
     suits: isText,
@@ -85,6 +102,16 @@ export const TEXT_LOSSES: Record<string, Loss> = {
     alter: ({ type, literal }) =>
       literal ? [{ type, literal: Buffer.from(literal as string).toString("hex") }] : [],
     describe: () => "text turned into the hex digits of its bytes",
+  },
+  "as-base64": {
+    suits: isBytes,
+    alter: spelledAs((bytes) => bytes.toString("base64")),
+    describe: () => "bytes written in base64",
+  },
+  "as-escapes": {
+    suits: isBytes,
+    alter: spelledAs(escapesOf),
+    describe: () => "bytes written with escapes such as \\xFF",
   },
   "as-text": {
     suits: (type) => !isText(type),
