@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -13,9 +14,9 @@ const write = (spec: Spec, output: string, options = {}) =>
   generate(spec, { format: "iceberg", output, threads: 1, ...options });
 
 /** Commits as another engine would. */
-function commitSecond(table: string, changes: Partial<TableMetadata>): void {
+function commitSecond(table: string, changes: Partial<TableMetadata>, stem = "v2"): void {
   const metadata = parseMetadata(readFileSync(join(table, "metadata/v1.metadata.json"), "utf8"));
-  writeFileSync(join(table, "metadata/v2.metadata.json"), metadataText({ ...metadata, ...changes }));
+  writeFileSync(join(table, `metadata/${stem}.metadata.json`), metadataText({ ...metadata, ...changes }));
 }
 
 test("replacing a copy leaves the original's files alone, and none of the copy's", () =>
@@ -28,12 +29,16 @@ test("replacing a copy leaves the original's files alone, and none of the copy's
     expect(tableFilesIn(join(folder, "copy"))).toHaveLength(3);
   }));
 
-test("a table that is not ours is never replaced", () =>
+test.each([
+  { kind: "without our mark", changes: { properties: {} }, problem: "never replaced" },
+  { kind: "with the mark of another", changes: { "table-uuid": randomUUID() }, problem: "never replaced" },
+  { kind: "that a catalog has taken over", changes: {}, stem: `00000-${randomUUID()}`, problem: "a catalog" },
+])("a table $kind is never replaced", ({ changes, stem, problem }) =>
   withFolder(async (folder) => {
     await write(appendingSpec(5), folder);
-    commitSecond(join(folder, "t"), { properties: {} });
+    commitSecond(join(folder, "t"), changes, stem);
     const before = tableFilesIn(folder);
-    await expect(write(appendingSpec(3), folder, { overwrite: true })).rejects.toThrow("never replaced");
+    await expect(write(appendingSpec(3), folder, { overwrite: true })).rejects.toThrow(problem);
     expect(tableFilesIn(folder)).toEqual(before);
   }));
 

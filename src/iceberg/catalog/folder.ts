@@ -1,21 +1,22 @@
 import { randomUUID } from "node:crypto";
-import { LakeproofError } from "../../schema/error.ts";
 import { openStorage } from "../../storage/open.ts";
 import { type Storage, writeWholeFile } from "../../storage/storage.ts";
 import { FIRST_PARTITION_FIELD_ID, MAIN_BRANCH, metadataText, type TableMetadata } from "../metadata.ts";
 import {
+  CommitRefusedError,
   type DraftOptions,
   lostRaceError,
   type NewTable,
   type TableDraft,
   type TableHome,
 } from "./catalog.ts";
-import { findCurrentMetadata, type MetadataFile, versionOf } from "./metadata-files.ts";
+import { findCurrentMetadata, listMetadataFiles, type MetadataFile, versionOf } from "./metadata-files.ts";
 import { METADATA_FOLDER, VERSION_HINT } from "./names.ts";
 import { checkReplaceable, ownedProperties } from "./ownership.ts";
 import { FIRST_OF_NEW_TABLE, UNSORTED } from "./updates.ts";
 
 const ROW_LINEAGE_VERSION = 3;
+const OWN_VERSION = new RegExp(`^${METADATA_FOLDER}/v\\d+\\.`);
 
 type Identity = Pick<TableMetadata, "format-version" | "table-uuid" | "location">;
 
@@ -36,7 +37,7 @@ function metadataOf(table: NewTable, identity: Identity): TableMetadata {
     "last-partition-id": Math.max(FIRST_PARTITION_FIELD_ID - 1, ...partitionIds),
     "sort-orders": [UNSORTED],
     "default-sort-order-id": UNSORTED["order-id"],
-    properties: ownedProperties(table),
+    properties: ownedProperties(table, identity),
     "current-snapshot-id": current?.["snapshot-id"],
     snapshots,
     refs: current ? { [MAIN_BRANCH]: { "snapshot-id": current["snapshot-id"], type: "branch" } } : {},
@@ -61,11 +62,7 @@ class FolderHome implements TableHome {
   async draft(options: DraftOptions): Promise<TableDraft> {
     const file = await findCurrentMetadata(this.#storage);
     if (file) checkReplaceable(this.name, file.metadata, options);
-    if (file && !file.path.startsWith(`${METADATA_FOLDER}/v`)) {
-      throw new LakeproofError(
-        `The Iceberg table ${this.name} belongs to a catalog. Replace it through --catalog, or write elsewhere.`,
-      );
-    }
+    await this.#checkNoCatalog();
     const identity = {
       "format-version": options.formatVersion,
       // Java refuses to refresh a table whose id has changed.
@@ -84,8 +81,18 @@ class FolderHome implements TableHome {
     };
   }
 
+  /** A catalog in which the table was registered commits under other names, and leaves the hint as it was. */
+  async #checkNoCatalog(): Promise<void> {
+    const other = (await listMetadataFiles(this.#storage)).find(({ path }) => !OWN_VERSION.test(path));
+    if (!other) return;
+    throw new CommitRefusedError(
+      `The Iceberg table ${this.name} belongs to a catalog, which has written ${other.path}. Replace it through --catalog, or write elsewhere.`,
+    );
+  }
+
   /** Earlier versions stay, so that a slow rival cannot take one's name and believe that it has committed. */
   async #commit(base: MetadataFile | undefined, metadata: TableMetadata): Promise<void> {
+    await this.#checkNoCatalog();
     // A rival may have committed under another name, such as that of a compressed file.
     if ((await findCurrentMetadata(this.#storage))?.path !== base?.path) throw lostRaceError(this.name);
     const version = ((base && versionOf(base.path)) ?? 0) + 1;

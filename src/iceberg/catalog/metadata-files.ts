@@ -75,10 +75,13 @@ function ambiguityError(storage: Storage, files: MetadataFile[]): LakeproofError
   );
 }
 
+export async function listMetadataFiles(storage: Storage): Promise<Entry[]> {
+  const entries = await storage.list(METADATA_FOLDER);
+  return entries.filter(({ path }) => isMetadataName(path) && !posix.basename(path).startsWith("."));
+}
+
 async function newestListed(storage: Storage): Promise<MetadataFile | undefined> {
-  const entries = (await storage.list(METADATA_FOLDER)).filter(
-    ({ path }) => isMetadataName(path) && !posix.basename(path).startsWith("."),
-  );
+  const entries = await listMetadataFiles(storage);
   if (entries.length === 0) return undefined;
   const versions = entries.map(({ path }) => versionOf(path));
   const numbers = versions.filter((version) => version !== undefined).sort((first, second) => first - second);

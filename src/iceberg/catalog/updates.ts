@@ -52,7 +52,7 @@ function definitionUpdates({
   ];
 }
 
-function contentUpdates(table: NewTable): Update[] {
+function contentUpdates(table: NewTable, base: TableMetadata): Update[] {
   return [
     ...table.snapshots.flatMap((snapshot) => [
       { action: "add-snapshot", snapshot },
@@ -63,7 +63,7 @@ function contentUpdates(table: NewTable): Update[] {
         "snapshot-id": snapshot["snapshot-id"],
       },
     ]),
-    { action: "set-properties", updates: ownedProperties(table) },
+    { action: "set-properties", updates: ownedProperties(table, base) },
   ];
 }
 
@@ -81,7 +81,7 @@ export function creatingRequest(
       ...definitionUpdates(table),
       { action: "set-location", location: staged.location },
       { action: "set-properties", updates: staged.properties },
-      ...contentUpdates(table),
+      ...contentUpdates(table, staged),
     ],
   };
 }
@@ -143,7 +143,7 @@ export function replacingRequest(
       ...definitionUpdates({ ...table, lastColumnId }),
       { action: "remove-partition-specs", "spec-ids": [specId] },
       { action: "remove-schemas", "schema-ids": [schemaId] },
-      ...contentUpdates(table),
+      ...contentUpdates(table, earlier),
     ],
   };
 }
