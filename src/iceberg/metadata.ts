@@ -15,15 +15,17 @@ import {
 } from "zod/mini";
 import { LakeproofError } from "../schema/error.ts";
 import { isRecord } from "../schema/written.ts";
+import { FIRST_PARTITION_FIELD_ID } from "../spec/iceberg/history.ts";
 import { exactJsonOf, parseExactJson } from "./json.ts";
 
 // Table metadata under the names of its JSON: "Table Metadata" and appendix C of Iceberg's table specification.
 
 const NEWEST_FORMAT_VERSION = 3;
 const NO_SNAPSHOT = -1n;
-export const FIRST_PARTITION_FIELD_ID = 1000;
 export const NAME_MAPPING_PROPERTY = "schema.name-mapping.default";
 export const MAIN_BRANCH = "main";
+/** What a file of a manifest holds. */
+export const CONTENT = { data: 0n, positionDeletes: 1n, equalityDeletes: 2n };
 
 /** Its fields stay JSON, as `exactJsonOf` takes it. */
 export interface TableSchema {

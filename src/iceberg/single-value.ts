@@ -1,4 +1,4 @@
-import { bytesOfLiteral, literalOfBytes } from "../batch/literals.ts";
+import { literalOfBytes } from "../batch/literals.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import { orderOf, widthOf } from "../schema/layout.ts";
 import { ticksPerDay } from "../schema/literal-time.ts";
@@ -17,10 +17,6 @@ export function boundOfStored(type: PrimitiveType, stored: Uint8Array): Uint8Arr
   let length = stored.length;
   while (length > 1 && stored[length - 1] === signOf(stored[length - 2]!)) length--;
   return Uint8Array.from(stored.subarray(0, length)).reverse();
-}
-
-export function boundOfLiteral(workspace: Workspace, type: PrimitiveType, literal: Literal): Uint8Array {
-  return boundOfStored(type, bytesOfLiteral(workspace, type, literal));
 }
 
 /**

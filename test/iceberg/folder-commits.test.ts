@@ -40,7 +40,8 @@ test.each([
     const before = tableFilesIn(folder);
     await expect(write(appendingSpec(3), folder, { overwrite: true })).rejects.toThrow(problem);
     expect(tableFilesIn(folder)).toEqual(before);
-  }));
+  }),
+);
 
 test("one of ours that has changed is replaced only with --overwrite", () =>
   withFolder(async (folder) => {

@@ -1,13 +1,16 @@
 import { describe, expect, test } from "vitest";
+import { bytesOfLiteral } from "../../src/batch/literals.ts";
 import { Workspace } from "../../src/batch/workspace.ts";
-import { boundOfLiteral, literalOfBound } from "../../src/iceberg/single-value.ts";
+import { boundOfStored, literalOfBound } from "../../src/iceberg/single-value.ts";
 import { transformLiteral } from "../../src/iceberg/transforms.ts";
 import { parseTransform } from "../../src/schema/iceberg-transform.ts";
 import { parseLiteral } from "../../src/schema/literal.ts";
 import { parseType } from "../../src/schema/type-syntax.ts";
-import type { PrimitiveType } from "../../src/schema/types.ts";
+import type { Literal, PrimitiveType } from "../../src/schema/types.ts";
 
 const workspace = new Workspace();
+const boundOf = (type: PrimitiveType, value: Literal) =>
+  boundOfStored(type, bytesOfLiteral(workspace, type, value));
 const typeOf = (name: string) => parseType(name) as PrimitiveType;
 
 function apply(transform: string, typeName: string, text: string | null) {
@@ -64,7 +67,7 @@ describe("bounds", () => {
     [-128n, "80"],
     [-129n, "ff7f"],
   ])("give the decimal %d its fewest bytes", (value, hex) => {
-    const bound = boundOfLiteral(workspace, typeOf("decimal(20,2)"), value);
+    const bound = boundOf(typeOf("decimal(20,2)"), value);
     expect(Buffer.from(bound).toString("hex")).toBe(hex);
     expect(literalOfBound(workspace, typeOf("decimal(20,2)"), bound)).toBe(value);
   });
@@ -74,8 +77,6 @@ describe("bounds", () => {
     ["float", "double", 1.5, 1.5],
     ["date", "timestamp(us)", -1n, -86_400_000_000n],
   ])("of a %s are read as %s", (from, to, value, expected) => {
-    expect(literalOfBound(workspace, typeOf(to), boundOfLiteral(workspace, typeOf(from), value))).toBe(
-      expected,
-    );
+    expect(literalOfBound(workspace, typeOf(to), boundOf(typeOf(from), value))).toBe(expected);
   });
 });

@@ -7,6 +7,7 @@ import { PendingTables } from "../../src/jobs/iceberg/write-tables.ts";
 import { loadForFormat } from "../../src/jobs/load.ts";
 import { WorkerPool } from "../../src/jobs/pool/pool.ts";
 import { rowsAt } from "../scan/support.ts";
+import { scanExactRows } from "../support/iceberg/scan.ts";
 import { useFolder } from "../support/test-folder.ts";
 import * as specs from "./histories.ts";
 import { writeTable } from "./written-table.ts";
@@ -119,6 +120,49 @@ describe("data files", () => {
     const options = { output: join(folder.path, "sized"), format: "iceberg", size: 500_000 } as const;
     const { byteLength } = await generate({ columns: specs.EXAMPLE.columns }, options);
     expect(byteLength / options.size).toBeCloseTo(1, 1);
+  });
+});
+
+describe("partitions", () => {
+  const truncated = (column: object, step: number) => ({
+    numRows: 40,
+    columns: [specs.ID, { name: "amount", ...column }],
+    iceberg: { partitionBy: [`truncate(${step}, amount)`] },
+  });
+
+  test.each([
+    [{ type: "int32", set: [-2147483641] }, 10],
+    [{ type: "int64", set: ["-9223372036854775808"] }, 3],
+    [{ type: "decimal(2,0)", set: [-36] }, 1000],
+  ])("are refused where %j rounds down out of its type", async (column, step) => {
+    const writing = writeTable(folder.path, "beyond", truncated(column, step));
+    await expect(writing).rejects.toThrow(/rounds down to less than/);
+  });
+
+  test.each([
+    { step: 10, holdsLeast: false },
+    { step: 16, holdsLeast: true },
+  ])("of $step hold the least int32 as an edge value: $holdsLeast", async ({ step, holdsLeast }) => {
+    const spec = truncated({ type: "int32", edges: { ratio: 1 } }, step);
+    const written = await writeTable(folder.path, "least", spec);
+    const amounts = (await scanExactRows(written.folder, { columns: ["amount"] })).flat();
+    expect(amounts).toContain("2147483647");
+    expect(amounts.includes("-2147483648")).toBe(holdsLeast);
+  });
+
+  test("get different names when a column takes the name of a renamed one", async () => {
+    const history = [
+      { append: 5 },
+      { renameColumn: { from: "id", to: "old" } },
+      { addColumn: { name: "id", type: "int32" } },
+      { partitionBy: ["bucket(2, id)", "bucket(2, old)"] },
+      { append: 5 },
+    ];
+    const spec = { columns: [specs.ID], iceberg: { partitionBy: ["bucket(2, id)"], history } };
+    const written = await writeTable(folder.path, "heirs", spec);
+    const { fields } = JSON.parse(metadataTextOf(written.folder))["partition-specs"][1];
+    expect(fields.map(({ name }) => name)).toEqual(["id_bucket_2_1001", "id_bucket_2"]);
+    expect(await scanExactRows(written.folder)).toHaveLength(10);
   });
 });
 

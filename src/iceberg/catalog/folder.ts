@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
+import { FIRST_PARTITION_FIELD_ID } from "../../spec/iceberg/history.ts";
 import { openStorage } from "../../storage/open.ts";
 import { type Storage, writeWholeFile } from "../../storage/storage.ts";
-import { FIRST_PARTITION_FIELD_ID, MAIN_BRANCH, metadataText, type TableMetadata } from "../metadata.ts";
+import { MAIN_BRANCH, metadataText, type TableMetadata } from "../metadata.ts";
 import {
   CommitRefusedError,
   type DraftOptions,

@@ -1,11 +1,6 @@
 import { randomUUID } from "node:crypto";
-import {
-  FIRST_PARTITION_FIELD_ID,
-  MAIN_BRANCH,
-  type PartitionSpec,
-  type TableMetadata,
-  type TableSchema,
-} from "../metadata.ts";
+import { FIRST_PARTITION_FIELD_ID } from "../../spec/iceberg/history.ts";
+import { MAIN_BRANCH, type PartitionSpec, type TableMetadata, type TableSchema } from "../metadata.ts";
 import type { FirstNumbers, NewTable } from "./catalog.ts";
 import { ownedProperties } from "./ownership.ts";
 

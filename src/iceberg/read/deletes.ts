@@ -1,6 +1,6 @@
-// What a thread needs in order to leave out a data file's deleted rows. All of it is plain data.
+import type { DataFormat } from "../../spec/iceberg/history.ts";
 
-export type TableFormat = "parquet" | "avro" | "orc";
+// What a thread needs in order to leave out a data file's deleted rows. All of it is plain data.
 
 export const FILE_PATH_ID = 2147483546;
 export const POSITION_ID = 2147483545;
@@ -9,7 +9,7 @@ export interface DeleteFile {
   /** Where it is opened. */
   path: string;
   byteLength: number;
-  format: TableFormat;
+  format: DataFormat;
   rowCount: number;
   sequenceNumber: bigint;
 }

@@ -19,8 +19,6 @@ const DELETED = 2n;
 
 const UNREAD_FIELDS = ["added_snapshot_id", "snapshot_id", "column_sizes", "value_counts", "split_offsets"];
 
-export const CONTENT = { data: 0n, positionDeletes: 1n, equalityDeletes: 2n };
-
 /** What a manifest's files hold in one partition field. */
 export interface PartitionSummary {
   containsNull: boolean;

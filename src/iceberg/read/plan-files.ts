@@ -2,14 +2,15 @@ import type { Workspace } from "../../batch/workspace.ts";
 import type { Filter } from "../../filter/filter.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import type { Field, Literal } from "../../schema/types.ts";
+import { DATA_FORMATS } from "../../spec/iceberg/history.ts";
+import { CONTENT } from "../metadata.ts";
 import { DeleteIndex, WHOLE_TABLE } from "./delete-index.ts";
-import type { DeleteFile, EqualityDeletes, FileDeletes, TableFormat } from "./deletes.ts";
-import { CONTENT, type Entry, ManifestReader } from "./manifests.ts";
+import type { DeleteFile, EqualityDeletes, FileDeletes } from "./deletes.ts";
+import { type Entry, ManifestReader } from "./manifests.ts";
 import { Partitioning } from "./partitions.ts";
 import { Pruner } from "./prune.ts";
 import type { OpenTable } from "./table.ts";
 
-const FORMATS: TableFormat[] = ["parquet", "avro", "orc"];
 const PUFFIN = "puffin";
 
 export interface DataFile extends DeleteFile {
@@ -38,9 +39,11 @@ function formatOf({ file }: Entry): string {
 
 function fileOf(entry: Entry, path: string): DeleteFile {
   const { file, sequenceNumber } = entry;
-  const format = FORMATS.find((name) => name === formatOf(entry));
+  const format = DATA_FORMATS.find((name) => name === formatOf(entry));
   if (!format)
-    throw new LakeproofError(`${path} is ${formatOf(entry)}, and lakeproof reads ${FORMATS.join(", ")}.`);
+    throw new LakeproofError(
+      `${path} is ${formatOf(entry)}, and lakeproof reads ${DATA_FORMATS.join(", ")}.`,
+    );
   const byteLength = Number(file.required("file_size_in_bytes"));
   return { path, format, byteLength, rowCount: Number(file.required("record_count")), sequenceNumber };
 }

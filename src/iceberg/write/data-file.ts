@@ -2,12 +2,13 @@ import { bytesOfLiteral } from "../../batch/literals.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import type { Field, Literal } from "../../schema/types.ts";
 import type { DataFormat } from "../../spec/iceberg/history.ts";
+import type { MeasuredLeaf } from "../leaves.ts";
+import { CONTENT } from "../metadata.ts";
 import { encodeRecord } from "./avro-records.ts";
+import { boundsOf } from "./bounds.ts";
 import { dataFileFields } from "./manifest-fields.ts";
-import { boundsOf, type LeafMetrics, type MeasuredLeaf } from "./metrics.ts";
+import type { LeafMetrics } from "./metrics.ts";
 import type { TupleField } from "./partition-tuple.ts";
-
-export const DATA_CONTENT = 0n;
 
 /** What a commit needs to know of a data file. It survives `JSON.stringify`. */
 export interface DataFile {
@@ -56,7 +57,7 @@ export class FileDescriber {
 
   describe(file: FinishedFile): Pick<DataFile, "partition" | "record"> {
     const record = encodeRecord(this.#workspace, this.#recordFields, {
-      content: DATA_CONTENT,
+      content: CONTENT.data,
       file_path: file.address,
       file_format: this.#format.toUpperCase(),
       partition: file.partition,

@@ -1,23 +1,11 @@
 import { type Extremes, mergeExtremes, summarize } from "../../batch/extremes.ts";
 import type { RowSource } from "../../batch/row-source.ts";
-import { countValid, type LeafVector, type StructVector, type Vector } from "../../batch/vector.ts";
+import { countValid, type LeafVector, type Vector } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
-import { lowerBound, upperBound } from "../../formats/truncate-bounds.ts";
 import { orderOf, widthOf } from "../../schema/layout.ts";
-import { type Field, isNested, type PrimitiveType } from "../../schema/types.ts";
-import { boundOfStored, SIGN_BIT } from "../single-value.ts";
-
-/** Longer strings and binaries get shortened bounds, and longer fixed values none. */
-const BOUND_BYTES = 32;
-const UUID_HALVES = [0, 8];
-
-/** A field with one value a row: a column, or a field inside structs alone. */
-export interface MeasuredLeaf {
-  id: number;
-  type: PrimitiveType;
-  /** Its place among the columns, and then among the fields of each struct on the way. */
-  route: number[];
-}
+import type { Field, PrimitiveType } from "../../schema/types.ts";
+import { leafAt, type MeasuredLeaf, measuredLeavesOf } from "../leaves.ts";
+import { BOUND_BYTES } from "./bounds.ts";
 
 export interface LeafMetrics {
   nullCount: number;
@@ -27,14 +15,6 @@ export interface LeafMetrics {
 
 /** By a leaf's place in `measuredLeavesOf`. A chunk may hold only some columns. */
 export type Metrics = [place: number, metrics: LeafMetrics][];
-
-export function measuredLeavesOf(fields: Field[], outer: number[] = []): MeasuredLeaf[] {
-  return fields.flatMap(({ id, type }, index) => {
-    const route = [...outer, index];
-    if (type.kind === "struct") return measuredLeavesOf(type.fields, route);
-    return isNested(type) ? [] : [{ id: id!, type, route }];
-  });
-}
 
 export function measureVector(
   workspace: Workspace,
@@ -97,32 +77,4 @@ export class Meter {
     // One byte more shows that a value is too long to be a bound.
     return measureVector(this.#workspace, type, leafAt(column, route), BOUND_BYTES + 1);
   }
-}
-
-/** `column` is the vector of the column that the route starts with. */
-export function leafAt(column: Vector, route: number[]): LeafVector {
-  return route
-    .slice(1)
-    .reduce((struct, index) => (struct as StructVector).fields[index]!, column) as LeafVector;
-}
-
-/** Java compares a UUID as two signed numbers, and would skip matching rows by bounds whose signs differ. */
-export function misleadsJava({ kind }: PrimitiveType, { min, max }: Extremes): boolean {
-  return kind === "uuid" && UUID_HALVES.some((start) => (min[start]! ^ max[start]!) & SIGN_BIT);
-}
-
-/** The bounds that a manifest states for a file's extremes. */
-export function boundsOf(
-  type: PrimitiveType,
-  { min, max }: Extremes,
-): { lower?: Uint8Array; upper?: Uint8Array } {
-  if (misleadsJava(type, { min, max })) return {};
-  const width = widthOf(type);
-  if (width !== undefined) {
-    return width > BOUND_BYTES ? {} : { lower: boundOfStored(type, min), upper: boundOfStored(type, max) };
-  }
-  const isText = type.kind === "string";
-  const upper = upperBound(max, isText, BOUND_BYTES);
-  const isUncut = max.length > BOUND_BYTES && upper === max;
-  return { lower: lowerBound(min, isText, BOUND_BYTES), upper: isUncut ? undefined : upper };
 }

@@ -1,80 +1,26 @@
 import { randomBytes } from "node:crypto";
-import { vectorOfBytes } from "../../batch/literals.ts";
 import type { Workspace } from "../../batch/workspace.ts";
-import { widthOf } from "../../schema/layout.ts";
-import type { Literal } from "../../schema/types.ts";
 import type { Append, History } from "../../spec/iceberg/history.ts";
 import type { FirstNumbers, NewTable } from "../catalog/catalog.ts";
 import { exactJsonOf } from "../json.ts";
-import { NAME_MAPPING_PROPERTY, type Snapshot } from "../metadata.ts";
-import { boundOfStored } from "../single-value.ts";
+import { CONTENT, NAME_MAPPING_PROPERTY, type Snapshot } from "../metadata.ts";
 import { avroFileOf, encodeRecord } from "./avro-records.ts";
-import { DATA_CONTENT, type DataFile } from "./data-file.ts";
+import type { DataFile } from "./data-file.ts";
 import { ENTRY_HEAD_FIELDS, entryFields, manifestFileFields } from "./manifest-fields.ts";
-import { measureVector, misleadsJava } from "./metrics.ts";
-import { type TupleField, tupleFieldsOf } from "./partition-tuple.ts";
+import { tupleFieldsOf } from "./partition-tuple.ts";
 import { nameMappingText, partitionSpecJson, schemaJson } from "./schema-json.ts";
+import { NOTHING, plusFiles, summarizePartitions, summaryOf } from "./summaries.ts";
 
 const ADDED = 1n;
 
 /** Stores a file among the table's metadata, under a name that is unique to the run. Gives its address. */
 export type StoreFile = (name: string, bytes: Uint8Array) => Promise<string>;
 
-interface Amounts {
-  files: number;
-  rows: number;
-  bytes: number;
-}
-
 /** What a snapshot is known by before its files are written. */
 interface Stamp {
   id: bigint;
   sequenceNumber: bigint;
   firstRowId: bigint;
-}
-
-function plusFiles(amounts: Amounts, files: DataFile[]): Amounts {
-  return {
-    files: amounts.files + files.length,
-    rows: files.reduce((sum, file) => sum + file.rowCount, amounts.rows),
-    bytes: files.reduce((sum, file) => sum + file.byteLength, amounts.bytes),
-  };
-}
-
-const NOTHING: Amounts = { files: 0, rows: 0, bytes: 0 };
-
-function summaryOf(files: DataFile[], total: Amounts): Record<string, string> {
-  const added = plusFiles(NOTHING, files);
-  const counts = {
-    "added-data-files": added.files,
-    "added-records": added.rows,
-    "added-files-size": added.bytes,
-    "changed-partition-count": new Set(files.map(({ partition }) => JSON.stringify(partition))).size,
-    "total-data-files": total.files,
-    "total-records": total.rows,
-    "total-files-size": total.bytes,
-    "total-delete-files": 0,
-    "total-position-deletes": 0,
-    "total-equality-deletes": 0,
-  };
-  const texts = Object.entries(counts).map(([key, count]) => [key, String(count)]);
-  return { operation: "append", ...Object.fromEntries(texts), "engine-name": "lakeproof" };
-}
-
-/** A summary without bounds would say that all values are null, so it is every summary or none. */
-function summarizePartitions(workspace: Workspace, tuple: TupleField[], files: DataFile[]): Literal {
-  const summaries = tuple.map(({ type }, index): Literal => {
-    const values = files.flatMap(({ partition }) => partition[index] ?? []);
-    const stored = values.map((value) => Buffer.from(value, "base64"));
-    const { extremes, nanCount } = workspace.scratch.scoped(() =>
-      measureVector(workspace, type, vectorOfBytes(workspace, stored, widthOf(type))),
-    );
-    const flags = [values.length < files.length, nanCount > 0];
-    if (!extremes) return [...flags, null, null];
-    if (misleadsJava(type, extremes)) return null;
-    return [...flags, boundOfStored(type, extremes.min), boundOfStored(type, extremes.max)];
-  });
-  return summaries.includes(null) ? null : summaries;
 }
 
 /** Turns a history's appends into snapshots, one after the other. */
@@ -163,7 +109,7 @@ export class TableBuilder {
       manifest_path: await this.#store(`m${stamp.sequenceNumber}.avro`, bytes),
       manifest_length: BigInt(bytes.length),
       partition_spec_id: BigInt(spec["spec-id"]),
-      content: DATA_CONTENT,
+      content: CONTENT.data,
       sequence_number: stamp.sequenceNumber,
       min_sequence_number: stamp.sequenceNumber,
       added_snapshot_id: stamp.id,

@@ -4,7 +4,7 @@ import { formatLiteral } from "../../schema/literal-format.ts";
 import { formatDate } from "../../schema/literal-time.ts";
 import type { Field, Literal, PrimitiveType } from "../../schema/types.ts";
 import type { PartitionField } from "../../spec/iceberg/history.ts";
-import { type MeasuredLeaf, measuredLeavesOf } from "./metrics.ts";
+import { type MeasuredLeaf, measuredLeavesOf } from "../leaves.ts";
 
 const EPOCH_YEAR = 1970;
 const MONTHS_PER_YEAR = 12;

@@ -1,9 +1,10 @@
 import type { Address, Arena, Span } from "../../batch/arena.ts";
 import { flatten } from "../../batch/select.ts";
-import type { Batch, FixedVector, LeafVector, StructVector } from "../../batch/vector.ts";
+import type { Batch, FixedVector, LeafVector } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { EQUAL } from "../../filter/filter.ts";
 import { fileError } from "../../formats/file-error.ts";
+import { leafAt, measuredLeavesOf } from "../../iceberg/leaves.ts";
 import {
   type DeleteFile,
   type DeletionVector,
@@ -17,7 +18,6 @@ import { bitmapBytesFor, markDeletionVector } from "../../iceberg/read/deletion-
 import { DeletedKeys } from "../../iceberg/read/key-set.ts";
 import { pathToId, withPath } from "../../iceberg/read/schemas.ts";
 import { LakeproofError } from "../../schema/error.ts";
-import { childrenOf } from "../../schema/traverse.ts";
 import type { Field } from "../../schema/types.ts";
 import { readRange } from "../../storage/input-file.ts";
 import { openInput } from "../../storage/open.ts";
@@ -42,16 +42,9 @@ export type ReadDeletes = (scan: Scan, file: DeleteFile) => AsyncIterable<Batch>
 
 /** Gives the vectors of the fields with these ids from a batch of `fields`. */
 function keyColumnsOf(fields: Field[], ids: number[]): (batch: Batch) => LeafVector[] {
-  const routes = ids.map((id) => {
-    const path = pathToId(fields, id)!;
-    return path.map((field, depth) =>
-      (depth === 0 ? fields : childrenOf(path[depth - 1]!.type)).indexOf(field),
-    );
-  });
-  return ({ columns }) =>
-    routes.map(([column, ...inner]) =>
-      inner.reduce((vector, index) => (vector as StructVector).fields[index]!, columns[column!]!),
-    ) as LeafVector[];
+  const leaves = measuredLeavesOf(fields);
+  const routes = ids.map((id) => leaves.find((leaf) => leaf.id === id)!.route);
+  return ({ columns }) => routes.map((route) => leafAt(columns[route[0]!]!, route));
 }
 
 /** One thread's means to find the deleted rows of an Iceberg table's data files, one file after another. */

@@ -2,13 +2,9 @@ import { type RowRange, rowsWithin } from "../../batch/row-source.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import type { FileFrame, FormatWriter } from "../../formats/format.ts";
 import { shapeOf } from "../../generate/generator.ts";
+import { type MeasuredLeaf, measuredLeavesOf } from "../../iceberg/leaves.ts";
 import { type DataFile, FileDescriber } from "../../iceberg/write/data-file.ts";
-import {
-  type LeafMetrics,
-  type MeasuredLeaf,
-  measuredLeavesOf,
-  mergeMetrics,
-} from "../../iceberg/write/metrics.ts";
+import { type LeafMetrics, mergeMetrics } from "../../iceberg/write/metrics.ts";
 import { tupleFieldsOf } from "../../iceberg/write/partition-tuple.ts";
 import type { Literal } from "../../schema/types.ts";
 import type { Table } from "../../spec/dataset.ts";

@@ -99,7 +99,7 @@ export class PendingTables {
       }
       await pending.storage.clearLeftovers([dataFolderOf(this.plan), `${METADATA_FOLDER}/`]);
       if (!pending.draft.earlier) continue;
-      const { removeReplacedFiles } = await import("../../iceberg/read/replaced-files.ts");
+      const { removeReplacedFiles } = await import("./remove-replaced.ts");
       await removeReplacedFiles(workspace, pending.draft);
     }
   }

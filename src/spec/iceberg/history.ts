@@ -3,7 +3,10 @@ import type { Field } from "../../schema/types.ts";
 import type { Column } from "../dataset.ts";
 
 export type FormatVersion = 2 | 3;
-export type DataFormat = "parquet" | "avro" | "orc";
+export const DATA_FORMATS = ["parquet", "avro", "orc"] as const;
+export type DataFormat = (typeof DATA_FORMATS)[number];
+
+export const FIRST_PARTITION_FIELD_ID = 1000;
 
 export interface PartitionField {
   id: number;

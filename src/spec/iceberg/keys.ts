@@ -2,8 +2,7 @@ import { array, describe, meta, unknown } from "zod/mini";
 import { choice, filledText, type Key, listOf, wholeNumber, written } from "../key-kinds.ts";
 import { group } from "../keys.ts";
 import { MOST_ROWS } from "../limits.ts";
-
-export const DATA_FORMATS = ["parquet", "avro", "orc"] as const;
+import { DATA_FORMATS } from "./history.ts";
 
 /** The keys that a column, or a struct's field, has for Iceberg. */
 export const DEFAULT_KEYS = {

@@ -11,10 +11,8 @@ import {
 import { pathName, type VisitedField, walkFields } from "../../schema/traverse.ts";
 import { typeName } from "../../schema/type-syntax.ts";
 import type { Field } from "../../schema/types.ts";
-import type { PartitionField } from "./history.ts";
+import { FIRST_PARTITION_FIELD_ID, type PartitionField } from "./history.ts";
 
-/** Partition fields are numbered from the next one on. */
-export const NO_PARTITION_ID = 999;
 const PERIODS = ["year", "month", "day", "hour"];
 const SUFFIXES: Partial<Record<Transform["kind"], string>> = { truncate: "trunc", void: "null" };
 const CALL = /^(\w+)\s*\((.*)\)$/s;
@@ -58,7 +56,7 @@ export function partitionFieldsOf(
   earlier: PartitionField[],
 ): PartitionField[] {
   const spec: PartitionField[] = [];
-  let lastId = Math.max(NO_PARTITION_ID, ...earlier.map(({ id }) => id));
+  let lastId = Math.max(FIRST_PARTITION_FIELD_ID - 1, ...earlier.map(({ id }) => id));
   for (const term of terms) {
     const { name, transform } = parseTerm(term);
     const { field, path } = find(name);
@@ -77,13 +75,13 @@ export function partitionFieldsOf(
       other.sourceId === field.id && [other.transform, transform].every(({ kind }) => PERIODS.includes(kind));
     const repeated = spec.find((other) => isSame(other) || isAlsoPeriod(other));
     if (repeated) refuse(term, `the partition field "${repeated.name}" makes it redundant. Keep one.`);
+    const known = earlier.find(isSame);
+    const id = known?.id ?? ++lastId;
+    const usualName = partitionNameOf(name, transform);
+    // A field keeps its name when its column is renamed, and another column may then be called as that was.
+    const isTaken = [...earlier, ...spec].some((other) => other.name === usualName);
     spec.push(
-      earlier.find(isSame) ?? {
-        id: ++lastId,
-        name: partitionNameOf(name, transform),
-        sourceId: field.id!,
-        transform,
-      },
+      known ?? { id, name: isTaken ? `${usualName}_${id}` : usualName, sourceId: field.id!, transform },
     );
   }
   return spec;

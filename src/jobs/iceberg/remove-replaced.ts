@@ -1,10 +1,10 @@
 import type { Workspace } from "../../batch/workspace.ts";
+import type { LoadedTable, TableDraft } from "../../iceberg/catalog/catalog.ts";
+import { type Locations, locationsOf } from "../../iceberg/read/locations.ts";
+import { type Manifest, ManifestReader } from "../../iceberg/read/manifests.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import { mapConcurrently } from "../../storage/concurrency.ts";
 import { openStorage } from "../../storage/open.ts";
-import type { LoadedTable, TableDraft } from "../catalog/catalog.ts";
-import { type Locations, locationsOf } from "./locations.ts";
-import { type Manifest, ManifestReader } from "./manifests.ts";
 
 /** A damaged file tells nothing of others, which then stay. */
 function passOver(error: unknown): never[] {
