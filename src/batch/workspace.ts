@@ -9,6 +9,14 @@ const MEMORY_LIMIT = 2 ** 31;
 const SMALLEST_GROWTH = 1 << 24;
 const LARGEST_GROWTH = 1 << 26;
 
+function memoryRefused(bytes: number, cause: unknown): LakeproofError {
+  return new LakeproofError(
+    `A thread needs ${Math.ceil(bytes / 2 ** 20)} MB of memory for its batches, and was refused it. ` +
+      "Allow the process more (for a mapper, raise mapreduce.map.memory.mb), or use smaller values or row groups.",
+    { cause },
+  );
+}
+
 /**
  * One instance of the kernels with its memory; each thread has its own.
  * An allocation may grow the memory, which empties every view: keep addresses, not views.
@@ -30,7 +38,7 @@ export class Workspace {
 
   constructor(module: WebAssembly.Module = compileKernels()) {
     this.kernels = new WebAssembly.Instance(module).exports as Kernels;
-    this.#grow(WASM_PAGE_BYTES);
+    this.#grow(WASM_PAGE_BYTES, WASM_PAGE_BYTES);
     this.#unused = this.#bytes.length;
     this.scratch = this.createArena();
     this.output = this.createArena();
@@ -106,18 +114,25 @@ export class Workspace {
     if (address + length > MEMORY_LIMIT) {
       throw new LakeproofError("One batch needs more than 2 GB of memory. Use smaller values or row groups.");
     }
-    this.#unused += length;
     const size = this.#bytes.length;
-    if (this.#unused > size) {
+    const needed = address + length - size;
+    if (needed > 0) {
       const ample = Math.min(Math.max(size, SMALLEST_GROWTH), LARGEST_GROWTH, MEMORY_LIMIT - size);
-      this.#grow(Math.max(this.#unused - size, ample));
+      this.#grow(needed, Math.max(needed, ample));
     }
+    this.#unused += length;
     return { address, length };
   }
 
-  #grow(length: number): void {
+  /** Near a limit of the process, settles for the bytes that are needed. */
+  #grow(needed: number, wanted: number): void {
     const { memory } = this.kernels;
-    memory.grow(length / WASM_PAGE_BYTES);
+    try {
+      memory.grow(wanted / WASM_PAGE_BYTES);
+    } catch (cause) {
+      if (wanted === needed) throw memoryRefused(memory.buffer.byteLength + needed, cause);
+      this.#grow(needed, needed);
+    }
     this.#bytes = Buffer.from(memory.buffer);
     this.#plainBytes = new Uint8Array(memory.buffer);
     this.#view = new DataView(memory.buffer);
