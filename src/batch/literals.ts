@@ -24,6 +24,13 @@ export function bytesOfLiteral(workspace: Workspace, type: PrimitiveType, litera
   return bytes;
 }
 
+function unsignedOf(bytes: Buffer): bigint {
+  if (bytes.length === 4) return BigInt(bytes.readUint32LE());
+  if (bytes.length === 8) return bytes.readBigUint64LE();
+  if (bytes.length === 16) return (bytes.readBigUint64LE(8) << 64n) | bytes.readBigUint64LE();
+  return bytes.reduceRight((value, byte) => (value << 8n) | BigInt(byte), 0n);
+}
+
 export function literalOfBytes(workspace: Workspace, type: PrimitiveType, stored: Uint8Array): Literal {
   const bytes = Buffer.from(stored.buffer, stored.byteOffset, stored.length);
   switch (type.kind) {
@@ -40,7 +47,7 @@ export function literalOfBytes(workspace: Workspace, type: PrimitiveType, stored
     case "time":
     case "timestamp":
     case "duration": {
-      const unsigned = bytes.reduceRight((value, byte) => (value << 8n) | BigInt(byte), 0n);
+      const unsigned = unsignedOf(bytes);
       return type.kind === "int" && !type.signed ? unsigned : BigInt.asIntN(bytes.length * 8, unsigned);
     }
     default:
