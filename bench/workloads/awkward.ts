@@ -1,0 +1,48 @@
+import type { ColumnSpec, Spec } from "../../src/index.ts";
+
+export interface Workload {
+  name: string;
+  columns: Spec["columns"];
+  rowCount: number;
+  fileCount?: number;
+  /** Runs every codec of a format, and not only its default. */
+  allCodecs?: boolean;
+  /** Its cost is that of starting, or of files, so its cost for a value compares with no other's. */
+  overhead?: boolean;
+}
+
+const ORDINARY_TYPES = ["int64", "double", "string", "int32", "timestamp(us)", "boolean", "decimal(12,2)", "date"];
+const NESTING_ROUNDS = 6;
+
+function columnsOf(count: number, types: string[], keys: Partial<ColumnSpec> = {}): ColumnSpec[] {
+  return Array.from({ length: count }, (_, index) => ({
+    name: `c${index}`,
+    type: types[index % types.length]!,
+    ...keys,
+  }));
+}
+
+/** Each round is a struct that holds a list of maps. */
+function nested(rounds: number): Omit<ColumnSpec, "name"> {
+  if (rounds === 0) return { type: "string" };
+  const map = { type: "map", length: 1, key: { type: "int32" }, value: nested(rounds - 1) };
+  const list = { name: "inner", type: "list", length: { max: 2 }, element: map };
+  return { type: "struct", fields: [{ name: "id", type: "int64" }, list] };
+}
+
+const ordinary = columnsOf(16, ORDINARY_TYPES);
+
+/** The workload that the others are held against. */
+export const ORDINARY: Workload = { name: "ordinary", columns: ordinary, rowCount: 200_000, allCodecs: true };
+
+/** Shapes of data that the other benchmarks leave out. */
+export const WORKLOADS: Workload[] = [
+  ORDINARY,
+  { name: "tiny", columns: ordinary, rowCount: 1000, overhead: true },
+  { name: "wide", columns: columnsOf(2000, ORDINARY_TYPES), rowCount: 1600 },
+  { name: "deep", columns: [{ name: "tree", ...nested(NESTING_ROUNDS) }], rowCount: 80_000 },
+  { name: "long", columns: columnsOf(1, ["string"], { length: 1_000_000 }), rowCount: 60 },
+  { name: "sparse", columns: columnsOf(16, ORDINARY_TYPES, { nullRatio: 0.99 }), rowCount: 200_000 },
+  { name: "decimals", columns: columnsOf(8, ["decimal(38,0)", "decimal(38,18)"]), rowCount: 200_000 },
+  { name: "files", columns: ordinary, rowCount: 10_000, fileCount: 1000, overhead: true },
+];
