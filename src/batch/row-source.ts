@@ -34,6 +34,15 @@ export function rowsWithin(byteBudget: number, sizes: ColumnSize[]): number {
   );
 }
 
+/** A batch costs some microseconds for each column, which a column's share of it must outweigh. */
+const LEAST_COLUMN_BYTES = 1 << 12;
+const MOST_WIDENED_BYTES = 1 << 23;
+
+/** A batch's budget, raised for a table so wide that its batches would hold only a few rows. */
+export function widened(byteBudget: number, columnCount: number, columnBytes = LEAST_COLUMN_BYTES): number {
+  return Math.max(byteBudget, Math.min(columnCount * columnBytes, MOST_WIDENED_BYTES));
+}
+
 export interface RowRange {
   start: number;
   count: number;

@@ -121,6 +121,15 @@ test("a column named __proto__ is a column", async () => {
   expect(Object.getPrototypeOf(row)).toBe(Object.prototype);
 });
 
+test("rows of thousands of columns are plain objects with every key in order", async () => {
+  const names = ["__proto__", ...Array.from({ length: 1500 }, (_, index) => `c${index}`)];
+  const columns = names.map((name, start) => ({ name, type: "int32", nullRatio: 0, sequence: { start } }));
+  const made = await collect(rows({ numRows: 200, columns }));
+  expect(made).toHaveLength(200);
+  expect(Object.entries(made[199]!)).toEqual(names.map((name, start) => [name, start + 199]));
+  expect(Object.getPrototypeOf(made[199])).toBe(Object.prototype);
+});
+
 test("rows are those that DuckDB finds in the file", async ({ sandbox }) => {
   const options = { rowCount: 3000, startRow: 17, seed: 5n };
   const { files } = await generate(events, { ...options, output: sandbox.folder });

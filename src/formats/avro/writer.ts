@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Span } from "../../batch/arena.ts";
-import { type RowRange, type RowSource, rowsWithin, splitRows } from "../../batch/row-source.ts";
+import { type RowRange, type RowSource, rowsWithin, splitRows, widened } from "../../batch/row-source.ts";
 import { spanOf } from "../../batch/vector.ts";
 import { loadCompressors } from "../../codecs/compressor.ts";
 import type { CreateWriter } from "../format.ts";
@@ -9,10 +9,12 @@ import { encodeDatums } from "./write/datums.ts";
 import { blockOf, type Container, headerOf } from "./write/framing.ts";
 import { avroSchemaOf } from "./write/schema.ts";
 
-// All three count the values' bytes in memory, which is close to what they take in a file.
+// All four count the values' bytes in memory, which is close to what they take in a file.
 const DEFAULT_BLOCK_BYTES = 512 << 10;
 const BATCH_BYTES = 512 << 10;
 const CHUNK_BYTES = 2 << 20;
+/** Less than usual, since it also sizes the blocks, which readers hold whole. */
+const LEAST_COLUMN_BYTES = 1 << 10;
 /** Keeps the list of a chunk's parts short where blocks are tiny. */
 const MOST_BLOCKS_PER_CHUNK = 256;
 
@@ -22,11 +24,16 @@ function syncMarkerOf(seed: bigint, schema: string): Uint8Array {
 }
 
 export const createWriter: CreateWriter = async (workspace, { name, seed, fields, sizes, options }) => {
-  const { compression = "snappy", blockSize = DEFAULT_BLOCK_BYTES, icebergTimestamps } = options.avro ?? {};
+  const budget = (bytes: number) => widened(bytes, fields.length, LEAST_COLUMN_BYTES);
+  const {
+    compression = "snappy",
+    blockSize = budget(DEFAULT_BLOCK_BYTES),
+    icebergTimestamps,
+  } = options.avro ?? {};
   const schema = JSON.stringify(avroSchemaOf(name, fields, icebergTimestamps));
   const container: Container = { schema, codec: compression, sync: syncMarkerOf(seed, schema) };
   const startCompressor = await loadCompressors(workspace, compression);
-  const batchRows = rowsWithin(BATCH_BYTES, sizes);
+  const batchRows = rowsWithin(budget(BATCH_BYTES), sizes);
   const blockRows = rowsWithin(blockSize, sizes);
   const chunkBlocks = Math.min(Math.ceil(rowsWithin(CHUNK_BYTES, sizes) / blockRows), MOST_BLOCKS_PER_CHUNK);
   const uncompressed = workspace.createArena();

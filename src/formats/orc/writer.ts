@@ -22,6 +22,9 @@ import { type FileSettings, startFile } from "./write/tail.ts";
 const DEFAULT_ROW_INDEX_STRIDE = 10_000;
 /** A thread holds a stripe whole, so small ones keep memory low and every thread busy. */
 const DEFAULT_STRIPE_BYTES = 1 << 24;
+/** Each column of a stripe has its own streams, index and statistics, so very wide tables get larger stripes. */
+const WIDE_STRIPE_BYTES = 1 << 25;
+const WIDE_COLUMN_COUNT = 1000;
 const MOST_DEFAULT_STRIPE_ROWS = 1 << 20;
 const MOST_STRIPE_BYTES = 1 << 29;
 /** A column's values are made and encoded at most this many bytes at a time. */
@@ -29,7 +32,8 @@ const BATCH_BYTES = 1 << 20;
 
 function stripeRowsOf(sizes: ColumnSize[], stride: number, wanted?: number): number {
   if (wanted !== undefined) return wanted;
-  const rows = Math.min(rowsWithin(DEFAULT_STRIPE_BYTES, sizes), MOST_DEFAULT_STRIPE_ROWS);
+  const bytes = sizes.length < WIDE_COLUMN_COUNT ? DEFAULT_STRIPE_BYTES : WIDE_STRIPE_BYTES;
+  const rows = Math.min(rowsWithin(bytes, sizes), MOST_DEFAULT_STRIPE_ROWS);
   return stride > 0 && rows > stride ? rows - (rows % stride) : rows;
 }
 
@@ -98,7 +102,7 @@ export async function createWriter(
   ): EncodedColumn[] {
     const outgrown = new Set<Column>();
     const mayUseDictionary = (column: Column) => orc.useDictionary !== false && !outgrown.has(column);
-    const context = { ...settings, dictionaries, rowCount, mayUseDictionary };
+    const context = { dictionaries, rowCount, mayUseDictionary, ...settings };
     const mark = workspace.output.mark();
     for (;;) {
       try {

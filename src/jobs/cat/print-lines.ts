@@ -1,3 +1,4 @@
+import { widened } from "../../batch/row-source.ts";
 import { spanOf } from "../../batch/vector.ts";
 import { slicesWithin } from "../../batch/weigh.ts";
 import { jsonLines } from "../../text/json.ts";
@@ -12,7 +13,7 @@ export async function openHandler(context: ThreadContext, scan: Scan) {
   const { workspace } = context;
   return handleScan<null>(context, scan, {
     async add(batch, send) {
-      for (const slice of slicesWithin(workspace, batch, PIECE_BYTES)) {
+      for (const slice of slicesWithin(workspace, batch, widened(PIECE_BYTES, scan.fields.length))) {
         await workspace.scratch.scoped(() =>
           send(null, [spanOf(workspace, jsonLines(workspace, scan.fields, slice))]),
         );

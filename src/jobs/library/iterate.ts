@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type RowRange, rowsWithin, splitRows } from "../../batch/row-source.ts";
+import { type RowRange, rowsWithin, splitRows, widened } from "../../batch/row-source.ts";
 import type { Vector } from "../../batch/vector.ts";
 import { Workspace } from "../../batch/workspace.ts";
 import { createGenerator, shapeOf } from "../../generate/generator.ts";
@@ -11,22 +11,29 @@ import { loadTable } from "./load-table.ts";
 import type { BatchOptions, ColumnBatch, ReadOptions, Row } from "./types.ts";
 import { rowsOf } from "./values.ts";
 
-export const BATCH_BYTES = 1 << 20;
+const BATCH_BYTES = 1 << 20;
 /** Few enough objects at a time that they are collected young. */
-export const ROW_BATCH_BYTES = 1 << 16;
+const ROW_BATCH_BYTES = 1 << 16;
+const ROW_BATCH_COLUMN_BYTES = 1 << 9;
 const LARGEST_BATCH_BYTES = 1 << 28;
+
+/** The bytes of a batch with so many columns. */
+export type Budget = (columnCount: number) => number;
+export const batchBudget: Budget = (columnCount) => widened(BATCH_BYTES, columnCount);
+export const rowBudget: Budget = (columnCount) =>
+  widened(ROW_BATCH_BYTES, columnCount, ROW_BATCH_COLUMN_BYTES);
 
 type Convert<T> = (workspace: Workspace, fields: Field[], vectors: Vector[], rows: RowRange) => T;
 
 async function* convertBatches<T>(
   spec: string | Spec,
   options: BatchOptions,
-  defaultBytes: number,
+  budget: Budget,
   convert: Convert<T>,
 ): AsyncGenerator<T, void> {
   const table = await loadTable(spec, options);
   const { fields, sizes } = shapeOf(table);
-  const batchSize = options.batchSize ?? rowsWithin(defaultBytes, sizes);
+  const batchSize = options.batchSize ?? rowsWithin(budget(fields.length), sizes);
   checkWholeNumber("batchSize", batchSize, 1, rowsWithin(LARGEST_BATCH_BYTES, sizes));
   const workspace = new Workspace();
   const generator = createGenerator(workspace, table);
@@ -43,7 +50,7 @@ async function* convertBatches<T>(
 
 /** A table's rows in order, as columns of typed arrays that are the caller's to keep. */
 export function batches(spec: string | Spec, options: BatchOptions = {}): AsyncGenerator<ColumnBatch, void> {
-  return convertBatches(spec, options, BATCH_BYTES, (workspace, fields, vectors, { start, count }) => ({
+  return convertBatches(spec, options, batchBudget, (workspace, fields, vectors, { start, count }) => ({
     firstRow: start,
     rowCount: count,
     fields,
@@ -64,5 +71,5 @@ export async function* rowByRow(lots: AsyncIterable<Row[]>, signal?: AbortSignal
 export function rows(spec: string | Spec, options: ReadOptions = {}): AsyncGenerator<Row, void> {
   const convert: Convert<Row[]> = (workspace, fields, vectors, { count }) =>
     rowsOf(workspace, fields, vectors, count);
-  return rowByRow(convertBatches(spec, options, ROW_BATCH_BYTES, convert), options.signal);
+  return rowByRow(convertBatches(spec, options, rowBudget, convert), options.signal);
 }

@@ -6,7 +6,7 @@ import { openScan } from "../scan/open-scan.ts";
 import type { ScanOptions } from "../scan/options.ts";
 import { readHere } from "../scan/read-here.ts";
 import { copyColumn } from "./batch.ts";
-import { BATCH_BYTES, ROW_BATCH_BYTES, rowByRow } from "./iterate.ts";
+import { type Budget, batchBudget, rowBudget, rowByRow } from "./iterate.ts";
 import type { ColumnBatch, Row } from "./types.ts";
 import { rowsOf } from "./values.ts";
 
@@ -15,7 +15,7 @@ type Convert<T> = (workspace: Workspace, fields: Field[], batch: Batch, firstRow
 async function* convertBatches<T>(
   place: string,
   options: ScanOptions,
-  byteBudget: number,
+  budget: Budget,
   convert: Convert<T>,
 ): AsyncGenerator<T, void> {
   const { pool, plan, close } = await openScan(place, { ...options, threads: 1 });
@@ -23,7 +23,7 @@ async function* convertBatches<T>(
   let rowsDone = 0;
   try {
     for await (const batch of readHere(workspace, plan, options.signal)) {
-      for (const slice of slicesWithin(workspace, batch, byteBudget)) {
+      for (const slice of slicesWithin(workspace, batch, budget(batch.columns.length))) {
         options.signal?.throwIfAborted();
         yield workspace.scratch.scoped(() => convert(workspace, plan.scan.fields, slice, rowsDone));
         rowsDone += slice.rowCount;
@@ -39,7 +39,7 @@ export function readBatches(place: string, options: ScanOptions = {}): AsyncGene
   return convertBatches(
     place,
     options,
-    BATCH_BYTES,
+    batchBudget,
     (workspace, fields, { rowCount, columns }, firstRow) => ({
       firstRow,
       rowCount,
@@ -53,5 +53,5 @@ export function readBatches(place: string, options: ScanOptions = {}): AsyncGene
 export function readRows(place: string, options: ScanOptions = {}): AsyncGenerator<Row, void> {
   const convert: Convert<Row[]> = (workspace, fields, { rowCount, columns }) =>
     rowsOf(workspace, fields, columns, rowCount);
-  return rowByRow(convertBatches(place, options, ROW_BATCH_BYTES, convert), options.signal);
+  return rowByRow(convertBatches(place, options, rowBudget, convert), options.signal);
 }

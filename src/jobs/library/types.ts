@@ -9,7 +9,7 @@ export interface ReadOptions extends Omit<Overrides, "format" | "compression"> {
 }
 
 export interface BatchOptions extends ReadOptions {
-  /** Rows in each batch but the last. By default, about a megabyte's worth. */
+  /** Rows in each batch but the last. By default, about a megabyte's worth, and more in a table of many columns. */
   batchSize?: number;
 }
 

@@ -20,6 +20,9 @@ import { toText } from "../../text/to-text.ts";
 import { copyValues } from "./batch.ts";
 import type { Row, Value } from "./types.ts";
 
+/** V8 keeps an object with more keys as a hash table, which is several times slower to copy than to fill. */
+const MOST_SHAPED_KEYS = 1020;
+
 // Each function here makes the values of a whole column, with one kind of value in its loop.
 
 function tabulate<T>(length: number, valueAt: (index: number) => T): T[] {
@@ -76,8 +79,23 @@ function leafValuesOf(workspace: Workspace, type: PrimitiveType, vector: FlatVec
   }
 }
 
+/** An object with no prototype starts as a hash table, and takes `__proto__` as a key like any other. */
+function wideRowsOf(fields: Field[], columns: Value[][], length: number): Row[] {
+  return tabulate(length, (index) => {
+    const row: Row = Object.create(null);
+    for (let position = 0; position < fields.length; position++) {
+      row[fields[position]!.name] = columns[position]![index]!;
+    }
+    return Object.setPrototypeOf(row, Object.prototype);
+  });
+}
+
 /** Objects from the values of each field. */
 export function rowsOf(workspace: Workspace, fields: Field[], vectors: Vector[], length: number): Row[] {
+  if (fields.length > MOST_SHAPED_KEYS) {
+    const columns = fields.map(({ type }, position) => valuesOf(workspace, type, vectors[position]!));
+    return wideRowsOf(fields, columns, length);
+  }
   // Each row starts with all its keys as its own, so setting `__proto__` sets a value and no prototype.
   const blank: Row = Object.fromEntries(fields.map(({ name }) => [name, null]));
   const rows = tabulate(length, () => ({ ...blank }));

@@ -1,4 +1,4 @@
-import { rowsWithin, splitRows } from "../../batch/row-source.ts";
+import { rowsWithin, splitRows, widened } from "../../batch/row-source.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { createGenerator, shapeOf } from "../../generate/generator.ts";
 import type { Table } from "../../spec/dataset.ts";
@@ -41,13 +41,17 @@ export async function openSource(workspace: Workspace, table: Table): Promise<Op
   const splitRowCount = Math.max(rowsWithin(SPLIT_BYTES, sizes), Math.ceil(table.rowCount / MOST_SPLITS));
   const ranges = [...splitRows({ start: table.firstRow, count: table.rowCount }, splitRowCount)];
   const rowBytes = rowBytesOf(table);
+  const positionsByName = new Map(fields.map(({ name }, position) => [name, position]));
   const reader: OpenSource["reader"] = {
     fields,
     splits: ranges.map(({ count }) => ({ rowCount: count, byteLength: count * rowBytes })),
     async *read(split, projection) {
-      const positions = projection.map(({ name }) => fields.findIndex((field) => field.name === name));
+      const positions = projection.map(({ name }) => positionsByName.get(name)!);
       const whole = positions.map((position) => fields[position]!);
-      for (const { start, count } of splitRows(ranges[split]!, rowsWithin(BATCH_BYTES, sizes))) {
+      for (const { start, count } of splitRows(
+        ranges[split]!,
+        rowsWithin(widened(BATCH_BYTES, fields.length), sizes),
+      )) {
         const vectors = positions.map((position) => generator.read(position, start, count));
         yield { rowCount: count, columns: narrowVectors(vectors, whole, projection) };
       }

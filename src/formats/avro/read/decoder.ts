@@ -1,5 +1,6 @@
 import type { Arena, Span } from "../../../batch/arena.ts";
 import { vectorOfBytes } from "../../../batch/literals.ts";
+import { widened } from "../../../batch/row-source.ts";
 import type { Batch, FlatVector } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { LakeproofError } from "../../../schema/error.ts";
@@ -40,10 +41,10 @@ function errorOf({ step, kind }: Failure): LakeproofError {
 }
 
 /** How many rows of each leading run make a batch. */
-function rowsOfBatch(runs: Run[], rowLimit: number): number[] {
+function rowsOfBatch(runs: Run[], rowLimit: number, byteLimit: number): number[] {
   const counts: number[] = [];
   let rowsLeft = rowLimit;
-  let bytesLeft = BATCH_INPUT_BYTES;
+  let bytesLeft = byteLimit;
   for (const { rowCount, length } of runs) {
     const count = Math.min(rowCount, rowsLeft, Math.ceil((rowCount * bytesLeft) / Math.max(length, 1)));
     counts.push(count);
@@ -127,7 +128,7 @@ export class DatumDecoder {
 
   /** `undefined` if the batch has to be tried again, with the sizes that this attempt has changed. */
   #decodeBatch(runs: Run[]): { batch: Batch; rest: Run[] } | undefined {
-    const counts = rowsOfBatch(runs, this.#rowLimit);
+    const counts = rowsOfBatch(runs, this.#rowLimit, widened(BATCH_INPUT_BYTES, this.#steps.length));
     const rowCount = counts.reduce((sum, count) => sum + count, 0);
     const layout = this.#layOut(rowCount);
     if (!layout) return undefined;

@@ -107,7 +107,7 @@ function planField(stored: StoredField, wanted: Field | undefined, path: string)
         )
       : planFields(stored.children, wantedChildren, `${path}.`);
   const isWanted = wanted !== undefined;
-  return { ...readingOf(stored, isWanted), stored, path, isWanted, children };
+  return { stored, path, isWanted, children, ...readingOf(stored, isWanted) };
 }
 
 /** A step for every stored field. Those that `projection` leaves out are passed over. */

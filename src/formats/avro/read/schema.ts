@@ -32,7 +32,8 @@ const STORAGE_KEYS = ["type", "size", "logicalType", "precision", "scale"] as co
 
 function named(stored: StoredType, name: string, id?: unknown): StoredField {
   const { type, nullable, ...storage } = stored;
-  return { ...storage, field: { ...(Number.isInteger(id) && { id: id as number }), name, type, nullable } };
+  const field = Number.isInteger(id) ? { id: id as number, name, type, nullable } : { name, type, nullable };
+  return { field, ...storage };
 }
 
 function nested(storage: Storage, type: DataType, children: StoredField[]): StoredType {

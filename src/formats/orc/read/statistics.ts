@@ -116,11 +116,10 @@ export function statedStatistics(
   if ((tail.postscript.writerVersion ?? 0) < FIRST_WITH_SOUND_STRIPES) return undefined;
   const [min, max] = valueCount > 0 ? boundsOf(tail, column, statistics) : [];
   const hasBounds = [min, max].every((bound) => isValueOf(column.field.type, bound));
-  return {
-    ...(hasBounds && { min, max }),
-    ...(hasBounds && column.field.type.kind === "float" && { nanCount: 0 }),
-    ...(slotCount !== undefined && valueCount <= slotCount && { nullCount: slotCount - valueCount }),
-  };
+  const stated: LeafStatistics = hasBounds ? { min, max } : {};
+  if (hasBounds && column.field.type.kind === "float") stated.nanCount = 0;
+  if (slotCount !== undefined && valueCount <= slotCount) stated.nullCount = slotCount - valueCount;
+  return stated;
 }
 
 /**

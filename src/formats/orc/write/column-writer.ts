@@ -105,7 +105,7 @@ export class ColumnWriter {
 
   /** This column and those inside it, in the order of their ids. */
   finish(): EncodedColumn[] {
-    const encoded = { ...this.#encoder.finish(), column: this.#column, groups: this.#groups };
+    const encoded = { column: this.#column, groups: this.#groups, ...this.#encoder.finish() };
     if (this.#present) {
       this.#present.finish();
       encoded.streams = [["present", this.#present], ...encoded.streams];
@@ -150,6 +150,6 @@ export class ColumnWriter {
     if (this.#column.stored.kind === "map") this.#addFields(entries as StructVector, rowCount);
     else this.#children[0]!.add(entries, rowCount);
     const lengths = dropNulls(workspace, { ...lengthsOf(workspace, list), validity: list.validity });
-    return { ...this.#encoder.add(lengths, lengths.length), sum: entries.length };
+    return { sum: entries.length, ...this.#encoder.add(lengths, lengths.length) };
   }
 }

@@ -36,7 +36,7 @@ export const integerEncoder: NumberEncoder = (context, { stored }) => {
     if (isByte) data.writeBytes(resizeIntegers(workspace, values, 1, true).values, values.length);
     else data.writeIntegers(values, true);
     const sum = stored.kind === "date" ? undefined : sumOfIntegers(workspace, values);
-    return { ...extremesOf(workspace, type, values), sum };
+    return { sum, ...extremesOf(workspace, type, values) };
   });
 };
 
@@ -51,7 +51,7 @@ export const floatEncoder: NumberEncoder = (context, { stored }) => {
       workspace.kernels.extendFloats(given.values, given.width, given.length, values.width, values.values);
     data.write(spanOf(workspace, values));
     const sum = workspace.kernels.sumFloats(values.values, values.width, values.length);
-    return { ...extremesOf(workspace, type, values), sum };
+    return { sum, ...extremesOf(workspace, type, values) };
   });
 };
 

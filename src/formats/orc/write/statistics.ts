@@ -119,7 +119,7 @@ function typedStatistics({ stored, field }: Column, statistics: Statistics): Col
       // Readers take a sum that is NaN to mean that the bounds leave values out.
       const total = Number.isNaN(sum) ? Number.NaN : Number(sum);
       const bounds = valueCount > 0 && { minimum: Number(min ?? total), maximum: Number(max ?? total) };
-      return { doubles: { ...bounds, sum: total } };
+      return { doubles: { sum: total, ...bounds } };
     }
     case "decimal": {
       const textOf = (bound?: bigint) => (bound === undefined ? bound : formatScaled(bound, stored.scale!));
@@ -127,7 +127,7 @@ function typedStatistics({ stored, field }: Column, statistics: Statistics): Col
     }
     case "string": {
       const bounds = valueCount > 0 && stringStatistics(min as Uint8Array, max as Uint8Array);
-      return { strings: { ...bounds, sum: BigInt(sum) } };
+      return { strings: { sum: BigInt(sum), ...bounds } };
     }
     case "binary":
       return { binaries: { sum: BigInt(sum) } };

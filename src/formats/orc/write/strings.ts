@@ -64,7 +64,7 @@ export class StringEncoder implements ValueEncoder<LeafVector> {
     }
     const sum = sumOfLengths(workspace, values);
     if (this.#column.stored.kind === "binary") return { sum };
-    return { ...extremesOf(workspace, { kind: "string" }, values), sum };
+    return { sum, ...extremesOf(workspace, { kind: "string" }, values) };
   }
 
   finish(): EncodedValues {

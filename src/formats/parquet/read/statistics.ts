@@ -68,5 +68,5 @@ export function statisticsOf(
   };
   // Writers disagree on whether an empty list counts as a null.
   const nullCount = column.slotRepetition === 0 ? countAt(3) : undefined;
-  return { ...trustedBounds(min, max), nullCount, nanCount: countAt(9) };
+  return { nullCount, nanCount: countAt(9), ...trustedBounds(min, max) };
 }

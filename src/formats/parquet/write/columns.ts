@@ -23,21 +23,24 @@ function fixedLengthOf({ type }: Leaf, pinned?: number): number | undefined {
   return type.kind === "decimal" ? (pinned ?? decimalByteLength(type.precision)) : widthOf(type);
 }
 
+function statedIn(options: object): Partial<ParquetPageOptions> {
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+}
+
 function describeLeaf(leaf: Leaf, file: ParquetOptions): LeafColumn {
   const own = (leaf.field.id !== undefined && file.columns?.[leaf.field.id]) || {};
   const physicalType = storedPhysicalType(leaf.type, own, file);
-  const stated = [file, own].flatMap(Object.entries).filter(([, value]) => value !== undefined);
-  const options: ParquetPageOptions = { ...DEFAULT_PAGE_OPTIONS, ...Object.fromEntries(stated) };
+  const options: ParquetPageOptions = Object.assign({}, DEFAULT_PAGE_OPTIONS, statedIn(file), statedIn(own));
   // A column that turns the dictionary off overrules a file that asks for it.
   const isOverruled = options.encoding === "dictionary" && !own.encoding && own.useDictionary === false;
   if (options.encoding && (isOverruled || !encodingSuits(options.encoding, physicalType)))
     options.encoding = undefined;
   return {
-    ...leaf,
     physicalType,
     fixedLength: physicalType === "FIXED_LEN_BYTE_ARRAY" ? fixedLengthOf(leaf, own.fixedLength) : undefined,
     annotateInteger: own.annotateInteger ?? false,
     options,
+    ...leaf,
   };
 }
 
