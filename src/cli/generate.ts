@@ -27,6 +27,9 @@ Examples:
   lakeproof -c events.json -f csv -o - | head       look at the first rows
   lakeproof -c events.json -o kafka://localhost:9092/events --rate 100 --forever`;
 
+/** Below this many rows a second, a whole number says too little. */
+const LEAST_WHOLE_RATE = 10;
+
 type Flags = RowFlags & PinotFlags & GenerateOptions & { config: string };
 
 /** The file, or the deepest folder that holds all the files, which come in order. */
@@ -39,13 +42,24 @@ function placeOf({ files, tables }: GenerateResult): string {
   return `${countOf(files.length, "file")} in ${place}`;
 }
 
-export function summaryOf(result: GenerateResult): string {
-  const { files, rowCount, byteLength } = result;
-  if (files.length === 0 && !result.tables) return "There are no rows, so there are no partitions to write.";
-  const seconds = process.uptime();
-  const speed = `${formatCount(rowCount / seconds)} rows/s, ${formatBytes(byteLength / seconds)}/s`;
+function isEmpty({ files, tables }: GenerateResult): boolean {
+  return files.length === 0 && !tables;
+}
+
+/** Without the speed, which `summaryOf` adds. */
+export function outcomeOf(result: GenerateResult): string {
+  const { rowCount, byteLength } = result;
+  if (isEmpty(result)) return "There are no rows, so there are no partitions to write.";
   const amount = `${countOf(rowCount, "row")} (${formatBytes(byteLength)})`;
-  return `Wrote ${amount} to ${placeOf(result)} in ${seconds.toFixed(2)} s: ${speed}`;
+  return `Wrote ${amount} to ${placeOf(result)} in ${process.uptime().toFixed(2)} s`;
+}
+
+export function summaryOf(result: GenerateResult): string {
+  if (isEmpty(result)) return outcomeOf(result);
+  const seconds = process.uptime();
+  const rate = result.rowCount / seconds;
+  const rows = rate < LEAST_WHOLE_RATE ? Number(rate.toPrecision(2)) : formatCount(rate);
+  return `${outcomeOf(result)}: ${rows} rows/s, ${formatBytes(result.byteLength / seconds)}/s`;
 }
 
 async function run({ config, ...flags }: Flags, signal: AbortSignal): Promise<void> {

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { mapReduce } from "../jobs/mapreduce/mapreduce.ts";
 import { DEFAULT_MAPPERS, type MapReduceOptions } from "../jobs/mapreduce/options.ts";
 import { MAPPER_COMMAND } from "../jobs/mapreduce/shipment.ts";
-import { addLayoutFlags, summaryOf } from "./generate.ts";
+import { addLayoutFlags, outcomeOf } from "./generate.ts";
 import { checkSink } from "./original-flags.ts";
 import { addRowFlags, type RowFlags, withOverrides } from "./row-flags.ts";
 import { parseCount } from "./values.ts";
@@ -36,7 +36,7 @@ async function run({ config, sink, define, ...flags }: Flags, signal: AbortSigna
     ...listeners,
   });
   if (flags.dryRun) console.log(result.command.map(quoted).join(" "));
-  else console.error(summaryOf(result));
+  else console.error(outcomeOf(result));
 }
 
 export function addMapReduceCommand(program: Command, signal: AbortSignal): void {

@@ -1,3 +1,4 @@
+import { countOf } from "../../units.ts";
 import {
   BYTES_PER_MB,
   ENGINE_NAMES,
@@ -19,10 +20,6 @@ const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsaf
 const BYTES_PER_GIB = 2 ** 30;
 /** The tables before the sweeps' have many columns. */
 const WIDE_TABLES = 2;
-
-function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 function leaders({ formats }: SpecBenchResult): Markup[] {
   function leader(title: string, unit: string, cost: (format: FormatResult) => number): Markup {
@@ -71,7 +68,7 @@ function facts(result: SpecBenchResult): Markup[] {
   const { machine, versions, runs, parallel, checksum } = result;
   const memory = `${Math.round(machine.memoryBytes / BYTES_PER_GIB)} GiB of memory`;
   const entries = [
-    ["Machine", `${machine.processor}, ${counted(machine.cores, "core")}, ${memory}, ${machine.system}`],
+    ["Machine", `${machine.processor}, ${countOf(machine.cores, "core")}, ${memory}, ${machine.system}`],
     [
       "Versions",
       Object.entries(versions)
@@ -82,8 +79,8 @@ function facts(result: SpecBenchResult): Markup[] {
     ["Cache", result.cache],
     [
       "Method",
-      `Each format was written and read on ${counted(parallel, "thread")}, with a file for each. A time is the ` +
-        `median of ${counted(runs, "run")}, after an untimed write and full scan, and a range goes from the ` +
+      `Each format was written and read on ${countOf(parallel, "thread")}, with a file for each. A time is the ` +
+        `median of ${countOf(runs, "run")}, after an untimed write and full scan, and a range goes from the ` +
         "fastest run to the slowest. A scan opens the files, reads their footers, and decodes and hashes every " +
         "value that it keeps; the hashing costs the same in every format. Listing the files and starting the threads are not timed.",
     ],
@@ -107,8 +104,8 @@ export function renderPage(result: SpecBenchResult): string {
 </head>
 <body><main>
 <h1>File formats for ${table}</h1>
-<p>${counted(rows, "row")} of ${counted(columns, "column")} on ${storage}, with ${counted(parallel, "thread")}.
-Times are medians of ${counted(runs, "run")}, and less is better in every chart.</p>
+<p>${countOf(rows, "row")} of ${countOf(columns, "column")} on ${storage}, with ${countOf(parallel, "thread")}.
+Times are medians of ${countOf(runs, "run")}, and less is better in every chart.</p>
 <p>${READER_CAVEAT}</p>
 <div class="grid leaders">${leaders(result)}</div>
 <div class="grid">${overviewOf(result, engines).map(figureCard)}</div>
