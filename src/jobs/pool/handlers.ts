@@ -27,6 +27,7 @@ export const HANDLERS = {
   printCells: () => import("../cat/print-cells.ts"),
   checksumRows: () => import("../bench/checksum-rows.ts"),
   readBytes: () => import("../bench/read-bytes.ts"),
+  stageArrow: () => import("../bench/stage-arrow.ts"),
   sampleSizes: () => import("../convert/sample-sizes.ts"),
   convertRows: () => import("../convert/convert-rows.ts"),
   compareRows: () => import("../verify/compare-rows.ts"),
