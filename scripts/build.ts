@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { Script } from "node:vm";
 import { type BuildOptions, build } from "esbuild";
-import { buildKafkaClient, kafkaClientApart } from "./build-kafka-client.ts";
+import { buildClients, clientsApart } from "./build-clients.ts";
 import { buildKernels } from "./build-kernels.ts";
 import { cachePathOf } from "./code-cache.ts";
 
@@ -11,9 +11,9 @@ const BUNDLE: BuildOptions = {
   platform: "node",
   target: "node20.19",
   mainFields: ["module", "main"],
-  // Native code cannot be bundled, and the large clients would slow every start.
-  external: ["lz4-napi", "@toondepauw/node-zstd", "@aws-sdk/*", "@node-rs/crc32", "fast-xml-parser", "tar"],
-  plugins: [kafkaClientApart],
+  // Native code cannot be bundled, and the others would slow every start.
+  external: ["lz4-napi", "@toondepauw/node-zstd", "@node-rs/crc32", "fast-xml-parser", "tar"],
+  plugins: [clientsApart],
 };
 
 rmSync("dist", { recursive: true, force: true });
@@ -55,5 +55,5 @@ for (const [name, entry] of Object.entries({ cli: "src/cli/main.ts", worker: "sr
     banner: { js: "#!/usr/bin/env node" },
   });
 }
-await buildKafkaClient(COMMON_JS);
+await buildClients(COMMON_JS);
 chmodSync("dist/cli.cjs", 0o755);

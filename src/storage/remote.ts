@@ -10,6 +10,15 @@ export function changedError(): LakeproofError {
   return new LakeproofError("The file changed while it was being read. Try again.");
 }
 
+export function missingError(): LakeproofError {
+  return new LakeproofError("There is no such file. Check the path.");
+}
+
+/** A signal that follows all of these. Each request gets its own, so that no one signal has too many listeners. */
+export function ownSignal(...signals: (AbortSignal | undefined)[]): AbortSignal {
+  return AbortSignal.any(signals.filter((signal) => signal !== undefined));
+}
+
 /** Copies as much of a response as fits, and gives the length of all of it. */
 export async function receiveInto(body: AsyncIterable<Uint8Array>, target: Uint8Array): Promise<number> {
   let length = 0;

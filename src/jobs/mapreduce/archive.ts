@@ -6,8 +6,8 @@ import { create } from "tar";
 import { layOutPackages } from "./packages.ts";
 import { ARCHIVE_FILES, type Shipment } from "./shipment.ts";
 
-/** Type declarations and source maps are most of the files of the AWS SDK. */
-const UNUSED = /^(node_modules|dist-types|.*\.d\.[cm]?ts|.*\.map)$/;
+/** Type declarations and source maps are of no use to a mapper. */
+const UNUSED = /^(node_modules|.*\.d\.[cm]?ts|.*\.map)$/;
 
 export interface ArchivePlan {
   shipment: Shipment;

@@ -3,7 +3,8 @@ import { mapConcurrently } from "../concurrency.ts";
 import { digestOf, leftoverTest } from "../remote-staging.ts";
 import { STAGING_PREFIX } from "../staging-folder.ts";
 import type { Entry } from "../storage.ts";
-import { type Bucket, unlessStatus } from "./client.ts";
+import type { Bucket } from "./client.ts";
+import { unlessStatus } from "./errors.ts";
 import { listAll, removeObject } from "./objects.ts";
 
 // An unfinished upload does not say who began it. So each is preceded by an empty object in its run's hidden folder,

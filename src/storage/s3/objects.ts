@@ -1,5 +1,6 @@
 import type { Entry } from "../storage.ts";
-import { type Bucket, unlessStatus } from "./client.ts";
+import type { Bucket } from "./client.ts";
+import { unlessStatus } from "./errors.ts";
 
 /** An object's metadata holds the version that it had before its ETag was known. */
 export const STAGED_VERSION = "lakeproof-version";

@@ -1,6 +1,6 @@
 import { BlockPool } from "../blocks.ts";
 import { Background, mapConcurrently } from "../concurrency.ts";
-import { CLEAN_UP_MILLISECONDS } from "../remote.ts";
+import { CLEAN_UP_MILLISECONDS, ownSignal } from "../remote.ts";
 import { stagingName } from "../remote-staging.ts";
 import type { NewFile, StagedFile, Staging } from "../storage.ts";
 import { Bucket } from "./client.ts";
@@ -23,7 +23,7 @@ export class S3Staging implements Staging {
   #keptBytes = 0;
 
   constructor({ root, signal }: Bucket, group?: string) {
-    const bucket = new Bucket(root, AbortSignal.any([this.#stopping.signal, ...(signal ? [signal] : [])]));
+    const bucket = new Bucket(root, ownSignal(this.#stopping.signal, signal));
     this.#context = { bucket, pool: new BlockPool(), background: new Background(MOST_BYTES_UNDER_WAY) };
     this.#group = group;
   }

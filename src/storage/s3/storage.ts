@@ -1,10 +1,10 @@
-import { LakeproofError } from "../../schema/error.ts";
 import type { Address } from "../address.ts";
-import { changedError, receiveInto } from "../remote.ts";
+import { changedError, missingError, receiveInto } from "../remote.ts";
 import type { Entry, ReadRange, RemoteStorage, Staging, Wanted } from "../storage.ts";
 import { sortByPath, statEach } from "../walk.ts";
 import { randomWord } from "../writer-name.ts";
-import { Bucket, unlessStatus } from "./client.ts";
+import { Bucket } from "./client.ts";
+import { unlessStatus } from "./errors.ts";
 import { clearLeftovers } from "./leftovers.ts";
 import { folderEntry, listAll, listPages, removeObject, STAGED_VERSION, statObject } from "./objects.ts";
 import { S3Staging } from "./staging.ts";
@@ -121,7 +121,7 @@ class S3Storage implements RemoteStorage {
 
   async sizeOfRoot(): Promise<number> {
     const entry = await statObject(this.#bucket, "");
-    if (!entry) throw new LakeproofError("There is no such file. Check the path.");
+    if (!entry) throw missingError();
     return entry.size;
   }
 

@@ -3,7 +3,8 @@ import { Block, type BlockPool } from "../blocks.ts";
 import type { Background } from "../concurrency.ts";
 import type { StagedFile } from "../storage.ts";
 import { randomWord } from "../writer-name.ts";
-import { type Bucket, statusOf } from "./client.ts";
+import type { Bucket } from "./client.ts";
+import { statusOf } from "./errors.ts";
 import { abortUpload } from "./leftovers.ts";
 import { removeObject, STAGED_VERSION, statObject, versionOf } from "./objects.ts";
 

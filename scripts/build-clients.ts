@@ -1,0 +1,45 @@
+import { resolve } from "node:path";
+import { type BuildOptions, build, type Plugin } from "esbuild";
+
+// Each large client library gets a file of its own, which only a command that talks to its service loads.
+// Two packages that the Kafka library needs refuse to install on Node 20, where they run well. The AWS SDK as it is
+// installed is over a thousand files, which load slowly and would have to be sent to every mapper.
+
+/** The module that names all that is used of each library, by the name of its bundle. */
+const CLIENTS = {
+  "kafka-client": "src/kafka/client.ts",
+  "s3-client": "src/storage/s3/sdk.ts",
+};
+
+/** Makes the other bundles load those modules from their own files. */
+export const clientsApart: Plugin = {
+  name: "clients-apart",
+  setup(bundler) {
+    const bundles = new Map(Object.entries(CLIENTS).map(([name, source]) => [resolve(source), name]));
+    bundler.onResolve({ filter: /^\..*\.ts$/ }, ({ path, resolveDir }) => {
+      const name = bundles.get(resolve(resolveDir, path));
+      return name ? { path: `./${name}.cjs`, external: true } : undefined;
+    });
+  },
+};
+
+/** Leaves out the library's unused modules, some of which compile schemas or WebAssembly as they load. */
+const dropUnused: Plugin = {
+  name: "drop-unused",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(\.|@platformatic)/ }, async ({ path, resolveDir, kind, pluginData }) => {
+      if (pluginData) return undefined;
+      return { ...(await bundler.resolve(path, { resolveDir, kind, pluginData: true })), sideEffects: false };
+    });
+  },
+};
+
+export async function buildClients(options: BuildOptions): Promise<void> {
+  await build({
+    ...options,
+    entryPoints: CLIENTS,
+    // The package's main file reads its WebAssembly from a file beside it.
+    alias: { "@platformatic/wasm-utils": "@platformatic/wasm-utils/bundled" },
+    plugins: [dropUnused],
+  });
+}
