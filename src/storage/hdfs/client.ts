@@ -3,7 +3,7 @@ import { text } from "node:stream/consumers";
 import { PassingError, withRetries } from "../../net/retry.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import { type Address, addressBelow, formatAddress } from "../address.ts";
-import { connectionCache } from "../remote.ts";
+import { connectionCache, ownSignal } from "../remote.ts";
 import {
   type Exchange,
   exchange,
@@ -84,7 +84,7 @@ export class WebHdfs {
   }
 
   retry<Result>(attempt: (attemptNumber: number) => Promise<Result>): Promise<Result> {
-    return withRetries(attempt, this.#ownSignal());
+    return withRetries(attempt, ownSignal(this.signal));
   }
 
   /** An operation of the NameNode alone, with retries. Its answer must have `key`, or be empty if there is none. */
@@ -119,17 +119,15 @@ export class WebHdfs {
     });
     if (!answer.url) return answer.result;
     try {
-      return await exchange({ method, url: answer.url, action, send, signal: this.#ownSignal() }, receive);
+      return await exchange(
+        { method, url: answer.url, action, send, signal: ownSignal(this.signal) },
+        receive,
+      );
     } catch (error) {
       // The NameNode may choose another DataNode next time.
       const isPassing = error instanceof Refusal && error.exception === "IOException";
       throw isPassing ? new PassingError(error.message) : error;
     }
-  }
-
-  /** No one signal may have too many listeners. */
-  #ownSignal(): AbortSignal | undefined {
-    return this.signal && AbortSignal.any([this.signal]);
   }
 
   /** Asks each NameNode once, from the one that was active on, until one is. */
@@ -147,7 +145,7 @@ export class WebHdfs {
       const index = (active + step) % nameNodes.length;
       const url = new URL(`/webhdfs/v1${encodedPath}?${query.join("&")}`, nameNodes[index]);
       try {
-        const plan = { method, url, action, signal: this.#ownSignal() };
+        const plan = { method, url, action, signal: ownSignal(this.signal) };
         const result = await exchange(plan, (response) => receive(response, url));
         this.#connection.active = index;
         return result;

@@ -3,7 +3,7 @@ import { LakeproofError } from "../../schema/error.ts";
 import { joinPaths } from "../address.ts";
 import { BlockPool } from "../blocks.ts";
 import { Background, mapConcurrently } from "../concurrency.ts";
-import { CLEAN_UP_MILLISECONDS } from "../remote.ts";
+import { CLEAN_UP_MILLISECONDS, ownSignal } from "../remote.ts";
 import { stagingName } from "../remote-staging.ts";
 import type { NewFile, StagedFile, Staging } from "../storage.ts";
 import type { WebHdfs } from "./client.ts";
@@ -24,7 +24,7 @@ export class HdfsStaging implements Staging {
   #stored: Promise<StagedFile[]> | undefined;
 
   constructor(hdfs: WebHdfs, group?: string) {
-    const signal = AbortSignal.any([this.#stopping.signal, ...(hdfs.signal ? [hdfs.signal] : [])]);
+    const signal = ownSignal(this.#stopping.signal, hdfs.signal);
     const background = new Background(MOST_BYTES_UNDER_WAY);
     this.#context = { hdfs: hdfs.withSignal(signal), pool: new BlockPool(), background };
     this.#group = group;

@@ -1,9 +1,8 @@
 import { posix } from "node:path";
 import { PassingError } from "../../net/retry.ts";
-import { LakeproofError } from "../../schema/error.ts";
 import { type Address, joinPaths } from "../address.ts";
 import { mapConcurrently } from "../concurrency.ts";
-import { changedError } from "../remote.ts";
+import { changedError, missingError } from "../remote.ts";
 import { leftoverTest } from "../remote-staging.ts";
 import { STAGING_PREFIX } from "../staging-folder.ts";
 import type { Entry, ReadRange, RemoteStorage, Staging, Wanted } from "../storage.ts";
@@ -62,7 +61,7 @@ class HdfsStorage implements RemoteStorage {
     if (length === 0) return bytes;
     return this.#hdfs.retry(async () => {
       const count = await readInto(this.#hdfs, path, offset, bytes);
-      if (count < length) await this.#checkEnd(path, offset + count);
+      if (count < length && ((await this.stat(path))?.size ?? 0) > offset + count) throw this.#cutError(path);
       return bytes.subarray(0, count);
     });
   }
@@ -117,23 +116,30 @@ class HdfsStorage implements RemoteStorage {
 
   async sizeOfRoot(): Promise<number> {
     const entry = await this.stat("");
-    if (!entry || entry.isFolder) throw new LakeproofError("There is no such file. Check the path.");
+    if (!entry || entry.isFolder) throw missingError();
     return entry.size;
   }
 
-  rangesOfRoot(): ReadRange {
-    return (offset, target) =>
-      this.#hdfs.retry(async () => {
+  /** WebHDFS has no conditional read, so the file is looked at before the first range and after each. */
+  rangesOfRoot(size: number): ReadRange {
+    let first: Promise<Entry | undefined> | undefined;
+    return async (offset, target) => {
+      // One request reads one file, so all of it cannot be a mixture.
+      const isWhole = target.length === size;
+      if (!isWhole) first ??= this.stat("");
+      const before = await first;
+      await this.#hdfs.retry(async () => {
         const count = await readInto(this.#hdfs, "", offset, target);
-        if (count < target.length) await this.#checkEnd("", offset + count);
-        if (count !== target.length) throw changedError();
+        const after = await this.stat("");
+        if (after?.size !== size || (before ?? after).version !== after.version) throw changedError();
+        if (count !== target.length) throw this.#cutError("");
       });
+    };
   }
 
   /** A DataNode that fails in mid-answer just closes the connection, as it does at the end of a file. */
-  async #checkEnd(path: string, end: number): Promise<void> {
-    if (((await this.stat(path))?.size ?? 0) <= end) return;
-    throw new PassingError(`Cannot read ${this.locate(path)}: the connection was cut. Try again later.`);
+  #cutError(path: string): PassingError {
+    return new PassingError(`Cannot read ${this.locate(path)}: the connection was cut. Try again later.`);
   }
 
   async #statWithin(folder: string, paths: string[]): Promise<Entry[]> {
