@@ -1,10 +1,8 @@
 import { LakeproofError } from "../schema/error.ts";
-import { PassingError } from "./retry.ts";
+import { PASSING_CODES, PassingError } from "./retry.ts";
 
 const TIMEOUT_MILLISECONDS = 120_000;
 const BUSY_STATUSES = [429, 502, 503, 504];
-const PASSING_CODES =
-  /^(ECONN|EPIPE|ETIMEDOUT|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_(SOCKET|.*TIMEOUT))/;
 
 export interface Reply {
   status: number;
@@ -23,16 +21,28 @@ export function connectionError(service: string, url: URL, error: unknown): Lake
   return new Kind(`${service} at ${url.host} cannot be reached: ${message || code}. Check the address.`);
 }
 
+function headersOf(service: string, { headers }: RequestInit): Headers {
+  try {
+    return new Headers(headers);
+  } catch {
+    // Node's own message quotes the value, which may be a token.
+    throw new LakeproofError(
+      `${service} cannot be sent a token or header with a line break or an unusual character. Correct it.`,
+    );
+  }
+}
+
 /** One attempt, whose answer is read whole. `service` starts a sentence, as "The catalog" does. */
 export async function request(service: string, url: URL, options: RequestOptions = {}): Promise<Reply> {
   const { signal, timeoutMilliseconds = TIMEOUT_MILLISECONDS } = options;
   if (url.username || url.password) {
     throw new LakeproofError(`The address of ${url.host} holds a user name or password. Leave them out.`);
   }
+  const headers = headersOf(service, options);
   const signals = [AbortSignal.timeout(timeoutMilliseconds), ...(signal ? [signal] : [])];
   let reply: Reply;
   try {
-    const response = await fetch(url, { ...options, signal: AbortSignal.any(signals) });
+    const response = await fetch(url, { ...options, headers, signal: AbortSignal.any(signals) });
     reply = { status: response.status, headers: response.headers, text: await response.text() };
   } catch (error) {
     signal?.throwIfAborted();
