@@ -54,6 +54,8 @@ test.for([
   [[...TO_HDFS, "-sink", "KAFKA"], /-sink KAFKA does not fit/],
   [[...TO_HDFS, "-D", "mapreduce.job.reduces=2"], /mapreduce.job.reduces must stay 0/],
   [[...TO_HDFS, "-D", "fs.s3a.secret.key=x"], /fs.s3a.secret.key would put a secret/],
+  [[...TO_HDFS, "-D", "fs.s3n.awsSecretAccessKey=x"], /awsSecretAccessKey would put a secret/],
+  [[...TO_HDFS, "-D", "mapreduce.map.env=A=b,LAKEPROOF_HDFS_TOKEN=x"], /map.env would put a secret/],
   [[...TO_HDFS, "-D", "kafka.output.acks=all"], /are for a kafka:\/\/ output/],
   [[...TO_HDFS, "--key", "id"], /--key is for a kafka/],
   [[...TO_HDFS, "--node", "/opt/my node"], /Use --ship-node/],

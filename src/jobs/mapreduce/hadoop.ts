@@ -5,6 +5,8 @@ import { createInterface } from "node:readline";
 import { LakeproofError } from "../../schema/error.ts";
 
 const KEPT_LOG_LINES = 5;
+/** Hadoop's client tries a server that is down for a quarter of an hour. */
+const CLEAN_UP_MILLISECONDS = 120_000;
 
 /** A program of Hadoop's and its arguments. No shell sees them. */
 export type HadoopCommand = [program: string, ...args: string[]];
@@ -57,4 +59,9 @@ export async function runHadoop(
 /** Runs `hadoop fs`, which works wherever the user can submit a job, with Kerberos and without WebHDFS too. */
 export function runFileShell(args: string[], signal?: AbortSignal): Promise<Buffer> {
   return runHadoop(hadoopCommand("hadoop", "fs", ...args), { signal });
+}
+
+/** Runs a command that must not hide or hold up the news of how a job ended. */
+export async function cleanUpWith(command: HadoopCommand): Promise<void> {
+  await runHadoop(command, { signal: AbortSignal.timeout(CLEAN_UP_MILLISECONDS) }).catch(() => {});
 }

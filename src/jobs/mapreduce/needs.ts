@@ -7,12 +7,13 @@ interface Needs {
 }
 
 const CODEC_PACKAGES = ["lz4-napi", "@toondepauw/node-zstd"];
+const S3_SCHEMES = /^s3[an]?:/i;
 
 /** A mapper gets the client and the credentials of the places that it writes to, and no others. */
 const SERVICES = [
   {
-    schemes: /^s3[an]?:/i,
-    packages: ["@aws-sdk/client-s3"],
+    schemes: S3_SCHEMES,
+    packages: [],
     // The others name files and addresses that only this machine has.
     variables: /^AWS_(?!PROFILE|CONTAINER_|ROLE_|.*_(FILE|BUNDLE)$)/,
   },
@@ -28,10 +29,21 @@ export function hadoopUser(): string {
   return process.env.HADOOP_USER_NAME || userInfo().username;
 }
 
-export function needsOf(places: string[]): Needs {
-  const services = SERVICES.filter(({ schemes }) => places.some((place) => schemes.test(place)));
-  // A container may run under YARN's own account.
-  const variables = Object.entries({ ...process.env, HADOOP_USER_NAME: hadoopUser() });
+/** Profiles stay behind. Without a profile's endpoint, a mapper would send its keys and rows to Amazon. */
+async function s3Variables(): Promise<Record<string, string>> {
+  const { region, endpoint } = await (await import("../../storage/s3/connection.ts")).findService();
+  return { ...(region && { AWS_REGION: region }), ...(endpoint && { AWS_ENDPOINT_URL_S3: endpoint }) };
+}
+
+export async function needsOf(places: string[]): Promise<Needs> {
+  const isUsed = (schemes: RegExp) => places.some((place) => schemes.test(place));
+  const services = SERVICES.filter(({ schemes }) => isUsed(schemes));
+  const variables = Object.entries({
+    ...process.env,
+    ...(isUsed(S3_SCHEMES) && (await s3Variables())),
+    // A container may run under YARN's own account.
+    HADOOP_USER_NAME: hadoopUser(),
+  });
   return {
     packages: [...CODEC_PACKAGES, ...services.flatMap(({ packages }) => packages)],
     environment: Object.fromEntries(

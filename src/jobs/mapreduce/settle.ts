@@ -16,7 +16,9 @@ import { hadoopUser } from "./needs.ts";
 import { DEFAULT_MAPPERS, type MapReduceOptions } from "./options.ts";
 import { fetchSpec } from "./remote-spec.ts";
 
-const SECRET_PROPERTY = /secret\.key|password$|session\.token/i;
+/** Tested on `name=value`, since a value may set variables, as that of `mapreduce.map.env` does. */
+const SECRET_PROPERTY =
+  /(secret([._]?(access[._]?)?key)?|password|session\.token|_token|encryption\.key)=|\.account\.key\./i;
 
 export interface SettledOptions extends MapReduceOptions {
   mappers: number;
@@ -41,7 +43,7 @@ function hadoopProperties({ output, properties = {} }: MapReduceOptions): Record
   if (!isKafkaAddress(output) && forHadoop.length < Object.keys(properties).length) {
     refuse(`${KAFKA_PROPERTY_PREFIX}* properties are for a kafka:// output. Leave them out.`);
   }
-  const [secret] = forHadoop.find(([name]) => SECRET_PROPERTY.test(name)) ?? [];
+  const [secret] = forHadoop.find((property) => SECRET_PROPERTY.test(property.join("="))) ?? [];
   if (secret)
     refuse(`${secret} would put a secret in the job's settings. Give credentials in the environment.`);
   return Object.fromEntries(forHadoop);

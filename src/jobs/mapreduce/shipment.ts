@@ -62,6 +62,8 @@ export interface PendingOutput<Plan, Written> {
   places?: string[];
   /** Local files that they need, by their names in the archive. */
   attachments?: Record<string, string>;
+  /** What a failed job leaves, where that is not just the earlier output. */
+  aftermath?: string;
   /** Takes the shards in order. */
   commit(written: Written[]): Promise<Partial<GenerateResult> | undefined>;
   release(): Promise<void>;

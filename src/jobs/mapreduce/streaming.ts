@@ -1,9 +1,18 @@
 import { pathToFileURL } from "node:url";
 import { LakeproofError } from "../../schema/error.ts";
-import { type HadoopCommand, HadoopFailure, hadoopCommand, type RunOptions, runHadoop } from "./hadoop.ts";
+import {
+  cleanUpWith,
+  type HadoopCommand,
+  HadoopFailure,
+  hadoopCommand,
+  type RunOptions,
+  runHadoop,
+} from "./hadoop.ts";
 import { ARCHIVE_FILES, ARCHIVE_LINK, MAPPER_COMMAND } from "./shipment.ts";
 
 const JOB_STARTED = /Running job: (job_\w+)/;
+/** How long a stop waits for the job's id, which never comes while the ResourceManager is down. */
+const ID_MILLISECONDS = 60_000;
 const NODE_MISSING = /Cannot run program/;
 const MEMORY_PROPERTY = "mapreduce.map.memory.mb";
 const BASE_MEGABYTES = 2304;
@@ -28,6 +37,9 @@ const SINGLE_ATTEMPT_PROPERTIES = {
   "mapreduce.map.maxattempts": "1",
   "mapreduce.am.max-attempts": "1",
 };
+
+/** The job was started, and did not succeed. */
+export class JobFailure extends LakeproofError {}
 
 export interface StreamingJob {
   name: string;
@@ -104,7 +116,14 @@ export async function runStreaming(command: HadoopCommand, { signal, onLog }: Ru
   // Stopping the client leaves the job running, so a stop waits until the job has an id to be killed by.
   const client = new AbortController();
   const stopIfKnown = () => id && signal?.aborted && client.abort(signal.reason);
-  signal?.addEventListener("abort", stopIfKnown);
+  let stopTimer: NodeJS.Timeout | undefined;
+  function stopSoon(): void {
+    stopTimer = setTimeout(() => client.abort(signal!.reason), ID_MILLISECONDS);
+    stopIfKnown();
+  }
+
+  signal?.throwIfAborted();
+  signal?.addEventListener("abort", stopSoon);
   try {
     await runHadoop(command, {
       signal: client.signal,
@@ -118,14 +137,15 @@ export async function runStreaming(command: HadoopCommand, { signal, onLog }: Ru
     return id ?? "";
   } catch (error) {
     // A job that has failed cannot be killed, which is no news.
-    if (id) await runHadoop(hadoopCommand("mapred", "job", "-kill", id)).catch(() => {});
+    if (id) await cleanUpWith(hadoopCommand("mapred", "job", "-kill", id));
     signal?.throwIfAborted();
     if (!id || !(error instanceof HadoopFailure)) throw error;
     const remedy = lacksNode
       ? "The workers have no Node. Add --ship-node, or give its path there with --node."
       : `The mappers' own messages are in: yarn logs -applicationId ${id.replace("job", "application")}`;
-    throw new LakeproofError(`The job ${id} failed. ${remedy}`);
+    throw new JobFailure(`The job ${id} failed. ${remedy}`);
   } finally {
-    signal?.removeEventListener("abort", stopIfKnown);
+    signal?.removeEventListener("abort", stopSoon);
+    clearTimeout(stopTimer);
   }
 }

@@ -9,12 +9,12 @@ import type { Spec } from "../../spec/load.ts";
 import { DEFAULT_OUTPUT, type GenerateResult } from "../generate/options.ts";
 import { Tally } from "../generate/tally.ts";
 import { writeArchive } from "./archive.ts";
-import { type HadoopCommand, runFileShell } from "./hadoop.ts";
+import { cleanUpWith, type HadoopCommand, hadoopCommand, runFileShell } from "./hadoop.ts";
 import { needsOf } from "./needs.ts";
 import type { MapReduceOptions, MapReduceResult } from "./options.ts";
 import { loadAnywhere, type SettledOptions, settleOptions } from "./settle.ts";
 import { ARCHIVE_FILES, type PendingOutput, type ShardReport, SINKS } from "./shipment.ts";
-import { runStreaming, streamingCommand } from "./streaming.ts";
+import { JobFailure, runStreaming, streamingCommand } from "./streaming.ts";
 
 const RUN_ID_BYTES = 8;
 const SHARD_LIST = "shards";
@@ -49,8 +49,7 @@ async function submit({ command, scratch, workFolder }: Submission, options: Set
     }
     return { jobId, reports };
   } finally {
-    // What is left is small, and must not hide how the job ended.
-    await runFileShell(["-rm", "-r", "-f", "-skipTrash", workFolder]).catch(() => {});
+    await cleanUpWith(hadoopCommand("hadoop", "fs", "-rm", "-r", "-f", "-skipTrash", workFolder));
   }
 }
 
@@ -93,7 +92,7 @@ async function runIn(
   const sinkOptions = { ...options, output, files: mappers, runId, hadoopNames };
   const pending: PendingOutput<unknown, unknown> = await prepare(dataset, sinkOptions);
   try {
-    const { packages, environment } = needsOf(pending.places ?? [output]);
+    const { packages, environment } = await needsOf(pending.places ?? [output]);
     const { compression, key, batchSize, retryTime } = options;
     const shardOptions = { output, threads, partitionBy, compression, key, batchSize, retryTime };
     const node = shipNode === true ? process.execPath : shipNode;
@@ -106,6 +105,10 @@ async function runIn(
     const committed = await pending.commit(reports.map(({ written }) => written));
     const results = reports.map(({ result }) => result);
     return { ...sumOf(results, options), ...committed, command, jobId };
+  } catch (error) {
+    if (error instanceof JobFailure && pending.aftermath)
+      throw new JobFailure(`${error.message}\n${pending.aftermath}`);
+    throw error;
   } finally {
     await pending.release();
   }

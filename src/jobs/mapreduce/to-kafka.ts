@@ -3,7 +3,7 @@ import { Cluster } from "../../kafka/cluster.ts";
 import { identify } from "../../kafka/producer.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import type { Dataset } from "../../spec/dataset.ts";
-import type { GenerateOptions } from "../generate/options.ts";
+import type { GenerateOptions, GenerateResult } from "../generate/options.ts";
 import { settleMessages } from "../kafka/settings.ts";
 import { writeTopic } from "../kafka/write-topic.ts";
 import { ARCHIVE_FILES, ARCHIVE_LINK, type PendingOutput, type SinkOptions } from "./shipment.ts";
@@ -11,20 +11,32 @@ import { ARCHIVE_FILES, ARCHIVE_LINK, type PendingOutput, type SinkOptions } fro
 const FIRST_ATTEMPT = /_0$/;
 const CERTIFICATES_SETTING = /(?<=[?&]ca=)[^&]*/;
 
-export async function prepare(dataset: Dataset, options: SinkOptions): Promise<PendingOutput<null, null>> {
+type Sent = Pick<GenerateResult, "rowCount" | "byteLength">;
+
+export async function prepare(dataset: Dataset, options: SinkOptions): Promise<PendingOutput<null, Sent>> {
   const address = parseKafkaAddress(options.output);
   // What would fail every mapper shows here, with its own message, and the topic is made once.
   const cluster = new Cluster(address, true);
+  const stop = () => cluster.close(options.signal!.reason);
+  options.signal?.throwIfAborted();
+  options.signal?.addEventListener("abort", stop);
   try {
     await settleMessages(dataset, address, options);
     await identify(cluster);
   } finally {
+    options.signal?.removeEventListener("abort", stop);
     cluster.close();
   }
   return {
     plan: null,
     attachments: address.caFile ? { [ARCHIVE_FILES.certificates]: address.caFile } : {},
-    commit: async () => undefined,
+    aftermath: `${address.name} may hold some of the rows, which another run would double. Use a new topic.`,
+    async commit(shards) {
+      const total = (key: keyof Sent) => shards.reduce((sum, shard) => sum + shard[key], 0);
+      return {
+        files: [{ path: address.name, rowCount: total("rowCount"), byteLength: total("byteLength") }],
+      };
+    },
     release: async () => {},
   };
 }
@@ -40,5 +52,7 @@ export async function writeShard(dataset: Dataset, _plan: null, options: Generat
     CERTIFICATES_SETTING,
     `${ARCHIVE_LINK}/${ARCHIVE_FILES.certificates}`,
   );
-  return { result: await writeTopic(dataset, { ...options, output }), written: null };
+  const result = await writeTopic(dataset, { ...options, output });
+  const written: Sent = { rowCount: result.rowCount, byteLength: result.byteLength };
+  return { result, written };
 }
