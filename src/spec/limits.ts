@@ -12,7 +12,10 @@ export const MOST_NAME_BYTES = 200;
 /** Formats store counts and sizes in 32 bits. */
 export const MOST_COUNT = 2 ** 31 - 1;
 export const MOST_BLOCK_BYTES = 2 ** 30;
+/** Far above 20,000 fields, and a data file that is given by mistake is not parsed. */
+export const MOST_SPEC_BYTES = 16 * 2 ** 20;
 /** Every thread holds a value file whole. */
 export const MOST_VALUE_FILE_BYTES = 64 * 2 ** 20;
+export const MOST_VALUE_FILE_LINES = 2_000_000;
 /** The columns that a template, offset or foreign key is made from, with those that they are made from. */
 export const MOST_INPUTS = 256;

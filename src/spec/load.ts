@@ -1,24 +1,21 @@
-import { readFile } from "node:fs/promises";
 import { parse as parsePath } from "node:path";
 import type { FormatName } from "../schema/writer-options.ts";
 import type { Dataset, Overrides } from "./dataset.ts";
 import { documentOfObject, documentOfText, type SpecDocument } from "./document.ts";
 import { historyOf } from "./iceberg/snapshots.ts";
 import { isGiven } from "./keys.ts";
+import { MOST_SPEC_BYTES } from "./limits.ts";
 import { readOverrides } from "./overrides.ts";
 import { Place, SpecError } from "./problems.ts";
+import { readText } from "./read-text.ts";
 import { readSpec } from "./spec.ts";
 
 export { SpecError, type SpecProblem } from "./problems.ts";
 export type { ColumnSpec, Spec } from "./spec-keys.ts";
 
 const DEFAULT_NAME = "data";
-const READ_FAILURES: Record<string, string> = {
-  ENOENT: "There is no such file. Check the path.",
-  EISDIR: "This is a folder. Name the spec file in it.",
-  EACCES: "The file may not be read. Check its permissions.",
-  ERR_ENCODING_INVALID_ENCODED_DATA: "The file is not UTF-8 text. Save it as UTF-8.",
-};
+const TOO_LARGE =
+  'If it holds data, "lakeproof infer" makes a spec of it. Long lists of values go in a "file".';
 
 /** How one kind of file is read. */
 interface FileKind {
@@ -56,12 +53,11 @@ function readDataset(
   return { ...spec, tables, format };
 }
 
-async function readText(file: string): Promise<string> {
+function readSpecText(file: string): string {
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(file));
+    return readText(file, MOST_SPEC_BYTES, TOO_LARGE);
   } catch (error) {
-    const { code = "", message } = error as NodeJS.ErrnoException;
-    throw new SpecError([{ file, message: READ_FAILURES[code] ?? `The file cannot be read: ${message}` }]);
+    throw new SpecError([{ file, message: (error as Error).message }]);
   }
 }
 
@@ -74,6 +70,6 @@ export function parseDataset(text: string, overrides: Overrides = {}, fileName?:
 export async function loadDataset(source: string | object, overrides: Overrides = {}): Promise<Dataset> {
   const fileName = typeof source === "string" ? source : undefined;
   const document =
-    typeof source === "string" ? documentOfText(await readText(source), source) : documentOfObject(source);
+    typeof source === "string" ? documentOfText(readSpecText(source), source) : documentOfObject(source);
   return readDataset(await kindOf(document), document, overrides, fileName);
 }

@@ -1,6 +1,8 @@
 import { dirname, resolve } from "node:path";
 import { LakeproofError } from "../schema/error.ts";
 
+const MOST_LISTED_PROBLEMS = 50;
+
 /** One thing that is wrong with a spec. */
 export interface SpecProblem {
   file?: string;
@@ -25,7 +27,7 @@ function describeProblem({ file, line, character, columnPath, message }: SpecPro
   return [position, columnPath && `column ${columnPath}`, message].filter(Boolean).join(": ");
 }
 
-/** A spec that cannot be used. The message lists all its problems, one a line, in the order of the file. */
+/** A spec that cannot be used. The message lists its problems, one a line, in the order of the file. */
 export class SpecError extends LakeproofError {
   override name = "SpecError";
   readonly problems: SpecProblem[];
@@ -36,7 +38,9 @@ export class SpecError extends LakeproofError {
         (first.line ?? 0) - (second.line ?? 0) || (first.character ?? 0) - (second.character ?? 0),
     );
     const heading = sorted.length > 1 ? [`The spec has ${sorted.length} problems:`] : [];
-    super([...heading, ...sorted.map(describeProblem)].join("\n"));
+    const listed = sorted.slice(0, MOST_LISTED_PROBLEMS).map(describeProblem);
+    const rest = sorted.length > listed.length ? [`And ${sorted.length - listed.length} more.`] : [];
+    super([...heading, ...listed, ...rest].join("\n"));
     this.problems = sorted;
   }
 }

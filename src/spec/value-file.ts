@@ -1,28 +1,36 @@
-import { readFileSync, statSync } from "node:fs";
-import { MOST_VALUE_FILE_BYTES } from "./limits.ts";
+import { LakeproofError } from "../schema/error.ts";
+import { MOST_VALUE_FILE_BYTES, MOST_VALUE_FILE_LINES } from "./limits.ts";
 import type { Place } from "./problems.ts";
+import { readText } from "./read-text.ts";
 
-const READ_FAILURES: Record<string, string> = {
-  ENOENT: "does not exist. Check the path, which starts at the folder of the file that names it.",
-  EISDIR: "is a folder. Name a file in it.",
-  EACCES: "may not be read. Check its permissions.",
-  ERR_ENCODING_INVALID_ENCODED_DATA: "is not UTF-8 text. Save it as UTF-8.",
-};
+const TOO_LARGE = "Keep a sample of its lines.";
+const QUOTED_CELL = /^"(.*)"$/s;
+
+function linesOf(text: string): string[] {
+  const lines: string[] = [];
+  for (const [line] of text.matchAll(/[^\r\n]+/g)) {
+    if (line.trim() !== "") lines.push(line);
+    if (lines.length > MOST_VALUE_FILE_LINES) {
+      throw new LakeproofError(`The file has over ${MOST_VALUE_FILE_LINES} lines. ${TOO_LARGE}`);
+    }
+  }
+  if (lines.length === 0) throw new LakeproofError("The file is empty. Write one value a line.");
+  return lines;
+}
 
 /** The lines of a value file as they stand, without the blank ones. `undefined` after reporting a problem. */
 export function readValueFile(path: string, place: Place): string[] | undefined {
   const file = place.resolvePath(path);
-  const refuse = (reason: string): undefined => place.report(`The value file ${file} ${reason}`);
-  let text: string;
   try {
-    if (statSync(file).size > MOST_VALUE_FILE_BYTES) {
-      return refuse(`is over ${MOST_VALUE_FILE_BYTES / 2 ** 20} MiB. Keep a sample of its lines.`);
-    }
-    text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+    return linesOf(readText(file, MOST_VALUE_FILE_BYTES, TOO_LARGE));
   } catch (error) {
-    const { code = "", message } = error as NodeJS.ErrnoException;
-    return refuse(READ_FAILURES[code] ?? `cannot be read: ${message}`);
+    return place.report(`The value file ${file}: ${(error as Error).message}`);
   }
-  const lines = text.split(/\r\n?|\n/).filter((line) => line.trim() !== "");
-  return lines.length > 0 ? lines : refuse("is empty. Write one value a line.");
+}
+
+/** A spreadsheet that saves a column as CSV puts quotes around each cell that holds a comma or a quote. */
+export function withoutCsvQuotes(line: string): string {
+  const inside = QUOTED_CELL.exec(line)?.[1];
+  const isOneCell = inside !== undefined && !inside.replaceAll('""', "").includes('"');
+  return isOneCell ? inside.replaceAll('""', '"') : line;
 }

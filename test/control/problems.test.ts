@@ -47,7 +47,7 @@ test.each([
   [{ "start.stop": { name: ["at", "at"] } }, /Two columns have the name "at"/],
   [{ "start.stop": { spread: { min: 9, max: 1 } } }, /Swap them/],
   [{ list: {} }, /Add "file"/],
-  [{ list: { file: "absent.txt" } }, /absent.txt does not exist/],
+  [{ list: { file: "absent.txt" } }, /absent.txt: There is no such file/],
   [{ nested: { fields: ONE_FIELD } }, /Add "delimiter"/],
   [{ nested: { delimiter: "," } }, /Add "fields"/],
   [{ nested: { delimiter: ",", fields: ONE_FIELD, repeats: 2 } }, /Add "repeatsDelimiter"/],

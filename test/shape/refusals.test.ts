@@ -43,7 +43,7 @@ test.for([
   [{ type: "string", pattern: "a\\d" }, /not an escape/],
   [{ type: "string", realistic: "emial" }, /Did you mean "email"/],
   [{ type: "string", ip: { minIp: "10.0.0" } }, /not an address/],
-  [{ type: "string", file: "missing.txt" }, /does not exist/],
+  [{ type: "string", file: "missing.txt" }, /missing.txt: There is no such file/],
   [{ type: "string", template: "{c}" }, /made from itself: c from c/],
   [{ type: "string", template: "{anny}" }, /Did you mean "any"/],
   [{ type: "string", template: "{any" }, /stands alone/],

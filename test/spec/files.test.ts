@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { specSchema } from "../../scripts/spec-schema.ts";
+import { MOST_SPEC_BYTES, MOST_VALUE_FILE_LINES } from "../../src/spec/limits.ts";
 import { loadDataset, parseDataset } from "../../src/spec/load.ts";
 import { COLUMN_KEYS, SPEC_KEYS } from "../../src/spec/spec-keys.ts";
 import { ROOT, SHARED, withFolder } from "../support/paths.ts";
@@ -45,6 +46,36 @@ test("a file that cannot be read says why", async () => {
   await expect(loadDataset(join(ROOT, "absent.json"))).rejects.toThrow("absent.json: There is no such file");
   await expect(loadDataset(ROOT)).rejects.toThrow("is a folder");
 });
+
+test("a file past the limit is refused unread", async () => {
+  await expect(loadSaved(SPEC.padEnd(MOST_SPEC_BYTES + 1))).rejects.toThrow("is over 16 MiB");
+});
+
+test("a message lists only the first of many problems", async () => {
+  const columns = Array.from({ length: 60 }, (_, index) => ({ name: `c${index}`, type: "int7" }));
+  const error = await loadDataset({ columns }).catch((error) => error);
+  expect(error.problems).toHaveLength(60);
+  expect(error.message).toMatch(/column c49: .*\nAnd 10 more.$/);
+});
+
+function loadValues(name, content) {
+  return withFolder(async (folder) => {
+    const file = join(folder, name);
+    writeFileSync(file, content);
+    const { tables } = await loadDataset({ columns: [{ name: "a", type: "string", file }] });
+    return tables[0].columns[0].values.values;
+  });
+}
+
+test("a value file that a spreadsheet saved as CSV loses its quotes", async () => {
+  const lines = ["Oslo", '"Washington, DC"', '"5"" disk"', '"a" or "b"'];
+  const text = `\uFEFF${lines.join("\r\n")}\r\n`;
+  expect(await loadValues("a.CSV", text)).toEqual(["Oslo", "Washington, DC", '5" disk', '"a" or "b"']);
+  expect(await loadValues("a.txt", text)).toEqual(lines);
+});
+
+test("a value file with too many lines is refused", () =>
+  expect(loadValues("a.txt", "1\n".repeat(MOST_VALUE_FILE_LINES + 1))).rejects.toThrow("over 2000000 lines"));
 
 test("our configs load", () => expectAllToLoad(join(ROOT, "configs")));
 

@@ -6,11 +6,11 @@ import { isIcebergTable } from "../../iceberg/read/recognise.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import { childrenOf } from "../../schema/traverse.ts";
 import type { Field } from "../../schema/types.ts";
+import { decodeText } from "../../schema/user-text.ts";
 import { type Draft, enumOf, fileNameOf } from "../../spec/infer/draft.ts";
 import { makeGenerable } from "../../spec/infer/nearest.ts";
 import { draftOfSql } from "../../spec/infer/sql/draft-sql.ts";
 import { writeSpec } from "../../spec/infer/write-spec.ts";
-import { errorCode } from "../../storage/file-system.ts";
 import { readRange } from "../../storage/input-file.ts";
 import { openInput } from "../../storage/open.ts";
 import { threadCount } from "../options.ts";
@@ -24,18 +24,14 @@ import { recogniseKind, type SourceKind, statedKind } from "./source-kind.ts";
 const KIND_NAMES = { data: "data", sql: "SQL", avsc: "an Avro schema" };
 const EXTENSIONS = /(\.(snappy|zstd|gz))?\.[a-z_]+(\.gz|\.zst)?$/i;
 const TOO_LARGE = "The file is too large for a schema. Leave out the rows, as pg_dump --schema-only does.";
-const NOT_UTF8 = "The file is not UTF-8 text. Save it as UTF-8.";
 
 async function readText({ path, name, byteLength }: ListedFile): Promise<string> {
   try {
     if (byteLength > constants.MAX_STRING_LENGTH) throw new LakeproofError(TOO_LARGE);
     const input = await openInput(path, name, { byteLength });
-    return new TextDecoder("utf-8", { fatal: true }).decode(
-      await readRange(input, 0, input.size).finally(input.close),
-    );
+    return decodeText(await readRange(input, 0, input.size).finally(input.close));
   } catch (error) {
-    const isUndecodable = errorCode(error) === "ERR_ENCODING_INVALID_ENCODED_DATA";
-    throw fileError(name, isUndecodable ? new LakeproofError(NOT_UTF8) : error);
+    throw fileError(name, error);
   }
 }
 

@@ -3,7 +3,7 @@ import type { Literal } from "../../schema/types.ts";
 import type { Written } from "../../schema/written.ts";
 import { DISTRIBUTION_KEYS, readEntryDistribution } from "../distribution.ts";
 import { amount, filledText, listOf, written } from "../key-kinds.ts";
-import { readValueFile } from "../value-file.ts";
+import { readValueFile, withoutCsvQuotes } from "../value-file.ts";
 import type { SourceContext, ValueSource } from "./source.ts";
 
 const VALUE = written("A value of the column's type, or null.");
@@ -61,7 +61,8 @@ export const file: ValueSource<typeof FILE_KEYS> = {
   askedBy: "file",
   suits: () => true,
   read(keys, { field, place }) {
-    const lines = readValueFile(keys.file!, place.at("file"));
+    const saved = readValueFile(keys.file!, place.at("file"));
+    const lines = /\.csv$/i.test(keys.file!) ? saved?.map(withoutCsvQuotes) : saved;
     // One message is enough for a file in which every line may be wrong.
     const values =
       lines && place.at("file").attempt(() => lines.map((line) => parseFieldLiteral(field, line)));
