@@ -43,6 +43,13 @@ test.each([
   }),
 );
 
+test("a folder is not read at its hint once a catalog has committed to it", () =>
+  withFolder(async (folder) => {
+    await write(appendingSpec(5), folder);
+    commitSecond(join(folder, "t"), { "last-updated-ms": Date.now() + 1 }, `00000-${randomUUID()}`);
+    await expect(scanExactRows(join(folder, "t"))).rejects.toThrow("does not tell which metadata is current");
+  }));
+
 test("one of ours that has changed is replaced only with --overwrite", () =>
   withFolder(async (folder) => {
     await write(evolvingSpec(), folder);

@@ -11,13 +11,12 @@ import {
   type TableDraft,
   type TableHome,
 } from "./catalog.ts";
-import { findCurrentMetadata, listMetadataFiles, type MetadataFile, versionOf } from "./metadata-files.ts";
+import { findCurrentMetadata, listCatalogFiles, type MetadataFile, versionOf } from "./metadata-files.ts";
 import { METADATA_FOLDER, VERSION_HINT } from "./names.ts";
 import { checkReplaceable, ownedProperties } from "./ownership.ts";
 import { FIRST_OF_NEW_TABLE, UNSORTED } from "./updates.ts";
 
 const ROW_LINEAGE_VERSION = 3;
-const OWN_VERSION = new RegExp(`^${METADATA_FOLDER}/v\\d+\\.`);
 
 type Identity = Pick<TableMetadata, "format-version" | "table-uuid" | "location">;
 
@@ -82,9 +81,8 @@ class FolderHome implements TableHome {
     };
   }
 
-  /** A catalog in which the table was registered commits under other names, and leaves the hint as it was. */
   async #checkNoCatalog(): Promise<void> {
-    const other = (await listMetadataFiles(this.#storage)).find(({ path }) => !OWN_VERSION.test(path));
+    const [other] = await listCatalogFiles(this.#storage);
     if (!other) return;
     throw new CommitRefusedError(
       `The Iceberg table ${this.name} belongs to a catalog, which has written ${other.path}. Replace it through --catalog, or write elsewhere.`,

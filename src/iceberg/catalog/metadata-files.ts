@@ -9,6 +9,7 @@ const GZIP_MAGIC = [0x1f, 0x8b];
 const ENDINGS = [".metadata.json", ".gz.metadata.json", ".metadata.json.gz"];
 /** `v3` in a folder's own table, and `00003-UUID` in one of a catalog. */
 const NUMBERED_NAME = /^(?:v(\d+)|(\d+)-[^.]*)(?:\.gz)?\.metadata\.json/;
+const OWN_VERSION = new RegExp(`^${METADATA_FOLDER}/v\\d+\\.`);
 
 export interface MetadataFile {
   path: string;
@@ -75,7 +76,7 @@ function ambiguityError(storage: Storage, files: MetadataFile[]): LakeproofError
   );
 }
 
-export async function listMetadataFiles(storage: Storage): Promise<Entry[]> {
+async function listMetadataFiles(storage: Storage): Promise<Entry[]> {
   const entries = await storage.list(METADATA_FOLDER);
   return entries.filter(({ path }) => isMetadataName(path) && !posix.basename(path).startsWith("."));
 }
@@ -107,4 +108,21 @@ async function newestListed(storage: Storage): Promise<MetadataFile | undefined>
 export async function findCurrentMetadata(storage: Storage): Promise<MetadataFile | undefined> {
   const hinted = await followHint(storage);
   return hinted ? readMetadataFile(storage, hinted) : newestListed(storage);
+}
+
+/** Highest first. A catalog in which a folder's table is registered commits under names of its own, beside the hint. */
+export async function listCatalogFiles(storage: Storage): Promise<Entry[]> {
+  const entries = (await listMetadataFiles(storage)).filter(({ path }) => !OWN_VERSION.test(path));
+  return entries.sort((first, second) => (versionOf(second.path) ?? -1) - (versionOf(first.path) ?? -1));
+}
+
+/** Refuses a folder's own version if a catalog has committed to the table since. */
+export async function checkNotOvertaken(storage: Storage, file: MetadataFile): Promise<void> {
+  const [newest] = OWN_VERSION.test(file.path) ? await listCatalogFiles(storage) : [];
+  if (!newest) return;
+  const other = await readMetadataFile(storage, newest);
+  const isSameTable = other.metadata["table-uuid"] === file.metadata["table-uuid"];
+  if (isSameTable && other.metadata["last-updated-ms"] > file.metadata["last-updated-ms"]) {
+    throw ambiguityError(storage, [file, other]);
+  }
 }

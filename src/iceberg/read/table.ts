@@ -2,7 +2,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { LakeproofError } from "../../schema/error.ts";
 import { localPathOf, openStorage } from "../../storage/open.ts";
 import type { LoadedTable } from "../catalog/catalog.ts";
-import { findCurrentMetadata, readMetadataFile } from "../catalog/metadata-files.ts";
+import { checkNotOvertaken, findCurrentMetadata, readMetadataFile } from "../catalog/metadata-files.ts";
 import { METADATA_FOLDER } from "../catalog/names.ts";
 import type { Snapshot, TableMetadata } from "../metadata.ts";
 import { type Locations, locationsOf } from "./locations.ts";
@@ -47,7 +47,10 @@ async function loadStored(place: string, signal?: AbortSignal): Promise<LoadedTa
     return { metadata, source: storage.locate(""), folder: folderAround(place) };
   }
   const file = await findCurrentMetadata(storage);
-  if (file) return { metadata: file.metadata, source: storage.locate(file.path), folder: place };
+  if (file) {
+    await checkNotOvertaken(storage, file);
+    return { metadata: file.metadata, source: storage.locate(file.path), folder: place };
+  }
   throw new LakeproofError(
     `${place} holds files of an Iceberg table, but no metadata file. If a catalog keeps the table, give --catalog and its name.`,
   );
