@@ -6,7 +6,8 @@ import { typeName } from "../schema/type-syntax.ts";
 import { type DataType, type Field, isNested } from "../schema/types.ts";
 import { type Conformer, createConformer, recaster } from "./conform.ts";
 import type { DeclaredLoss } from "./losses/registry.ts";
-import { INT64, isInstant, namesakeIn, parsedAs, type Value } from "./values.ts";
+import { namesakesIn, strangersIn } from "./namesakes.ts";
+import { INT64, isInstant, parsedAs, type Value } from "./values.ts";
 
 /** Nanoseconds reach only from 1677 to 2262. */
 const ZONED_UNITS = ["us", "ns"] as const;
@@ -51,12 +52,6 @@ export function openColumn(workspace: Workspace, { expected, found, isUnparsed }
   };
 }
 
-/** The names of the found fields that stand for no expected one. */
-export function strangersIn(found: Field[], expected: Field[]): string[] {
-  const places = new Set(expected.map(({ name }) => namesakeIn(found, name, expected)));
-  return found.filter((_, place) => !places.has(place)).map(({ name }) => name);
-}
-
 function typeNotes(expected: Field, found: Field, path: string): string[] {
   if (!isNested(expected.type) || expected.type.kind !== found.type.kind) {
     const [wanted, stored] = [typeName(expected.type), typeName(found.type)];
@@ -66,8 +61,8 @@ function typeNotes(expected: Field, found: Field, path: string): string[] {
   if (expected.type.kind !== "struct") {
     return ours.flatMap((child, index) => typeNotes(child, theirs[index]!, `${path}.${child.name}`));
   }
-  const inside = ours.flatMap((child) => {
-    const other = theirs[namesakeIn(theirs, child.name, ours)];
+  const inside = namesakesIn(theirs, ours).flatMap((place, index) => {
+    const [child, other] = [ours[index]!, theirs[place]];
     return other
       ? storageNotes(child, other, `${path}.${child.name}`)
       : [`${path} lacks the field ${child.name}.`];

@@ -10,8 +10,9 @@ import type { Workspace } from "../batch/workspace.ts";
 import { isIntegral, rangeOf } from "../schema/literal-primitive.ts";
 import { childrenOf } from "../schema/traverse.ts";
 import { type DataType, type Field, isNested, isText, type Literal } from "../schema/types.ts";
+import { NO_PLACE, namesakesIn } from "./namesakes.ts";
 import { shortcutOf } from "./shortcuts.ts";
-import { convert, isBytes, isExactNumber, namesakeIn, pairFieldsOf, scaleOf, type Value } from "./values.ts";
+import { convert, isBytes, isExactNumber, pairFieldsOf, scaleOf, type Value } from "./values.ts";
 
 /** In place of a validity byte, for a value that the expected type cannot hold. Its hash equals no value's. */
 const MISFIT = 2;
@@ -118,8 +119,8 @@ function conformNested(workspace: Workspace, expected: DataType, found: DataType
     };
   }
   if (expected.kind === "struct" && found.kind === "struct") {
-    const places = expected.fields.map(({ name }) => namesakeIn(found.fields, name, expected.fields));
-    if (places.includes(-1)) return undefined;
+    const places = namesakesIn(found.fields, expected.fields);
+    if (places.includes(NO_PLACE)) return undefined;
     const { fields, apply } = conformFields(workspace, expected.fields, found.fields, places);
     return { type: { kind: "struct", fields }, apply };
   }

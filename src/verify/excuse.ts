@@ -3,7 +3,8 @@ import { childrenOf } from "../schema/traverse.ts";
 import { type DataType, isNested, type Literal } from "../schema/types.ts";
 import { nullOf } from "./losses/loss.ts";
 import { type DeclaredLoss, LOSSES } from "./losses/registry.ts";
-import { isSameValue, namesakeIn, pairFieldsOf, type Value } from "./values.ts";
+import { NO_PLACE, namesakesIn } from "./namesakes.ts";
+import { isSameValue, pairFieldsOf, type Value } from "./values.ts";
 
 /** An expected value and the found one, at any depth of a cell. */
 export interface Pair {
@@ -61,11 +62,11 @@ function innerPairs(pair: Pair, { expected, found }: Variant): Pair[] | undefine
     return undefined;
   if (type.kind === "struct") {
     if (other.kind !== "struct") return undefined;
-    return type.fields.map((field, index) => {
-      const place = namesakeIn(other.fields, field.name, type.fields);
+    return namesakesIn(other.fields, type.fields).map((place, index) => {
+      const field = type.fields[index]!;
       return {
         expected: partOf(field.type, expected.literal, index),
-        found: place < 0 ? undefined : partOf(other.fields[place]!.type, found.literal, place),
+        found: place === NO_PLACE ? undefined : partOf(other.fields[place]!.type, found.literal, place),
         path: [...pair.path, field.name],
         label: `${pair.label}.${field.name}`,
       };

@@ -43,10 +43,15 @@ export class ExpectedReader {
   readonly #workspace: Workspace;
   readonly #rows: ExpectedRows;
   readonly #generators: Generator[] = [];
+  /** Of each table's columns, by their names. */
+  readonly #places: Map<string, number>[];
 
   constructor(workspace: Workspace, rows: ExpectedRows) {
     this.#workspace = workspace;
     this.#rows = rows;
+    this.#places = rows.tables.map(
+      ({ columns }) => new Map(columns.map(({ field }, place) => [field.name, place])),
+    );
   }
 
   /** Some columns of the rows of one table that have these numbers, in the scratch arena. */
@@ -69,9 +74,8 @@ export class ExpectedReader {
     const table = this.#rows.tables[index]!;
     this.#generators[index] ??= createGenerator(this.#workspace, table);
     const generator = this.#generators[index];
-    const places = new Map(table.columns.map(({ field }, place) => [field.name, place]));
     const columns = names.map((name) => {
-      const place = places.get(name)!;
+      const place = this.#places[index]!.get(name)!;
       return list ? generator.readAt(place, list, count) : generator.read(place, Number(first), count);
     });
     return { rowCount: count, columns };

@@ -9,6 +9,9 @@ import type { ColumnFindings, Findings, Sample } from "./findings.ts";
 import { type Cause, type ColumnReport, MOST_EXAMPLES } from "./report.ts";
 import { showDifference } from "./show.ts";
 
+/** Each column that differs is held against each other one, which takes too long for more. */
+const MOST_SWAP_CANDIDATES = 200;
+
 /** What a comparison says of one column. */
 export type ColumnOutcome = Omit<ColumnReport, "name" | "notes">;
 
@@ -57,11 +60,13 @@ export function explainColumns(
   findings: Findings,
 ): ColumnOutcome[] {
   const pairWith = createPairer(workspace, rows, pairs);
+  const seeksSwaps =
+    findings.columns.filter(({ samples }) => samples.length > 0).length <= MOST_SWAP_CANDIDATES;
   return findings.columns.map((found, column) => {
     const { accepted } = pairs[column]!;
     const samples = found.samples.toSorted((first, second) => first.row - second.row);
     const differences = samples.map((sample) => innermostDifference(pairWith(column, sample), accepted));
-    const swap = samples.length > 0 ? swapOf(column, findings, pairs, pairWith) : [];
+    const swap = seeksSwaps && samples.length > 0 ? swapOf(column, findings, pairs, pairWith) : [];
     return {
       verdict: verdictOf(found),
       differenceCount: found.differenceCount,

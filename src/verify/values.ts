@@ -11,6 +11,7 @@ import {
   SECONDS_PER_DAY,
   TICKS_PER_SECOND,
 } from "../schema/types.ts";
+import { NO_PLACE, namesakesIn } from "./namesakes.ts";
 
 // Which values of different types are the same value. These go one by one, for cells that differ and rare types.
 
@@ -112,15 +113,6 @@ function convertBytes({ type, literal }: Value, to: DataType): Literal | undefin
   return isUtf8(literal as Uint8Array) ? Buffer.from(literal as Uint8Array).toString() : undefined;
 }
 
-/** The place of the field with this name; or else of the only one that has it in another letter case. */
-export function namesakeIn(fields: Field[], name: string, siblings: Field[]): number {
-  const exact = fields.findIndex((field) => field.name === name);
-  if (exact >= 0) return exact;
-  const isAlike = (field: Field) => field.name.toLowerCase() === name.toLowerCase();
-  const isClear = fields.filter(isAlike).length === 1 && siblings.filter(isAlike).length === 1;
-  return isClear ? fields.findIndex(isAlike) : -1;
-}
-
 /** The key and value of a map, or of a list of pairs, as formats without such maps store them. */
 export function pairFieldsOf(type: DataType): Field[] | undefined {
   if (type.kind === "map") return childrenOf(type);
@@ -128,7 +120,7 @@ export function pairFieldsOf(type: DataType): Field[] | undefined {
   return entry?.kind === "struct" && entry.fields.length === 2 ? entry.fields : undefined;
 }
 
-function convertAll(items: Literal[], convertOne: (item: Literal, index: number) => Literal | undefined) {
+function convertAll<Item>(items: Item[], convertOne: (item: Item, index: number) => Literal | undefined) {
   const converted = items.map(convertOne);
   return converted.includes(undefined) ? undefined : (converted as Literal[]);
 }
@@ -139,13 +131,11 @@ function convertNested({ type, literal }: Value, to: DataType): Literal | undefi
     return convertAll(items, (item) => convert({ type: type.element.type, literal: item }, to.element.type));
   }
   if (to.kind === "struct" && type.kind === "struct") {
-    const members = to.fields.map((field) => {
-      const place = namesakeIn(type.fields, field.name, to.fields);
-      return place < 0
-        ? undefined
-        : convert({ type: type.fields[place]!.type, literal: items[place]! }, field.type);
-    });
-    return members.includes(undefined) ? undefined : (members as Literal[]);
+    const places = namesakesIn(type.fields, to.fields);
+    if (places.includes(NO_PLACE)) return undefined;
+    return convertAll(places, (place, index) =>
+      convert({ type: type.fields[place]!.type, literal: items[place]! }, to.fields[index]!.type),
+    );
   }
   const pair = to.kind === "map" ? pairFieldsOf(type) : undefined;
   if (!pair || items.includes(null)) return undefined;

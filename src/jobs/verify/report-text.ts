@@ -1,3 +1,4 @@
+import { MOST_EXAMPLES } from "../../verify/report.ts";
 import { harmless, TextTable } from "../cat/text-table.ts";
 import { countOf, formatCount } from "../units.ts";
 import type { Check, ColumnReport, Matching, RowsReport, TableReport, VerifyReport } from "./options.ts";
@@ -8,6 +9,9 @@ const MATCHINGS: Record<Matching, string> = {
   content: "matched by their content",
   digest: "compared by digests",
 };
+const WIDE_SHARE = 0.01;
+const FLAGS_HINT =
+  "If the pipeline is not to blame, check that -n, -s, --edges, --start-row and --scale are as they were for generate.";
 const PLAIN_WORD = /^[\w.:=+-]+$/;
 
 function shellWord(text: string): string {
@@ -71,13 +75,12 @@ function countsOf({ expected, found }: RowsReport): string {
   return countOf(found, "row") + (found === expected ? "" : ` where ${formatCount(expected)} are expected`);
 }
 
-/** A pipeline seldom spoils everything. */
-function looksUnrelated({ columns, passed }: TableReport): boolean {
-  const compared = columns.filter(({ verdict }) => verdict !== "ignored" && verdict !== "missing");
-  const unexplained = compared.filter(
-    ({ verdict, causes }) => verdict === "unchecked" || (verdict === "different" && causes.length === 0),
-  );
-  return !passed && unexplained.length > Math.max(compared.length / 2, 1);
+/** Other flags give other rows, which show as a column that differs widely and for no known cause. */
+function mayBeOtherRows({ columns, rows }: TableReport): boolean {
+  const many = Math.max(rows.found * WIDE_SHARE, MOST_EXAMPLES);
+  const isUnexplained = ({ verdict, causes, differenceCount = Number.POSITIVE_INFINITY }: ColumnReport) =>
+    verdict === "unchecked" || (verdict === "different" && causes.length === 0 && differenceCount > many);
+  return rows.found > 0 && columns.some(isUnexplained);
 }
 
 function textOfTable(table: TableReport): string {
@@ -97,11 +100,7 @@ function textOfTable(table: TableReport): string {
         ]
       : [],
     notes,
-    looksUnrelated(table) && rows.found > 0
-      ? [
-          "Most columns differ. Check that -n, -s, --edges, --start-row and --scale are as they were for generate.",
-        ]
-      : [],
+    mayBeOtherRows(table) ? [FLAGS_HINT] : [],
     [
       `${passed ? "PASSED" : "FAILED"} ${name} in ${target}: ${countsOf(rows)}, ${MATCHINGS[matchedBy]} ${key}`.trimEnd(),
     ],

@@ -1,11 +1,11 @@
 import { LakeproofError } from "../../schema/error.ts";
 import type { Table } from "../../spec/dataset.ts";
 import { acceptedLosses } from "../../verify/accept.ts";
-import { type ColumnPair, storageNotes, strangersIn } from "../../verify/columns.ts";
+import { type ColumnPair, storageNotes } from "../../verify/columns.ts";
 import { asTextField } from "../../verify/delimited.ts";
 import type { ExpectedRows } from "../../verify/expected.ts";
+import { NO_PLACE, namesakesIn, strangersIn } from "../../verify/namesakes.ts";
 import { type ColumnReport, isPassing, type TableReport } from "../../verify/report.ts";
-import { namesakeIn } from "../../verify/values.ts";
 import { threadCount } from "../options.ts";
 import { WorkerPool } from "../pool/pool.ts";
 import type { DelimitedPlan } from "../scan/delimited-plan.ts";
@@ -25,14 +25,17 @@ function pairColumns(
 ): ColumnPair[] {
   const { fields } = plan.scan;
   const { columns } = tables.at(-1)!;
-  const siblings = columns.map(({ field }) => field);
-  return columns.flatMap((column) => {
+  const places = namesakesIn(
+    fields,
+    columns.map(({ field }) => field),
+  );
+  const inLines = new Set(lines?.fields.map(({ name }) => name));
+  return columns.flatMap((column, index) => {
     const { field } = column;
     const accepted = acceptedLosses(column, options.accept ?? {});
-    const found = fields[namesakeIn(fields, field.name, siblings)];
+    const found = fields[places[index]!];
     if (!found || options.ignoreColumns?.includes(field.name)) return [];
-    const isInLines = lines?.fields.some(({ name }) => name === field.name);
-    return [{ expected: isInLines ? asTextField(field) : field, found, accepted }];
+    return [{ expected: inLines.has(field.name) ? asTextField(field) : field, found, accepted }];
   });
 }
 
@@ -60,8 +63,9 @@ function reportColumns(
   summary: Summary,
   ignored: string[],
 ): ColumnReport[] {
+  const places = new Map(pairs.map(({ expected }, place) => [expected.name, place]));
   return table.columns.map(({ field: { name } }) => {
-    const place = pairs.findIndex(({ expected }) => expected.name === name);
+    const place = places.get(name) ?? NO_PLACE;
     const pair = pairs[place];
     if (pair) return { name, ...summary.columns[place]!, notes: storageNotes(pair.expected, pair.found) };
     return { name, ...bareOutcome(ignored.includes(name) ? "ignored" : "missing"), notes: [] };
