@@ -1,7 +1,5 @@
-import { writeFile } from "node:fs/promises";
 import { type Command, InvalidArgumentError } from "commander";
 import type { VerifyOptions, VerifyReport } from "../jobs/verify/options.ts";
-import { LakeproofError } from "../schema/error.ts";
 import { withProgressBar } from "./progress.ts";
 import { addInputFlags, addTableFlags } from "./read-flags.ts";
 import { addRowFlags, type RowFlags, withOverrides } from "./row-flags.ts";
@@ -31,14 +29,17 @@ function parseAcceptance(text: string, earlier: VerifyOptions["accept"] = {}): V
   return { ...earlier, [column]: [...losses, loss] };
 }
 
-async function writeJunit(file: string | undefined, outcome: VerifyReport | Error): Promise<void> {
-  if (file === undefined) return;
+type SaveJunit = (outcome: VerifyReport | Error) => Promise<void>;
+
+/** Refuses at once a path that looks like a slip, such as the spec's or the target's. */
+async function openJunit(path: string): Promise<SaveJunit> {
+  const { checkReportFile, saveReportFile } = await import("../jobs/report-file.ts");
   const { junitOf, junitOfError } = await import("./verify-junit.ts");
-  await writeFile(file, outcome instanceof Error ? junitOfError(outcome) : junitOf(outcome)).catch(
-    (error: Error) => {
-      throw new LakeproofError(`--junit: ${file} cannot be written (${error.message}). Choose another path.`);
-    },
-  );
+  const overwrite = path.toLowerCase().endsWith(".xml");
+  const file = { flag: "--junit", path, start: "<?xml", overwrite, remedy: "Give --junit another name." };
+  await checkReportFile(file);
+  return (outcome) =>
+    saveReportFile(file, outcome instanceof Error ? junitOfError(outcome) : junitOf(outcome));
 }
 
 export function addVerifyCommand(program: Command, signal: AbortSignal): void {
@@ -66,16 +67,17 @@ export function addVerifyCommand(program: Command, signal: AbortSignal): void {
     .option("--threads <n>", "threads to use (default: one for each core)", parseCount)
     .addHelpText("after", EXAMPLES)
     .action(async (target: string, { config, json, junit, ...flags }: VerifyFlags) => {
+      const saveJunit = junit === undefined ? undefined : await openJunit(junit);
       const { verify } = await import("../jobs/verify/verify.ts");
       const report = await withProgressBar(false, (onProgress) =>
         verify(config, target, { ...withOverrides(flags), signal, onProgress }),
       ).catch(async (error: Error) => {
-        await writeJunit(junit, error);
+        await saveJunit?.(error);
         throw error;
       });
       if (!report.passed) process.exitCode = EXIT_DIFFERENT;
       const { formatReport } = await import("../jobs/verify/report-text.ts");
       console.log(json ? JSON.stringify(report, null, 2) : formatReport(report));
-      await writeJunit(junit, report);
+      await saveJunit?.(report);
     });
 }

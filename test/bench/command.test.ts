@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { expect } from "vitest";
 import { test } from "../cli/sandbox.ts";
 import { SALES } from "./support.ts";
@@ -49,3 +49,17 @@ test.for([
   ["-i output -t csvread --report a.html", /--report is for a spec/],
   ["-i - -t csvread", /standard input/],
 ])("refuses %s", ([flags, message], { sandbox }) => sandbox.refuses(words(flags), message));
+
+test("the next comparison removes the files of one that was killed", async ({ sandbox }) => {
+  const flags = ["bench", "-c", "spec.json", "-f", "csv", "-p", "1", "-n", "200", "-o", "scratch"];
+  const { child, ended } = sandbox.start([...flags, "--runs", "1000"]);
+  await expect
+    .poll(() => existsSync(sandbox.path("scratch")) && readdirSync(sandbox.path("scratch")).length, {
+      timeout: 60_000,
+    })
+    .toBe(1);
+  child.kill("SIGKILL");
+  await ended;
+  await sandbox.runs(...flags, "--runs", "1");
+  expect(sandbox.entries("scratch")).toEqual([]);
+});

@@ -113,6 +113,18 @@ describe("pq2arrow", () => {
     });
   });
 
+  test("keeps the earlier files, and no others, when it fails", async () => {
+    await generate(SALES, { output: at("damaged"), files: 3 });
+    const options = { test: "pq2arrow", output: at("undone"), parallel: 2 };
+    const damage = ({ step }) =>
+      step === "run 1" && writeFileSync(at("damaged/sales/part-00002.parquet"), "PAR1");
+    await expect(runOnce(at("damaged/sales"), { ...options, onProgress: damage })).rejects.toThrow(
+      "part-00002",
+    );
+    expect(readdirSync(at("undone")).filter((name) => name.includes("staging"))).toEqual([]);
+    expect((await runOnce(at("undone"), { test: "arrowread" })).rows).toBe(SALES.numRows);
+  });
+
   test("leaves its input and other people's files alone", async () => {
     const run = (output) => runOnce(at("parquet/sales"), { test: "pq2arrow", output });
     await expect(run(at("parquet/sales/arrow"))).rejects.toThrow("lies inside it");

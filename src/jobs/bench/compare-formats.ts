@@ -1,10 +1,11 @@
 import { tmpdir } from "node:os";
 import { LakeproofError } from "../../schema/error.ts";
 import type { Spec } from "../../spec/load.ts";
+import { checkReportFile, saveReportFile } from "../report-file.ts";
 import { Comparison } from "./comparison.ts";
 import { DuckDb } from "./duckdb.ts";
 import { describeMachine, ownVersions, storageKindOf } from "./machine.ts";
-import { checkReportPlace, saveReport } from "./report/save.ts";
+import { PAGE_START, renderPage } from "./report/page.ts";
 import { withScratchFolder } from "./scratch.ts";
 import { settingsOf } from "./settings.ts";
 import { casesOf, sweepsOf } from "./sweeps.ts";
@@ -68,8 +69,10 @@ export async function compareFormats(
     if (overwrite) throw new LakeproofError("--overwrite is for the report. Give --report, or leave it out.");
     return measureAll(spec, options);
   }
-  await checkReportPlace(report, overwrite);
+  const remedy = "Choose another name, or replace it with --overwrite.";
+  const file = { flag: "--report", path: report, start: PAGE_START, overwrite, remedy };
+  await checkReportFile(file);
   const result = await measureAll(spec, options);
-  await saveReport(report, result, overwrite);
+  await saveReportFile(file, renderPage(result));
   return result;
 }

@@ -10,7 +10,7 @@ import { createMeter } from "./tallies.ts";
 import { testOf } from "./test-options.ts";
 
 /** Files of one format that have been listed and whose columns are known. */
-export interface Input extends OpenScan {
+export interface Input {
   format: InputFormat;
   /** It has every column. */
   plan: ScanPlan;
@@ -51,6 +51,6 @@ export function withInput<T>(
   // With one thread, planning starts no worker that would take a core from the runs.
   return withScan(place, { ...options, columns: undefined, threads: 1, meter }, async (open) => {
     await checkFormat(place, format, open);
-    return work({ ...open, format, meter });
+    return work({ format, plan: open.plan, listed: open.listed, meter });
   });
 }

@@ -60,7 +60,7 @@ async function withScanTrial<T>(place: string, format: InputFormat, context: Con
     const trial = { files: input.listed, columns: plan.scan.fields.length, where: query.where };
     const scan = () => metered(input.meter, () => checksumScan(pool, plan));
     if (options.test === "pq2arrow") {
-      const run = await prepareConversion(place, { ...input, pool, plan }, await scan(), options);
+      const run = await prepareConversion(place, { ...input, plan, pool, parallel }, await scan(), options);
       return use({ ...trial, run });
     }
     if (!duckDb) return use({ ...trial, run: () => timed(scan) });

@@ -1,8 +1,10 @@
-import { randomBytes } from "node:crypto";
+import { basename } from "node:path";
+import { localPathOf } from "../../storage/address.ts";
+import { attempt } from "../../storage/file-system.ts";
 import { openStorage } from "../../storage/open.ts";
+import { createStagingFolder } from "../../storage/staging-folder.ts";
 import type { Storage } from "../../storage/storage.ts";
-
-const NAME_BYTES = 8;
+import { randomWord } from "../../storage/writer-name.ts";
 
 async function removeAll(storage: Storage, folder: string): Promise<void> {
   for (const { path, isFolder } of await storage.list(folder)) {
@@ -19,7 +21,12 @@ export async function withScratchFolder<T>(
   work: (folder: Storage) => Promise<T>,
 ): Promise<T> {
   const storage = await openStorage(parent);
-  const name = `lakeproof-bench-${randomBytes(NAME_BYTES).toString("hex")}`;
+  const local = localPathOf(parent);
+  // On a disk it counts as unfinished work, so that the next run removes it if this one is killed.
+  const name =
+    local === undefined
+      ? `lakeproof-bench-${randomWord()}`
+      : basename(attempt(`write to ${parent}`, () => createStagingFolder(local)));
   let result: T;
   try {
     result = await work(await openStorage(storage.locate(name), signal));

@@ -1,16 +1,15 @@
 import { basename, relative, sep } from "node:path";
 import { LakeproofError } from "../../schema/error.ts";
 import { liesWithinAny, openStorage } from "../../storage/open.ts";
-import { targetOf } from "../convert/target.ts";
-import { writeScan } from "../convert/write-scan.ts";
+import { randomWord } from "../../storage/writer-name.ts";
 import type { WrittenFile } from "../generate/options.ts";
 import type { WorkerPool } from "../pool/pool.ts";
-import type { OpenScan } from "../scan/open-scan.ts";
 import type { ScanPlan } from "../scan/scan.ts";
 import { FolderDestination } from "../sink/destination.ts";
 import { addChecksums, checksumScan } from "./checksum.ts";
 import { type Input, withInput } from "./input.ts";
 import { type Findings, timed } from "./measure.ts";
+import { type ArrowSetup, type ArrowTask, type StagedArrow, stageArrow } from "./stage-arrow.ts";
 import { metered } from "./tallies.ts";
 import { DEFAULT_ARROW_FOLDER, type FileBenchOptions } from "./types.ts";
 
@@ -39,22 +38,55 @@ async function arrowNamesOf(place: string, { files }: ScanPlan): Promise<string[
   return names;
 }
 
-async function writeEach(open: OpenScan, names: string[], options: FileBenchOptions) {
+interface Readers {
+  pool: WorkerPool;
+  parallel: number;
+}
+
+/** With a file for every reader, each takes whole files, since a file of one row group cannot be shared. */
+async function stageAll(
+  { pool, parallel }: Readers,
+  setup: ArrowSetup,
+  tasks: ArrowTask[],
+  signal?: AbortSignal,
+) {
+  const results: StagedArrow[] = [];
+  if (tasks.length < parallel) {
+    for (const task of tasks) results.push(await stageArrow(pool, setup, task, { signal }));
+    return results;
+  }
+  const receive = (result: StagedArrow) => void results.push(result);
+  const assignments = tasks.map((task) => ({ task, receive }));
+  await pool.run({ kind: "stageArrow", setup, results: "small", inline: false }, assignments);
+  return results;
+}
+
+async function writeEach(
+  readers: Readers,
+  { scan, files }: ScanPlan,
+  names: string[],
+  options: FileBenchOptions,
+) {
   const { output = DEFAULT_ARROW_FOLDER, overwrite = false, signal } = options;
-  const { scan, files } = open.plan;
-  const target = targetOf(CLAIM.name, { format: "arrow" });
+  const group = randomWord();
+  const tasks = names.map((name, index) => ({ name, file: files[index]! }));
   const destination = new FolderDestination(await openStorage(output, signal));
   try {
-    const createFile = await destination.claim({ ...CLAIM, overwrite }, names);
-    const written: WrittenFile[] = [];
-    for (const [index, name] of names.entries()) {
-      const plan = { scan, files: [files[index]!] };
-      written.push(await writeScan({ ...open, plan }, target, () => createFile(name, index), {}));
-    }
+    await destination.claim({ ...CLAIM, overwrite }, names);
+    const results = await stageAll(readers, { scan, output, group }, tasks, signal);
+    destination.adopt(
+      CLAIM.name,
+      results.flatMap(({ staged }, part) => staged.map((file) => ({ ...file, part }))),
+    );
     await destination.commit();
-    return { written };
+    return { written: results.map(({ written }) => written) };
+  } catch (error) {
+    // No thread may still be writing when the files are dropped.
+    await readers.pool.close();
+    throw error;
   } finally {
     await destination.release();
+    await (await openStorage(output)).clearLeftovers([], group);
   }
 }
 
@@ -70,7 +102,7 @@ async function checksumOf(pool: WorkerPool, files: WrittenFile[], signal?: Abort
 /** Gives a run that times the conversion of each file, and then checks that the new files have the same values. */
 export async function prepareConversion(
   place: string,
-  input: Input,
+  input: Input & Readers,
   source: Findings,
   options: FileBenchOptions,
 ) {
@@ -81,7 +113,7 @@ export async function prepareConversion(
   }
   const names = await arrowNamesOf(place, plan);
   return async () => {
-    const run = await timed(() => metered(meter, () => writeEach(input, names, options)));
+    const run = await timed(() => metered(meter, () => writeEach(input, plan, names, options)));
     const { written, bytesRead } = run.result;
     if ((await checksumOf(pool, written, signal)) !== source.checksum) {
       throw new LakeproofError(
