@@ -7,6 +7,8 @@ const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 interface Started {
   env: Record<string, string>;
+  /** Variables that would get in the way of those. */
+  unset?: string[];
   /** Commands to try, before `-c SPEC`. */
   examples: string[];
   stop(): Promise<void>;
@@ -18,7 +20,7 @@ const SERVERS: Record<string, () => Promise<Started>> = {
     const examples = [
       `-o ${address}/demo`,
       `-o ${webAddress}/demo`,
-      `mapreduce -o ${address}/job --mappers 2`,
+      `mapreduce -o ${address}/job --mappers 2 --node ${quote(process.execPath)}`,
     ];
     return { env, examples, stop };
   },
@@ -28,7 +30,7 @@ const SERVERS: Record<string, () => Promise<Started>> = {
   },
   async s3() {
     const { bucket, env, stop } = await startS3();
-    return { env, examples: [`-o s3://${bucket}/demo`], stop };
+    return { env, unset: ["AWS_PROFILE", "AWS_SESSION_TOKEN"], examples: [`-o s3://${bucket}/demo`], stop };
   },
 };
 
@@ -40,6 +42,7 @@ function describe(servers: Started[]): string {
   const settings = servers.flatMap(({ env }) => Object.entries(env));
   return [
     "# The servers are up, on loopback. Ctrl-C stops them and removes their data. In another terminal:",
+    ...servers.flatMap(({ unset = [] }) => unset.map((name) => `unset ${name}`)),
     ...settings.map(([name, value]) => `export ${name}=${quote(value)}`),
     ...servers.flatMap(({ examples }) =>
       examples.map((flags) => `node dist/cli.cjs ${flags} -c ${SPEC} -n 100000`),

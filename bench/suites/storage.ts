@@ -11,12 +11,15 @@ import { type Case, type Contender, type Suite, THREADS } from "../suite.ts";
 // machine's cores with each, and keeps its data on the RAM disk.
 
 const FILE = "events.parquet";
+/** About 500 MB, which keeps a round of both cases under a minute. */
+const ROWS = 6 << 20;
 const LEAST_SHARE = 0.8;
 const MOST_MEGABYTES = 400;
 const CURL = ["curl", "--silent", "--show-error", "--fail", "--noproxy", "*"];
 
 function generating(output: string): string[] {
-  return [process.execPath, CLI, "-c", join(ROOT, specOf("events")), "--threads", `${THREADS}`, "-o", output];
+  const flags = ["-n", `${ROWS}`, "--threads", `${THREADS}`, "-o", output];
+  return [process.execPath, CLI, "-c", join(ROOT, specOf("events")), ...flags];
 }
 
 function runCommand([program, ...args]: string[]): Promise<string> {
