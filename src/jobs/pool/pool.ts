@@ -65,24 +65,26 @@ export class WorkerPool {
     job: Job<Kind>,
     assignments: AsyncIterable<AssignmentOf<Kind>> | Iterable<AssignmentOf<Kind>>,
   ): Promise<void> {
-    const broadcast = this.#enlist(job);
-    this.#state = new Int32Array(new SharedArrayBuffer(STATE_WORDS * Int32Array.BYTES_PER_ELEMENT));
-    broadcast({ type: "job", kind: job.kind, setup: job.setup, state: this.#state });
-
     const mostAhead = Math.min(this.#threads * TASKS_AHEAD_PER_THREAD[job.results], MOST_TASKS_AHEAD);
     const tasksPerMessage = Math.ceil(mostAhead / 4);
     const waiting: AssignmentOf<Kind>[] = [];
     const unsent: TaskOf<Kind>[] = [];
     let received = 0;
     const receiveNext = () => this.#receive(received++, waiting.shift()!);
+    // The job begins once each thread has a task or the tasks have run out, so no thread starts for nothing.
+    let broadcast: Tell | undefined;
+    const sendTasks = () => {
+      broadcast ??= this.#begin(job, unsent.length);
+      broadcast({ type: "tasks", tasks: unsent.splice(0) });
+    };
 
     for await (const assignment of assignments) {
       waiting.push(assignment);
       unsent.push(assignment.task);
-      if (unsent.length === tasksPerMessage) broadcast({ type: "tasks", tasks: unsent.splice(0) });
+      if (unsent.length === (broadcast ? tasksPerMessage : this.#threads)) sendTasks();
       if (waiting.length === mostAhead) await receiveNext();
     }
-    broadcast({ type: "tasks", tasks: unsent });
+    sendTasks();
     while (waiting.length > 0) await receiveNext();
   }
 
@@ -93,9 +95,15 @@ export class WorkerPool {
     await Promise.all([this.#mainRunner?.close(), ...this.#workers.map((worker) => worker.stop())]);
   }
 
+  #begin(job: Job<JobKind>, taskCount: number): Tell {
+    const broadcast = this.#enlist(job.inline ? 1 : Math.max(taskCount, 1), job.results);
+    this.#state = new Int32Array(new SharedArrayBuffer(STATE_WORDS * Int32Array.BYTES_PER_ELEMENT));
+    broadcast({ type: "job", kind: job.kind, setup: job.setup, state: this.#state });
+    return broadcast;
+  }
+
   /** Chooses the threads for a job, and returns a way to tell them all. */
-  #enlist({ inline, results }: Job<JobKind>): Tell {
-    const threads = inline ? 1 : this.#threads;
+  #enlist(threads: number, results: Job<JobKind>["results"]): Tell {
     const mainWorks = threads === 1 || (results === "small" && threads <= MOST_THREADS_WITH_MAIN);
     const workers = this.#startWorkers(mainWorks ? threads - 1 : threads);
     const tellMain: Tell = (order) => this.#mainRunner!.accept(order);
