@@ -1,26 +1,40 @@
 import { widthOf } from "../schema/layout.ts";
 import { childrenOf } from "../schema/traverse.ts";
 import { type DataType, isNested, isText, type Literal, type PrimitiveType } from "../schema/types.ts";
-import type { Arena } from "./arena.ts";
+import type { Address, Arena } from "./arena.ts";
 import { ALL_VALID, type FlatVector, spanOf, type Vector } from "./vector.ts";
 import type { Workspace } from "./workspace.ts";
 
 // These go value by value, for sets, defaults, statistics and messages. Bulk data takes the kernels.
 
+function lengthOf(type: PrimitiveType, literal: Literal): number {
+  if (typeof literal === "string" || literal instanceof Uint8Array) return Buffer.byteLength(literal);
+  return widthOf(type) ?? 0;
+}
+
+function storeInteger(value: bigint, target: Buffer, start: number, end: number): void {
+  let rest = value;
+  for (let offset = start; offset < end; offset += 4, rest >>= 32n) {
+    target.writeUint32LE(Number(BigInt.asUintN(32, rest)), offset);
+  }
+}
+
+/** `target` holds zeros from `start` to `end`, which is what a null leaves there. */
+function store(workspace: Workspace, literal: Literal, target: Buffer, start: number, end: number): void {
+  if (literal instanceof Uint8Array) target.set(literal, start);
+  if (typeof literal === "string") target.write(literal, start, end - start);
+  if (typeof literal === "boolean") target[start] = Number(literal);
+  if (typeof literal === "bigint") storeInteger(literal, target, start, end);
+  if (typeof literal !== "number") return;
+  if (end - start === 8) target.writeDoubleLE(literal, start);
+  else if (end - start === 4) target.writeFloatLE(literal, start);
+  else target.writeUint16LE(workspace.kernels.halfOfDouble(literal), start);
+}
+
 /** A value as a vector of its type holds it. */
 export function bytesOfLiteral(workspace: Workspace, type: PrimitiveType, literal: Literal): Uint8Array {
-  if (literal instanceof Uint8Array) return literal;
-  if (typeof literal === "string") return Buffer.from(literal);
-  const bytes = Buffer.alloc(widthOf(type) ?? 0);
-  if (typeof literal === "boolean") bytes[0] = Number(literal);
-  if (typeof literal === "bigint") {
-    for (const index of bytes.keys()) bytes[index] = Number(BigInt.asUintN(8, literal >> BigInt(index * 8)));
-  }
-  if (typeof literal === "number") {
-    if (bytes.length === 8) bytes.writeDoubleLE(literal);
-    else if (bytes.length === 4) bytes.writeFloatLE(literal);
-    else bytes.writeUint16LE(workspace.kernels.halfOfDouble(literal));
-  }
+  const bytes = Buffer.alloc(lengthOf(type, literal));
+  store(workspace, literal, bytes, 0, bytes.length);
   return bytes;
 }
 
@@ -55,10 +69,24 @@ export function literalOfBytes(workspace: Workspace, type: PrimitiveType, stored
   }
 }
 
-function offsetsOf(workspace: Workspace, items: { length: number }[], arena: Arena): number {
+function offsetsOf<Item>(items: Item[], lengthOfItem: (item: Item) => number): Uint32Array {
   const offsets = new Uint32Array(items.length + 1);
-  for (const [index, { length }] of items.entries()) offsets[index + 1] = offsets[index]! + length;
-  return workspace.copyIn(offsets, arena).address;
+  for (let index = 0; index < items.length; index++) {
+    offsets[index + 1] = offsets[index]! + lengthOfItem(items[index]!);
+  }
+  return offsets;
+}
+
+function flatVectorOf(
+  workspace: Workspace,
+  data: Address,
+  offsets: Uint32Array,
+  width: number | undefined,
+  arena: Arena,
+): FlatVector {
+  const slots = { length: offsets.length - 1, validity: ALL_VALID };
+  if (width !== undefined) return { kind: "fixed", ...slots, width, values: data };
+  return { kind: "bytes", ...slots, offsets: workspace.copyIn(offsets, arena).address, data };
 }
 
 /** A vector without nulls from each value's bytes; of fixed width if one is given. */
@@ -68,10 +96,24 @@ export function vectorOfBytes(
   width: number | undefined,
   arena: Arena = workspace.scratch,
 ): FlatVector {
-  const slots = { length: values.length, validity: ALL_VALID };
   const { address } = workspace.copyIn(Buffer.concat(values), arena);
-  if (width !== undefined) return { kind: "fixed", ...slots, width, values: address };
-  return { kind: "bytes", ...slots, offsets: offsetsOf(workspace, values, arena), data: address };
+  const offsets = offsetsOf(values, ({ length }) => length);
+  return flatVectorOf(workspace, address, offsets, width, arena);
+}
+
+/** Stores the values where they will lie, since a value file may have millions. */
+function leafOfLiterals(
+  workspace: Workspace,
+  type: PrimitiveType,
+  literals: Literal[],
+  arena: Arena,
+): FlatVector {
+  const offsets = offsetsOf(literals, (literal) => lengthOf(type, literal));
+  const data = workspace.filled(offsets.at(-1)!, 0, arena);
+  for (let index = 0; index < literals.length; index++) {
+    store(workspace, literals[index]!, workspace.bytes, data + offsets[index]!, data + offsets[index + 1]!);
+  }
+  return flatVectorOf(workspace, data, offsets, widthOf(type), arena);
 }
 
 /** The type of a list's elements, or of a map's entries. */
@@ -91,10 +133,7 @@ export function vectorOfLiterals(
         arena,
       ).address
     : ALL_VALID;
-  if (!isNested(type)) {
-    const values = literals.map((literal) => bytesOfLiteral(workspace, type, literal));
-    return { ...vectorOfBytes(workspace, values, widthOf(type), arena), validity };
-  }
+  if (!isNested(type)) return { ...leafOfLiterals(workspace, type, literals, arena), validity };
   const slots = { length: literals.length, validity };
   const arrays = literals.map((literal) => (literal ?? []) as Literal[]);
   if (type.kind === "struct") {
@@ -105,7 +144,8 @@ export function vectorOfLiterals(
     return { kind: "struct", ...slots, fields };
   }
   const elements = vectorOfLiterals(workspace, entryTypeOf(type), arrays.flat(), arena);
-  return { kind: "list", ...slots, offsets: offsetsOf(workspace, arrays, arena), elements };
+  const offsets = offsetsOf(arrays, ({ length }) => length);
+  return { kind: "list", ...slots, offsets: workspace.copyIn(offsets, arena).address, elements };
 }
 
 export function literalAt(workspace: Workspace, type: DataType, vector: Vector, index: number): Literal {
