@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { generate, rows, type Spec } from "../../src/index.ts";
@@ -183,6 +184,14 @@ test.for([1, 300_000])("a name mapping finds a renamed key in %i lines", async (
     limit: 1,
   };
   expect(await rowsAt(sandbox.path("t.jsonl"), options)).toEqual([{ new: 1_000_000n }]);
+});
+
+test("a schema that is not UTF-8 is refused", async ({ sandbox }) => {
+  const fields = [{ id: 1, name: "größe", required: false, type: "long" }];
+  writeFiles(sandbox.folder, { "t.jsonl": '{"größe":1}\n' });
+  writeFileSync(sandbox.path("schema.json"), JSON.stringify({ type: "struct", fields }), "latin1");
+  const reading = rowsAt(sandbox.path("t.jsonl"), { schema: sandbox.path("schema.json") });
+  await expect(reading).rejects.toThrow(/schema\.json.*Save it as UTF-8/);
 });
 
 test("a nested key that no line has takes its default", async ({ sandbox }) => {

@@ -6,6 +6,7 @@ import { formatOfName, isTextFormat } from "../../formats/readers.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import type { MappedField } from "../../schema/resolve.ts";
 import type { Field } from "../../schema/types.ts";
+import { decodeText } from "../../schema/user-text.ts";
 import type { WorkerPool } from "../pool/pool.ts";
 import { expectedPartitions, expectedText } from "./expected-types.ts";
 import type { ListedFile } from "./list-files.ts";
@@ -37,7 +38,7 @@ export function checkTextOptions(options: InputOptions, name: string, format: In
 
 function parseFile<T>(path: string, parse: (text: string) => T): T {
   try {
-    return parse(readFileSync(path, "utf8"));
+    return parse(decodeText(readFileSync(path)));
   } catch (error) {
     throw fileError(path, error);
   }
