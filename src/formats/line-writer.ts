@@ -1,9 +1,10 @@
 import type { Arena, Span } from "../batch/arena.ts";
-import { rowsWithin, splitRows, type TableShape, widened } from "../batch/row-source.ts";
+import { rowsWithin, splitRows, type TableShape } from "../batch/row-source.ts";
 import { type Batch, type BytesVector, spanOf } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import { loadCodec } from "../codecs/codec.ts";
 import { walkFields } from "../schema/traverse.ts";
+import { textBatchBytes } from "../text/batch-size.ts";
 import type { FileFrame, FormatWriter } from "./format.ts";
 
 /** A format that gives each row a line of text. */
@@ -17,11 +18,7 @@ export interface LineFormat {
 
 const CODEC_EXTENSIONS = { none: "", gzip: ".gz", zstd: ".zst" };
 
-/** Smaller batches would stay in the processor's cache, but planning them costs more than that saves. */
-const BATCH_BYTES = 2 << 20;
 const CHUNK_BYTES = 8 << 20;
-/** Each level of nesting holds a copy of the text inside it, so deeper tables get smaller batches. */
-const LEVELS_PER_BATCH = 4;
 /** Around a name, as in `"name":,`. */
 const PUNCTUATION_BYTES = 4;
 
@@ -46,10 +43,11 @@ export async function createLineWriter(
   const codec = compression === "none" ? undefined : await loadCodec(compression);
   const compress = codec && ((bytes: Uint8Array) => codec.compress(bytes));
   // JSON repeats the names in every row, where they can outweigh the values.
-  const walked = [...walkFields(fields)];
-  const nameBytes = walked.reduce((sum, { field }) => sum + field.name.length + PUNCTUATION_BYTES, 0);
-  const depth = walked.reduce((most, { path }) => Math.max(most, path.length), 1);
-  const batchBytes = widened(BATCH_BYTES / Math.ceil(depth / LEVELS_PER_BATCH), fields.length);
+  const nameBytes = [...walkFields(fields)].reduce(
+    (sum, { field }) => sum + field.name.length + PUNCTUATION_BYTES,
+    0,
+  );
+  const batchBytes = textBatchBytes(fields);
   const batchRows = rowsWithin(batchBytes, [...sizes, { typical: nameBytes, largest: nameBytes }]);
 
   function compressAll(spans: Span[]): Span[] {
