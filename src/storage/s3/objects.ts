@@ -1,3 +1,4 @@
+import { LakeproofError } from "../../schema/error.ts";
 import type { Entry } from "../storage.ts";
 import type { Bucket } from "./client.ts";
 import { unlessStatus } from "./errors.ts";
@@ -59,6 +60,12 @@ export async function* listPages(
     );
     yield [...folders, ...objects];
     ContinuationToken = page.NextContinuationToken;
+    // An old store answers with the first version of the listing, whose first page would pass for all of it.
+    if (page.IsTruncated && !ContinuationToken) {
+      throw new LakeproofError(
+        `Cannot list all of ${bucket.locate(prefix)}: the store does not support ListObjectsV2. Upgrade it.`,
+      );
+    }
   } while (ContinuationToken);
 }
 
