@@ -79,8 +79,9 @@ export class Ownership {
    * until `settle` or `withdraw`, other runs wait.
    */
   async announce(files: OwnedFile[]): Promise<void> {
-    const concerns = (record: RecordName) => this.#concerns(record);
-    await takeTurn({ storage: this.#storage, folder: this.#folder, path: this.#pending, concerns }, files);
+    // Two attempts at one shard write the same files, and the second is there because the first is slow.
+    const isRival = (record: RecordName) => this.#concerns(record) && !this.#isSameShard(record);
+    await takeTurn({ storage: this.#storage, folder: this.#folder, path: this.#pending, isRival }, files);
     // The folder may have changed during a long run.
     await this.load(files.map(({ path }) => path));
   }
@@ -98,12 +99,14 @@ export class Ownership {
     const unchanged = stale.filter(({ path, version }) => this.#earlier.get(path) === version);
     await mapConcurrently(unchanged, ({ path }) => storage.remove(path));
     await writeRecord(storage, this.#record, files);
-    const { layout, part } = this.#claim;
-    const isCovered = (record: RecordName) =>
-      part === undefined || (record.layout === layout && record.part === `${part}`);
+    const isCovered = (record: RecordName) => this.#claim.part === undefined || this.#isSameShard(record);
     const spent = this.#records.filter((record) => record.isOver && isCovered(record));
     const paths = [this.#pending, ...spent.map(({ entry }) => entry.path)];
     await mapConcurrently(paths, (path) => storage.remove(path));
+  }
+
+  #isSameShard({ layout, part }: RecordName): boolean {
+    return layout === this.#claim.layout && part === `${this.#claim.part}`;
   }
 
   /** A shard has nothing to do with its siblings, nor with a single file. */

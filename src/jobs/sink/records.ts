@@ -3,8 +3,8 @@ import { mapConcurrently } from "../../storage/concurrency.ts";
 import { type Entry, type Storage, writeWholeFile } from "../../storage/storage.ts";
 import { isAbandoned } from "../../storage/writer-name.ts";
 
-// A record lists the files of one run, and is named LAYOUT.PART.RUN. No run changes another's record, so shards
-// need no lock. While a run publishes, its record's name ends in .pending.
+// A record lists the files of one run, and is named LAYOUT.PART.RUN. No run changes another's record, so shards, and
+// two attempts at one shard, need no lock. While a run publishes, its record's name ends in .pending.
 
 export const PENDING = "pending";
 

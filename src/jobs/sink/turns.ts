@@ -12,15 +12,15 @@ export interface Turn {
   folder: string;
   /** Of this run's pending record. */
   path: string;
-  /** Whether that record's run and this one replace each other's files. */
-  concerns(record: RecordName): boolean;
+  /** Whether that record's run must not publish together with this one. */
+  isRival(record: RecordName): boolean;
 }
 
 /** The pending records of the other runs that publish now, or are about to. */
-async function rivalsOf({ storage, folder, path, concerns }: Turn): Promise<string[]> {
+async function rivalsOf({ storage, folder, path, isRival }: Turn): Promise<string[]> {
   const records = await listRecords(storage, folder);
   return records
-    .filter((record) => !record.isOver && concerns(record) && record.entry.path !== path)
+    .filter((record) => !record.isOver && isRival(record) && record.entry.path !== path)
     .filter(({ entry }) => Math.abs(Date.now() - entry.modified) < LONGEST_TURN_MS)
     .map(({ entry }) => entry.path);
 }
