@@ -1,5 +1,5 @@
 import type { SpecError } from "../../problems.ts";
-import { type Clue, HADOOP, STANDARD } from "./dialects.ts";
+import { type Clue, DIALECT_TITLES, HADOOP, STANDARD } from "./dialects.ts";
 import { type SqlText, sqlError, type Token } from "./tokens.ts";
 
 const CLOSERS = new Map([
@@ -59,7 +59,10 @@ export class Cursor {
     if (kind === "end")
       return this.fail(`The text ends where ${wanted} is needed. Paste the whole statement.`);
     const found = kind === "string" ? "a string" : JSON.stringify(text);
-    return this.fail(`There is ${found} where ${wanted} is needed. Check the commas and brackets.`);
+    const dialects = Object.values(DIALECT_TITLES).join(", ");
+    return this.fail(
+      `There is ${found} where ${wanted} is needed. Check the commas, brackets and quotes, and that the SQL is one of: ${dialects}.`,
+    );
   }
 
   expect(key: string): void {
