@@ -1,4 +1,5 @@
 import type { Address } from "../batch/arena.ts";
+import { widened } from "../batch/row-source.ts";
 import type { Batch } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import { widthOf } from "../schema/layout.ts";
@@ -63,9 +64,10 @@ function rowsPerBatch(fields: Field[]): number {
 /** The rows from `start`, where one starts, up to `end`, a batch at a time. */
 export async function* rowsBetween(text: TextFile, syntax: LineSyntax, start: number, end?: number) {
   const mostRows = rowsPerBatch(syntax.fields);
+  const batchBytes = widened(BATCH_TEXT_BYTES, syntax.fields.length);
   const window = await text.windowAt(start, end);
   try {
-    let wanted = BATCH_TEXT_BYTES;
+    let wanted = batchBytes;
     while (window.length > 0 || !window.isLast) {
       if (window.length < wanted / 2) await window.extendTo(wanted);
       const lines = linesOf(window);
@@ -81,7 +83,7 @@ export async function* rowsBetween(text: TextFile, syntax: LineSyntax, start: nu
       if (found.rows.count > 0) yield { lines, ...found };
       const length = found.rest - lines.address;
       window.skip(length);
-      wanted = length > 0 ? BATCH_TEXT_BYTES : Math.max(window.length * 2 + 1, BATCH_TEXT_BYTES);
+      wanted = length > 0 ? batchBytes : Math.max(window.length * 2 + 1, batchBytes);
     }
   } finally {
     await window.close();
