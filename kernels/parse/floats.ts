@@ -36,15 +36,20 @@ function nearestBits(digits: u64, exponent: i32, rule: Rule): u64 {
   const spare = high & ((half << 1) - 1);
   if (low + DOUBT < 2 * DOUBT && spare + (low >> 63) === half) return 0;
   const roundsUp = u64(spare >= half);
+  const biased = ((exponent * BITS_PER_DIGIT) >> 16) + 63 + i32(topBit) - i32(zeros) + bias;
+  if (biased < 1 || biased >= 2 * bias) return 0;
+  const significand = (high >> spareBits) + roundsUp;
   if (rule.isStrict && digits >= ALWAYS_KEPT) {
     // The float keeps the digits if it lies within half a unit of the last one.
     const error = abs(f64(i64(spare - (roundsUp << spareBits))) + f64(low >> 1) * 2 * TWO_TO_THE_MINUS_64);
-    if (error * f64(digits) >= f64(high >> 1)) return 0;
+    // One such as 0.25 lies halfway between two texts, of which printers choose the larger or the even one.
+    const lowestBit = biased - bias - i32(fractionBits) + i32(ctz(significand));
+    const isTie = exponent < 0 && lowestBit + 1 === exponent;
+    if (isTie && (roundsUp & digits) !== 0) return 0;
+    if (error * f64(digits) >= f64(isTie ? high : high >> 1)) return 0;
   }
-  const biased = ((exponent * BITS_PER_DIGIT) >> 16) + 63 + i32(topBit) - i32(zeros) + bias;
-  if (biased < 1 || biased >= 2 * bias) return 0;
   // The leading 1, and a carry from rounding, add to the exponent's bits.
-  return (u64(biased - 1) << fractionBits) + (high >> spareBits) + roundsUp;
+  return (u64(biased - 1) << fractionBits) + significand;
 }
 
 /** False for text that needs more care: over 19 digits, a word such as NaN, or what `nearestBits` leaves. */
