@@ -36,7 +36,8 @@ export async function generate(spec: string | Spec, options: GenerateOptions = {
     const { loadSized, writeDataset } = await import("./write-dataset.ts");
     const dataset = await loadSized(spec, pool, options);
     const result = await writeDataset(dataset, pool, destination, options);
-    options.signal?.throwIfAborted();
+    // Iceberg tables are committed by now, so it is too late to stop.
+    if (dataset.format !== "iceberg") options.signal?.throwIfAborted();
     await Promise.all([pool.close(), destination.commit()]);
     return result;
   } finally {
