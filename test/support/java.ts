@@ -56,6 +56,8 @@ export async function classPathOf(
   const jars = await cachedFolder("java", pom, (folder) => {
     writeFileSync(join(folder, "pom.xml"), pom);
     const options = ["-DoutputDirectory=.", "-DincludeScope=runtime", "-Dmdep.prependGroupId"];
+    // Two runs at once would share a resumable download's temporary file.
+    options.push("-Daether.connector.resumeDownloads=false");
     return run("mvn", ["--batch-mode", "--quiet", COPY_DEPENDENCIES, ...options], { cwd: folder });
   });
   return join(jars, "*");

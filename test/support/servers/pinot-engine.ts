@@ -32,7 +32,7 @@ export async function startPinotEngine(): Promise<PinotEngine> {
   ];
   const home = mkdtempSync(join(tmpdir(), "lakeproof-pinot-"));
   const program = ["-cp", jars.join(delimiter), join(ROOT, "test/support/servers/pinot-engine.java")];
-  const server = await startServer("java", [...pinotJvmOptions(home), ...program], {
+  const server = await startServer("java", [...(await pinotJvmOptions(home)), ...program], {
     cwd: home,
     isReady: (log) => READY.test(log),
   });

@@ -1,5 +1,5 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { hostname, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { classPathOf, JVM_OPTIONS } from "../java.ts";
 import { ROOT } from "../paths.ts";
@@ -41,15 +41,12 @@ function listener(prefix: string, port: number): Record<string, string | number>
   return { [protocols]: "http", [`${protocols}.http.host`]: LOOPBACK, [`${protocols}.http.port`]: port };
 }
 
-/** Under these options every name of this machine is loopback, and no other name resolves. */
-export function pinotJvmOptions(home: string): string[] {
-  const hosts = join(home, "hosts");
-  writeFileSync(hosts, `${LOOPBACK} localhost ${hostname()}\n`);
+export async function pinotJvmOptions(home: string): Promise<string[]> {
   return [
     ...JVM_OPTIONS,
     ...OPEN_PACKAGES.map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`),
     "-Xmx2g",
-    `-Djdk.net.hosts.file=${hosts}`,
+    ...(await loopbackOptions()),
     `-Djava.io.tmpdir=${home}`,
     // Pinot prints a TIMESTAMP in its own time zone, which must not change what is read.
     "-Duser.timezone=Asia/Kathmandu",
@@ -66,8 +63,6 @@ export async function startPinot(): Promise<Pinot> {
     }),
     await classPathOf(PARQUET_ARTIFACTS),
   ];
-  // The server's port for queries has no setting for its address.
-  const loopback = [...(await loopbackOptions()), "-Dio.netty.transport.noNative=true"];
   const home = mkdtempSync(join(tmpdir(), "lakeproof-pinot-"));
   const [zooKeeper, controller, broker, admin, queries] = await freePorts(5);
   const settings = {
@@ -95,8 +90,9 @@ export async function startPinot(): Promise<Pinot> {
   const server = await startServer(
     "java",
     [
-      ...loopback,
-      ...pinotJvmOptions(home),
+      // The server's port for queries has no setting for its address, and native sockets would bind every one.
+      "-Dio.netty.transport.noNative=true",
+      ...(await pinotJvmOptions(home)),
       "-Dzookeeper.forceSync=no",
       ...["-cp", jars.join(delimiter), join(ROOT, "test/support/servers/pinot.java"), String(zooKeeper)],
       ...Object.entries(settings).map((setting) => setting.join("=")),
