@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { spanOf } from "../../../src/batch/vector.ts";
 import { Workspace } from "../../../src/batch/workspace.ts";
 import { openReader } from "../../../src/formats/parquet/reader.ts";
 import { cat } from "../../../src/index.ts";
@@ -40,4 +41,20 @@ test("large pages are streamed, and give the rows that small ones do", () =>
       bytes[bytes.length >> 1] ^= 1;
       await expect(largestReadOf(bytes), codec).rejects.toThrow(/checksum/);
     }
+  }));
+
+test("rows far above the average size do not all come in one batch", () =>
+  withFolder(async (folder) => {
+    const path = join(folder, "uneven.parquet");
+    await runPython("test/interop/parquet/write_uneven_pages.py", [path]);
+    const workspace = new Workspace();
+    const { fields, read } = await openReader(workspace, inputOfBytes("test", readFileSync(path)), {});
+    let total = 0;
+    for await (const { columns } of read(0, fields)) {
+      const { length } = spanOf(workspace, columns[0]);
+      expect(length).toBeLessThan(8 << 20);
+      total += length;
+      workspace.scratch.reset();
+    }
+    expect(total).toBe(20 * 2_200_000);
   }));

@@ -20,7 +20,7 @@ export class DataPage implements PageMemory {
   /** The entries, and the rows that start in the page, that have not been taken. */
   entriesLeft: number;
   rowsLeft: number;
-  /** The bytes that it holds. */
+  /** The bytes that it holds, or that one batch may load from its stream. */
   byteLength: number;
   readonly #pool: BufferPool;
   readonly #column: Column;
@@ -40,7 +40,7 @@ export class DataPage implements PageMemory {
     this.#column = column;
     this.#buffers = page.buffer ? [page.buffer] : [];
     this.#rest = body;
-    this.byteLength = body.length;
+    this.byteLength = page.stream?.pageLength ?? body.length;
     const mostValues = details.count(1);
     this.entriesLeft = mostValues;
     this.rowsLeft = mostValues;

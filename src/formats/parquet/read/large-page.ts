@@ -29,11 +29,13 @@ function wrongLength(): Error {
 
 /** The PLAIN values of a page that is too large to be held whole. */
 export class ValueStream {
+  readonly pageLength: number;
   readonly #workspace: Workspace;
   readonly #width: number | undefined;
   readonly #window: InputWindow;
 
-  constructor(workspace: Workspace, { width }: Column, window: InputWindow) {
+  constructor(workspace: Workspace, { width }: Column, window: InputWindow, pageLength: number) {
+    this.pageLength = pageLength;
     this.#workspace = workspace;
     this.#width = width;
     this.#window = window;
@@ -122,7 +124,7 @@ export async function openLargePage(
   const ownCodec = isVersion2 && details.flag(7) === false ? "none" : codec;
   const source = sourceOfParts(contentOf(workspace, stored, ownCodec, plainBytes, length));
   const window = new InputWindow(workspace, source);
-  const stream = new ValueStream(workspace, column, window);
+  const stream = new ValueStream(workspace, column, window, length);
   streams.add(stream);
   const levelBytes = isVersion2 ? plainBytes : await lengthOfLevels(window, column, length);
   await window.extendTo(levelBytes);
