@@ -1,6 +1,6 @@
 import type { Field } from "../schema/types.ts";
 
-function folded(name: string): string {
+export function folded(name: string): string {
   return name.normalize().toLowerCase();
 }
 

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { generate, rows, type Spec } from "../../src/index.ts";
+import { generate, rows, type Spec, verify } from "../../src/index.ts";
 import { query } from "../cli/query.ts";
 import { test } from "../cli/sandbox.ts";
 import { collect, printed, rowsAt, typesAt, writeFiles } from "./support.ts";
@@ -102,6 +102,9 @@ test("columns are joined by name and widened, whatever their ids", async ({ sand
   ]);
   await write(folder, "c", [{ name: "s", type: "struct<x:string>" }]);
   await expect(rowsAt(folder)).rejects.toThrow(/c.parquet: Column s.x is string, but int32 .*--schema/);
+  const members = Array.from({ length: 100 }, (_, index) => `f${index}:int32`);
+  await write(folder, "c", [{ name: "n", type: `struct<${members}>` }]);
+  await expect(rowsAt(folder)).rejects.toThrow("Column n is a struct, but int64 in");
 });
 
 test("text files that infer different types get one that holds all their values", async ({ sandbox }) => {
@@ -225,3 +228,23 @@ test("a nested key that no line has takes its default", async ({ sandbox }) => {
     { y: null, one: null, list: null, map: null },
   ]);
 });
+
+test.for(["parquet", "jsonl"] as const)(
+  "verify names two spellings of a column in %s",
+  async (format, { sandbox }) => {
+    const specOf = (name: string, type: string) => ({
+      name: "t",
+      numRows: 1,
+      columns: [{ name, type, nullRatio: 0 }],
+    });
+    const [output, spec] = [sandbox.path("t"), specOf("s", "struct<x:int32>")];
+    const writeAs = (name: string, written: Spec) =>
+      generate({ ...written, name }, { output, format, overwrite: true });
+    await writeAs("a", spec);
+    await writeAs("b", specOf("S", "struct<x:int32>"));
+    await expect(verify(spec, output)).rejects.toThrow(/b\.\w+: Column S is spelled s in .*a\./);
+    if (format === "jsonl") return;
+    await writeAs("b", specOf("s", "struct<X:int32>"));
+    await expect(verify(spec, output)).rejects.toThrow("Column s.X is spelled s.x");
+  },
+);

@@ -6,6 +6,8 @@ import { typeName } from "../../schema/type-syntax.ts";
 import { type DataType, type Field, isNested, isText } from "../../schema/types.ts";
 import type { FileSchema } from "./survey.ts";
 
+const LONGEST_TYPE_NAME = 60;
+
 /** Gives a type for two of which neither widens to the other. */
 export type Join = (
   first: DataType,
@@ -93,6 +95,12 @@ export function checkOneFormat([first, ...others]: { name: string; format?: Inpu
   );
 }
 
+/** Only a nested type has a long name, and then its kind is what differs. */
+function briefTypeName(type: DataType): string {
+  const name = typeName(type);
+  return name.length > LONGEST_TYPE_NAME ? `a ${type.kind}` : name;
+}
+
 /** Every column of any file, by name, in the widest of its types. It is optional where some file lacks it. */
 export function mergeSchemas(
   schemas: FileSchema[],
@@ -103,8 +111,8 @@ export function mergeSchemas(
     const settle: Settle = (path, ...types) =>
       join(...types, (earlier, own) => {
         throw new LakeproofError(
-          `${other.name}: Column ${path.join(".")} is ${typeName(own)}, but ${typeName(earlier)} in the files ` +
-            `before it, from ${first!.name} on. Read them apart, or state the columns to read with --schema.`,
+          `${other.name}: Column ${path.join(".")} is ${briefTypeName(own)}, but ${briefTypeName(earlier)} in ` +
+            `the files before it, from ${first!.name} on. Read them apart, or state the columns to read with --schema.`,
         );
       });
     return mergeFields(fields, other.fields, [], settle);

@@ -17,6 +17,7 @@ import { partitionFieldsOf, pruneFolders, withConstants } from "./partitions.ts"
 import type { PlanOptions } from "./planners.ts";
 import { planQuery } from "./query.ts";
 import type { FileOutline, ScanPlan } from "./scan.ts";
+import { checkOneSpelling } from "./spellings.ts";
 import { type FileSchema, surveyFiles } from "./survey.ts";
 
 const CSV_FLAGS = { delimiter: "--delimiter", header: "--no-header", nullText: "--null-text" };
@@ -146,6 +147,7 @@ async function planMerged(pool: WorkerPool, listed: ListedFile[], options: PlanO
   const others = kept.filter(({ name }) => name !== sample.name);
   const schemas = [sample, ...(await surveyFiles(pool, others, { text: inferring }))];
   checkOneFormat(schemas);
+  if (expected) checkOneSpelling(schemas, expected.fields);
   const surveyed = [listed.find(({ name }) => name === sample.name)!, ...others];
   const { stored, text } = await mergeFiles(pool, surveyed, schemas, inferring);
   const table = [...stored, ...partitionsBeside(stored)];
