@@ -15,7 +15,7 @@ const PRODUCER_ID = 43;
 const PRODUCER_EPOCH = 51;
 const BASE_SEQUENCE = 53;
 const RECORD_COUNT = 57;
-export const HEADER_BYTES = 61;
+const HEADER_BYTES = 61;
 
 const VERSION = 2;
 const CODEC_BITS = 0x07;

@@ -1,6 +1,7 @@
 import type { Arena, Span } from "../batch/arena.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import { LakeproofError } from "../schema/error.ts";
+import { sumBy } from "../schema/sum.ts";
 import { PIECE_BYTES, type Pieces } from "../text/parse-pieces.ts";
 import type { Cluster } from "./cluster.ts";
 import { BatchDecompressor } from "./compression.ts";
@@ -32,7 +33,7 @@ function valuesOf(
   { start, end }: OffsetRange,
   arena: Arena,
 ): Values {
-  const most = batches.reduce((sum, { recordCount }) => sum + recordCount, 0);
+  const most = sumBy(batches, ({ recordCount }) => recordCount);
   const pieces = { address: arena.allocate(most * PIECE_BYTES), count: 0 };
   const deltas = arena.allocate(most * 4);
   const firstSlots = batches.map(({ baseOffset, recordCount, records }) => {

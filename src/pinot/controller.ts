@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { LakeproofError } from "../schema/error.ts";
+import { quoteName } from "../schema/quote.ts";
 import { QueryError, query } from "./query.ts";
 import { call, jsonOfReply, nameOf, refusalOf, type Service } from "./service.ts";
-import { quoteName } from "./sql.ts";
 
 const NOT_FOUND = 404;
 const CONFLICT = 409;

@@ -2,3 +2,7 @@
 export class LakeproofError extends Error {
   override name = "LakeproofError";
 }
+
+export function refuse(message: string): never {
+  throw new LakeproofError(message);
+}

@@ -1,5 +1,5 @@
 import { LakeproofError } from "./error.ts";
-import { type DataType, isNested, type PrimitiveType } from "./types.ts";
+import { type DataType, INT32, isNested, type PrimitiveType } from "./types.ts";
 
 // "Partition Transforms" in Iceberg's table specification.
 
@@ -12,7 +12,6 @@ export type Transform =
   /** `size` is the number of buckets, or the width to cut to. */
   | { kind: (typeof SIZED_TRANSFORMS)[number]; size: number };
 
-const INT32: PrimitiveType = { kind: "int", bits: 32, signed: true };
 const CUT_KINDS = ["int", "decimal", "string", "binary"];
 const HASHED_KINDS = [...CUT_KINDS, "date", "time", "timestamp", "uuid", "fixed"];
 

@@ -1,7 +1,9 @@
 import type { PrimitiveType } from "./types.ts";
 
-const INT64_DIGITS = 18;
+/** Any number of this many digits fits in 64 bits. */
+export const INT64_DIGITS = 18;
 const INT128_DIGITS = 38;
+export const UUID_BYTES = 16;
 
 /** Bytes a value in memory, or `undefined` where values vary in length. Numbers are little-endian. */
 export function widthOf(type: PrimitiveType): number | undefined {

@@ -1,3 +1,4 @@
+import { INT64_DIGITS } from "./layout.ts";
 import type {
   ParquetColumnOptions,
   ParquetEncoding,
@@ -7,7 +8,6 @@ import type {
 import type { PrimitiveType } from "./types.ts";
 
 const INT32_DIGITS = 9;
-const INT64_DIGITS = 18;
 
 /** The physical types that can hold a type. The first is the default. */
 export function physicalTypesOf(type: PrimitiveType): [PhysicalType, ...PhysicalType[]] {

@@ -1,3 +1,4 @@
+import { UUID_BYTES } from "./layout.ts";
 import { ticksPerDay } from "./literal-time.ts";
 import { type PrimitiveType, TICKS_PER_SECOND } from "./types.ts";
 
@@ -10,7 +11,6 @@ export type Promotion =
 
 const KEEP: Promotion = { kind: "keep" };
 export const UINT64_DIGITS = 20;
-const UUID_BYTES = 16;
 const BYTE_STRINGS = ["string", "enum", "json", "binary", "bson", "geometry", "geography", "fixed", "uuid"];
 
 function rescale(from: bigint, to: bigint): Promotion {

@@ -1,4 +1,5 @@
 import { LakeproofError } from "./error.ts";
+import { quoteName } from "./quote.ts";
 import { suggest } from "./suggest.ts";
 import { type DataType, type Field, type PrimitiveType, TICKS_PER_SECOND, type TimeUnit } from "./types.ts";
 
@@ -25,7 +26,7 @@ const PLAIN_KINDS = [
 const FLOAT_NAMES = { 16: "float16", 32: "float", 64: "double" };
 
 /** The types that take no parameters, by name. */
-export const PLAIN_TYPES: ReadonlyMap<string, PrimitiveType> = new Map(
+const PLAIN_TYPES: ReadonlyMap<string, PrimitiveType> = new Map(
   [
     ...([8, 16, 32, 64] as const).flatMap((bits) =>
       [true, false].map((signed): PrimitiveType => ({ kind: "int", bits, signed })),
@@ -211,7 +212,7 @@ export function parseType(text: string): DataType {
 }
 
 function fieldName({ name }: Field): string {
-  return WORD.test(name) ? name : `"${name.replaceAll('"', '""')}"`;
+  return WORD.test(name) ? name : quoteName(name);
 }
 
 /** A type in the short syntax, which leaves out ids and whether fields are nullable. */

@@ -31,6 +31,10 @@ export type NestedType =
 
 export type DataType = PrimitiveType | NestedType;
 
+export const INT32: PrimitiveType = { kind: "int", bits: 32, signed: true };
+export const INT64: PrimitiveType = { kind: "int", bits: 64, signed: true };
+export const STRING: PrimitiveType = { kind: "string" };
+
 /** How a control file prints a value. Only delimited text follows it; typed formats hold the value itself. */
 export type TextStyle =
   | { kind: "datePattern"; pattern: string }

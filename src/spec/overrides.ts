@@ -10,6 +10,8 @@ import { MOST_ROWS } from "./limits.ts";
 import { codecOf } from "./option-keys.ts";
 import type { Place } from "./problems.ts";
 
+export const DEFAULT_SEED = 42n;
+
 /** Signed and unsigned 64-bit seeds both occur. */
 export function parseSeed(value: Written): bigint {
   const seed = parseScaled(value, 0);

@@ -1,4 +1,5 @@
 import { widthOf } from "../schema/layout.ts";
+import { sumBy } from "../schema/sum.ts";
 import { childrenOf } from "../schema/traverse.ts";
 import { type DataType, isNested, isText, type Literal } from "../schema/types.ts";
 import type { Bounds, Column, Pin, Values } from "./dataset.ts";
@@ -17,8 +18,8 @@ const IPV4_TEXT_BYTES = 15;
 
 function sum(sizes: ValueSize[]): ValueSize {
   return {
-    typical: sizes.reduce((total, size) => total + size.typical, 0),
-    largest: sizes.reduce((total, size) => total + size.largest, 0),
+    typical: sumBy(sizes, (size) => size.typical),
+    largest: sumBy(sizes, (size) => size.largest),
   };
 }
 

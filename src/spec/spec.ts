@@ -5,13 +5,11 @@ import { EdgePlanner } from "./edges/plan.ts";
 import { everyColumnOf } from "./facts.ts";
 import { readHistory } from "./iceberg/read-history.ts";
 import { type Checked, isGiven, readKeys } from "./keys.ts";
-import { overrideCompression, parseSeed } from "./overrides.ts";
+import { DEFAULT_SEED, overrideCompression, parseSeed } from "./overrides.ts";
 import type { Place } from "./problems.ts";
 import { SPEC_KEYS, TABLE_KEYS } from "./spec-keys.ts";
 import { checkName, checkRowSize, declareTable } from "./table.ts";
 import { readWriterOptions } from "./writer-options.ts";
-
-const DEFAULT_SEED = 42n;
 
 type SpecKeys = Checked<typeof SPEC_KEYS>;
 

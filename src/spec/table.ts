@@ -51,7 +51,7 @@ function withRowId(columns: unknown[], name: string | undefined, place: Place): 
 }
 
 /** A table that had rows keeps at least one. */
-export function scaleRows(rowCount: number, scale = 1): number {
+function scaleRows(rowCount: number, scale = 1): number {
   return Math.max(Math.round(rowCount * scale), Math.min(rowCount, 1));
 }
 

@@ -1,3 +1,4 @@
+import { sumBy } from "../schema/sum.ts";
 import type { FileRange } from "./input-file.ts";
 
 export const PIECE_BYTES = 4 << 20;
@@ -30,7 +31,7 @@ function cut(start: number, end: number, pieceBytes: number, pieces: Piece[]): v
 
 /** Joins short ranges that lie close together, and cuts long ones. The pieces are in order of offset. */
 export function planPieces(ranges: FileRange[]): Piece[] {
-  const total = ranges.reduce((sum, { byteLength }) => sum + byteLength, 0);
+  const total = sumBy(ranges, ({ byteLength }) => byteLength);
   // Each range holds the piece that is being read and the next.
   const share = total <= MOST_BYTES ? PIECE_BYTES : MOST_BYTES / (2 * ranges.length);
   const pieceBytes = Math.min(Math.max(share, SMALLEST_PIECE_BYTES), PIECE_BYTES);

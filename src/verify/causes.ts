@@ -1,3 +1,4 @@
+import { sumBy } from "../schema/sum.ts";
 import { excusesFor, type Pair } from "./excuse.ts";
 import { type DeclaredLoss, LOSSES, lossText } from "./losses/registry.ts";
 import type { Cause } from "./report.ts";
@@ -68,7 +69,7 @@ function constantCause(differences: Pair[]): Cause[] {
 /** `differences` are the innermost ones of some cells. */
 export function likelyCauses(differences: Pair[], accepted: DeclaredLoss[]): Cause[] {
   const fits = fittingLosses(differences, accepted);
-  const explained = fits.reduce((sum, { count }) => sum + count, 0);
+  const explained = sumBy(fits, ({ count }) => count);
   const isWhole = explained === differences.length;
   const constant = isWhole ? [] : constantCause(differences);
   if (constant.length > 0 || explained < differences.length * LEAST_JOINT_SHARE) return constant;

@@ -3,11 +3,11 @@ import type { Vector } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import { childrenOf } from "../schema/traverse.ts";
 import { typeName } from "../schema/type-syntax.ts";
-import { type DataType, type Field, isNested } from "../schema/types.ts";
+import { type DataType, type Field, INT64, isNested } from "../schema/types.ts";
 import { type Conformer, createConformer, recaster } from "./conform.ts";
 import type { DeclaredLoss } from "./losses/registry.ts";
 import { namesakesIn, strangersIn } from "./namesakes.ts";
-import { INT64, isInstant, parsedAs, type Value } from "./values.ts";
+import { isInstant, parsedAs, type Value } from "./values.ts";
 
 /** Nanoseconds reach only from 1677 to 2262. */
 const ZONED_UNITS = ["us", "ns"] as const;

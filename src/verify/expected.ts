@@ -4,6 +4,7 @@ import type { Workspace } from "../batch/workspace.ts";
 import { createGenerator, type Generator, shapeOf } from "../generate/generator.ts";
 import type { Positions } from "../generate/positions.ts";
 import { LakeproofError } from "../schema/error.ts";
+import { sumBy } from "../schema/sum.ts";
 import type { Table } from "../spec/dataset.ts";
 import { type LineLayout, printedFields } from "./delimited.ts";
 
@@ -19,7 +20,7 @@ export interface ExpectedRows {
 }
 
 export function rowCountOf(tables: Table[]): number {
-  return tables.reduce((sum, table) => sum + table.rowCount, 0);
+  return sumBy(tables, (table) => table.rowCount);
 }
 
 /** The ordinal of each table's first row. */

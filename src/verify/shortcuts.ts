@@ -9,14 +9,13 @@ import {
   type Vector,
 } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
-import { orderOf } from "../schema/layout.ts";
+import { INT64_DIGITS, orderOf } from "../schema/layout.ts";
 import { type DataType, isText, type PrimitiveType } from "../schema/types.ts";
 import { parseLeaf } from "../text/parse-leaf.ts";
 import { PIECE_BYTES, TextError } from "../text/parse-pieces.ts";
 import { isExactNumber, scaleOf } from "./values.ts";
 
 const INT64_BYTES = 8;
-const INT64_DIGITS = 18;
 
 /** Converts a whole vector with kernels. If any value does not fit, it gives up and leaves them to go one by one. */
 type Shortcut = (found: LeafVector) => Vector | undefined;

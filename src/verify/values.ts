@@ -26,8 +26,6 @@ export interface Ratio {
   denominator: bigint;
 }
 
-export const INT64: DataType = { kind: "int", bits: 64, signed: true };
-export const STRING: DataType = { kind: "string" };
 export const NANOSECONDS_PER_DAY = SECONDS_PER_DAY * TICKS_PER_SECOND.ns;
 
 const NANOSECONDS = { s: 1_000_000_000n, ms: 1_000_000n, us: 1_000n, ns: 1n };

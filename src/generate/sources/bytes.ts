@@ -6,6 +6,7 @@ import {
   type FixedVector,
   type Vector,
 } from "../../batch/vector.ts";
+import { UUID_BYTES } from "../../schema/layout.ts";
 import { UUID_FREE_BYTES } from "../../spec/distinct.ts";
 import type { Positions } from "../positions.ts";
 import type { SourceContext, ValueSource, ValuesOf } from "../source.ts";
@@ -18,7 +19,6 @@ const ANY_BYTE: Alphabet = {
   bytes: EVERY_BYTE,
   spell: (symbols) => symbols,
 };
-const UUID_BYTES = 16;
 
 export function bytes(context: SourceContext, { length }: ValuesOf<"bytes">): ValueSource {
   // Fixed-width slots keep their bytes when they are null.

@@ -1,13 +1,12 @@
 import type { Address } from "../../batch/arena.ts";
 import { ALL_VALID, type LeafVector, type Vector } from "../../batch/vector.ts";
-import type { DataType } from "../../schema/types.ts";
+import { type DataType, INT32, STRING } from "../../schema/types.ts";
 import type { Values } from "../../spec/dataset.ts";
 import { DOCUMENT_ID_DIGITS } from "../../spec/distinct.ts";
 import { bytesCell, concatenate } from "../../text/concatenate.ts";
 import type { Positions } from "../positions.ts";
 import { numberingOf, type SourceContext, type ValueSource } from "../source.ts";
 
-const STRING: DataType = { kind: "string" };
 const DOUBLE: DataType = { kind: "float", bits: 64 };
 const DIGITS = "0123456789";
 const NAME_LETTERS = "abcdefghijklmnopqrstuvwxyzAEIOUY";
@@ -59,8 +58,7 @@ export function jsonDocuments(context: SourceContext): ValueSource {
 /** The same four keys, laid out as bsonspec.org has it: a length, then a type byte and a name before each value. */
 export function bsonDocuments(context: SourceContext): ValueSource {
   const lowest = 10n ** BigInt(DOCUMENT_ID_DIGITS - 1);
-  const int32: DataType = { kind: "int", bits: 32, signed: true };
-  const id = context.part("id", int32, { kind: "integers", min: lowest, max: lowest * 10n - 1n });
+  const id = context.part("id", INT32, { kind: "integers", min: lowest, max: lowest * 10n - 1n });
   const pieces = [
     "\x38\0\0\0\x10id\0",
     id,

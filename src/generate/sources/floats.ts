@@ -9,7 +9,7 @@ function bitsOf({ type }: SourceContext): 16 | 32 | 64 {
 }
 
 /** Rounds doubles, in place, to the column's float type. */
-export function floatsOfDoubles(
+function floatsOfDoubles(
   context: SourceContext,
   values: Address,
   length: number,

@@ -1,11 +1,10 @@
-import type { DataType, Field } from "../../schema/types.ts";
+import { type DataType, type Field, STRING } from "../../schema/types.ts";
 
 // The records of "Manifests" and "Manifest Lists" in Iceberg's table specification, as far as appends fill them.
 
 const INT: DataType = { kind: "int", bits: 32, signed: true };
 const LONG: DataType = { kind: "int", bits: 64, signed: true };
 const BOOLEAN: DataType = { kind: "boolean" };
-const STRING: DataType = { kind: "string" };
 const BINARY: DataType = { kind: "binary" };
 
 const required = (id: number, name: string, type: DataType): Field => ({ id, name, type, nullable: false });

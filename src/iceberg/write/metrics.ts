@@ -3,6 +3,7 @@ import type { RowSource } from "../../batch/row-source.ts";
 import { countValid, type LeafVector, type Vector } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { orderOf, widthOf } from "../../schema/layout.ts";
+import { sumBy } from "../../schema/sum.ts";
 import type { Field, PrimitiveType } from "../../schema/types.ts";
 import { leafAt, type MeasuredLeaf, measuredLeavesOf } from "../leaves.ts";
 import { BOUND_BYTES } from "./bounds.ts";
@@ -31,8 +32,8 @@ export function measureVector(
 export function mergeMetrics(workspace: Workspace, type: PrimitiveType, parts: LeafMetrics[]): LeafMetrics {
   const extremes = parts.flatMap((part) => part.extremes ?? []);
   return {
-    nullCount: parts.reduce((sum, part) => sum + part.nullCount, 0),
-    nanCount: parts.reduce((sum, part) => sum + part.nanCount, 0),
+    nullCount: sumBy(parts, (part) => part.nullCount),
+    nanCount: sumBy(parts, (part) => part.nanCount),
     extremes: mergeExtremes(workspace, extremes, widthOf(type), orderOf(type)!),
   };
 }

@@ -1,3 +1,4 @@
+import { sumBy } from "../../schema/sum.ts";
 import { addDigests, emptyDigest } from "../../verify/digest.ts";
 import type { WorkerPool } from "../pool/pool.ts";
 import type { QueryOptions } from "../scan/options.ts";
@@ -37,7 +38,7 @@ export async function checksumScan(pool: WorkerPool, plan: ScanPlan): Promise<Fi
   return {
     rows,
     checksum: textOf(digest.rows),
-    bytesDecoded: tallies.reduce((sum, tally) => sum + tally.bytesDecoded, 0),
+    bytesDecoded: sumBy(tallies, (tally) => tally.bytesDecoded),
     readerMs: timesByThread(tallies),
   };
 }

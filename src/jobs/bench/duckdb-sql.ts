@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import { ANY_OUTCOME, EQUAL, type Filter, GREATER, LESS } from "../../filter/filter.ts";
 import { formatLiteral } from "../../schema/literal-format.ts";
+import { quoteName, quoteValue } from "../../schema/quote.ts";
 import { childrenOf } from "../../schema/traverse.ts";
 import type { DataType, Field } from "../../schema/types.ts";
 import { localPathOf } from "../../storage/open.ts";
 import type { Scan, StoredFile } from "../scan/scan.ts";
 import type { Input } from "./input.ts";
-import { quotedName, quotedText } from "./query.ts";
 
 const MOST_DECIMAL_DIGITS = 38;
 const INTEGER_TYPES = { 8: "TINYINT", 16: "SMALLINT", 32: "INTEGER", 64: "BIGINT" };
@@ -40,7 +40,7 @@ function sqlTypeOf(type: DataType, isJson: boolean): string {
     case "list":
       return isJson ? `${sqlTypeOf(type.element.type, isJson)}[]` : "VARCHAR";
     case "struct": {
-      const fields = type.fields.map((field) => `${quotedName(field.name)} ${sqlTypeOf(field.type, isJson)}`);
+      const fields = type.fields.map((field) => `${quoteName(field.name)} ${sqlTypeOf(field.type, isJson)}`);
       return isJson ? `STRUCT(${fields.join(", ")})` : "VARCHAR";
     }
     default:
@@ -50,11 +50,11 @@ function sqlTypeOf(type: DataType, isJson: boolean): string {
 
 /** DuckDB takes every path for a pattern. */
 function quotedPath({ path }: StoredFile): string {
-  return quotedText(resolve(localPathOf(path)!).replace(/[*?[]/g, "[$&]"));
+  return quoteValue(resolve(localPathOf(path)!).replace(/[*?[]/g, "[$&]"));
 }
 
 function typesOf(fields: Field[], isJson: boolean): string {
-  const pairs = fields.map(({ name, type }) => `${quotedText(name)}: ${quotedText(sqlTypeOf(type, isJson))}`);
+  const pairs = fields.map(({ name, type }) => `${quoteValue(name)}: ${quoteValue(sqlTypeOf(type, isJson))}`);
   return `{${pairs.join(", ")}}`;
 }
 
@@ -67,8 +67,8 @@ function sourceOf({ format, plan, listed }: Input): string {
   if (format === "jsonl") return `read_ndjson(${shared}, columns = ${typesOf(stored, true)})`;
   const { delimiter, header = true, nullText = "" } = text;
   const dialect = [
-    ...(delimiter === undefined ? [] : [`delim = ${quotedText(delimiter)}`]),
-    `header = ${header}, nullstr = ${quotedText(nullText)}, quote = '"', escape = '"', allow_quoted_nulls = false`,
+    ...(delimiter === undefined ? [] : [`delim = ${quoteValue(delimiter)}`]),
+    `header = ${header}, nullstr = ${quoteValue(nullText)}, quote = '"', escape = '"', allow_quoted_nulls = false`,
   ];
   return `read_csv(${shared}, ${header ? "types" : "columns"} = ${typesOf(stored, false)}, ${dialect.join(", ")})`;
 }
@@ -82,17 +82,17 @@ function conditionOf(filter: Filter, fields: Field[]): string {
   if ("operands" in filter) {
     return `(${filter.operands.map((operand) => conditionOf(operand, fields)).join(` ${filter.kind} `)})`;
   }
-  const column = filter.path.map(quotedName).join(".");
+  const column = filter.path.map(quoteName).join(".");
   if (filter.kind === "null") return `${column} IS ${filter.isNull ? "" : "NOT "}NULL`;
   if (filter.outcomes === ANY_OUTCOME) return `${column} IS NOT NULL`;
-  const value = quotedText(formatLiteral(typeAt(fields, filter.path), filter.value));
+  const value = quoteValue(formatLiteral(typeAt(fields, filter.path), filter.value));
   return filter.outcomes === 0 ? "false" : `${column} ${OPERATORS[filter.outcomes]} ${value}`;
 }
 
 /** A struct is named field by field, since some of its fields may be left out. */
 function valuesOf(fields: Field[], entersStructs: boolean, prefix = ""): string[] {
   return fields.flatMap(({ name, type }) => {
-    const column = prefix + quotedName(name);
+    const column = prefix + quoteName(name);
     return entersStructs && type.kind === "struct" ? valuesOf(type.fields, true, `${column}.`) : column;
   });
 }

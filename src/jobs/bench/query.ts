@@ -1,19 +1,12 @@
 import { LakeproofError } from "../../schema/error.ts";
 import { orderOf } from "../../schema/layout.ts";
 import { parseDecimal } from "../../schema/literal-number.ts";
+import { quoteName, quoteValue } from "../../schema/quote.ts";
 import { typeName } from "../../schema/type-syntax.ts";
 import { type Field, isNested, isText } from "../../schema/types.ts";
 import { checkWholeNumber } from "../options.ts";
 import type { QueryOptions } from "../scan/options.ts";
 import type { FileBenchOptions } from "./types.ts";
-
-export function quotedName(name: string): string {
-  return `"${name.replaceAll('"', '""')}"`;
-}
-
-export function quotedText(text: string): string {
-  return `'${text.replaceAll("'", "''")}'`;
-}
 
 export function firstColumns(fields: Field[], percent: number): string[] {
   const count = Math.max(Math.floor((percent * fields.length) / 100), 1);
@@ -21,7 +14,7 @@ export function firstColumns(fields: Field[], percent: number): string[] {
 }
 
 export function atMost({ name }: Field, value: string): string {
-  return `${quotedName(name)} <= ${quotedText(value)}`;
+  return `${quoteName(name)} <= ${quoteValue(value)}`;
 }
 
 function selectionOf(first: Field, value: string): string {

@@ -30,11 +30,11 @@ export function formatFigure(value: number): string {
   return value.toLocaleString("en-US", isLarge ? { maximumFractionDigits: 0 } : digits);
 }
 
-export function formatRange({ min, max }: Spread): string {
+function formatRange({ min, max }: Spread): string {
   return `${formatFigure(min)} to ${formatFigure(max)}`;
 }
 
-export function millionRowsPerSecond(rows: number, { median }: Spread): number {
+function millionRowsPerSecond(rows: number, { median }: Spread): number {
   return (rows * MS_PER_SECOND) / median / 1e6;
 }
 

@@ -1,5 +1,6 @@
 import { basename, relative, sep } from "node:path";
 import { LakeproofError } from "../../schema/error.ts";
+import { sumBy } from "../../schema/sum.ts";
 import { liesWithinAny, openStorage } from "../../storage/open.ts";
 import { randomWord } from "../../storage/writer-name.ts";
 import type { WrittenFile } from "../generate/options.ts";
@@ -120,7 +121,7 @@ export async function prepareConversion(
         `${output} has other values than ${place}. If nothing changed either, please report this.`,
       );
     }
-    const bytes = written.reduce((sum, file) => sum + file.byteLength, 0);
+    const bytes = sumBy(written, (file) => file.byteLength);
     const result = { ...source, readerMs: undefined, bytesRead };
     return { ...run, result: { ...result, written: { path: output, files: written.length, bytes } } };
   };

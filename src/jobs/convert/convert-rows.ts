@@ -1,4 +1,4 @@
-import type { Span } from "../../batch/arena.ts";
+import { type Span, totalLength } from "../../batch/arena.ts";
 import type { Chunk, WriteSettings } from "../../formats/format.ts";
 import { createWriter } from "../../formats/registry.ts";
 import type { FormatName } from "../../schema/writer-options.ts";
@@ -44,7 +44,7 @@ function* cutSpans(spans: Span[]): Generator<Span[]> {
 
 function sendingChunks(send: Send<ConvertedPiece>): TakeChunk {
   return async (chunk, { spans, summary }) => {
-    const byteLength = spans.reduce((sum, span) => sum + span.length, 0);
+    const byteLength = totalLength(spans);
     await send({ kind: "chunk", chunk, summary, byteLength });
     for (const run of cutSpans(spans)) await send({ kind: "bytes" }, run);
   };

@@ -1,5 +1,5 @@
 import { extname, parse } from "node:path";
-import { LakeproofError } from "../../schema/error.ts";
+import { refuse } from "../../schema/error.ts";
 import { suggest } from "../../schema/suggest.ts";
 import { FORMAT_CODECS, type FormatName, type WriterOptions } from "../../schema/writer-options.ts";
 import { STANDARD_OUTPUT } from "../generate/options.ts";
@@ -34,10 +34,6 @@ export interface Target {
   options: WriterOptions;
   /** Whether a terminal could show it. */
   isPlainText: boolean;
-}
-
-function refuse(message: string): never {
-  throw new LakeproofError(message);
 }
 
 /** A reader goes by the name to tell how text is compressed, so the two must agree. */

@@ -1,4 +1,4 @@
-import { LakeproofError } from "../../schema/error.ts";
+import { refuse } from "../../schema/error.ts";
 import type { Dataset, Overrides } from "../../spec/dataset.ts";
 import { checkIcebergOptions, type IcebergOptions } from "../iceberg/write-options.ts";
 import { checkKafkaOptions, type KafkaOptions } from "../kafka/options.ts";
@@ -49,10 +49,6 @@ export interface GenerateResult {
   tables?: string[];
   /** Of a topic: the `startRow` to go on from. */
   nextRow?: number;
-}
-
-function refuse(message: string): never {
-  throw new LakeproofError(message);
 }
 
 /** The checks that need no spec. */

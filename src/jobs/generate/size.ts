@@ -1,3 +1,4 @@
+import { totalLength } from "../../batch/arena.ts";
 import { rowsWithin } from "../../batch/row-source.ts";
 import { Workspace } from "../../batch/workspace.ts";
 import { createGenerator, shapeOf } from "../../generate/generator.ts";
@@ -23,7 +24,7 @@ async function measure(workspace: Workspace, setup: WriteSetup, count: number): 
   let offset = frame.header.length;
   for (const chunk of writer.planChunks({ start: setup.table.firstRow, count })) {
     const { spans, summary } = writer.encode(generator, chunk);
-    const byteLength = spans.reduce((sum, span) => sum + span.length, 0);
+    const byteLength = totalLength(spans);
     frame.add({ chunk, offset, byteLength, summary });
     offset += byteLength;
     workspace.output.reset();

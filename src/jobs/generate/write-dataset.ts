@@ -1,4 +1,5 @@
 import { Workspace } from "../../batch/workspace.ts";
+import { sumBy } from "../../schema/sum.ts";
 import type { Dataset } from "../../spec/dataset.ts";
 import type { Spec } from "../../spec/load.ts";
 import { loadForFormat } from "../load.ts";
@@ -39,7 +40,7 @@ export async function writeDataset(
   const run = { pool, destination, workspace: new Workspace(pool.kernels), format: dataset.format, options };
   const jobs: TableJob[] = [];
   for (const table of dataset.tables) jobs.push(await prepareTable(run, table));
-  const rowCount = jobs.reduce((sum, job) => sum + job.rowCount, 0);
+  const rowCount = sumBy(jobs, (job) => job.rowCount);
   const tally = new Tally(rowCount, options.onProgress);
   for (const job of jobs) await job.write(tally);
   return tally.result;

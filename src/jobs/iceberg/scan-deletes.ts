@@ -18,7 +18,8 @@ import { bitmapBytesFor, markDeletionVector } from "../../iceberg/read/deletion-
 import { DeletedKeys } from "../../iceberg/read/key-set.ts";
 import { pathToId, withPath } from "../../iceberg/read/schemas.ts";
 import { LakeproofError } from "../../schema/error.ts";
-import type { Field } from "../../schema/types.ts";
+import { sumBy } from "../../schema/sum.ts";
+import { type Field, INT64 } from "../../schema/types.ts";
 import { readRange } from "../../storage/input-file.ts";
 import { openInput } from "../../storage/open.ts";
 import type { Scan } from "../scan/scan.ts";
@@ -29,7 +30,7 @@ const MOST_KEPT_BYTES = 128 << 20;
 const POSITION: Field = {
   id: POSITION_ID,
   name: "pos",
-  type: { kind: "int", bits: 64, signed: true },
+  type: INT64,
   nullable: false,
 };
 const FILE_PATH: Field = { id: FILE_PATH_ID, name: "file_path", type: { kind: "string" }, nullable: false };
@@ -93,7 +94,7 @@ export class DeleteLoader {
 
   #makeRoom(needed: EqualityDeletes[]): void {
     const idle = [...this.#keySets].filter(([group]) => !needed.includes(group));
-    if (idle.reduce((sum, [, keys]) => sum + keys.byteLength, 0) > MOST_KEPT_BYTES) this.close();
+    if (sumBy(idle, ([, keys]) => keys.byteLength) > MOST_KEPT_BYTES) this.close();
   }
 
   async #loadKeys(group: EqualityDeletes): Promise<DeletedKeys> {
@@ -101,7 +102,7 @@ export class DeleteLoader {
     const { fieldIds, files } = group;
     const fields = fieldIds.reduce((all: Field[], id) => withPath(all, pathToId(readFields, id)!), []);
     const columnsOf = keyColumnsOf(fields, fieldIds);
-    const keyCount = files.reduce((sum, file) => sum + file.rowCount, 0);
+    const keyCount = sumBy(files, (file) => file.rowCount);
     const keys = new DeletedKeys(this.#workspace, this.#keyArena, keyCount);
     const scan = { fields, readFields: fields, trustsIds: true, nameMapping, text: {} };
     for (const file of files) {

@@ -1,5 +1,6 @@
 import { Workspace } from "../../batch/workspace.ts";
 import type { DataFile } from "../../iceberg/write/data-file.ts";
+import { sumBy } from "../../schema/sum.ts";
 import type { Dataset, Table } from "../../spec/dataset.ts";
 import { historyOf } from "../../spec/iceberg/snapshots.ts";
 import { openStorage } from "../../storage/open.ts";
@@ -39,7 +40,7 @@ export async function writeDataFiles(
   pool: WorkerPool,
   options: FileOptions,
 ): Promise<{ result: GenerateResult; dataFiles: DataFile[] }> {
-  const rowCount = tables.reduce((sum, table) => sum + rowsToWrite(table, options), 0);
+  const rowCount = sumBy(tables, (table) => rowsToWrite(table, options));
   const tally = new Tally(rowCount, options.onProgress);
   const run = { pool, workspace: new Workspace(pool.kernels), options, tally };
   const targets: TableTarget[] = [];

@@ -1,13 +1,9 @@
 import type { CatalogOptions } from "../../iceberg/catalog/options.ts";
-import { LakeproofError } from "../../schema/error.ts";
+import { refuse } from "../../schema/error.ts";
 
 export interface IcebergOptions extends CatalogOptions {
   /** Where in `catalog` the tables go, with dots between its levels. */
   namespace?: string;
-}
-
-function refuse(message: string): never {
-  throw new LakeproofError(message);
 }
 
 export function checkIcebergOptions({

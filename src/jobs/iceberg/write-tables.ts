@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { Workspace } from "../../batch/workspace.ts";
 import {
   CommitRefusedError,
@@ -10,6 +9,7 @@ import { METADATA_FOLDER } from "../../iceberg/catalog/names.ts";
 import type { DataFile } from "../../iceberg/write/data-file.ts";
 import { TableBuilder } from "../../iceberg/write/new-table.ts";
 import { LakeproofError } from "../../schema/error.ts";
+import { sumBy } from "../../schema/sum.ts";
 import type { Dataset, Table } from "../../spec/dataset.ts";
 import { historyOf } from "../../spec/iceberg/snapshots.ts";
 import { mapConcurrently } from "../../storage/concurrency.ts";
@@ -17,10 +17,9 @@ import { openStorage } from "../../storage/open.ts";
 import { type Entry, type Storage, writeWholeFile } from "../../storage/storage.ts";
 import { DEFAULT_OUTPUT, type GenerateOptions, type GenerateResult } from "../generate/options.ts";
 import type { WorkerPool } from "../pool/pool.ts";
+import { createRunId } from "../run-id.ts";
 import { dataFolderOf, type FilePlan, writeDataFiles } from "./write-files.ts";
 import type { IcebergOptions } from "./write-options.ts";
-
-const RUN_ID_BYTES = 8;
 
 type DraftOptions = IcebergOptions & Pick<GenerateOptions, "output" | "overwrite" | "signal">;
 
@@ -58,7 +57,7 @@ export class PendingTables {
   private constructor(tables: PendingTable[]) {
     this.#tables = tables;
     const locations = tables.map(({ draft }) => draft.location);
-    this.plan = { runId: randomBytes(RUN_ID_BYTES).toString("hex"), locations };
+    this.plan = { runId: createRunId(), locations };
   }
 
   /** Refuses at once if any of the tables may not be replaced. */
@@ -121,7 +120,7 @@ export class PendingTables {
     });
     for (const [index, append] of history.appends.entries()) {
       const own = files.filter((file) => file.append === index);
-      const rowCount = own.reduce((sum, file) => sum + file.rowCount, 0);
+      const rowCount = sumBy(own, (file) => file.rowCount);
       if (rowCount !== append.rowCount) {
         throw new LakeproofError(
           `Append ${index + 1} to ${name} has ${append.rowCount} rows, but its files hold ${rowCount}. Run again.`,

@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, realpathSync } from "node:fs";
-import { LakeproofError } from "../../schema/error.ts";
+import { refuse } from "../../schema/error.ts";
 import type { Dialect } from "../../spec/infer/sql/dialects.ts";
 import { localPathOf, splitPlace } from "../../storage/address.ts";
 import { attempt } from "../../storage/file-system.ts";
@@ -26,10 +26,6 @@ export interface InferResult {
   /** The spec: JSON with comments. */
   text: string;
   tables: { name: string; columnCount: number }[];
-}
-
-function refuse(message: string): never {
-  throw new LakeproofError(message);
 }
 
 /** What stands where the spec is to go. */

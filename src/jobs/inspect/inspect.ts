@@ -3,6 +3,7 @@ import { Workspace } from "../../batch/workspace.ts";
 import type { ColumnDetails } from "../../formats/reader.ts";
 import { isIcebergTable } from "../../iceberg/read/recognise.ts";
 import { formatLiteral } from "../../schema/literal-format.ts";
+import { sumBy } from "../../schema/sum.ts";
 import { leavesOf } from "../../schema/traverse.ts";
 import type { DataType } from "../../schema/types.ts";
 import { listFiles } from "../scan/list-files.ts";
@@ -47,7 +48,7 @@ async function describeFile(file: StoredFile, { reader, format }: OpenFile): Pro
     path: file.name,
     format,
     byteLength: file.byteLength,
-    ...(countsRows && { rowCount: parts.reduce((sum, part) => sum + part.rowCount!, 0) }),
+    ...(countsRows && { rowCount: sumBy(parts, (part) => part.rowCount!) }),
     properties,
     fields: reader.fields.map(describeField),
     partName,
@@ -76,7 +77,7 @@ export async function* inspect(
     const progress = {
       rowsDone: 0,
       bytesDone: 0,
-      byteCount: files.reduce((sum, file) => sum + file.byteLength, 0),
+      byteCount: sumBy(files, (file) => file.byteLength),
     };
     options.onProgress?.({ ...progress });
     for (const file of openingAhead(files)) {

@@ -2,6 +2,7 @@ import { Workspace } from "../../batch/workspace.ts";
 import type { Snapshot, TableMetadata } from "../../iceberg/metadata.ts";
 import { type DataFile, planDataFiles } from "../../iceberg/read/plan-files.ts";
 import type { OpenTable } from "../../iceberg/read/table.ts";
+import { sumBy } from "../../schema/sum.ts";
 import { pathName } from "../../schema/traverse.ts";
 import { openScannedTable } from "../iceberg/scan-plan.ts";
 import type { ScanJobOptions } from "../scan/options.ts";
@@ -72,8 +73,8 @@ export async function describeTable(place: string, options: ScanJobOptions): Pro
   const { metadata, schemas } = table;
   const columns = schemas.columns([]);
   const { files } = await planDataFiles(new Workspace(), table, { columns, signal });
-  const byteLength = files.reduce((sum, file) => sum + file.byteLength, 0);
-  const rowCount = files.reduce((sum, file) => sum + file.rowCount, 0);
+  const byteLength = sumBy(files, (file) => file.byteLength);
+  const rowCount = sumBy(files, (file) => file.rowCount);
   onProgress?.({ rowsDone: rowCount, bytesDone: byteLength, byteCount: byteLength });
   const snapshots = metadata.snapshots.toSorted(
     (first, second) => first["timestamp-ms"] - second["timestamp-ms"],

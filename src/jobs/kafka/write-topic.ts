@@ -3,6 +3,7 @@ import { shapeOf } from "../../generate/generator.ts";
 import { parseKafkaAddress } from "../../kafka/address.ts";
 import { Cluster } from "../../kafka/cluster.ts";
 import { identify, Producer } from "../../kafka/producer.ts";
+import { sumBy } from "../../schema/sum.ts";
 import type { Dataset } from "../../spec/dataset.ts";
 import type { Spec } from "../../spec/load.ts";
 import type { GenerateOptions, GenerateResult } from "../generate/options.ts";
@@ -40,7 +41,7 @@ interface Run {
 async function sendRows(pool: WorkerPool, { setup, rows, pace, producer, ledger, stop }: Run): Promise<void> {
   const { sizes, fields } = shapeOf(setup.table);
   // JSON repeats the names in every row.
-  const nameBytes = fields.reduce((sum, { name }) => sum + name.length, 0);
+  const nameBytes = sumBy(fields, ({ name }) => name.length);
   const mostRows = rowsWithin(CHUNK_BYTES, [...sizes, { typical: nameBytes, largest: nameBytes }]);
   const chunkRows = Math.min(mostRows, pace.groupRows);
   let isOver = false;

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { isKafkaAddress } from "../../kafka/address.ts";
-import { LakeproofError } from "../../schema/error.ts";
+import { refuse } from "../../schema/error.ts";
 import type { Dataset } from "../../spec/dataset.ts";
 import { loadDataset, type Spec, SpecError } from "../../spec/load.ts";
 import { localPathOf } from "../../storage/address.ts";
@@ -24,10 +24,6 @@ export interface SettledOptions extends MapReduceOptions {
   mappers: number;
   threads: number;
   properties: Record<string, string>;
-}
-
-function refuse(message: string): never {
-  throw new LakeproofError(message);
 }
 
 /** As in Hadoop, a path without a scheme lies on the default file system, and a relative one in the user's home. */

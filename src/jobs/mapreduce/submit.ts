@@ -1,13 +1,14 @@
-import { randomBytes } from "node:crypto";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { isKafkaAddress } from "../../kafka/address.ts";
 import { LakeproofError } from "../../schema/error.ts";
+import { sumBy } from "../../schema/sum.ts";
 import type { Spec } from "../../spec/load.ts";
 import { DEFAULT_OUTPUT, type GenerateResult } from "../generate/options.ts";
 import { Tally } from "../generate/tally.ts";
+import { createRunId } from "../run-id.ts";
 import { writeArchive } from "./archive.ts";
 import { cleanUpWith, type HadoopCommand, hadoopCommand, runFileShell } from "./hadoop.ts";
 import { needsOf } from "./needs.ts";
@@ -16,7 +17,6 @@ import { loadAnywhere, type SettledOptions, settleOptions } from "./settle.ts";
 import { ARCHIVE_FILES, type PendingOutput, type ShardReport, SINKS } from "./shipment.ts";
 import { JobFailure, runStreaming, streamingCommand } from "./streaming.ts";
 
-const RUN_ID_BYTES = 8;
 const SHARD_LIST = "shards";
 const REPORT_FOLDER = "reports";
 
@@ -53,8 +53,8 @@ async function submit({ command, scratch, workFolder }: Submission, options: Set
   }
 }
 
-function sumOf(results: GenerateResult[], { onProgress }: SettledOptions): GenerateResult {
-  const rowCount = results.reduce((sum, result) => sum + result.rowCount, 0);
+function combineResults(results: GenerateResult[], { onProgress }: SettledOptions): GenerateResult {
+  const rowCount = sumBy(results, (result) => result.rowCount);
   const tally = new Tally(rowCount);
   for (const { byteLength, files } of results) {
     tally.addBytes(byteLength);
@@ -72,7 +72,7 @@ async function runIn(
   const { output = DEFAULT_OUTPUT, mappers, threads, shipNode, partitionBy } = options;
   const { dataset, isControlFile } = await loadAnywhere(spec, scratch, options);
   const sink = isKafkaAddress(output) ? "kafka" : dataset.format === "iceberg" ? "iceberg" : "files";
-  const runId = randomBytes(RUN_ID_BYTES).toString("hex");
+  const runId = createRunId();
   const workFolder = `.lakeproof-${runId}`;
   const archive = join(scratch, "lakeproof.tar");
   const command = streamingCommand({
@@ -104,7 +104,7 @@ async function runIn(
     const { jobId, reports } = await submit({ command, scratch, workFolder }, options);
     const committed = await pending.commit(reports.map(({ written }) => written));
     const results = reports.map(({ result }) => result);
-    return { ...sumOf(results, options), ...committed, command, jobId };
+    return { ...combineResults(results, options), ...committed, command, jobId };
   } catch (error) {
     if (error instanceof JobFailure && pending.aftermath)
       throw new JobFailure(`${error.message}\n${pending.aftermath}`);

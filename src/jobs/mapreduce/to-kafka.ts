@@ -2,6 +2,7 @@ import { parseKafkaAddress } from "../../kafka/address.ts";
 import { Cluster } from "../../kafka/cluster.ts";
 import { identify } from "../../kafka/producer.ts";
 import { LakeproofError } from "../../schema/error.ts";
+import { sumBy } from "../../schema/sum.ts";
 import type { Dataset } from "../../spec/dataset.ts";
 import type { GenerateOptions, GenerateResult } from "../generate/options.ts";
 import { settleMessages } from "../kafka/settings.ts";
@@ -32,7 +33,7 @@ export async function prepare(dataset: Dataset, options: SinkOptions): Promise<P
     attachments: address.caFile ? { [ARCHIVE_FILES.certificates]: address.caFile } : {},
     aftermath: `${address.name} may hold some of the rows, which another run would double. Use a new topic.`,
     async commit(shards) {
-      const total = (key: keyof Sent) => shards.reduce((sum, shard) => sum + shard[key], 0);
+      const total = (key: keyof Sent) => sumBy(shards, (shard) => shard[key]);
       return {
         files: [{ path: address.name, rowCount: total("rowCount"), byteLength: total("byteLength") }],
       };

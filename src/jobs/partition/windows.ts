@@ -1,5 +1,6 @@
 import { type RowRange, splitRows } from "../../batch/row-source.ts";
 import { LakeproofError } from "../../schema/error.ts";
+import { sumBy } from "../../schema/sum.ts";
 import type { Literal } from "../../schema/types.ts";
 import type { Part } from "../generate/parts.ts";
 import type { WorkerPool } from "../pool/pool.ts";
@@ -28,7 +29,7 @@ export interface PartitionFile {
 }
 
 export function rowCountOf(ranges: RowRange[]): number {
-  return ranges.reduce((sum, { count }) => sum + count, 0);
+  return sumBy(ranges, ({ count }) => count);
 }
 
 /** Windows depend on their part alone. Small ones are handled together, to keep all threads busy. */

@@ -8,6 +8,7 @@ import { ControlledTable, type UploadFormat } from "../../pinot/controller.ts";
 import { serviceAt } from "../../pinot/service.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import { suggest } from "../../schema/suggest.ts";
+import { sumBy } from "../../schema/sum.ts";
 import type { Dataset, Table } from "../../spec/dataset.ts";
 import { loadDataset, type Spec } from "../../spec/load.ts";
 import { openStorage } from "../../storage/open.ts";
@@ -75,7 +76,7 @@ export async function loadTables(spec: string | Spec, options: PinotLoadOptions)
   const definitions = tables.map((table) => definitionOf(options.table ?? table.name, table, format));
   const progress = {
     rowsDone: 0,
-    rowCount: tables.reduce((sum, { rowCount }) => sum + rowCount, 0),
+    rowCount: sumBy(tables, ({ rowCount }) => rowCount),
     bytesDone: 0,
   };
   const pool = new WorkerPool(threadCount(options), signal);

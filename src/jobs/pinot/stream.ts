@@ -1,14 +1,13 @@
 import { resolve } from "node:path";
 import { avroSchemaOf } from "../../formats/avro/write/schema.ts";
 import { brokerName, type KafkaAddress } from "../../kafka/address.ts";
+import { FRAMING_BYTES } from "../../kafka/framing.ts";
 import type { StreamSettings } from "../../pinot/config/table.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import type { Table } from "../../spec/dataset.ts";
 
 const PLUGINS = "org.apache.pinot.plugin";
 const DECODER = "stream.kafka.decoder";
-/** A zero, and the schema's id in the registry. */
-const FRAMING_BYTES = 5;
 
 function avroSettings({ name, columns, writerOptions }: Table, { registry }: KafkaAddress): StreamSettings {
   const fields = columns.map(({ field }) => field);

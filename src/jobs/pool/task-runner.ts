@@ -4,7 +4,7 @@ import { LakeproofError } from "../../schema/error.ts";
 import { HANDLERS, type Handler, type JobKind } from "./handlers.ts";
 
 /** The words of a job's shared state. */
-export const NEXT_TASK = 0;
+const NEXT_TASK = 0;
 export const STOPPED = 1;
 export const STATE_WORDS = 2;
 

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { totalLength } from "../../batch/arena.ts";
 import type { Chunk, EncodedChunk } from "../../formats/format.ts";
 import { writeAt } from "../../storage/file-system.ts";
 import type { ThreadContext } from "../pool/handlers.ts";
@@ -58,7 +59,7 @@ export function createDelivery(context: ThreadContext): Deliver {
   const { workspace } = context;
   const parcels = new Parcels();
   return async ({ spans, summary }, placement) => {
-    const byteLength = spans.reduce((sum, span) => sum + span.length, 0);
+    const byteLength = totalLength(spans);
     const views = () => spans.map((span) => workspace.viewOf(span));
     try {
       if (!placement) return { byteLength, summary, parcel: parcels.pack(views(), byteLength) };

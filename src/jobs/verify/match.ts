@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { Workspace } from "../../batch/workspace.ts";
 import { LakeproofError } from "../../schema/error.ts";
+import { sumBy } from "../../schema/sum.ts";
 import type { ColumnPair } from "../../verify/columns.ts";
 import type { Digest } from "../../verify/digest.ts";
 import { rowCountOf } from "../../verify/expected.ts";
@@ -30,7 +31,7 @@ function strayCountOf({ findings, doubled }: Comparison): number {
 /** Any matching of rows overstates the damage, if anything, so the one with the least is the truest. */
 function damageOf(comparison: Comparison): number {
   const { columns } = comparison.findings;
-  const cells = columns.reduce((sum, { differenceCount }) => sum + differenceCount, 0);
+  const cells = sumBy(columns, ({ differenceCount }) => differenceCount);
   return (
     cells + (comparison.lost.count + strayCountOf(comparison)) * Math.max(columns.length * ROW_WEIGHT, 1)
   );

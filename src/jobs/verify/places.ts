@@ -2,11 +2,11 @@ import { posix } from "node:path";
 import { LakeproofError } from "../../schema/error.ts";
 import { suggest } from "../../schema/suggest.ts";
 import { openStorage } from "../../storage/open.ts";
+import { STANDARD_INPUT } from "../../storage/spool.ts";
 import type { Entry } from "../../storage/storage.ts";
 import { plannerOf } from "../scan/planners.ts";
 import type { VerifyOptions } from "./options.ts";
 
-const STANDARD_INPUT = "-";
 const HIDDEN = /^(\.|_[^=]*$)/;
 /** A format's, and then perhaps a codec's. */
 const EXTENSIONS = /\.\w+(\.gz|\.zst)?$/i;

@@ -1,7 +1,7 @@
 import { FRACTION_DIGITS } from "../../schema/literal-time.ts";
+import { quoteName } from "../../schema/quote.ts";
 import type { TimeUnit } from "../../schema/types.ts";
 import type { Column, Table } from "../../spec/dataset.ts";
-import { quoteName } from "../sql.ts";
 import { hasLargeEdges, isStoredAsInt96, suitsTimeColumn } from "./column-facts.ts";
 import { checkColumnNames } from "./names.ts";
 import { type Mapping, type PinotType, pinotTypeOf } from "./types.ts";

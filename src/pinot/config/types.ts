@@ -86,7 +86,7 @@ function apacheTypeOf(type: PrimitiveType, input: PinotInput): ScalarType {
   }
 }
 
-export function scalarTypeOf(type: PrimitiveType, mapping: Mapping): ScalarType {
+function scalarTypeOf(type: PrimitiveType, mapping: Mapping): ScalarType {
   return mapping.mode === "apache" ? apacheTypeOf(type, mapping.input) : starTreeTypeOf(type, mapping.mode);
 }
 

@@ -1,10 +1,8 @@
 import { UINT64_DIGITS } from "../../schema/promotion.ts";
-import { type DataType, type Field, isNested, type PrimitiveType } from "../../schema/types.ts";
+import { type DataType, type Field, INT32, INT64, isNested, type PrimitiveType } from "../../schema/types.ts";
 
 // Values are read as types that also hold what Pinot may have made of them, so that a comparison can show it.
 
-const INT32: PrimitiveType = { kind: "int", bits: 32, signed: true };
-const INT64: PrimitiveType = { kind: "int", bits: 64, signed: true };
 /** Pinot's Parquet reader may drop the point of a decimal of up to so many digits, or pass it through a double. */
 const SHORT_DECIMAL_DIGITS = 18;
 const WIDE_DECIMAL_DIGITS = 38;

@@ -1,7 +1,7 @@
 import { LakeproofError } from "../../schema/error.ts";
+import { quoteName, quoteValue } from "../../schema/quote.ts";
 import type { Written } from "../../schema/written.ts";
 import type { Service } from "../service.ts";
-import { quoteName, quoteValue } from "../sql.ts";
 import { countRows, type PinotTable, select } from "./table.ts";
 
 const FIRST_PAGE_ROWS = 1000;

@@ -1,9 +1,9 @@
 import type { Workspace } from "../../batch/workspace.ts";
 import { EQUAL, type Filter, LESS } from "../../filter/filter.ts";
 import { orderOf } from "../../schema/layout.ts";
+import { quoteName, quoteValue } from "../../schema/quote.ts";
 import { type DataType, type Field, isNested, isText, type Literal } from "../../schema/types.ts";
 import type { Written } from "../../schema/written.ts";
-import { quoteName, quoteValue } from "../sql.ts";
 import { decodeColumn } from "./decode.ts";
 import type { Paging } from "./pages.ts";
 import { select } from "./table.ts";

@@ -1,6 +1,6 @@
+import { quoteName } from "../../schema/quote.ts";
 import { type Answer, query } from "../query.ts";
 import type { Service } from "../service.ts";
-import { quoteName } from "../sql.ts";
 import { entryTypeName } from "./found-types.ts";
 
 /** A table as its broker describes it. Plain data. */

@@ -23,8 +23,6 @@ export type Translate<Type extends FieldType> = (
   context: FieldContext,
 ) => Column[] | undefined;
 
-export const STRING: DataType = { kind: "string" };
-
 /** A column without nulls. */
 export function columnOf(path: string[], type: DataType, values: Values, style?: TextStyle): Column {
   const field = { name: path.at(-1)!, type, nullable: false, ...(style && { style }) };

@@ -1,9 +1,10 @@
 import { assignFieldIds } from "../../schema/field-ids.ts";
+import { INT64 } from "../../schema/types.ts";
 import type { Column, Dataset, Overrides } from "../dataset.ts";
 import { EdgePlanner } from "../edges/plan.ts";
 import { isGiven, readKeys } from "../keys.ts";
 import { MOST_FIELDS } from "../limits.ts";
-import { overrideCompression } from "../overrides.ts";
+import { DEFAULT_SEED, overrideCompression } from "../overrides.ts";
 import type { Place } from "../problems.ts";
 import { checkName, checkRowSize, declareTable } from "../table.ts";
 import { declarationsOf } from "./declare.ts";
@@ -12,7 +13,6 @@ import { type PlacedColumn, readFields } from "./fields.ts";
 import { CONTROL_KEYS } from "./keys.ts";
 
 const DEFAULT_ROWS = 100;
-const DEFAULT_SEED = 42n;
 const DEFAULT_DELIMITER = "\t";
 
 /** It goes last, so that the other columns keep their places. */
@@ -20,8 +20,7 @@ function withRowId(placed: PlacedColumn[], name: string | undefined, place: Plac
   if (name === undefined) return placed;
   const namesake = placed.find(({ column }) => column.field.name === name);
   namesake?.place.at("name").report("The row id has this column's name. Give the row id another.");
-  const type = { kind: "int", bits: 64, signed: true } as const;
-  return [...placed, { column: columnOf([name], type, { kind: "sequence", start: 0n, step: 1n }), place }];
+  return [...placed, { column: columnOf([name], INT64, { kind: "sequence", start: 0n, step: 1n }), place }];
 }
 
 function readColumns(entries: unknown[], { rowId, edges }: Overrides, place: Place): Column[] {

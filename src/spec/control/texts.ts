@@ -1,10 +1,11 @@
+import { STRING } from "../../schema/types.ts";
 import { shown } from "../../schema/written.ts";
 import type { Values } from "../dataset.ts";
 import { checkRange } from "../ends.ts";
 import type { Place } from "../problems.ts";
 import { parseAddress } from "../sources/ip.ts";
 import { readValueFile } from "../value-file.ts";
-import { checkOneOf, columnOf, type KeysOf, STRING, type Translate, withPool } from "./field.ts";
+import { checkOneOf, columnOf, type KeysOf, type Translate, withPool } from "./field.ts";
 
 const DEFAULT_CHARS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 const DEFAULT_LENGTH = 15;

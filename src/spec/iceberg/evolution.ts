@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { LakeproofError } from "../../schema/error.ts";
+import { refuse } from "../../schema/error.ts";
 import { suggest } from "../../schema/suggest.ts";
 import { childrenOf, pathName, type VisitedField, walkFields } from "../../schema/traverse.ts";
 import { typeName } from "../../schema/type-syntax.ts";
@@ -13,10 +13,6 @@ import { canWiden, editChildren, icebergFieldOf, icebergTypeOf, retype } from ".
 const WITHOUT_DEFAULTS = ["geometry", "geography"];
 /** They give a date and its midnight the same partition. */
 const SAME_FOR_MIDNIGHT = ["year", "month", "day", "void"];
-
-function refuse(message: string): never {
-  throw new LakeproofError(message);
-}
 
 /** Equal schemas, and equal partition specs, share one id, as catalogs have it. */
 function idIn<Item>(items: Item[], item: Item): number {

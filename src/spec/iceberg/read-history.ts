@@ -1,4 +1,4 @@
-import { LakeproofError } from "../../schema/error.ts";
+import { refuse } from "../../schema/error.ts";
 import { assignFieldIds } from "../../schema/field-ids.ts";
 import { pathName, walkFields } from "../../schema/traverse.ts";
 import { parseType, typeName } from "../../schema/type-syntax.ts";
@@ -23,10 +23,6 @@ type Action = keyof typeof ACTION_KEYS;
 type ReadTable = TableScope & { columns: Column[] };
 
 const ACTIONS = Object.keys(ACTION_KEYS) as Action[];
-
-function refuse(message: string): never {
-  throw new LakeproofError(message);
-}
 
 function needed<Value>(value: Value | undefined, key: string): Value {
   return value ?? refuse(`"${key}" is missing. Add it.`);

@@ -1,9 +1,15 @@
 import { promotionOf, UINT64_DIGITS } from "../../schema/promotion.ts";
 import { childrenOf } from "../../schema/traverse.ts";
-import { type DataType, type Field, isNested, type Literal, type PrimitiveType } from "../../schema/types.ts";
+import {
+  type DataType,
+  type Field,
+  INT32,
+  INT64,
+  isNested,
+  type Literal,
+  type PrimitiveType,
+} from "../../schema/types.ts";
 import type { FormatVersion } from "./history.ts";
-
-const INT64: PrimitiveType = { kind: "int", bits: 64, signed: true };
 
 /** The nearest of Iceberg's types that holds every value. */
 export function icebergTypeOf(type: PrimitiveType, formatVersion: FormatVersion): PrimitiveType {
@@ -11,7 +17,7 @@ export function icebergTypeOf(type: PrimitiveType, formatVersion: FormatVersion)
     case "int":
       if (type.bits === 64)
         return type.signed ? type : { kind: "decimal", precision: UINT64_DIGITS, scale: 0 };
-      return type.bits === 32 && !type.signed ? INT64 : { kind: "int", bits: 32, signed: true };
+      return type.bits === 32 && !type.signed ? INT64 : INT32;
     case "float":
       return type.bits === 16 ? { kind: "float", bits: 32 } : type;
     case "enum":
@@ -40,7 +46,7 @@ export function canWiden(from: DataType, to: DataType): boolean {
 }
 
 /** The same value in a type that has evolved from its own. */
-export function evolveLiteral(from: DataType, to: DataType, literal: Literal): Literal {
+function evolveLiteral(from: DataType, to: DataType, literal: Literal): Literal {
   if (literal === null) return null;
   if (!isNested(from)) {
     const promotion = promotionOf(from, to as PrimitiveType);

@@ -1,12 +1,11 @@
 import { childrenOf } from "../../schema/traverse.ts";
 import { typeName } from "../../schema/type-syntax.ts";
-import { type DataType, isNested, type PrimitiveType } from "../../schema/types.ts";
+import { type DataType, INT64, isNested, type PrimitiveType, STRING } from "../../schema/types.ts";
 import { MOST_DECIMAL_DIGITS } from "../limits.ts";
 import { addNote, type DraftField, freeName } from "./draft.ts";
 
 /** Each level of lists and maps makes a row up to five times as large. Deeper ones get one entry. */
 const MOST_FULL_LEVELS = 3;
-const STRING: PrimitiveType = { kind: "string" };
 
 type Substitute = Pick<DraftField, "type" | "values">;
 
@@ -34,7 +33,7 @@ function substituteFor({ type, nullable }: DraftField): Substitute {
     case "timestamp":
       return { type: type.unit === "s" ? { ...type, unit: "ms" } : type };
     case "duration":
-      return { type: { kind: "int", bits: 64, signed: true } };
+      return { type: INT64 };
     case "interval":
       return { type: STRING, values: { pattern: "P##DT##M" } };
     default:

@@ -30,7 +30,7 @@ const DEFAULT_PERIODS = {
 const MOST_PLACES = 15;
 const DEFAULT_MAGNITUDES = { 16: 1e3, 32: 1e6, 64: 1e15 };
 
-export const RANGE_KEYS = {
+const RANGE_KEYS = {
   min: written("The least value, written as a value of the type."),
   max: written("The greatest value, written as a value of the type."),
   ...DISTRIBUTION_KEYS,

@@ -1,6 +1,6 @@
 import { formatFloat, parseDecimal, unscaled } from "../../schema/literal-number.ts";
-import type { DataType } from "../../schema/types.ts";
-import { convert, doubleOf, INT64, isInstant, isNumber, ratioOf, scaleOf, type Value } from "../values.ts";
+import { type DataType, INT64 } from "../../schema/types.ts";
+import { convert, doubleOf, isInstant, isNumber, ratioOf, scaleOf, type Value } from "../values.ts";
 import type { Loss } from "./loss.ts";
 
 const FLOATS = {

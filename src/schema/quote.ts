@@ -1,8 +1,9 @@
+// As SQL quotes, and so do filters and the syntax of types: a quote inside is doubled.
+
 export function quoteName(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;
 }
 
-/** Pinot reads a quoted value as the type of the column that it is compared with, which keeps every digit. */
 export function quoteValue(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
 }
