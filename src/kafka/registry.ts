@@ -1,4 +1,5 @@
 import { request } from "../net/http.ts";
+import { jsonOrEmpty } from "../net/json.ts";
 import { withRetries } from "../net/retry.ts";
 import { LakeproofError } from "../schema/error.ts";
 import type { KafkaAddress } from "./address.ts";
@@ -22,15 +23,6 @@ interface Answer {
   schemaType?: unknown;
   references?: unknown[];
   message?: unknown;
-}
-
-function answerOf(text: string): Answer {
-  try {
-    return JSON.parse(text) ?? {};
-  } catch {
-    // A proxy's error page.
-    return {};
-  }
 }
 
 function registryOf({ registry }: KafkaAddress): string {
@@ -57,7 +49,7 @@ async function ask(
   }
   const options = { method: body ? "POST" : "GET", headers, body: body && JSON.stringify(body), signal };
   const { status, text } = await withRetries(() => request(SERVICE, url, options), signal);
-  const answer = answerOf(text);
+  const answer = jsonOrEmpty<Answer>(text);
   if (status === 200 && (body ? Number.isInteger(answer.id) : typeof answer.schema === "string"))
     return answer;
   const cause = typeof answer.message === "string" ? ` (${answer.message.slice(0, SHOWN_LENGTH)})` : "";

@@ -1,4 +1,4 @@
-// As SQL quotes, and so do filters and the syntax of types: a quote inside is doubled.
+// SQL, filters and the syntax of types all double a quote that stands inside quotes.
 
 export function quoteName(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;

@@ -42,3 +42,9 @@ export function leavesOf(fields: Field[]): Leaf[] {
 export function pathName(path: Field[]): string {
   return path.map((field) => field.name).join(".");
 }
+
+/** The field at a path of names that is known to exist. */
+export function fieldAt(fields: Field[], [name, ...rest]: string[]): Field {
+  const field = fields.find((each) => each.name === name)!;
+  return rest.length === 0 ? field : fieldAt(childrenOf(field.type), rest);
+}

@@ -1,4 +1,5 @@
 import { type IntegralType, rangeOf } from "../schema/literal-primitive.ts";
+import type { Field } from "../schema/types.ts";
 import type { Bounds, Column, Table, Values } from "./dataset.ts";
 import { distinctCount } from "./distinct.ts";
 import { MOST_ROWS } from "./limits.ts";
@@ -109,4 +110,8 @@ export function capacityOf({ field, values }: Column): bigint {
 /** The columns that a table starts with, and those that its history adds at any depth. */
 export function everyColumnOf({ columns, iceberg }: Pick<Table, "columns" | "iceberg">): Column[] {
   return [...columns, ...(iceberg?.addedColumns.map(({ column }) => column) ?? [])];
+}
+
+export function fieldsOf({ columns }: Pick<Table, "columns">): Field[] {
+  return columns.map(({ field }) => field);
 }

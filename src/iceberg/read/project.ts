@@ -1,7 +1,7 @@
 import type { Workspace } from "../../batch/workspace.ts";
 import { EQUAL, type Filter, GREATER, LESS } from "../../filter/filter.ts";
 import { rangeOf } from "../../schema/literal-primitive.ts";
-import { childrenOf } from "../../schema/traverse.ts";
+import { fieldAt } from "../../schema/traverse.ts";
 import type { Field, Literal } from "../../schema/types.ts";
 import { transformLiteral } from "../transforms.ts";
 import type { BoundField } from "./partitions.ts";
@@ -75,12 +75,6 @@ function projectTest(
   if (transform.kind !== "bucket") return projectRange(workspace, test, known, path);
   if (test.outcomes !== EQUAL) return EVERYTHING;
   return compare(path, EQUAL, transformLiteral(workspace, transform, sourceType, test.value));
-}
-
-/** The field that a filter's path names. */
-export function fieldAt(fields: Field[], [name, ...rest]: string[]): Field {
-  const field = fields.find((each) => each.name === name)!;
-  return rest.length === 0 ? field : fieldAt(childrenOf(field.type), rest);
 }
 
 export function projectFilter(

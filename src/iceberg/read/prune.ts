@@ -3,12 +3,13 @@ import type { Filter } from "../../filter/filter.ts";
 import { type DescribedRows, type LeafStatistics, mayMatch } from "../../filter/prune.ts";
 import { orderOf } from "../../schema/layout.ts";
 import { type Resolution, resolveSchema } from "../../schema/resolve.ts";
+import { fieldAt } from "../../schema/traverse.ts";
 import type { Field, Literal, PrimitiveType } from "../../schema/types.ts";
 import { literalOfBound } from "../single-value.ts";
 import type { AvroRecord } from "./avro-records.ts";
 import type { Manifest } from "./manifests.ts";
 import type { Partitioning } from "./partitions.ts";
-import { fieldAt, projectFilter } from "./project.ts";
+import { projectFilter } from "./project.ts";
 
 interface Projection {
   filter: Filter;

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { ANY_OUTCOME, EQUAL, type Filter, GREATER, LESS } from "../../filter/filter.ts";
 import { formatLiteral } from "../../schema/literal-format.ts";
 import { quoteName, quoteValue } from "../../schema/quote.ts";
-import { childrenOf } from "../../schema/traverse.ts";
+import { fieldAt } from "../../schema/traverse.ts";
 import type { DataType, Field } from "../../schema/types.ts";
 import { localPathOf } from "../../storage/open.ts";
 import type { Scan, StoredFile } from "../scan/scan.ts";
@@ -73,11 +73,6 @@ function sourceOf({ format, plan, listed }: Input): string {
   return `read_csv(${shared}, ${header ? "types" : "columns"} = ${typesOf(stored, false)}, ${dialect.join(", ")})`;
 }
 
-function typeAt(fields: Field[], [name, ...rest]: string[]): DataType {
-  const { type } = fields.find((field) => field.name === name)!;
-  return rest.length === 0 ? type : typeAt(childrenOf(type), rest);
-}
-
 function conditionOf(filter: Filter, fields: Field[]): string {
   if ("operands" in filter) {
     return `(${filter.operands.map((operand) => conditionOf(operand, fields)).join(` ${filter.kind} `)})`;
@@ -85,7 +80,7 @@ function conditionOf(filter: Filter, fields: Field[]): string {
   const column = filter.path.map(quoteName).join(".");
   if (filter.kind === "null") return `${column} IS ${filter.isNull ? "" : "NOT "}NULL`;
   if (filter.outcomes === ANY_OUTCOME) return `${column} IS NOT NULL`;
-  const value = quoteValue(formatLiteral(typeAt(fields, filter.path), filter.value));
+  const value = quoteValue(formatLiteral(fieldAt(fields, filter.path).type, filter.value));
   return filter.outcomes === 0 ? "false" : `${column} ${OPERATORS[filter.outcomes]} ${value}`;
 }
 

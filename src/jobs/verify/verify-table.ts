@@ -1,5 +1,6 @@
 import { LakeproofError } from "../../schema/error.ts";
 import type { Table } from "../../spec/dataset.ts";
+import { fieldsOf } from "../../spec/facts.ts";
 import { acceptedLosses } from "../../verify/accept.ts";
 import { type ColumnPair, storageNotes } from "../../verify/columns.ts";
 import { asTextField } from "../../verify/delimited.ts";
@@ -97,7 +98,7 @@ export async function verifyTable(
   const { ignoreColumns = [], signal } = options;
   const rows = { tables, lines: (plan as Partial<DelimitedPlan>).lines };
   const pairs = pairColumns(rows, open, options);
-  const fields = table.columns.map(({ field }) => field);
+  const fields = fieldsOf(table);
   if (fields.every(({ name }) => ignoreColumns.includes(name))) {
     throw new LakeproofError(`--ignore-columns leaves no column of ${table.name} to verify. Keep one.`);
   }

@@ -4,6 +4,7 @@ import { pathName, walkFields } from "../../schema/traverse.ts";
 import type { Field } from "../../schema/types.ts";
 import type { FormatName } from "../../schema/writer-options.ts";
 import type { Dataset, Table } from "../../spec/dataset.ts";
+import { fieldsOf } from "../../spec/facts.ts";
 import { historyOf, snapshotTables } from "../../spec/iceberg/snapshots.ts";
 import type { Spec } from "../../spec/load.ts";
 import { EVERY_COLUMN } from "../../verify/accept.ts";
@@ -17,10 +18,6 @@ import { placeTables, type TablePlace } from "./places.ts";
 import { lostTableReport, verifyTable } from "./verify-table.ts";
 
 type Load = (format?: FormatName) => Promise<Dataset>;
-
-function fieldsOf({ columns }: Table): Field[] {
-  return columns.map(({ field }) => field);
-}
 
 /** The format whose limits the rows are under: the stated one, or else that of the target. */
 function formatOf(plan: ScanPlan, { format }: VerifyOptions): FormatName | undefined {

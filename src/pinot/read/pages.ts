@@ -69,6 +69,7 @@ export async function* pagesOf(paging: Paging): AsyncGenerator<Page> {
       [key],
       `WHERE ${later} ORDER BY ${keyName} LIMIT ${pageRows}`,
     );
+    // Pinot reads a quoted value as the type of the column that it is compared with, which keeps every digit.
     const bound = rows.length > 0 ? quoteValue(String(rows.at(-1)![0])) : undefined;
     const page = await readPage(paging, bound ? `${later} AND ${keyName} <= ${bound}` : `${keyName} IS NULL`);
     rowsRead += page.rowCount;

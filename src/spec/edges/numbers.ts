@@ -93,8 +93,12 @@ function casesOfType(type: IntegralType, range: Bounds<bigint>): Cases<bigint> {
   }
 }
 
-function keepValues<Value>(cases: Cases<Value>, isAllowed: (value: Value) => boolean): Cases<Value> {
-  return Object.fromEntries(Object.entries(cases).map(([name, values]) => [name, values.filter(isAllowed)]));
+export function mapCases<From, To>(cases: Cases<From>, change: (values: From[]) => To[]): Cases<To> {
+  return Object.fromEntries(Object.entries(cases).map(([name, values]) => [name, change(values)]));
+}
+
+export function keepValues<Value>(cases: Cases<Value>, isAllowed: (value: Value) => boolean): Cases<Value> {
+  return mapCases(cases, (values) => values.filter(isAllowed));
 }
 
 /** A calendar's extremes lie millions of years away, so there only stated bounds are cases. */

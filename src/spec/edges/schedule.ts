@@ -31,7 +31,7 @@ function hashOf(column: Column): number {
 export function schedule(top: Column, cases: ChosenCase[]): void {
   const strides = new Map(stridesOf(top, 1));
   const lengthOf = ({ rows, ratio }: ChosenCase): number => Math.round(rows.length / ratio);
-  const cycleRows = sumBy(cases, (each) => lengthOf(each));
+  const cycleRows = sumBy(cases, lengthOf);
   const lapCount = Math.max(1, Math.floor(LARGE_CASE_ROWS / cycleRows));
   // Each column starts with another case. In one order, the large values of all columns would share a few rows.
   const first = (hashOf(top) >>> 8) % cases.length;

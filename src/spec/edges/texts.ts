@@ -1,5 +1,5 @@
 import type { Bounds } from "../dataset.ts";
-import type { Cases } from "./numbers.ts";
+import { type Cases, keepValues, mapCases } from "./numbers.ts";
 
 /** The table of cases holds only the unit of this one. */
 export const MEGABYTE = { unit: "0123456789abcdef", repeats: 2 ** 16 };
@@ -35,10 +35,6 @@ function fits(length: number, { min = 0, max = Infinity }: Partial<Bounds>): boo
   return length >= min && length <= max;
 }
 
-function mapCases<From, To>(cases: Cases<From>, change: (values: From[]) => To[]): Cases<To> {
-  return Object.fromEntries(Object.entries(cases).map(([name, values]) => [name, change(values)]));
-}
-
 function ofHex(cases: Cases<string>): Cases<Uint8Array> {
   return mapCases(cases, (values) => values.map((hex) => Uint8Array.from(Buffer.from(hex, "hex"))));
 }
@@ -50,7 +46,7 @@ export function textCases(length: Partial<Bounds>, chars?: string): Cases {
     const count = characters.length * (text === MEGABYTE.unit ? MEGABYTE.repeats : 1);
     return fits(count, length) && (chars === undefined || characters.every((each) => alphabet.has(each)));
   };
-  return mapCases(stringCases(), (values) => values.filter(isAllowed));
+  return keepValues(stringCases(), isAllowed);
 }
 
 export function binaryCases(length: Partial<Bounds>): Cases {
@@ -64,7 +60,7 @@ export function binaryCases(length: Partial<Bounds>): Cases {
     signBit: [padded("7f", "f"), padded("80", "0")],
     notUtf8: [padded("c328", "0"), padded("eda080", "0")],
   });
-  return mapCases(cases, (values) => values.filter((value) => fits(value.length, length)));
+  return keepValues(cases, (value) => fits(value.length, length));
 }
 
 export function uuidCases(): Cases {

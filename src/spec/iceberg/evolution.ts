@@ -5,6 +5,7 @@ import { childrenOf, pathName, type VisitedField, walkFields } from "../../schem
 import { typeName } from "../../schema/type-syntax.ts";
 import type { Field, Literal, PrimitiveType } from "../../schema/types.ts";
 import type { Column, Table } from "../dataset.ts";
+import { fieldsOf } from "../facts.ts";
 import { MOST_FIELDS } from "../limits.ts";
 import type { DataFormat, FormatVersion, History, PartitionField } from "./history.ts";
 import { checkPartitionNames, partitionFieldsOf } from "./partitioning.ts";
@@ -34,7 +35,7 @@ export class Evolution {
   constructor(
     table: Pick<Table, "columns" | "firstRow">,
     statedVersion: FormatVersion | undefined,
-    fields = table.columns.map(({ field }) => field),
+    fields = fieldsOf(table),
   ) {
     this.#statedVersion = statedVersion;
     this.#nextRow = table.firstRow;

@@ -1,17 +1,11 @@
 import type { IncomingMessage } from "node:http";
 import { text } from "node:stream/consumers";
+import { jsonOrEmpty } from "../../net/json.ts";
 import { PassingError, withRetries } from "../../net/retry.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import { type Address, addressBelow, formatAddress } from "../address.ts";
 import { connectionCache, ownSignal } from "../remote.ts";
-import {
-  type Exchange,
-  exchange,
-  parseJson,
-  Refusal,
-  UnavailableError,
-  UnreachableError,
-} from "./exchange.ts";
+import { type Exchange, exchange, Refusal, UnavailableError, UnreachableError } from "./exchange.ts";
 import { findIdentity } from "./identity.ts";
 import { type Cluster, findCluster } from "./name-nodes.ts";
 
@@ -90,7 +84,7 @@ export class WebHdfs {
   /** An operation of the NameNode alone, with retries. Its answer must have `key`, or be empty if there is none. */
   async call<Value>(operation: Operation, key?: string): Promise<Value> {
     const body = await this.retry(() => this.#askNameNodes(operation, text));
-    const reply = parseJson<Record<string, Value>>(body);
+    const reply = jsonOrEmpty<Record<string, Value>>(body);
     // A gateway may answer with a boolean where the NameNode answers with nothing.
     const value = key ? reply[key] : body === "" || reply.boolean;
     if (value === undefined) throw notWebHdfs(operation.action);

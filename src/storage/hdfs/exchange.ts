@@ -1,6 +1,7 @@
 import { type ClientRequest, type IncomingMessage, request as requestPlain } from "node:http";
 import { text } from "node:stream/consumers";
 import { connectionError } from "../../net/http.ts";
+import { jsonOrEmpty } from "../../net/json.ts";
 import { PassingError } from "../../net/retry.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import { CONNECT_MILLISECONDS, IDLE_MILLISECONDS } from "../remote.ts";
@@ -43,17 +44,8 @@ export interface Exchange {
   signal?: AbortSignal;
 }
 
-export function parseJson<Reply>(body: string): Partial<Reply> {
-  try {
-    return JSON.parse(body) ?? {};
-  } catch {
-    // A proxy's page, which is not shown because it may repeat the address with its token.
-    return {};
-  }
-}
-
 function failureOf({ action, url }: Exchange, status: number, body: string): LakeproofError {
-  const remote = parseJson<{ RemoteException: Record<string, string> }>(body).RemoteException;
+  const remote = jsonOrEmpty<{ RemoteException: Record<string, string> }>(body).RemoteException;
   const { exception = "", message = "" } = remote ?? {};
   const token = url.searchParams.get("delegation");
   const firstLine = (token ? message.replaceAll(token, "...") : message)
