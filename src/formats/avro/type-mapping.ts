@@ -1,5 +1,5 @@
 import { LakeproofError } from "../../schema/error.ts";
-import { decimalByteLength, widthOf } from "../../schema/layout.ts";
+import { decimalByteLength, UUID_BYTES, widthOf } from "../../schema/layout.ts";
 import { typeName } from "../../schema/type-syntax.ts";
 import type { PrimitiveType } from "../../schema/types.ts";
 
@@ -17,7 +17,6 @@ export interface AvroLeaf {
 }
 
 const UINT64_DIGITS = 20;
-const UUID_BYTES = 16;
 const DURATION_BYTES = 12;
 const MOST_DECIMAL_DIGITS = 76;
 const UNIT_NAMES = { ms: "millis", us: "micros", ns: "nanos" };

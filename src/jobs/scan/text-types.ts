@@ -12,6 +12,7 @@ import type { InputFormat } from "../../formats/input-formats.ts";
 import type { FileReader } from "../../formats/reader.ts";
 import { childrenOf, walkFields } from "../../schema/traverse.ts";
 import type { DataType, Field, PrimitiveType } from "../../schema/types.ts";
+import { INT64, STRING } from "../../schema/types.ts";
 import { type Join, mergeSchemas } from "./merge-schemas.ts";
 import type { FileSchema } from "./survey.ts";
 
@@ -20,8 +21,6 @@ import type { FileSchema } from "./survey.ts";
 
 /** Stands for integers that a double holds too, until the files' types have been joined. */
 const SHORT_INTEGER: PrimitiveType = { kind: "int", bits: 32, signed: true };
-const INT64: PrimitiveType = { kind: "int", bits: 64, signed: true };
-const STRING: PrimitiveType = { kind: "string" };
 const LARGEST_SHORT = BigInt(Number.MAX_SAFE_INTEGER);
 const INT64_DIGITS = 19;
 const QUOTED_KINDS = ["string", "date", "time", "timestamp", "uuid"];
