@@ -37,7 +37,7 @@ export async function stat(hdfs: WebHdfs, path: string): Promise<Entry | undefin
 
 /** A folder's entries a page at a time, each with the number of those that are still to come. */
 export async function* listPages(hdfs: WebHdfs, folder: string) {
-  let position = {};
+  let position: { startafter?: string } = {};
   for (;;) {
     const operation = asking(hdfs, "list", folder, { op: "LISTSTATUS_BATCH", ...position });
     const page = await unlessRefused(MISSING, hdfs.call<Page>(operation, "DirectoryListing"));
@@ -46,10 +46,15 @@ export async function* listPages(hdfs: WebHdfs, folder: string) {
     const statuses = page.partialListing.FileStatuses.FileStatus.filter(
       ({ pathSuffix }) => pathSuffix !== "",
     );
+    const last = statuses.at(-1)?.pathSuffix;
+    if (last !== undefined && last === position.startafter) {
+      throw new LakeproofError(`Cannot ${operation.action}: the server sends the same page again and again.`);
+    }
     const entries = statuses.map((status) => entryOf(joinPaths(folder, status.pathSuffix), status));
     yield { entries, remaining: page.remainingEntries };
-    if (page.remainingEntries === 0 || statuses.length === 0) return;
-    position = { startAfter: statuses.at(-1)!.pathSuffix };
+    if (page.remainingEntries === 0 || last === undefined) return;
+    // The documentation has `startAfter`, which Hadoop 3.5 ignores. Java's client sends this.
+    position = { startafter: last };
   }
 }
 
