@@ -68,12 +68,12 @@ try {
   await hadoop.stop();
 }
 const commands = TABLES.flatMap((table) => [
-  writing(table, "FORMAT", "PLACE"),
-  [...reading(table, "FORMAT", "PLACE", "TEST"), "[-P 10]"],
+  writing(table, "parquet", "output"),
+  reading(table, "parquet", "output", "parquetread"),
 ]);
 console.log(`
 Times are in ms, as medians of 3 runs with a warm cache and each format's default codec. HDFS is one NameNode and one
-DataNode on the same machine, reached by WebHDFS.
+DataNode on the same machine, reached by WebHDFS. These are the commands for Parquet on disk:
 
 \`\`\`sh
 ${commands.map((args) => `lakeproof ${args.join(" ")}`).join("\n")}
