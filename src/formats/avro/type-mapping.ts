@@ -1,5 +1,6 @@
 import { LakeproofError } from "../../schema/error.ts";
 import { decimalByteLength, UUID_BYTES, widthOf } from "../../schema/layout.ts";
+import { UINT64_DIGITS } from "../../schema/promotion.ts";
 import { typeName } from "../../schema/type-syntax.ts";
 import type { PrimitiveType } from "../../schema/types.ts";
 
@@ -16,7 +17,6 @@ export interface AvroLeaf {
   "adjust-to-utc"?: boolean;
 }
 
-const UINT64_DIGITS = 20;
 const DURATION_BYTES = 12;
 const MOST_DECIMAL_DIGITS = 76;
 const UNIT_NAMES = { ms: "millis", us: "micros", ns: "nanos" };
