@@ -1,8 +1,18 @@
-import { closeSync, mkdirSync, openSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { LakeproofError } from "../schema/error.ts";
-import { attempt, errorCode, versionOf, writeAt } from "./file-system.ts";
-import { createStagingFolder, removeAbandonedStaging } from "./staging-folder.ts";
+import { attempt, errorCode, traitsOf, versionOf, writeAt } from "./file-system.ts";
+import { createStagingFolder } from "./staging-folder.ts";
 import type { NewFile, StagedFile, Staging } from "./storage.ts";
 
 function moveIntoPlace(temporary: string, location: string): void {
@@ -16,6 +26,44 @@ function moveIntoPlace(temporary: string, location: string): void {
   }
 }
 
+/** Refuses targets that the file system takes for one. */
+function createFolders(files: { location: string; target: string }[]): void {
+  const realFolders = new Map<string, string>();
+  const byRealPath = new Map<string, string>();
+  for (const { location, target } of files) {
+    const folder = dirname(target);
+    if (!realFolders.has(folder)) {
+      attempt(`write ${location}`, () => {
+        mkdirSync(folder, { recursive: true });
+        realFolders.set(folder, realpathSync.native(folder));
+      });
+    }
+    const realPath = join(realFolders.get(folder)!, basename(target));
+    const twin = byRealPath.get(realPath);
+    if (twin !== undefined) {
+      throw new LakeproofError(
+        `${twin} and ${location} are one file here. Write to a file system that tells these names apart.`,
+      );
+    }
+    byRealPath.set(realPath, location);
+  }
+}
+
+/** Whether files from `staging` can be renamed into `folder`, and have the group and rights of those made there. */
+function suits(staging: string, folder: string): boolean {
+  const sample = join(staging, "sample");
+  mkdirSync(sample, { recursive: true });
+  const own = lstatSync(folder, { bigint: true, throwIfNoEntry: false });
+  if (own && traitsOf(own) !== traitsOf(lstatSync(sample, { bigint: true }))) return false;
+  try {
+    // A bind mount shows in nothing else. Linux refuses to cross one before it misses the file.
+    renameSync(join(sample, "absent"), join(folder, "absent"));
+  } catch (error) {
+    if (errorCode(error) === "EXDEV") return false;
+  }
+  return true;
+}
+
 /** Writes files in a hidden folder, and publishes them by renaming. */
 export class DiskStaging implements Staging {
   readonly writesAtOffsets = true;
@@ -23,6 +71,8 @@ export class DiskStaging implements Staging {
   readonly #group: string | undefined;
   /** The hidden folders, by the folder that each lies in. */
   readonly #folders = new Map<string, string>();
+  /** The hidden folder for the files below each folder of the root. */
+  readonly #foldersByTop = new Map<string, string>();
   readonly #files: { path: string; temporary: string; location: string }[] = [];
   readonly #versions = new Map<string, string>();
   readonly #openDescriptors = new Set<number>();
@@ -58,6 +108,7 @@ export class DiskStaging implements Staging {
 
   async handOver(): Promise<StagedFile[]> {
     this.#folders.clear();
+    this.#foldersByTop.clear();
     return this.#files.splice(0).map(({ path, temporary }) => ({
       path,
       version: this.#versions.get(path)!,
@@ -72,11 +123,12 @@ export class DiskStaging implements Staging {
     }
   }
 
-  async publish(): Promise<void> {
+  async publish(placeOf = (path: string) => path): Promise<void> {
+    const moves = this.#files.map((file) => ({ ...file, target: this.#locate(placeOf(file.path)) }));
     // All that may fail for want of space comes before the first file is replaced.
-    this.#createFolders();
-    for (const { temporary, location } of this.#files) {
-      attempt(`write ${location}`, () => moveIntoPlace(temporary, location));
+    createFolders(moves);
+    for (const { temporary, location, target } of moves) {
+      attempt(`write ${location}`, () => moveIntoPlace(temporary, target));
     }
   }
 
@@ -85,36 +137,23 @@ export class DiskStaging implements Staging {
     this.#openDescriptors.clear();
     for (const folder of this.#folders.values()) rmSync(folder, { recursive: true, force: true });
     this.#folders.clear();
+    this.#foldersByTop.clear();
   }
 
-  /** A rename cannot cross file systems, and a folder in the root may be a mount or a link to another. */
+  /** In the root where that will do, since a folder that holds another run's files cannot be replaced whole. */
   #folderFor(path: string): string {
-    const root = this.#locate("");
-    const top = this.#locate(path.split("/")[0]!);
+    const inRoot = this.#folderIn(this.#locate(""));
     // A group's files must be found again by whoever knows only the root.
-    const mayGoInside = this.#group === undefined && path.includes("/");
-    const parent = mayGoInside && statSync(top, { throwIfNoEntry: false }) ? top : root;
-    if (!this.#folders.has(parent)) {
-      if (parent !== root) removeAbandonedStaging(root);
-      this.#folders.set(parent, createStagingFolder(parent, this.#group));
+    if (this.#group !== undefined || !path.includes("/")) return inRoot;
+    const top = this.#locate(path.split("/")[0]!);
+    if (!this.#foldersByTop.has(top)) {
+      this.#foldersByTop.set(top, !existsSync(top) || suits(inRoot, top) ? inRoot : this.#folderIn(top));
     }
-    return this.#folders.get(parent)!;
+    return this.#foldersByTop.get(top)!;
   }
 
-  #createFolders(): void {
-    const byRealPath = new Map<string, string>();
-    for (const { location } of this.#files) {
-      const realPath = attempt(`write ${location}`, () => {
-        mkdirSync(dirname(location), { recursive: true });
-        return join(realpathSync.native(dirname(location)), basename(location));
-      });
-      const twin = byRealPath.get(realPath);
-      if (twin !== undefined) {
-        throw new LakeproofError(
-          `${twin} and ${location} are one file here. Write to a file system that tells these names apart.`,
-        );
-      }
-      byRealPath.set(realPath, location);
-    }
+  #folderIn(parent: string): string {
+    if (!this.#folders.has(parent)) this.#folders.set(parent, createStagingFolder(parent, this.#group));
+    return this.#folders.get(parent)!;
   }
 }

@@ -3,9 +3,11 @@ import {
   existsSync,
   linkSync,
   lstatSync,
+  mkdirSync,
   openSync,
   readdirSync,
   readSync,
+  renameSync,
   rmdirSync,
   rmSync,
   statSync,
@@ -14,14 +16,33 @@ import {
 import { dirname, join, posix, resolve, sep } from "node:path";
 import { LakeproofError } from "../schema/error.ts";
 import { DiskStaging } from "./disk-staging.ts";
-import { attempt, errorCode, versionOf } from "./file-system.ts";
+import { attempt, errorCode, traitsOf, versionOf } from "./file-system.ts";
 import { createStagingFolder, removeAbandonedStaging } from "./staging-folder.ts";
-import type { Entry, Staging, Storage, Wanted } from "./storage.ts";
+import type { Entry, Folders, Staging, Storage, Wanted } from "./storage.ts";
 import { statEach, walk } from "./walk.ts";
 
 /** A local folder. Its calls block, since a trip through the thread pool takes longer than they do. */
 export class DiskStorage implements Storage {
   readonly isRemote = false;
+  readonly folders: Folders = {
+    create: async (path) => {
+      const location = this.locate(path);
+      attempt(`create ${location}`, () => mkdirSync(location, { recursive: true }));
+    },
+    move: async ({ path }, to) => {
+      const location = this.locate(path);
+      try {
+        // The working folder would go with it, and every relative path would change its meaning.
+        if (join(process.cwd(), sep).startsWith(join(resolve(location), sep))) return false;
+        renameSync(location, this.locate(to));
+        return true;
+      } catch {
+        // The causes differ by system, and each leaves both names as they were.
+        return false;
+      }
+    },
+    remove: async (path) => this.#remove(path, true),
+  };
   readonly #root: string;
   readonly #signal: AbortSignal | undefined;
 
@@ -51,7 +72,8 @@ export class DiskStorage implements Storage {
       const target = own.isSymbolicLink() ? (statSync(location, options) ?? own) : own;
       // A link that has taken a file's place is a change, wherever it points.
       const change = { version: versionOf(own), modified: Number(own.mtimeMs) };
-      return { path, isFolder: target.isDirectory(), size: Number(target.size), ...change };
+      const entry = { path, isFolder: target.isDirectory(), size: Number(target.size), ...change };
+      return entry.isFolder ? { ...entry, traits: traitsOf(own) } : entry;
     });
   }
 
@@ -90,16 +112,7 @@ export class DiskStorage implements Storage {
   }
 
   async remove(path: string): Promise<void> {
-    const location = this.locate(path);
-    attempt(`remove ${location}`, () => rmSync(location, { force: true }));
-    for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder)) {
-      try {
-        rmdirSync(this.locate(folder));
-      } catch {
-        // It holds something else, or is not ours to remove.
-        return;
-      }
-    }
+    this.#remove(path, false);
   }
 
   stage(group?: string): Staging {
@@ -131,5 +144,18 @@ export class DiskStorage implements Storage {
         rmSync(folder, { recursive: true, force: true });
       }
     });
+  }
+
+  #remove(path: string, recursive: boolean): void {
+    const location = this.locate(path);
+    attempt(`remove ${location}`, () => rmSync(location, { force: true, recursive }));
+    for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder)) {
+      try {
+        rmdirSync(this.locate(folder));
+      } catch {
+        // It holds something else, or is not ours to remove.
+        return;
+      }
+    }
   }
 }

@@ -10,6 +10,8 @@ export interface Entry {
   modified: number;
   /** What `Staging.versions` gave before the file was published, where that differs. Only `stat` gives it. */
   stagedVersion?: string;
+  /** A real folder's owner, rights and the like. Where two agree in these, one can take the other's place. */
+  traits?: string;
 }
 
 export type Wanted = (entry: Entry) => boolean;
@@ -45,15 +47,29 @@ export interface Staging {
   handOver(): Promise<StagedFile[]>;
   /** Takes on files that were handed over in the same root, to publish them with its own. */
   adopt(files: StagedFile[]): void;
-  /** Puts each file in place at one stroke, over whatever file had its name. All must be closed. */
-  publish(): Promise<void>;
+  /**
+   * Puts each file in place at one stroke, over whatever file had its name. All must be closed. Only a storage
+   * with `folders` can put them under other paths than they were created with.
+   */
+  publish(placeOf?: (path: string) => string): Promise<void>;
   /** Drops all that was not published. No thread may still be writing. */
   discard(): Promise<void>;
+}
+
+/** No signal stops these, since they finish or undo a step that has begun. */
+export interface Folders {
+  create(path: string): Promise<void>;
+  /** Renames at one stroke. Gives false, and changes nothing, if `to` is taken or the folder cannot be moved. */
+  move(folder: Entry, to: string): Promise<boolean>;
+  /** Removes it with all that it holds, and the folders below the root that this leaves empty. */
+  remove(path: string): Promise<void>;
 }
 
 export interface Storage {
   /** Whether each call costs a round trip. */
   readonly isRemote: boolean;
+  /** Only where folders are real, as those of S3 are not. */
+  readonly folders?: Folders;
   /** A path as the user would write it. */
   locate(path: string): string;
   /** A path as an absolute address without secrets, as Hadoop and Iceberg's metadata spell it. `openStorage` takes it. */

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect } from "vitest";
@@ -10,14 +10,13 @@ const SPEC = { ...EVENTS, numRows: 300, columns: EVENTS.columns.slice(0, 4) };
 const SEEDS = [1, 2];
 const SIGNALS = ["SIGTERM", "SIGINT", "SIGKILL"];
 
-/** `isAtomic` where a single step puts all of the output in place. */
 const WRITERS = [
-  { command: "-c SEED.json", target: "events.parquet", isAtomic: true },
-  { command: "-c SEED.json --files 3", target: "events", isAtomic: false },
-  { command: "-c SEED.json --partition-by status", target: "events", isAtomic: false },
-  { command: "-c SEED.json --shard 0/1", target: "events", isAtomic: true },
-  { command: "-c SEED.json -f iceberg", target: "events", isAtomic: true },
-  { command: "convert SEED/events.parquet output/events.orc", target: "events.orc", isAtomic: true },
+  { command: "-c SEED.json", target: "events.parquet" },
+  { command: "-c SEED.json --files 3", target: "events" },
+  { command: "-c SEED.json --partition-by status", target: "events" },
+  { command: "-c SEED.json --shard 0/1", target: "events" },
+  { command: "-c SEED.json -f iceberg", target: "events" },
+  { command: "convert SEED/events.parquet output/events.orc", target: "events.orc" },
 ];
 
 async function prepare(sandbox: Sandbox): Promise<void> {
@@ -40,13 +39,20 @@ async function seedOf(sandbox: Sandbox, target: string): Promise<number | undefi
   }
 }
 
+/** The target, or where it lies if the run was killed between the two renames of a swap. */
+function wholeOutput(sandbox: Sandbox, target: string): string {
+  if (existsSync(sandbox.path(`output/${target}`))) return target;
+  const swaps = `.lakeproof/${target}.swaps`;
+  return `${swaps}/${readdirSync(sandbox.path(`output/${swaps}`)).find((name) => name.endsWith(".earlier"))}`;
+}
+
 function leftovers(sandbox: Sandbox): string[] {
   const names = readdirSync(sandbox.path("output"), { recursive: true, encoding: "utf8" });
-  return names.filter((name) => /staging|pending$/.test(name));
+  return names.filter((name) => /staging|swaps|pending$/.test(name));
 }
 
 test.for(WRITERS)("a signal leaves whole output: $command", async (writer, { sandbox }) => {
-  const { command, target, isAtomic } = writer;
+  const { command, target } = writer;
   await prepare(sandbox);
   for (const seed of SEEDS) expect(await start(sandbox, command, seed)).toMatchObject({ status: 0 });
   const stepCount = Number(readFileSync(sandbox.path("steps.txt"), "utf8"));
@@ -58,11 +64,48 @@ test.for(WRITERS)("a signal leaves whole output: $command", async (writer, { san
     const { status, stderr } = await start(sandbox, command, SEEDS[index % 2]!, env);
     if (status === 2) expect(stderr).toBe(`error: Stopped by ${signal}.\n`);
     else expect([0, null]).toContain(status);
-    const seed = await seedOf(sandbox, target);
-    if (isAtomic || status === 0) expect(seed, JSON.stringify(env)).toBeDefined();
+    expect(await seedOf(sandbox, wholeOutput(sandbox, target)), JSON.stringify(env)).toBeDefined();
   }
   expect(await start(sandbox, command, 1)).toMatchObject({ status: 0 });
   expect(await seedOf(sandbox, target)).toBe(1);
+  expect(leftovers(sandbox)).toEqual([]);
+});
+
+test("a kill at any step of a rerun leaves one run's parts, and the next run finds them", async ({
+  sandbox,
+}) => {
+  await prepare(sandbox);
+  const first = { output: sandbox.path("output"), files: 3 };
+  const places = new Set();
+  for (let step = 1; ; step++) {
+    await generate(sandbox.path("1.json"), first);
+    expect(leftovers(sandbox)).toEqual([]);
+    const env = { SIGNAL: "SIGKILL", SIGNAL_STEP: `${step}`, SIGNAL_CALLS: "renameSync" };
+    if ((await start(sandbox, "-c SEED.json --files 2", 2, env)).status === 0) break;
+    const place = wholeOutput(sandbox, "events");
+    const seed = await seedOf(sandbox, place);
+    places.add(`${place === "events" ? "in place" : "aside"} ${seed}`);
+    // Even a run that fails puts the earlier output back.
+    const stopping = new AbortController();
+    const failing = generate(sandbox.path("2.json"), {
+      ...first,
+      signal: stopping.signal,
+      onProgress: () => stopping.abort(),
+    });
+    await expect(failing).rejects.toThrow();
+    expect(await seedOf(sandbox, "events")).toBe(seed);
+  }
+  expect([...places]).toEqual(["in place 1", "aside 1", "in place 2"]);
+});
+
+test("a rerun from inside the table's folder replaces its files", async ({ sandbox }) => {
+  await prepare(sandbox);
+  await generate(sandbox.path("1.json"), { output: sandbox.path("output"), files: 3 });
+  const args = ["-c", sandbox.path("2.json"), "--files", "2", "-o", ".."];
+  expect(await sandbox.start(args, { prelude: "cd output/events" }).ended).toMatchObject({
+    status: 0,
+  });
+  expect(await seedOf(sandbox, "events")).toBe(2);
   expect(leftovers(sandbox)).toEqual([]);
 });
 

@@ -1,8 +1,10 @@
 import { LakeproofError } from "../../schema/error.ts";
 import { standardOutput } from "../../storage/standard-output.ts";
 import type { NewFile, StagedFile, Staging, Storage } from "../../storage/storage.ts";
-import { type Claim, Ownership, SIDECAR_FOLDER } from "./ownership.ts";
+import { type Claim, Ownership } from "./ownership.ts";
 import type { OwnedFile } from "./records.ts";
+import { SIDECAR_FOLDER } from "./sidecar.ts";
+import { FolderSwap, recoverSwaps } from "./swap.ts";
 
 export { ClosedPipeError, standardOutput } from "../../storage/standard-output.ts";
 
@@ -40,13 +42,18 @@ function checkName(name: string): void {
   }
 }
 
+interface Claimed extends Claim {
+  ownership: Ownership;
+  /** The part that each of its files belongs to, by path. */
+  parts: Map<string, number>;
+}
+
 /** Keeps the earlier output until all of the new output is written, and touches no other file. */
 export class FolderDestination implements Destination {
   readonly writesAtOffsets: boolean;
   readonly #storage: Storage;
   readonly #staging: Staging;
-  /** Each with the part that each of its files belongs to, by path. */
-  readonly #claims: { name: string; ownership: Ownership; parts: Map<string, number> }[] = [];
+  readonly #claims: Claimed[] = [];
 
   /** With a `group`, the files are handed over and not committed. */
   constructor(storage: Storage, group?: string) {
@@ -59,8 +66,9 @@ export class FolderDestination implements Destination {
     checkName(claim.name);
     const ownership = new Ownership(this.#storage, claim);
     await ownership.load(knownPaths);
+    if (await recoverSwaps(this.#storage, claim.name, ownership)) await ownership.load(knownPaths);
     const parts = new Map<string, number>();
-    this.#claims.push({ name: claim.name, ownership, parts });
+    this.#claims.push({ ...claim, ownership, parts });
     return async (path, part) => {
       // Over a network, this waits for the commit, which checks all paths in a few requests.
       if (!this.#storage.isRemote) await ownership.checkFree(path);
@@ -86,7 +94,7 @@ export class FolderDestination implements Destination {
 
   async commit(): Promise<void> {
     await this.#announce();
-    await this.#staging.publish();
+    await this.#publish();
     const published = await this.#writtenFiles();
     await this.#staging.discard();
     for (const { ownership, files } of published) await ownership.settle(files);
@@ -105,6 +113,22 @@ export class FolderDestination implements Destination {
       // Where the storage itself is at fault, the first error says why.
       await Promise.allSettled(staged.map(({ ownership }) => ownership.withdraw()));
       throw error;
+    }
+  }
+
+  async #publish(): Promise<void> {
+    const swaps = new Map<string, FolderSwap>();
+    try {
+      // A shard's siblings may be writing into the same folder.
+      for (const { name, ownership, parts } of this.#claims.filter(({ part }) => part === undefined)) {
+        const swap = await FolderSwap.prepare(this.#storage, name, ownership.earlier, parts);
+        if (swap) swaps.set(name, swap);
+      }
+      await this.#staging.publish((path) => swaps.get(path.split("/")[0]!)?.placeOf(path) ?? path);
+      for (const swap of swaps.values()) await swap.exchange();
+      for (const swap of swaps.values()) await swap.returnNewcomers();
+    } finally {
+      for (const swap of swaps.values()) await swap.discard();
     }
   }
 

@@ -11,10 +11,9 @@ import {
   readRecords,
   writeRecord,
 } from "./records.ts";
+import { sidecarOf } from "./sidecar.ts";
 import { takeTurn } from "./turns.ts";
 
-/** Hadoop, Spark and PyArrow skip names that start with a dot. */
-export const SIDECAR_FOLDER = ".lakeproof";
 const ALL_PARTS = "all";
 export const SINGLE_FILE = "file";
 
@@ -49,7 +48,7 @@ export class Ownership {
   constructor(storage: Storage, claim: Claim) {
     this.#storage = storage;
     this.#claim = claim;
-    this.#folder = `${SIDECAR_FOLDER}/${claim.name}.${claim.format}`;
+    this.#folder = sidecarOf(claim.name, claim.format);
     this.#record = `${this.#folder}/${claim.layout}.${claim.part ?? ALL_PARTS}.${writerName()}-${randomWord()}`;
     this.#pending = `${this.#record}.${PENDING}`;
   }
@@ -84,6 +83,16 @@ export class Ownership {
     await takeTurn({ storage: this.#storage, folder: this.#folder, path: this.#pending, isRival }, files);
     // The folder may have changed during a long run.
     await this.load(files.map(({ path }) => path));
+  }
+
+  /** The earlier files that this run replaces, with their versions by path. */
+  get earlier(): ReadonlyMap<string, string> {
+    return this.#earlier;
+  }
+
+  /** Every file that a record names, as `keyOf` gives it, whether it is still in its place or not. */
+  recordedKeys(): Set<string> {
+    return new Set(this.#records.flatMap(({ files }) => files.map(keyOf)));
   }
 
   /** For a run that will publish nothing. */

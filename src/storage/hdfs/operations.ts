@@ -4,10 +4,22 @@ import { joinPaths } from "../address.ts";
 import { receiveInto } from "../remote.ts";
 import type { Entry, StagedFile } from "../storage.ts";
 import { type Operation, unlessRefused, type WebHdfs } from "./client.ts";
+import { Refusal } from "./exchange.ts";
 
 export const MISSING = ["FileNotFoundException"];
 
-interface FileStatus {
+const TRAITS = [
+  "owner",
+  "group",
+  "permission",
+  "aclBit",
+  "encBit",
+  "ecPolicy",
+  "storagePolicy",
+  "snapshotEnabled",
+] as const;
+
+interface FileStatus extends Partial<Record<(typeof TRAITS)[number], unknown>> {
   pathSuffix: string;
   type: "FILE" | "DIRECTORY" | "SYMLINK";
   length: number;
@@ -20,9 +32,11 @@ interface Page {
 }
 
 /** A rename keeps the version. */
-function entryOf(path: string, { type, length, modificationTime }: FileStatus): Entry {
+function entryOf(path: string, status: FileStatus): Entry {
+  const { type, length, modificationTime } = status;
   const version = `${length}-${modificationTime}`;
-  return { path, isFolder: type === "DIRECTORY", size: length, version, modified: modificationTime };
+  const entry = { path, isFolder: type === "DIRECTORY", size: length, version, modified: modificationTime };
+  return entry.isFolder ? { ...entry, traits: TRAITS.map((name) => status[name]).join("/") } : entry;
 }
 
 function asking(hdfs: WebHdfs, verb: string, path: string, parameters: Operation["parameters"]): Operation {
@@ -77,6 +91,19 @@ export function readInto(hdfs: WebHdfs, path: string, offset: number, target: Ui
 export async function remove(hdfs: WebHdfs, path: string, recursive = false): Promise<void> {
   const operation = asking(hdfs, "remove", path, { op: "DELETE", recursive: `${recursive}` });
   await hdfs.call({ ...operation, method: "DELETE" }, "boolean");
+}
+
+/** Also removes the folders that this leaves empty. */
+export async function removeAndPrune(hdfs: WebHdfs, path: string, recursive: boolean): Promise<void> {
+  await remove(hdfs, path, recursive);
+  try {
+    for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder)) {
+      await remove(hdfs, folder);
+    }
+  } catch (error) {
+    // It holds something else, or is not ours to remove.
+    if (!(error instanceof Refusal)) throw error;
+  }
 }
 
 export async function createFolder(hdfs: WebHdfs, folder: string): Promise<void> {

@@ -54,9 +54,9 @@ export class HdfsStaging implements Staging {
     this.#stored = undefined;
   }
 
-  async publish(): Promise<void> {
+  async publish(placeOf = (path: string) => path): Promise<void> {
     const { hdfs } = this.#context;
-    const stored = await this.#storedFiles();
+    const stored = (await this.#storedFiles()).map((file) => ({ ...file, path: placeOf(file.path) }));
     // All that may fail for want of room or rights comes before the first file is replaced.
     const folders = new Set(stored.map(({ path }) => joinPaths(posix.dirname(path))));
     folders.delete("");

@@ -2,14 +2,13 @@ import { posix } from "node:path";
 import { PassingError } from "../../net/retry.ts";
 import { type Address, joinPaths } from "../address.ts";
 import { mapConcurrently } from "../concurrency.ts";
-import { changedError, missingError } from "../remote.ts";
+import { CLEAN_UP_MILLISECONDS, changedError, missingError } from "../remote.ts";
 import { leftoverTest } from "../remote-staging.ts";
 import { STAGING_PREFIX } from "../staging-folder.ts";
-import type { Entry, ReadRange, RemoteStorage, Staging, Wanted } from "../storage.ts";
+import type { Entry, Folders, ReadRange, RemoteStorage, Staging, Wanted } from "../storage.ts";
 import { sortByPath, statEach, walk } from "../walk.ts";
 import { connect, unlessRefused, WebHdfs } from "./client.ts";
-import { Refusal } from "./exchange.ts";
-import { list, listPages, readInto, remove, stat } from "./operations.ts";
+import { createFolder, list, listPages, move, readInto, remove, removeAndPrune, stat } from "./operations.ts";
 import { HdfsStaging } from "./staging.ts";
 
 /** Listing this many entries takes about as long as asking for one by name. */
@@ -25,12 +24,26 @@ function groupByFolder(paths: Iterable<string>): Map<string, string[]> {
   return groups;
 }
 
+function foldersOf(hdfs: WebHdfs): Folders {
+  const unstopped = () => hdfs.withSignal(AbortSignal.timeout(CLEAN_UP_MILLISECONDS));
+  return {
+    create: (path) => createFolder(unstopped(), path),
+    async move({ path, version }, to) {
+      const moved = move(unstopped(), { temporary: path, version, path: to }, false);
+      return (await unlessRefused(["AccessControlException"], moved)) ?? false;
+    },
+    remove: (path) => removeAndPrune(unstopped(), path, true),
+  };
+}
+
 /** A folder in HDFS, reached over WebHDFS. */
 class HdfsStorage implements RemoteStorage {
   readonly isRemote = true;
+  readonly folders: Folders;
   readonly #hdfs: WebHdfs;
 
   constructor(hdfs: WebHdfs) {
+    this.folders = foldersOf(hdfs);
     this.#hdfs = hdfs;
   }
 
@@ -74,16 +87,8 @@ class HdfsStorage implements RemoteStorage {
     return walk(this, folder, isWanted);
   }
 
-  async remove(path: string): Promise<void> {
-    await remove(this.#hdfs, path);
-    try {
-      for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder)) {
-        await remove(this.#hdfs, folder);
-      }
-    } catch (error) {
-      // It holds something else, or is not ours to remove.
-      if (!(error instanceof Refusal)) throw error;
-    }
+  remove(path: string): Promise<void> {
+    return removeAndPrune(this.#hdfs, path, false);
   }
 
   stage(group?: string): Staging {

@@ -9,7 +9,7 @@ import { writeWholeFile } from "../../../src/storage/storage.ts";
 import { EVENTS } from "../../cli/sandbox.ts";
 import { expectSameBytes, type Remote, testWith } from "./remote.ts";
 
-const CLAIM = { name: "t", format: "csv", layout: "2-parts", part: undefined, overwrite: false };
+export const CLAIM = { name: "t", format: "csv", layout: "2-parts", part: undefined, overwrite: false };
 
 /** What every remote storage does when nothing goes wrong. */
 export function testContract(remote: () => Remote): void {
@@ -69,6 +69,16 @@ export function testContract(remote: () => Remote): void {
     await sandbox.succeeds(`${output} --files 1`);
     expect(await place.contents()).toEqual(["events/part-00000.parquet", "events/part-00001.parquet"]);
     expect((await place.bytesOf("events/part-00001.parquet")).toString()).toBe("mine");
+  });
+
+  test("runs that write one table at once leave the output of one", async ({ place, sandbox }) => {
+    const spec = sandbox.path("spec.json");
+    const runs = [5, 3, 2].map((files) => ({ files, seed: files, rowCount: 100 }));
+    await Promise.all(runs.map((run) => generate(spec, { ...run, output: place.address })));
+    const seed = (await place.contents()).length;
+    expect(await verify(spec, `${place.address}/events`, { seed, rowCount: 100 })).toMatchObject({
+      passed: true,
+    });
   });
 
   test("converts between remote files, but not into its input", async ({ place, sandbox }) => {

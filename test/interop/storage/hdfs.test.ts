@@ -1,12 +1,15 @@
+import { userInfo } from "node:os";
 import { afterAll, beforeAll, expect, vi } from "vitest";
+import { verify } from "../../../src/index.ts";
+import { FolderDestination } from "../../../src/jobs/sink/destination.ts";
 import { findIdentity } from "../../../src/storage/hdfs/identity.ts";
 import { openStorage } from "../../../src/storage/open.ts";
 import { type Hadoop, startHadoop } from "../../support/servers/hadoop.ts";
 import { LOOPBACK } from "../../support/servers/process.ts";
-import { isRedirected } from "../../support/servers/proxy.ts";
-import { testContract } from "./contract.ts";
+import { isRedirected, type SeenRequest } from "../../support/servers/proxy.ts";
+import { CLAIM, testContract } from "./contract.ts";
 import { testFaults } from "./faults.ts";
-import { type Remote, testWith } from "./remote.ts";
+import { hold, type Remote, testWith } from "./remote.ts";
 
 const PAGE_LENGTH = 25;
 const SERVICE = "minidfs-ns";
@@ -60,6 +63,59 @@ test("Java's client gets the bytes of a local run from an hdfs:// address", asyn
   await hadoop.fs("-get", `${hadoop.address}${pathname}`, sandbox.path("fetched"));
   expect(sandbox.digests("fetched")).toEqual(sandbox.digests());
   expect(sandbox.files()).toHaveLength(2);
+});
+
+const isSwapping = ({ url }: SeenRequest) => /op=RENAME.*renameoptions=NONE/.test(url);
+const isSwappingIn = (request: SeenRequest) => isSwapping(request) && request.url.includes(".spare?");
+
+test("a table's folder is replaced whole, whatever befalls the renames", async ({ place, sandbox }) => {
+  const flags = (seed: number) => `-n 100 --files ${seed} -s ${seed} -o ${place.address}`;
+  async function expectWhole(seed: number) {
+    expect(await place.contents()).toHaveLength(seed);
+    const target = `${place.address}/events`;
+    expect(await verify(sandbox.path("spec.json"), target, { seed, rowCount: 100 })).toMatchObject({
+      passed: true,
+    });
+  }
+  async function signalInMidSwap(signal: NodeJS.Signals, seed: number) {
+    const held = hold(place.proxy, isSwappingIn);
+    const { child, ended } = sandbox.startSpec(flags(seed));
+    await Promise.race([held.reached, ended]);
+    place.proxy.faultOf = () => undefined;
+    child.kill(signal);
+    if (signal !== "SIGKILL") held.release();
+    await ended;
+  }
+  await sandbox.succeeds(flags(2));
+  const answered = new Set();
+  place.proxy.faultOf = (request) => {
+    if (!isSwapping(request) || answered.has(request.url)) return undefined;
+    answered.add(request.url);
+    return { losesAnswer: true };
+  };
+  await sandbox.succeeds(flags(3));
+  expect(answered.size).toBe(3);
+  await expectWhole(3);
+
+  await signalInMidSwap("SIGKILL", 4);
+  expect(await (await openStorage(place.address)).stat("events")).toBeUndefined();
+  await new FolderDestination(await openStorage(place.address)).claim({ ...CLAIM, name: "events" }, []);
+  await (await openStorage(place.address)).clearLeftovers([]);
+  await expectWhole(3);
+
+  await signalInMidSwap("SIGINT", 2);
+  await expectWhole(2);
+});
+
+test("a folder that was given other rights keeps them", async ({ place, sandbox }) => {
+  const folder = `http://${LOOPBACK}:${place.proxy.port}/webhdfs/v1${new URL(place.address).pathname}/events`;
+  const user = `user.name=${userInfo().username}`;
+  await sandbox.succeeds(`-n 100 --files 3 -o ${place.address}`);
+  await fetch(`${folder}?op=SETPERMISSION&permission=700&${user}`, { method: "PUT" });
+  await sandbox.succeeds(`-n 100 --files 2 -o ${place.address}`);
+  expect(await place.contents()).toHaveLength(2);
+  const status = await (await fetch(`${folder}?op=GETFILESTATUS&${user}`)).json();
+  expect(status).toMatchObject({ FileStatus: { permission: "700" } });
 });
 
 test("says what HDFS refused, and shows no token", async ({ place, sandbox }) => {
