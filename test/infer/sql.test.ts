@@ -90,6 +90,14 @@ describe("statements", () => {
     ["CREATE TABLE a (x int\n REFERENCES a\n ON DELETE CASCADE\n NOT NULL, y int)", "a(x,y)"],
     ["CREATE TABLE a (x int, CONSTRAINT k\n PRIMARY KEY (x)\n DISABLE NOVALIDATE, y int)", "a(x,y)"],
     ["CREATE TABLE a (x time DEFAULT '1:00'::time without time zone, y int)", "a(x,y)"],
+    ["Here's one:\nCREATE TABLE a (x int);\nAnd that's two:\nCREATE TABLE b (y int)", "a(x) b(y)"],
+    ["INSERT INTO z VALUES (1)\nCREATE TABLE a (x int);", "a(x)"],
+    ["shop=# CREATE TABLE a (\nshop(# x int,\nshop(# y int)\nshop-# ;", "a(x,y)"],
+    ["trino> CREATE TABLE a (\n    -> x int,\n    -> y int);", "a(x,y)"],
+    ["hive> CREATE TABLE a (\n    > x array<int\n    > >,\n    > y int);", "a(x,y)"],
+    ["CREATE TABLE a (x array<int\n  > NOT NULL,\u200B y int)", "a(x,y)"],
+    ["CREATE TABLE a (x int CONSTRAINT unique1 REFERENCES a ON DELETE SET NULL NOT DEFERRABLE)", "a(x)"],
+    ["CREATE TABLE a (x int);\nCreated table a.\nCREATE TABLE b OPTIONS (path 'p')", "a(x)"],
     ["CREATE TABLE a (key int, comment int, primary int, check int)", "a(key,comment,primary,check)"],
   ])("%s", (text, expected) => expect(namesOf(text).join(" ")).toBe(expected));
 
@@ -160,6 +168,17 @@ describe("faults name their place", () => {
     ["CREATE TABLE t LIKE u", /^t.sql:1:21: This takes its columns from u/],
     ["CREATE TYPE a AS (x a); CREATE TABLE t (y a)", /nests over 64 deep/],
     [`CREATE TABLE t (a ${"array<".repeat(9000)}`, /nests over 64 deep/],
+    ["CREATE TABLE t (a int NOT NUL)", /^t.sql:1:23: .*Did you mean NOT NULL/],
+    ["CREATE TABLE t (a int DEFAULT 0 NOTNULL)", /^t.sql:1:33: .*Did you mean NOT NULL/],
+    ["CREATE TABLE t (a int PRIMARY KYE)", /^t.sql:1:23: .*Did you mean PRIMARY KEY/],
+    ["CREATE TABLE t (a int NOT NULL UNIQE)", /^t.sql:1:32: .*Did you mean UNIQUE/],
+    ["CREATE TABLE t (a int);\nCREATE TABEL s.u (b int)", /^t.sql:2:1: .*Did you mean CREATE TABLE/],
+    ["CREATE TABLE t (a int);\nCRATE TABLE u (b int)", /^t.sql:2:1: .*Did you mean CREATE TABLE/],
+    ["CREATE TABLE t (a int);\nCREATE TRANSIENT TABLE u (b int)", /^t.sql:2:8: There is "TRANSIENT"/],
+    ["CREATE TABLE order items (a int)", /^t.sql:1:20: .*spaces or hyphens in quotes/],
+    ["CREATE TABLE order-items (a int)", /^t.sql:1:19: .*spaces or hyphens in quotes/],
+    ["CREATE TABLE t (name text, KEY name (name))", /^t.sql:1:38: There is "name" where a number/],
+    ["CREATE TABLE t (a int); ALTER TABLE t MODIFY a bigint", /^t.sql:1:39: This changes/],
     ["SELECT 1", /^t.sql: There is no CREATE TABLE/],
   ])("%#", (text, message) => expect(() => specOf(text)).toThrow(message));
 });

@@ -2,6 +2,7 @@ import type { Cursor } from "./cursor.ts";
 import { LAKES, POSTGRESQL } from "./dialects.ts";
 import { parseSqlType } from "./parse-type.ts";
 import { findTable, type Script, type SqlColumn, type SqlTable } from "./script.ts";
+import { checkNotAtConstraint } from "./slips.ts";
 import type { Token } from "./tokens.ts";
 import { isSerial, isTypeName } from "./type-names.ts";
 
@@ -44,6 +45,11 @@ function checkNotAtColumn(cursor: Cursor): void {
   if (!isKeyword && (startsLine || isTypeName(next.key.toLowerCase()))) throw cursor.unexpected('"," or ")"');
 }
 
+function passOption(cursor: Cursor): void {
+  checkNotAtConstraint(cursor);
+  cursor.pass();
+}
+
 /** A column's type and constraints. Defaults and comments are passed over unread. */
 export function readColumn(cursor: Cursor, table: SqlTable, name: Token): SqlColumn {
   const type = parseSqlType(cursor);
@@ -60,7 +66,7 @@ export function readColumn(cursor: Cursor, table: SqlTable, name: Token): SqlCol
     else if (cursor.skip("PRIMARY KEY")) table.keys.push({ columns: [name], isPrimary: true });
     else if (cursor.skip("UNIQUE")) table.keys.push({ columns: [name], isPrimary: false });
     else if (cursor.skip("REFERENCES")) readReference(cursor, table, [name]);
-    else if (!cursor.skip("IS NOT NULL")) cursor.pass();
+    else if (!cursor.skip("IS NOT NULL")) passOption(cursor);
   }
   return column;
 }

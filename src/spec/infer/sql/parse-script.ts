@@ -3,6 +3,7 @@ import { HADOOP, POSTGRESQL } from "./dialects.ts";
 import { readColumn, readElements } from "./parse-columns.ts";
 import { readAlterTable, readCreateTable } from "./parse-table.ts";
 import { findTable, type Script, type SqlTable, type SqlType } from "./script.ts";
+import { checkNotAtMisspeltTable, isTableAhead } from "./slips.ts";
 
 const TABLE_MODIFIERS = [
   ...["OR REPLACE", "OR REFRESH", "GLOBAL", "LOCAL", "TEMPORARY", "TEMP", "UNLOGGED", "FOREIGN"],
@@ -66,6 +67,8 @@ function readCreate(cursor: Cursor, script: Script): void {
     if (!cursor.skip(...TABLE_MODIFIERS)) break;
   }
   const kind = cursor.skip("TABLE", "TYPE", "DOMAIN", "UNIQUE INDEX");
+  if (!kind && cursor.peek().kind === "word" && cursor.peek(1).key === "TABLE" && isTableAhead(cursor, 2))
+    throw cursor.unexpected("TABLE");
   // Trino's shell prints "Create Table" above the statement.
   if (kind === "TABLE" && !cursor.at("CREATE TABLE")) readCreateTable(cursor, script);
   if (kind === "TYPE") readCreateType(cursor, script);
@@ -79,6 +82,7 @@ export function parseScript(cursor: Cursor): Script {
   const script: Script = { tables: [], types: new Map(), leftOut: [] };
   while (!cursor.atEnd) {
     if (cursor.at(...DUMP_PHRASES)) cursor.clues.set("pg_dump", POSTGRESQL);
+    checkNotAtMisspeltTable(cursor);
     if (cursor.skip("CREATE")) readCreate(cursor, script);
     else if (cursor.skip("ALTER TABLE")) readAlterTable(cursor, script);
     else if (!cursor.skip("SHOW CREATE", "GRANT CREATE", "REVOKE CREATE")) cursor.take();

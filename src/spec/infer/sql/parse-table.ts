@@ -43,10 +43,18 @@ function inherit(cursor: Cursor, script: Script, table: SqlTable): void {
   table.columns = [...byName.values()];
 }
 
+/** The rest of a name would be passed over as a clause, and the columns with it. */
+function checkNameHasEnded(cursor: Cursor): void {
+  const isClause = cursor.at("AS", "WITH", "OPTIONS", "TBLPROPERTIES");
+  if (cursor.at("-") || (cursor.atName && !isClause && cursor.peek(1).key === "("))
+    throw cursor.fail("The table's name has ended before this. Put one with spaces or hyphens in quotes.");
+}
+
 /** What follows CREATE TABLE. */
 export function readCreateTable(cursor: Cursor, script: Script): void {
   cursor.skip("IF NOT EXISTS");
   const name = cursor.qualifiedName("a table's name");
+  checkNameHasEnded(cursor);
   if (name.length > 2) cursor.clues.set("catalog", ["spark", "trino"]);
   // A partition's rows are its parent's.
   if (cursor.at("PARTITION OF")) return;
@@ -110,7 +118,7 @@ export function readAlterTable(cursor: Cursor, script: Script): void {
     } else if (cursor.skip("ATTACH PARTITION")) {
       const partition = findTable(script, cursor.qualifiedName("a table's name"));
       script.tables = script.tables.filter((each) => each !== partition);
-    } else if (cursor.at("DROP", "RENAME", "CHANGE", "REPLACE COLUMNS")) {
+    } else if (cursor.at("DROP", "RENAME", "CHANGE", "MODIFY", "REPLACE COLUMNS")) {
       if (!cursor.at("DROP PARTITION", "DROP IF EXISTS PARTITION")) refuseChange(cursor);
     }
     cursor.passEntry();

@@ -2,11 +2,12 @@ import { MOST_DEPTH } from "../../limits.ts";
 import type { Cursor } from "./cursor.ts";
 import { HADOOP, HIVE, POSTGRESQL, STANDARD, TRINO } from "./dialects.ts";
 import type { SqlColumn, SqlType } from "./script.ts";
-import { clueOfType, isSized, NESTED_NAMES } from "./type-names.ts";
+import { clueOfType, isSized, isTypeName, NESTED_NAMES } from "./type-names.ts";
 
 const LONG_NAMES = ["DOUBLE PRECISION", "CHARACTER VARYING", "CHAR VARYING", "BIT VARYING"];
 const ZONES = ["WITH TIME ZONE", "WITHOUT TIME ZONE", "WITH LOCAL TIME ZONE"];
 const INTERVAL_WORDS = ["YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND", "TO"];
+const SHAPES = ["geometry", "geography"];
 const MEMBER_COUNTS = new Map([
   ["array", 1],
   ["map", 2],
@@ -18,11 +19,12 @@ function readSize(cursor: Cursor): number {
   return sign * Number(cursor.take().key);
 }
 
-/** Other types have words in their brackets, as in `geometry(Point, 4326)`. */
+/** Shapes have words in their brackets, as in `geometry(Point, 4326)`. Any other word there is an index's column. */
 function readSizes(cursor: Cursor, name: string): number[] {
   if (!cursor.at("(")) return [];
   if (isSized(name)) return cursor.list("(", ")", () => readSize(cursor));
-  cursor.pass();
+  if (isTypeName(name) && !SHAPES.includes(name)) cursor.list("(", ")", () => readSize(cursor));
+  else cursor.pass();
   return [];
 }
 

@@ -18,7 +18,13 @@ export interface SqlText {
  * Spaces, comments, psql's commands and Markdown's fences. A bar is the border of a shell's table, or else part of
  * an expression, and none is evaluated.
  */
-const IGNORED = /^[ \t]*(?:\\|```).*|[^\S\r\n]+|[\r\n|]|--.*/my;
+const IGNORED = /^[ \t]*(?:\\|```).*|[^\S\r\n]+|[\r\n|\p{Cf}]|--.*/muy;
+/** An apostrophe in the prose around a statement opens no string. */
+const CONTRACTION = /(?<=\p{L})'(?:s|t|d|m|re|ve|ll)(?= \p{L})/uy;
+/** How psql and Trino's shell ask for a statement's next line. */
+const PROMPT = /^(?:\w+[-(][*!]?[#>]| *->)(?= )/gm;
+/** Hive's and Spark's shells ask with a bare `>`, which elsewhere closes a type. */
+const HADOOP_ENTRY = /^(?:hive|spark-sql)\b.*>.*(?:\r?\n *> .*)+/gm;
 /** With Hive's variables, such as `${database}`. */
 const WORD = /(?:\$\{[^}\r\n]*\}|[\p{L}\p{N}_])(?:\$\{[^}\r\n]*\}|[\p{L}\p{M}\p{N}_$])*/uy;
 const DOLLAR_TAG = /\$(?:[\p{L}_][\p{L}\p{N}_]*)?\$/uy;
@@ -83,13 +89,20 @@ function readLexeme(source: SqlText, start: number, hasEscapes: boolean, previou
   return { kind: word ? "word" : "symbol", text: word ?? first, end: start + (word ?? first).length };
 }
 
+/** Spaces take the prompts' place, so that every offset stays. */
+function withoutPrompts(text: string): string {
+  const blank = (prompt: string): string => " ".repeat(prompt.length);
+  return text.replace(PROMPT, blank).replace(HADOOP_ENTRY, (entry) => entry.replace(/^ *>/gm, blank));
+}
+
 /** `hasEscapes` says whether a backslash escapes a quote, as in Spark and Hive. */
-export function tokenize(source: SqlText, hasEscapes: boolean): Token[] {
-  const { text } = source;
+export function tokenize(pasted: SqlText, hasEscapes: boolean): Token[] {
+  const text = withoutPrompts(pasted.text);
+  const source = { ...pasted, text };
   const tokens: Token[] = [];
   let statementStart = 0;
   for (let offset = 0; offset < text.length; ) {
-    const ignored = matchAt(IGNORED, text, offset)?.[0];
+    const ignored = (matchAt(IGNORED, text, offset) ?? matchAt(CONTRACTION, text, offset))?.[0];
     if (ignored || text.startsWith("/*", offset)) {
       offset = ignored ? offset + ignored.length : endOfComment(source, offset);
       continue;
@@ -105,7 +118,9 @@ export function tokenize(source: SqlText, hasEscapes: boolean): Token[] {
     if (verb === "COPY" && tokens.at(-2)!.key === "STDIN") {
       offset = matchAt(END_OF_COPIED_ROWS, text, offset)?.index ?? text.length;
     }
-    if (verb === "INSERT") tokens.length = statementStart;
+    // A pasted INSERT may have no semicolon before the next statement.
+    if (verb === "INSERT" && !tokens.slice(statementStart).some((token) => token.key === "CREATE"))
+      tokens.length = statementStart;
     statementStart = tokens.length;
   }
   return [...tokens, { kind: "end", text: "", key: "", offset: text.trimEnd().length }];
