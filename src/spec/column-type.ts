@@ -5,7 +5,7 @@ import { decimalType, parseType, typeName } from "../schema/type-syntax.ts";
 import { type DataType, isNested, type NestedType, type PrimitiveType } from "../schema/types.ts";
 import { choice, filledText, flag, wholeNumber } from "./key-kinds.ts";
 import { type Checked, group } from "./keys.ts";
-import { MOST_DECIMAL_DIGITS, MOST_ROW_BYTES } from "./limits.ts";
+import { MOST_DECIMAL_DIGITS, MOST_FIXED_BYTES } from "./limits.ts";
 import type { Place } from "./problems.ts";
 
 /** The widest decimal that readers take. */
@@ -54,7 +54,7 @@ export const TYPE_KEYS = {
     },
     "Parameters of the logical type.",
   ),
-  fixedLength: wholeNumber(1, MOST_ROW_BYTES, "Bytes of a FIXED_LEN_BYTE_ARRAY."),
+  fixedLength: wholeNumber(1, MOST_FIXED_BYTES, "Bytes of a FIXED_LEN_BYTE_ARRAY."),
 };
 type TypeKeys = Checked<typeof TYPE_KEYS>;
 
@@ -114,6 +114,7 @@ export function readType(keys: TypeKeys, place: Place): StatedType | undefined {
 /** Readers meet more types than a spec can ask for. */
 export function isGenerated(type: PrimitiveType): boolean {
   if (type.kind === "decimal") return type.precision <= MOST_DECIMAL_DIGITS;
+  if (type.kind === "fixed") return type.length <= MOST_FIXED_BYTES;
   if (type.kind === "time" || type.kind === "timestamp") return type.unit !== "s";
   return type.kind !== "null" && type.kind !== "duration" && type.kind !== "interval";
 }

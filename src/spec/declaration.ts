@@ -6,7 +6,7 @@ import { type DataType, type Field, isNested, type NestedType } from "../schema/
 import { isRecord } from "../schema/written.ts";
 import { isGenerated, readStorage, readType, type StatedType, TYPE_KEYS } from "./column-type.ts";
 import { type Checked, isGiven, readKeys } from "./keys.ts";
-import { MOST_DECIMAL_DIGITS, MOST_DEPTH } from "./limits.ts";
+import { MOST_DECIMAL_DIGITS, MOST_DEPTH, MOST_FIXED_BYTES } from "./limits.ts";
 import type { Place } from "./problems.ts";
 import { COLUMN_KEYS } from "./spec-keys.ts";
 
@@ -110,7 +110,7 @@ function declareType(
   if (typeof stated !== "string" && !isNested(stated)) {
     if (isGenerated(stated)) return { type: stated };
     place.report(
-      `${typeName(stated)} can be read but not generated. Use another type: decimals have up to ${MOST_DECIMAL_DIGITS} digits, and times are in ms, us or ns.`,
+      `${typeName(stated)} can be read but not generated. Use another type: decimals have up to ${MOST_DECIMAL_DIGITS} digits, fixed has up to ${MOST_FIXED_BYTES} bytes, and times are in ms, us or ns.`,
     );
     return { type: FAULTY };
   }

@@ -27,14 +27,18 @@ export function floatGrid(
   return { step, first, count: BigInt(Math.floor(max / step)) - first + 1n };
 }
 
-function identityOf(literal: Literal): string {
-  return Array.isArray(literal) ? JSON.stringify(literal.map(identityOf)) : `${typeof literal}:${literal}`;
+function spellingOf(literal: Literal): string {
+  return Array.isArray(literal) ? JSON.stringify(literal.map(spellingOf)) : `${typeof literal}:${literal}`;
 }
 
 /** Each value once, in order, without null. */
 export function distinctLiterals(literals: Literal[]): Literal[] {
-  const present = literals.filter((literal) => literal !== null);
-  return [...new Map(present.map((literal) => [identityOf(literal), literal])).values()];
+  const distinct = new Map<Literal, Literal>();
+  for (const literal of literals) {
+    // A value file has up to millions, so only those that cannot be a key themselves are spelt out.
+    if (literal !== null) distinct.set(typeof literal === "object" ? spellingOf(literal) : literal, literal);
+  }
+  return [...distinct.values()];
 }
 
 function countWords(symbols: number, length: number): bigint {

@@ -6,12 +6,15 @@ export const MOST_ROWS = Number.MAX_SAFE_INTEGER;
 export const MOST_FIELDS = 20_000;
 /** The largest row that a spec could make, in memory. */
 export const MOST_ROW_BYTES = 64 * 2 ** 20;
+/** The values inside that row. Each takes tens of bytes while it is made and read, however small it is. */
+export const MOST_ROW_VALUES = 4_000_000;
+/** The longest that the readers of Parquet and Arrow take. */
+export const MOST_FIXED_BYTES = 16 * 2 ** 20;
 export const MOST_DECIMAL_DIGITS = 38;
 /** File systems allow 255, and extensions and temporary names need some. */
 export const MOST_NAME_BYTES = 200;
 /** Formats store counts and sizes in 32 bits. */
 export const MOST_COUNT = 2 ** 31 - 1;
-export const MOST_BLOCK_BYTES = 2 ** 30;
 /** Far above 20,000 fields, and a data file that is given by mistake is not parsed. */
 export const MOST_SPEC_BYTES = 16 * 2 ** 20;
 /** Every thread holds a value file whole. */

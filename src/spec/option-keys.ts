@@ -2,10 +2,13 @@ import { PARQUET_ENCODINGS } from "../schema/parquet-options.ts";
 import { FORMAT_CODECS, type FormatName } from "../schema/writer-options.ts";
 import { choice, filledText, flag, type Key, text, wholeNumber } from "./key-kinds.ts";
 import { group } from "./keys.ts";
-import { MOST_BLOCK_BYTES, MOST_COUNT } from "./limits.ts";
+import { MOST_COUNT } from "./limits.ts";
 
+const MOST_PAGE_BYTES = 2 ** 30;
 /** An ORC chunk's header has 23 bits for its length. */
 const MOST_ORC_BLOCK_BYTES = 2 ** 23 - 1;
+/** Each thread holds a block several times over while it compresses it. */
+const MOST_AVRO_BLOCK_BYTES = 2 ** 27;
 
 const CODEC_SPELLINGS = { uncompressed: "none", null: "none", zstandard: "zstd", gz: "gzip" };
 const LZ4_SPELLINGS: Partial<Record<FormatName, Record<string, string>>> = {
@@ -22,7 +25,7 @@ export function codecOf<Format extends FormatName>(
 /** What the file sets for all columns, and a column may set for itself. */
 export const PAGE_KEYS = {
   compression: codecOf("parquet"),
-  pageSize: wholeNumber(1, MOST_BLOCK_BYTES, "The most bytes of values in a page, before compression."),
+  pageSize: wholeNumber(1, MOST_PAGE_BYTES, "The most bytes of values in a page, before compression."),
   dataPageVersion: wholeNumber(1, 2, "1 (the default) or 2.") as Key<1 | 2>,
   encoding: choice(PARQUET_ENCODINGS, "Used for the columns that it suits.", {
     rle_dictionary: "dictionary",
@@ -56,7 +59,7 @@ export const WRITER_KEYS = {
   avro: group(
     {
       compression: codecOf("avro"),
-      blockSize: wholeNumber(1, MOST_BLOCK_BYTES, "Bytes in a block, roughly, before compression."),
+      blockSize: wholeNumber(1, MOST_AVRO_BLOCK_BYTES, "Bytes in a block, roughly, before compression."),
       icebergTimestamps: flag(
         "Whether timestamps without a zone take Iceberg's form, in place of Avro's local ones.",
       ),

@@ -118,6 +118,13 @@ export function sizeOfValues(type: DataType, values: Values): ValueSize {
   }
 }
 
+/** The most single values that one value may hold. A listed value counts once, as the spec's size bounds it. */
+export function valueCountOf(values: Values): number {
+  if ("of" in values) return valueCountOf(values.of);
+  const inner = sumBy(innerColumns(values), (column) => valueCountOf(column.values));
+  return Math.max(values.kind === "list" || values.kind === "map" ? values.length.max * inner : inner, 1);
+}
+
 function ordinarySize({ field, values }: Column): ValueSize {
   return sizeOfValues(field.type, values);
 }

@@ -5,9 +5,9 @@ import type { Column, Overrides } from "./dataset.ts";
 import { type Declaration, declareColumns } from "./declaration.ts";
 import { statedRows } from "./iceberg/rows.ts";
 import type { Checked } from "./keys.ts";
-import { MOST_FIELDS, MOST_NAME_BYTES, MOST_ROW_BYTES, MOST_ROWS } from "./limits.ts";
+import { MOST_FIELDS, MOST_NAME_BYTES, MOST_ROW_BYTES, MOST_ROW_VALUES, MOST_ROWS } from "./limits.ts";
 import type { Place } from "./problems.ts";
-import { sizeOf } from "./size.ts";
+import { sizeOf, valueCountOf } from "./size.ts";
 import type { TABLE_KEYS } from "./spec-keys.ts";
 
 const DEFAULT_ROWS = 1000;
@@ -28,14 +28,22 @@ export function checkName(name: string, place: Place): void {
 }
 
 export function checkRowSize(columns: Column[], declarations: Declaration[]): void {
-  // An empty list of values too large to count gives NaN.
-  const sizes = columns.map((column) => sizeOf(column).largest || 0);
-  const total = sizes.reduce((sum, size) => sum + size, 0);
-  if (total <= MOST_ROW_BYTES) return;
-  const largest = sizes.reduce((most, size) => Math.max(most, size));
-  declarations[sizes.indexOf(largest)]!.place.report(
-    `A row could take ${Math.ceil(total / MEBIBYTE)} MiB, and the limit is ${MOST_ROW_BYTES / MEBIBYTE} MiB. This column is the largest: lower the lengths in it.`,
-  );
+  function isWithin(most: number, measure: (column: Column) => number, excess: (total: number) => string) {
+    // An empty list of values too large to count gives NaN.
+    const amounts = columns.map((column) => measure(column) || 0);
+    const total = amounts.reduce((sum, amount) => sum + amount, 0);
+    if (total <= most) return true;
+    const largest = amounts.reduce((greatest, amount) => Math.max(greatest, amount));
+    const { place } = declarations[amounts.indexOf(largest)]!;
+    place.report(`A row could ${excess(total)}. This column is the largest: lower the lengths in it.`);
+    return false;
+  }
+
+  const excessBytes = (total: number) =>
+    `take ${Math.ceil(total / MEBIBYTE)} MiB, and the limit is ${MOST_ROW_BYTES / MEBIBYTE} MiB`;
+  const excessValues = (total: number) => `hold ${total} values, and the limit is ${MOST_ROW_VALUES}`;
+  if (isWithin(MOST_ROW_BYTES, (column) => sizeOf(column).largest, excessBytes))
+    isWithin(MOST_ROW_VALUES, ({ values }) => valueCountOf(values), excessValues);
 }
 
 /** It goes last, so that the other columns keep their places. */

@@ -1,7 +1,7 @@
 import { childrenOf } from "../../schema/traverse.ts";
 import { typeName } from "../../schema/type-syntax.ts";
 import { type DataType, INT64, isNested, type PrimitiveType, STRING } from "../../schema/types.ts";
-import { MOST_DECIMAL_DIGITS } from "../limits.ts";
+import { MOST_DECIMAL_DIGITS, MOST_FIXED_BYTES } from "../limits.ts";
 import { addNote, type DraftField, freeName } from "./draft.ts";
 
 /** Each level of lists and maps makes a row up to five times as large. Deeper ones get one entry. */
@@ -28,6 +28,7 @@ function substituteFor({ type, nullable }: DraftField): Substitute {
     case "decimal":
       return { type: nearestDecimal(type.precision, type.scale) };
     case "fixed":
+      if (type.length > MOST_FIXED_BYTES) return { type: { kind: "binary" } };
       return type.length === 0 ? { type: { kind: "binary" }, values: { length: 0 } } : { type };
     case "time":
     case "timestamp":
