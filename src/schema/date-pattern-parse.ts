@@ -49,6 +49,7 @@ function readNumber(token: DateToken & { kind: "number" }, digits: string): numb
 function readFields(pattern: string, tokens: DateToken[], text: string): Reading {
   const reading: Reading = { fields: {}, offsetMinutes: 0 };
   let rest = text;
+  let lacksCentury = false;
   const mismatch = (cause: string): LakeproofError =>
     new LakeproofError(
       `${shown(text)} does not match the date pattern ${shown(pattern)}: ${cause}. Write the date as the pattern prints it.`,
@@ -70,6 +71,7 @@ function readFields(pattern: string, tokens: DateToken[], text: string): Reading
       // Only the count of letters tells where a number ends that runs into the next.
       const width = tokens[index + 1]?.kind === "number" ? token.letters.length : undefined;
       const digits = take(`a number for "${token.letters}"`, /^[ \t]*\d+/.exec(rest.slice(0, width))?.[0]);
+      lacksCentury ||= token.letters === "yyyy" && digits.trim().length === 2;
       set(token.field, readNumber(token, digits.trim()));
     } else if (token.kind === "name") {
       const names = [...token.fullNames, ...token.fullNames.map((name) => name.slice(0, SHORT_NAME_LENGTH))];
@@ -83,6 +85,7 @@ function readFields(pattern: string, tokens: DateToken[], text: string): Reading
     }
   }
   if (rest !== "") throw mismatch(`${shown(rest)} is left over`);
+  if (lacksCentury) throw mismatch("its year has only two digits");
   return reading;
 }
 

@@ -27,6 +27,16 @@ const SYNTAX_MESSAGES: Record<ReturnType<typeof printParseErrorCode>, string> = 
   "<unknown ParseErrorCode>": "This is not JSON. Check the brackets, commas and quotes.",
 };
 
+/** What web pages and word processors put for a space. */
+const ODD_SPACE = /(?! )[\p{Zs}\p{Cf}]/u;
+const CREATE_TABLE = /^ *CREATE (?:\w+ )*TABLE /im;
+
+function oddSpaceMessage(character = ""): string | undefined {
+  if (!ODD_SPACE.test(character)) return undefined;
+  const code = character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
+  return `The invisible character U+${code} stands here. Put a plain space in its place.`;
+}
+
 /** The node at a path (for a key, the key itself), or else the nearest one above it. */
 function nearestNode(root: Node, path: KeyPath): Node {
   const node = findNodeAtLocation(root, path);
@@ -48,9 +58,11 @@ function parseText(text: string, file: string | undefined): SpecDocument {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true });
   if (!root || errors.length > 0) {
+    if (CREATE_TABLE.test(text))
+      throw new SpecError([{ file, message: 'This is SQL. "lakeproof infer" makes a spec of it.' }]);
     const problems = errors.map(({ error, offset }) => ({
       ...positionOf(offset),
-      message: SYNTAX_MESSAGES[printParseErrorCode(error)],
+      message: oddSpaceMessage(text[offset]) ?? SYNTAX_MESSAGES[printParseErrorCode(error)],
     }));
     // Further errors on a line follow from its first.
     throw new SpecError(problems.filter((problem, index) => problem.line !== problems[index - 1]?.line));

@@ -1,5 +1,6 @@
 import { parse as parsePath } from "node:path";
 import type { FormatName } from "../schema/writer-options.ts";
+import { isRecord } from "../schema/written.ts";
 import type { Dataset, Overrides } from "./dataset.ts";
 import { documentOfObject, documentOfText, type SpecDocument } from "./document.ts";
 import { historyOf } from "./iceberg/snapshots.ts";
@@ -30,8 +31,12 @@ function isControlFile(content: unknown): boolean {
   return hasAny("fields", "delimiter") && !hasAny("columns", "tables");
 }
 
-async function kindOf({ content }: SpecDocument): Promise<FileKind> {
+async function kindOf({ content, locate }: SpecDocument): Promise<FileKind> {
   if (!isControlFile(content)) return SPEC;
+  if (isRecord(content) && content.type === "record") {
+    const message = 'This is an Avro schema. "lakeproof infer" makes a spec of it.';
+    throw new SpecError([{ ...locate(["type"]), message }]);
+  }
   const { readControlFile } = await import("./control/file.ts");
   return { defaultFormat: "delimited", read: readControlFile };
 }

@@ -77,6 +77,7 @@ test.each([
   ["yyyy-MM-dd HH", "2024-01-01", /" " is missing at the end/],
   ["yyyy-MM-dd", "01/02/2024", /"-" is missing at "\/02\/2024"/],
   ["yyyy z", "2024 PST", /"UTC" or an offset/],
+  ["dd/MM/yyyy", "01/02/24", /only two digits/],
   ["MM MMM", "01 Feb", /disagree/],
   ["YYYY-MM-dd", "2024-12-31", /Write "y" for the calendar year/],
 ])("%s refuses %s", (pattern, text, message) => {

@@ -52,6 +52,7 @@ test.each([
   [{ nested: { delimiter: "," } }, /Add "fields"/],
   [{ nested: { delimiter: ",", fields: ONE_FIELD, repeats: 2 } }, /Add "repeatsDelimiter"/],
   [{ nested: { delimiter: ",", fields: ONE_FIELD, repeatsDelimiter: ";" } }, /Add "repeats"/],
+  [{ date: { format: "yyyy-mm-dd" } }, /Write "M" for the month/],
   [deeply(70), /nest more than 64/],
 ])("field %#, which is faulty, gives one problem", async (field, message) => {
   expect(await messagesOf([field])).toEqual([expect.stringMatching(message)]);

@@ -74,6 +74,30 @@ test("a value file that a spreadsheet saved as CSV loses its quotes", async () =
   expect(await loadValues("a.txt", text)).toEqual(lines);
 });
 
+test("a cell of a spreadsheet keeps its line breaks", async () => {
+  expect(await loadValues("a.csv", '"1 High St\nLeeds"\r\nOslo, Norway')).toEqual([
+    "1 High St\nLeeds",
+    "Oslo, Norway",
+  ]);
+});
+
+test.each([
+  ["a.csv", 'Oslo,700000\n"Washington, DC",680000', "several columns"],
+  ["a.csv", "Oslo;\nBern;", "several columns"],
+  ["a.tsv", "Oslo\t1\nBern\t2", "several columns"],
+  ["a.csv", "A\nOslo", "is a header"],
+  ["a.json", '[\n"Oslo"\n]', "The file is JSON"],
+  ["new\tables.txt", "Oslo", "Write / between folders"],
+])("the value file %j with %j is refused", (name, text, message) =>
+  expect(loadValues(name, text)).rejects.toThrow(message),
+);
+
+test.each([
+  ["-- orders\nCREATE EXTERNAL TABLE t (a int)", /This is SQL.*infer/],
+  ['{ "type": "record", "name": "t", "fields": [] }', /This is an Avro schema.*infer/],
+  ['{\u00A0"columns": [] }', /1:2: The invisible character U\+00A0/],
+])("%j is no spec", (text, message) => expect(loadSaved(text)).rejects.toThrow(message));
+
 test("a value file with too many lines is refused", () =>
   expect(loadValues("a.txt", "1\n".repeat(MOST_VALUE_FILE_LINES + 1))).rejects.toThrow("over 2000000 lines"));
 

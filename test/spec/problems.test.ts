@@ -42,6 +42,8 @@ test.each([
   [{ type: "int8", repetition: "REPEATED" }, "OPTIONAL, REQUIRED"],
   [{ type: "int8", logicalType: "INT8" }, "both state the type"],
   [{ type: "list<interval>" }, "can be read but not generated"],
+  [{ type: "date", set: [20240131] }, 'Write "2024-01-31"'],
+  [{ type: "string", pattern: "[A-Z]{3}" }, "not a regular expression"],
   [{ type: "decimal(39,0)" }, "up to 38 digits"],
   [{ physicalType: "INT32", logicalType: "STRING" }, "INT32 cannot hold string"],
   [{ physicalType: "LIST", logicalType: "STRING" }, "LIST cannot hold string"],

@@ -4,7 +4,7 @@ import type { Values } from "../dataset.ts";
 import { checkRange } from "../ends.ts";
 import type { Place } from "../problems.ts";
 import { parseAddress } from "../sources/ip.ts";
-import { readValueFile } from "../value-file.ts";
+import { readLines } from "../value-file.ts";
 import { checkOneOf, columnOf, type KeysOf, type Translate, withPool } from "./field.ts";
 
 const DEFAULT_CHARS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
@@ -28,7 +28,7 @@ export const string: Translate<"string"> = ({ set, random = {} }, context) => {
 
 export const list: Translate<"list"> = ({ file }, { paths, place }) => {
   if (file === undefined) return place.report('The list has no values. Add "file", which holds one a line.');
-  const values = readValueFile(file, place.at("file"));
+  const values = readLines(file, place.at("file"));
   return values && [columnOf(paths[0]!, STRING, { kind: "set", values })];
 };
 

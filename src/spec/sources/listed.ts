@@ -1,11 +1,13 @@
+import { LakeproofError } from "../../schema/error.ts";
 import { parseFieldLiteral } from "../../schema/literal.ts";
-import type { Literal } from "../../schema/types.ts";
+import type { Field, Literal } from "../../schema/types.ts";
 import type { Written } from "../../schema/written.ts";
 import { DISTRIBUTION_KEYS, readEntryDistribution } from "../distribution.ts";
 import { amount, filledText, listOf, written } from "../key-kinds.ts";
-import { readValueFile, withoutCsvQuotes } from "../value-file.ts";
+import { readValueFile } from "../value-file.ts";
 import type { SourceContext, ValueSource } from "./source.ts";
 
+const COMPACT_DATE = /^((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)$/;
 const VALUE = written("A value of the column's type, or null.");
 const SET_KEYS = {
   set: listOf(VALUE, "The values to pick from."),
@@ -18,13 +20,23 @@ const FILE_KEYS = {
 };
 const CYCLE_KEYS = { fixedValues: listOf(VALUE, "Values that repeat in order.") };
 
+/** As a count of days, such a number lies some 50,000 years ahead. */
+function checkNotCompactDate({ type }: Field, value: Written): void {
+  const parts = type.kind === "date" && typeof value === "number" && COMPACT_DATE.exec(String(value));
+  if (!parts) return;
+  throw new LakeproofError(`${value} would count days since 1970. Write "${parts.slice(1).join("-")}".`);
+}
+
 function readLiterals(
   values: Written[],
   key: string,
   { field, place }: SourceContext,
 ): Literal[] | undefined {
   const literals = values.map((value, index) =>
-    place.at(key, index).attempt(() => parseFieldLiteral(field, value)),
+    place.at(key, index).attempt(() => {
+      checkNotCompactDate(field, value);
+      return parseFieldLiteral(field, value);
+    }),
   );
   return literals.every((literal) => literal !== undefined) ? literals : undefined;
 }
@@ -61,8 +73,7 @@ export const file: ValueSource<typeof FILE_KEYS> = {
   askedBy: "file",
   suits: () => true,
   read(keys, { field, place }) {
-    const saved = readValueFile(keys.file!, place.at("file"));
-    const lines = /\.csv$/i.test(keys.file!) ? saved?.map(withoutCsvQuotes) : saved;
+    const lines = readValueFile(keys.file!, field, place.at("file"));
     // One message is enough for a file in which every line may be wrong.
     const values =
       lines && place.at("file").attempt(() => lines.map((line) => parseFieldLiteral(field, line)));

@@ -4,6 +4,7 @@ import type { ValueSource } from "./source.ts";
 const DIGITS = [..."0123456789"];
 const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
 const PLACEHOLDERS: Record<string, string[]> = { "#": DIGITS, "?": LETTERS, "*": [...DIGITS, ...LETTERS] };
+const CHARACTER_CLASS = /\[\w*(?:A-Z|a-z|A-F|a-f|[01]-9)[\w-]*\]/;
 const MOST_CHARACTERS = 1000;
 /** Neighbouring characters are drawn together, as one word of a list of up to this many. */
 const MOST_WORDS = 1300;
@@ -43,6 +44,12 @@ export const pattern: ValueSource<typeof PATTERN_KEYS> = {
     if (stray) {
       return place.report(
         `${stray[0]} is not an escape. A backslash goes before #, ?, * or another backslash.`,
+      );
+    }
+    const [characterClass] = CHARACTER_CLASS.exec(keys.pattern!) ?? [];
+    if (characterClass) {
+      return place.report(
+        `A pattern is not a regular expression, so ${characterClass} would stay as it is. Write # for a digit, ? for a capital letter and * for either.`,
       );
     }
     const lists = tokens.map(([token, escaped]) => PLACEHOLDERS[token] ?? [escaped ?? token]);
