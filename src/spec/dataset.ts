@@ -8,6 +8,8 @@ export interface Dataset {
   /** The format that was asked for, or else the default for this kind of file. */
   format: FormatName;
   tables: Table[];
+  /** Set where it comes from a control file. */
+  isControlFile?: true;
 }
 
 /** Flags and library options that take precedence over the file. */

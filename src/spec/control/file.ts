@@ -56,5 +56,5 @@ export function readControlFile(
   const columns = readColumns(fields, overrides, place.at("fields"));
   const { seed = DEFAULT_SEED } = overrides;
   const writerOptions = overrideCompression({ delimited: { delimiter } }, overrides);
-  return { name, tables: [{ name, seed, firstRow, rowCount, columns, writerOptions }] };
+  return { name, tables: [{ name, seed, firstRow, rowCount, columns, writerOptions }], isControlFile: true };
 }
