@@ -26,16 +26,19 @@ export interface Leaf extends VisitedField {
 /** Every field at any depth, each parent before its children. */
 export function* walkFields(fields: Field[], parents: Field[] = []): Generator<VisitedField> {
   for (const field of fields) {
-    const path = [...parents, field];
+    // A spread would leave room for 17 entries in every path.
+    const path = parents.concat(field);
     yield { field, path };
     yield* walkFields(childrenOf(field.type), path);
   }
 }
 
 export function leavesOf(fields: Field[]): Leaf[] {
-  return [...walkFields(fields)].flatMap(({ field, path }) =>
-    isNested(field.type) ? [] : [{ field, path, type: field.type }],
-  );
+  const leaves: Leaf[] = [];
+  for (const { field, path } of walkFields(fields)) {
+    if (!isNested(field.type)) leaves.push({ field, path, type: field.type });
+  }
+  return leaves;
 }
 
 /** A path as messages show it: `address.lines.element`. */
