@@ -8,12 +8,16 @@ export interface Positions {
   list: Address;
 }
 
-export function positionRange(first: number, count: number): Positions {
+export function positionRange(first: number | bigint, count: number): Positions {
   return { count, first: BigInt(first), list: 0 };
 }
 
 export function positionList(list: Address, count: number): Positions {
   return { count, first: 0n, list };
+}
+
+export function slicePositions({ first, list }: Positions, start: number, count: number): Positions {
+  return list ? positionList(list + start * 8, count) : positionRange(first + BigInt(start), count);
 }
 
 /** `start + position * step` as uint64 values that wrap around. */

@@ -1,12 +1,14 @@
 import type { Address } from "../batch/arena.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import type { Bounds } from "../spec/dataset.ts";
-import { narrow, type Positions, widen } from "./positions.ts";
+import { narrow, type Positions, slicePositions, widen } from "./positions.ts";
 
 /** Up to this span, scaling a 32-bit draw favours no value by more than one part in 4,096. */
 const NARROW_SPAN = 2n ** 20n;
 const SPAN_32 = 2n ** 32n;
 const SPAN_64 = 2n ** 64n;
+/** Their draws take four times their room, and so many stay in the processor's cache. */
+const FLAGS_AT_ONCE = 1 << 14;
 
 function suits32Bits(span: bigint): boolean {
   return span <= NARROW_SPAN || SPAN_32 % span === 0n;
@@ -65,8 +67,14 @@ export class RandomStream {
   flags(positions: Positions, zeroRatio: number): Address {
     const threshold = Math.round(zeroRatio * 2 ** 32);
     if (threshold >= 2 ** 32) return this.#workspace.filled(positions.count, 0);
-    const out = this.#workspace.scratch.allocate(positions.count);
-    this.#workspace.kernels.flagDraws(this.bits32(positions), positions.count, threshold, out);
+    const { kernels, scratch } = this.#workspace;
+    const out = scratch.allocate(positions.count);
+    for (let done = 0; done < positions.count; done += FLAGS_AT_ONCE) {
+      const slice = slicePositions(positions, done, Math.min(FLAGS_AT_ONCE, positions.count - done));
+      const mark = scratch.mark();
+      kernels.flagDraws(this.bits32(slice), slice.count, threshold, out + done);
+      scratch.release(mark);
+    }
     return out;
   }
 

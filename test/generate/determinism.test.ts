@@ -22,6 +22,7 @@ const COLUMNS = [
   { name: "sequence", type: "int64", sequence: { start: 5, step: -3 } },
   { name: "wide sequence", type: "decimal(38,0)", sequence: { start: "-5", step: "100000000000000000000" } },
   { name: "lists", type: "list<list<string>>" },
+  { name: "full lists", type: "list<list<boolean>>", length: 3, nullRatio: 0 },
   { name: "maps", type: "map<string,struct<a:int8,b:map<int32,uuid>>>" },
 ];
 

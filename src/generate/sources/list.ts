@@ -3,30 +3,39 @@ import { ALL_VALID, type Vector } from "../../batch/vector.ts";
 import type { Bounds } from "../../spec/dataset.ts";
 import { differsEverywhere } from "../../spec/distinct.ts";
 import { lengthPins } from "../pins.ts";
-import { listPositions, type Positions, positionList } from "../positions.ts";
+import { listPositions, type Positions, positionList, positionRange } from "../positions.ts";
 import { numberingOf, type SourceContext, type ValueSource, type ValuesOf } from "../source.ts";
 
 type MakeEntries = (entries: Positions, lists: Positions, offsets: Address) => Vector;
 
+/** A range of positions ends below this, so that it never wraps around. */
+const RANGE_LIMIT = 2n ** 63n;
+
 function listsOf(context: SourceContext, length: Bounds, makeEntries: MakeEntries): ValueSource {
   const { workspace } = context;
+  const { kernels } = workspace;
   const lengths = context.stream("lengths");
   const pinLengths = lengthPins(workspace, context.edges);
+  const stride = BigInt(length.max);
+
+  function entryPositionsOf(lists: Positions, offsets: Address, total: number): Positions {
+    const { count } = lists;
+    // The entries of one list, or of full lists that follow each other, take no memory and half the draws as a range.
+    if (!lists.list && !pinLengths && (count === 1 || total === count * length.max)) {
+      const first = lists.first * stride;
+      if (first + BigInt(total) < RANGE_LIMIT) return positionRange(first, total);
+    }
+    const entries = workspace.scratch.allocate(total * 8);
+    kernels.entryPositions(listPositions(workspace, lists), offsets, count, stride, entries);
+    if (pinLengths) kernels.repeatEntryPositions(offsets, count, length.max, entries);
+    return positionList(entries, total);
+  }
+
   return {
     at(positions, validity) {
-      const { count } = positions;
       const { offsets, total } = lengths.offsets(positions, length, validity, pinLengths);
-      const entries = workspace.scratch.allocate(total * 8);
-      workspace.kernels.entryPositions(
-        listPositions(workspace, positions),
-        offsets,
-        count,
-        BigInt(length.max),
-        entries,
-      );
-      if (pinLengths) workspace.kernels.repeatEntryPositions(offsets, count, length.max, entries);
-      const elements = makeEntries(positionList(entries, total), positions, offsets);
-      return { kind: "list", length: count, validity, offsets, elements };
+      const elements = makeEntries(entryPositionsOf(positions, offsets, total), positions, offsets);
+      return { kind: "list", length: positions.count, validity, offsets, elements };
     },
   };
 }
