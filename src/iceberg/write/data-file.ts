@@ -4,7 +4,7 @@ import type { Field, Literal } from "../../schema/types.ts";
 import type { DataFormat } from "../../spec/iceberg/history.ts";
 import type { MeasuredLeaf } from "../leaves.ts";
 import { CONTENT } from "../metadata.ts";
-import { encodeRecord } from "./avro-records.ts";
+import { encodeRecords, type RecordValues } from "./avro-records.ts";
 import { boundsOf } from "./bounds.ts";
 import { dataFileFields } from "./manifest-fields.ts";
 import type { LeafMetrics } from "./metrics.ts";
@@ -27,6 +27,8 @@ export interface DataFile {
 }
 
 export interface FinishedFile {
+  /** Below the table's location. */
+  path: string;
   address: string;
   rowCount: number;
   byteLength: number;
@@ -37,6 +39,11 @@ export interface FinishedFile {
   splitOffsets?: number[];
 }
 
+export type DescribedFile = Omit<DataFile, "table" | "append">;
+
+/** Files wait for their records until they have so many leaves' metrics together. */
+const MOST_WAITING_METRICS = 512;
+
 const base64Of = (bytes: Uint8Array): string => Buffer.from(bytes).toString("base64");
 
 /** Describes the files of one append. */
@@ -46,6 +53,8 @@ export class FileDescriber {
   readonly #leaves: MeasuredLeaf[];
   readonly #tuple: TupleField[];
   readonly #recordFields: Field[];
+  readonly #waiting: FinishedFile[] = [];
+  readonly #described: DescribedFile[] = [];
 
   constructor(workspace: Workspace, format: DataFormat, leaves: MeasuredLeaf[], tuple: TupleField[]) {
     this.#workspace = workspace;
@@ -55,39 +64,60 @@ export class FileDescriber {
     this.#recordFields = dataFileFields(tuple);
   }
 
-  describe(file: FinishedFile): Pick<DataFile, "partition" | "record"> {
-    const record = encodeRecord(this.#workspace, this.#recordFields, {
+  add(file: FinishedFile): void {
+    const leafCount = Math.max(this.#leaves.length, 1);
+    if (this.#waiting.push(file) * leafCount >= MOST_WAITING_METRICS) this.#describeWaiting();
+  }
+
+  /** All the files, in the order in which they were added. */
+  finish(): DescribedFile[] {
+    this.#describeWaiting();
+    return this.#described;
+  }
+
+  #describeWaiting(): void {
+    const workspace = this.#workspace;
+    const files = this.#waiting.splice(0);
+    const values = files.map((file) => this.#valuesOf(file));
+    const records = encodeRecords(workspace, this.#recordFields, values);
+    for (const [index, { path, rowCount, byteLength, partition: tuple }] of files.entries()) {
+      const partition = tuple.map((value, field) =>
+        value === null ? null : base64Of(bytesOfLiteral(workspace, this.#tuple[field]!.type, value)),
+      );
+      this.#described.push({ path, rowCount, byteLength, partition, record: base64Of(records[index]!) });
+    }
+  }
+
+  #valuesOf(file: FinishedFile): RecordValues {
+    const rowCount = BigInt(file.rowCount);
+    const valueCounts: Literal[] = [];
+    const nullCounts: Literal[] = [];
+    const nanCounts: Literal[] = [];
+    const lowers: Literal[] = [];
+    const uppers: Literal[] = [];
+    this.#leaves.forEach((leaf, place) => {
+      const { extremes, nullCount, nanCount } = file.metrics[place]!;
+      const id = BigInt(leaf.id);
+      valueCounts.push([id, rowCount]);
+      nullCounts.push([id, BigInt(nullCount)]);
+      if (leaf.type.kind === "float") nanCounts.push([id, BigInt(nanCount)]);
+      const bounds = extremes && boundsOf(leaf.type, extremes);
+      if (bounds?.lower) lowers.push([id, bounds.lower]);
+      if (bounds?.upper) uppers.push([id, bounds.upper]);
+    });
+    return {
       content: CONTENT.data,
       file_path: file.address,
       file_format: this.#format.toUpperCase(),
       partition: file.partition,
-      record_count: BigInt(file.rowCount),
+      record_count: rowCount,
       file_size_in_bytes: BigInt(file.byteLength),
-      ...this.#metricsOf(file),
+      value_counts: valueCounts,
+      null_value_counts: nullCounts,
+      nan_value_counts: nanCounts,
+      lower_bounds: lowers,
+      upper_bounds: uppers,
       split_offsets: file.splitOffsets?.map(BigInt) ?? null,
-    });
-    const partition = file.partition.map((value, index) =>
-      value === null ? null : base64Of(bytesOfLiteral(this.#workspace, this.#tuple[index]!.type, value)),
-    );
-    return { partition, record: base64Of(record) };
-  }
-
-  #metricsOf({ metrics, rowCount }: FinishedFile): Record<string, Literal> {
-    const measured = this.#leaves.map(({ id, type }, place) => {
-      const { extremes, nullCount, nanCount } = metrics[place]!;
-      return { id: BigInt(id), type, nullCount, nanCount, ...(extremes && boundsOf(type, extremes)) };
-    });
-    const byId = (valueOfLeaf: (leaf: (typeof measured)[number]) => Literal | undefined): Literal =>
-      measured.flatMap((leaf) => {
-        const value = valueOfLeaf(leaf);
-        return value === undefined ? [] : [[leaf.id, value]];
-      });
-    return {
-      value_counts: byId(() => BigInt(rowCount)),
-      null_value_counts: byId(({ nullCount }) => BigInt(nullCount)),
-      nan_value_counts: byId(({ type, nanCount }) => (type.kind === "float" ? BigInt(nanCount) : undefined)),
-      lower_bounds: byId(({ lower }) => lower),
-      upper_bounds: byId(({ upper }) => upper),
     };
   }
 }

@@ -30,6 +30,7 @@ export function measureVector(
 }
 
 export function mergeMetrics(workspace: Workspace, type: PrimitiveType, parts: LeafMetrics[]): LeafMetrics {
+  if (parts.length === 1) return parts[0]!;
   const extremes = parts.flatMap((part) => part.extremes ?? []);
   return {
     nullCount: sumBy(parts, (part) => part.nullCount),

@@ -4,7 +4,7 @@ import type { Append, History } from "../../spec/iceberg/history.ts";
 import type { FirstNumbers, NewTable } from "../catalog/catalog.ts";
 import { exactJsonOf } from "../json.ts";
 import { CONTENT, NAME_MAPPING_PROPERTY, type Snapshot } from "../metadata.ts";
-import { avroFileOf, encodeRecord } from "./avro-records.ts";
+import { encodeRecord, RecordFile, type RecordValues } from "./avro-records.ts";
 import type { DataFile } from "./data-file.ts";
 import { ENTRY_HEAD_FIELDS, entryFields, manifestFileFields } from "./manifest-fields.ts";
 import { tupleFieldsOf } from "./partition-tuple.ts";
@@ -33,8 +33,7 @@ export class TableBuilder {
   /** Snapshots are a millisecond apart, so that a time names one, and the last is now. */
   readonly #startTime: number;
   readonly #snapshots: Snapshot[] = [];
-  /** The records of the manifest list. */
-  readonly #manifests: Uint8Array[] = [];
+  #manifestList: RecordFile | undefined;
   #total = NOTHING;
 
   constructor(workspace: Workspace, history: History, first: FirstNumbers, store: StoreFile) {
@@ -53,7 +52,12 @@ export class TableBuilder {
       sequenceNumber: this.#first.sequenceNumber + BigInt(index),
       firstRowId: this.#first.rowId + BigInt(this.#total.rows),
     };
-    if (files.length > 0) this.#manifests.push(await this.#writeManifest(append, files, stamp));
+    const listFields = manifestFileFields(this.#hasRowLineage);
+    this.#manifestList ??= await RecordFile.create(this.#workspace, "manifest_file", listFields);
+    if (files.length > 0) {
+      const manifest = await this.#writeManifest(append, files, stamp);
+      this.#manifestList.add(encodeRecord(this.#workspace, listFields, manifest));
+    }
     this.#total = plusFiles(this.#total, files);
     const parentId = this.#snapshots.at(-1)?.["snapshot-id"];
     this.#snapshots.push({
@@ -61,7 +65,7 @@ export class TableBuilder {
       "parent-snapshot-id": parentId,
       "sequence-number": stamp.sequenceNumber,
       "timestamp-ms": this.#startTime + index,
-      "manifest-list": await this.#writeList(stamp, parentId),
+      "manifest-list": await this.#writeList(this.#manifestList, stamp, parentId),
       summary: summaryOf(files, this.#total),
       "schema-id": this.#first.schemaId + append.schemaId,
       ...(this.#hasRowLineage && { "first-row-id": stamp.firstRowId, "added-rows": BigInt(append.rowCount) }),
@@ -83,7 +87,7 @@ export class TableBuilder {
   }
 
   /** Gives the manifest's record in the manifest list. */
-  async #writeManifest(append: Append, files: DataFile[], stamp: Stamp): Promise<Uint8Array> {
+  async #writeManifest(append: Append, files: DataFile[], stamp: Stamp): Promise<RecordValues> {
     const workspace = this.#workspace;
     const { schemas, partitionSpecs, formatVersion } = this.#history;
     const [fields, partitionFields] = [schemas[append.schemaId]!, partitionSpecs[append.specId]!];
@@ -92,20 +96,17 @@ export class TableBuilder {
     const tuple = tupleFieldsOf(partitionFields, fields);
     // An added file inherits its sequence numbers and its first row id from the manifest list.
     const head = encodeRecord(workspace, ENTRY_HEAD_FIELDS, { status: ADDED, snapshot_id: stamp.id });
-    const bytes = await avroFileOf(workspace, {
-      recordName: "manifest_entry",
-      fields: entryFields(tuple),
-      metadata: {
-        schema: exactJsonOf(schema),
-        "schema-id": String(schema["schema-id"]),
-        "partition-spec": exactJsonOf(spec.fields),
-        "partition-spec-id": String(spec["spec-id"]),
-        "format-version": String(formatVersion),
-        content: "data",
-      },
-      records: files.map(({ record }) => Buffer.concat([head, Buffer.from(record, "base64")])),
+    const manifest = await RecordFile.create(workspace, "manifest_entry", entryFields(tuple));
+    for (const { record } of files) manifest.add(Buffer.concat([head, Buffer.from(record, "base64")]));
+    const bytes = manifest.bytes({
+      schema: exactJsonOf(schema),
+      "schema-id": String(schema["schema-id"]),
+      "partition-spec": exactJsonOf(spec.fields),
+      "partition-spec-id": String(spec["spec-id"]),
+      "format-version": String(formatVersion),
+      content: "data",
     });
-    return encodeRecord(workspace, manifestFileFields(this.#hasRowLineage), {
+    return {
       manifest_path: await this.#store(`m${stamp.sequenceNumber}.avro`, bytes),
       manifest_length: BigInt(bytes.length),
       partition_spec_id: BigInt(spec["spec-id"]),
@@ -121,21 +122,20 @@ export class TableBuilder {
       deleted_rows_count: 0n,
       partitions: summarizePartitions(workspace, tuple, files),
       first_row_id: stamp.firstRowId,
-    });
+    };
   }
 
-  async #writeList({ id, sequenceNumber, firstRowId }: Stamp, parentId?: bigint): Promise<string> {
-    const bytes = await avroFileOf(this.#workspace, {
-      recordName: "manifest_file",
-      fields: manifestFileFields(this.#hasRowLineage),
-      metadata: {
-        "snapshot-id": String(id),
-        "parent-snapshot-id": String(parentId ?? null),
-        "sequence-number": String(sequenceNumber),
-        "format-version": String(this.#history.formatVersion),
-        ...(this.#hasRowLineage && { "first-row-id": String(firstRowId) }),
-      },
-      records: this.#manifests,
+  #writeList(
+    list: RecordFile,
+    { id, sequenceNumber, firstRowId }: Stamp,
+    parentId?: bigint,
+  ): Promise<string> {
+    const bytes = list.bytes({
+      "snapshot-id": String(id),
+      "parent-snapshot-id": String(parentId ?? null),
+      "sequence-number": String(sequenceNumber),
+      "format-version": String(this.#history.formatVersion),
+      ...(this.#hasRowLineage && { "first-row-id": String(firstRowId) }),
     });
     return this.#store(`snap-${id}.avro`, bytes);
   }

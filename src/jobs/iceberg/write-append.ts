@@ -60,10 +60,10 @@ function measuringFrame(workspace: Workspace, writer: FormatWriter, leaves: Meas
   const frame: FileFrame<MeasuredSummary> = {
     header: inner.header,
     footer: (offset) => inner.footer(offset),
-    add(placed) {
-      inner.add({ ...placed, summary: placed.summary.own });
-      if (!placed.chunk.columns?.start) splitOffsets.push(placed.offset);
-      for (const [place, metrics] of placed.summary.metrics) {
+    add({ chunk, offset, byteLength, summary }) {
+      inner.add({ chunk, offset, byteLength, summary: summary.own });
+      if (!chunk.columns?.start) splitOffsets.push(offset);
+      for (const [place, metrics] of summary.metrics) {
         if (parts[place]!.push(metrics) === MOST_METRICS) parts[place] = [merged(place)];
       }
     },
@@ -89,7 +89,6 @@ export async function writeAppend(
   const inline =
     rowCountOf(parts.map(({ rows }) => rows)) <= rowsWithin(INLINE_BYTES, shapeOf(setup.table).sizes);
   const filesByPart = new Map<number, number>();
-  const written: DataFile[] = [];
 
   /** No two files share a name, so that folders which differ only in letter case may fall together. */
   function nextPath(part: number, ...partitionFolders: string[]): string {
@@ -104,16 +103,16 @@ export async function writeAppend(
       const file = await target.staging.create(path);
       const { frame, splitOffsets, metrics } = measuringFrame(workspace, writer, leaves);
       function onClosed(byteLength: number): void {
-        const amounts = { rowCount: rows.count, byteLength };
-        const description = describer.describe({
-          ...amounts,
+        describer.add({
+          path,
+          rowCount: rows.count,
+          byteLength,
           address: `${target.location}/${path}`,
           partition,
           metrics: metrics(),
           splitOffsets: append.format === "avro" ? undefined : splitOffsets,
         });
-        written.push({ table: target.index, append: appendIndex, path, ...amounts, ...description });
-        tally.addFile({ path: file.location, ...amounts });
+        tally.addFile({ path: file.location, rowCount: rows.count, byteLength });
       }
       yield* assignFile({
         file,
@@ -134,16 +133,16 @@ export async function writeAppend(
 
   if (tuple.length === 0) {
     await writeFiles(parts.map(({ index, rows }) => ({ path: nextPath(index), rows, partition: [] })));
-    return written;
+  } else {
+    for await (const { list, files } of partitionRows(pool, { table: setup.table, tuple }, parts, inline)) {
+      const planned = files.map(({ folder, values, window, stretches }) => ({
+        path: nextPath(window.part, folder),
+        rows: { start: 0, count: rowCountOf(stretches) },
+        stretches,
+        partition: values,
+      }));
+      await writeFiles(planned, list);
+    }
   }
-  for await (const { list, files } of partitionRows(pool, { table: setup.table, tuple }, parts, inline)) {
-    const planned = files.map(({ folder, values, window, stretches }) => ({
-      path: nextPath(window.part, folder),
-      rows: { start: 0, count: rowCountOf(stretches) },
-      stretches,
-      partition: values,
-    }));
-    await writeFiles(planned, list);
-  }
-  return written;
+  return describer.finish().map((file) => ({ table: target.index, append: appendIndex, ...file }));
 }
