@@ -7,7 +7,9 @@ export interface Span {
 }
 
 export function totalLength(parts: readonly { length: number }[]): number {
-  return parts.reduce((sum, part) => sum + part.length, 0);
+  let total = 0;
+  for (let index = 0; index < parts.length; index++) total += parts[index]!.length;
+  return total;
 }
 
 /** Kernels work in whole SIMD blocks: they may read and write this far past the end of an allocation. */

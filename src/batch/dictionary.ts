@@ -126,11 +126,10 @@ export function looksRepetitive(workspace: Workspace, vector: LeafVector, valueC
   if (vector.length === 0) return false;
   return workspace.scratch.scoped(() => {
     const sample = flatten(workspace, sliceVector(vector, 0, Math.min(vector.length, SAMPLE_SIZE)));
-    const limits = { entries: sample.length, bytes: spanOf(workspace, sample).length };
-    const builder = new DictionaryBuilder(workspace, workspace.scratch, undefined, limits);
-    builder.add(sample);
-    // What a sample would show of the most entries that pay.
+    // What a sample would show of the most entries that pay. The builder gives up once it has more.
     const mostEntries = valueCount / USES_PER_ENTRY;
-    return builder.size <= mostEntries * (1 - Math.exp(-sample.length / mostEntries));
+    const entries = Math.floor(mostEntries * (1 - Math.exp(-sample.length / mostEntries)));
+    const limits = { entries, bytes: spanOf(workspace, sample).length };
+    return new DictionaryBuilder(workspace, workspace.scratch, undefined, limits).add(sample) !== undefined;
   });
 }

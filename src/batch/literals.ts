@@ -13,6 +13,11 @@ function lengthOf(type: PrimitiveType, literal: Literal): number {
 }
 
 function storeInteger(value: bigint, target: Buffer, start: number, end: number): void {
+  const number = Number(value);
+  if (number >= 0 && number < 2 ** 32) {
+    target.writeUint32LE(number, start);
+    return;
+  }
   let rest = value;
   for (let offset = start; offset < end; offset += 4, rest >>= 32n) {
     target.writeUint32LE(Number(BigInt.asUintN(32, rest)), offset);
@@ -84,9 +89,10 @@ function flatVectorOf(
   width: number | undefined,
   arena: Arena,
 ): FlatVector {
-  const slots = { length: offsets.length - 1, validity: ALL_VALID };
-  if (width !== undefined) return { kind: "fixed", ...slots, width, values: data };
-  return { kind: "bytes", ...slots, offsets: workspace.copyIn(offsets, arena).address, data };
+  const length = offsets.length - 1;
+  if (width !== undefined) return { kind: "fixed", width, length, validity: ALL_VALID, values: data };
+  const { address } = workspace.copyIn(offsets, arena);
+  return { kind: "bytes", length, validity: ALL_VALID, offsets: address, data };
 }
 
 /** A vector without nulls from each value's bytes; of fixed width if one is given. */
@@ -143,7 +149,10 @@ export function vectorOfLiterals(
     });
     return { kind: "struct", ...slots, fields };
   }
-  const elements = vectorOfLiterals(workspace, entryTypeOf(type), arrays.flat(), arena);
+  // `flat` takes ten times as long.
+  const entries: Literal[] = [];
+  for (const array of arrays) for (const entry of array) entries.push(entry);
+  const elements = vectorOfLiterals(workspace, entryTypeOf(type), entries, arena);
   const offsets = offsetsOf(arrays, ({ length }) => length);
   return { kind: "list", ...slots, offsets: workspace.copyIn(offsets, arena).address, elements };
 }

@@ -38,6 +38,41 @@ function gatherOffsets(
   return { offsets, total: workspace.kernels.gatherOffsets(source, indices, validity, count, offsets) };
 }
 
+// As in `sliceVector`, every key is spelt out, since spreading objects of several shapes is slow.
+function takeAny(workspace: Workspace, vector: Vector, selection: Selection, mask: Address): Vector {
+  const { kernels, scratch } = workspace;
+  const { indices, count: length } = selection;
+  const ownValidity = vector.validity && gatherFixed(workspace, vector.validity, 1, selection);
+  const validity = intersectValidity(workspace, ownValidity, mask, length);
+  switch (vector.kind) {
+    case "fixed": {
+      const { width } = vector;
+      const values = gatherFixed(workspace, vector.values, width, selection);
+      return { kind: "fixed", width, length, validity, values };
+    }
+    case "dictionary": {
+      const taken = gatherFixed(workspace, vector.indices, 4, selection);
+      return { kind: "dictionary", length, validity, indices: taken, dictionary: vector.dictionary };
+    }
+    case "bytes": {
+      const { offsets, total } = gatherOffsets(workspace, vector.offsets, selection, validity);
+      const data = scratch.allocate(total);
+      kernels.gatherBytes(vector.offsets, vector.data, indices, length, offsets, data);
+      return { kind: "bytes", length, validity, offsets, data };
+    }
+    case "list": {
+      const { offsets, total } = gatherOffsets(workspace, vector.offsets, selection, validity);
+      const entries = { indices: scratch.allocate(total * 4), count: total };
+      kernels.gatherRanges(vector.offsets, indices, length, offsets, entries.indices);
+      return { kind: "list", length, validity, offsets, elements: take(workspace, vector.elements, entries) };
+    }
+    case "struct": {
+      const fields = vector.fields.map((field) => take(workspace, field, selection, mask));
+      return { kind: "struct", length, validity, fields };
+    }
+  }
+}
+
 /** The selected slots, in the selection's order, made null where `mask` holds 0. */
 export function take<V extends Vector>(
   workspace: Workspace,
@@ -45,34 +80,7 @@ export function take<V extends Vector>(
   selection: Selection,
   mask = ALL_VALID,
 ): V {
-  const { kernels, scratch } = workspace;
-  const { indices, count } = selection;
-  const ownValidity = vector.validity && gatherFixed(workspace, vector.validity, 1, selection);
-  const slots = { length: count, validity: intersectValidity(workspace, ownValidity, mask, count) };
-  switch (vector.kind) {
-    case "fixed":
-      return { ...vector, ...slots, values: gatherFixed(workspace, vector.values, vector.width, selection) };
-    case "dictionary":
-      return { ...vector, ...slots, indices: gatherFixed(workspace, vector.indices, 4, selection) };
-    case "bytes": {
-      const { offsets, total } = gatherOffsets(workspace, vector.offsets, selection, slots.validity);
-      const data = scratch.allocate(total);
-      kernels.gatherBytes(vector.offsets, vector.data, indices, count, offsets, data);
-      return { ...vector, ...slots, offsets, data };
-    }
-    case "list": {
-      const { offsets, total } = gatherOffsets(workspace, vector.offsets, selection, slots.validity);
-      const entries = { indices: scratch.allocate(total * 4), count: total };
-      kernels.gatherRanges(vector.offsets, indices, count, offsets, entries.indices);
-      return { ...vector, ...slots, offsets, elements: take(workspace, vector.elements, entries) };
-    }
-    case "struct":
-      return {
-        ...vector,
-        ...slots,
-        fields: vector.fields.map((field) => take(workspace, field, selection, mask)),
-      };
-  }
+  return takeAny(workspace, vector, selection, mask) as V;
 }
 
 /** The slots at which a mask of bytes holds 1. */
@@ -101,7 +109,7 @@ function dropNullBytes(workspace: Workspace, vector: BytesVector): BytesVector {
   // Where the null slots are empty, as they mostly are, the data can stay in place.
   const offsets = workspace.scratch.allocate((vector.length + 1) * 4);
   const length = workspace.kernels.compactOffsets(vector.offsets, vector.validity, vector.length, offsets);
-  if (length >= 0) return { ...vector, validity: ALL_VALID, offsets, length };
+  if (length >= 0) return { kind: "bytes", length, validity: ALL_VALID, offsets, data: vector.data };
   return take(
     workspace,
     { ...vector, validity: ALL_VALID },
@@ -115,11 +123,12 @@ export function dropNulls<V extends LeafVector>(workspace: Workspace, vector: V)
   switch (vector.kind) {
     case "fixed": {
       const { compacted, length } = compactFixed(workspace, vector.values, vector.width, vector);
-      return { ...vector, validity: ALL_VALID, length, values: compacted };
+      return { kind: "fixed", width: vector.width, length, validity: ALL_VALID, values: compacted } as V;
     }
     case "dictionary": {
       const { compacted, length } = compactFixed(workspace, vector.indices, 4, vector);
-      return { ...vector, validity: ALL_VALID, length, indices: compacted };
+      const { dictionary } = vector;
+      return { kind: "dictionary", length, validity: ALL_VALID, indices: compacted, dictionary } as V;
     }
     case "bytes":
       return dropNullBytes(workspace, vector) as V;

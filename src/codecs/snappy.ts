@@ -65,18 +65,20 @@ export function snappyCompressors(workspace: Workspace): () => (parts: Span[]) =
   const { stored, searched, choose } = snappyMethods(workspace);
   return () => {
     const chosen: SnappyMethod[] = [];
-    const compressPart = (part: Span, index: number, parts: Span[]): Span[] => {
-      if (part.length <= TINY_BYTES || part.length < totalLength(parts) * NEGLIGIBLE_SHARE)
-        return stored(part);
-      if (part.length < SAMPLE_BYTES) return searched(part);
+    const methodOf = (part: Span, index: number, blockLength: number): SnappyMethod => {
+      if (part.length <= TINY_BYTES || part.length < blockLength * NEGLIGIBLE_SHARE) return stored;
+      if (part.length < SAMPLE_BYTES) return searched;
       chosen[index] ??= choose(part);
-      return chosen[index](part);
+      return chosen[index];
     };
-    return (parts) => [
-      workspace.output.fill(LONGEST_TAG, (out) =>
-        workspace.kernels.writeSnappyPreamble(totalLength(parts), out),
-      ),
-      ...parts.flatMap(compressPart),
-    ];
+    return (parts) => {
+      const { kernels, output } = workspace;
+      const length = totalLength(parts);
+      const spans = [output.fill(LONGEST_TAG, (out) => kernels.writeSnappyPreamble(length, out))];
+      parts.forEach((part, index) => {
+        spans.push(...methodOf(part, index, length)(part));
+      });
+      return spans;
+    };
   };
 }

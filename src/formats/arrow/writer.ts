@@ -6,7 +6,7 @@ import { isNested } from "../../schema/types.ts";
 import type { FormatWriter, WriteSettings } from "../format.ts";
 import { CODECS } from "./conventions.ts";
 import { BodyWriter } from "./write/body.ts";
-import { type BatchSummary, recordBatchMessage, startFile, startStream } from "./write/messages.ts";
+import { type BatchSummary, frameMaker, recordBatchMessage } from "./write/messages.ts";
 import { arrowFieldOf } from "./write/schema.ts";
 
 const DEFAULT_BATCH_ROWS = 1 << 15;
@@ -43,6 +43,6 @@ export async function createWriter(
       const message = workspace.copyIn(recordBatchMessage(body, codecId), output);
       return { spans: [message, ...body.spans], summary: { metadataLength: message.length } };
     },
-    startFile: () => (layout === "file" ? startFile(schema) : startStream(schema)),
+    startFile: frameMaker(schema, layout),
   };
 }

@@ -37,6 +37,7 @@ export const createWriter: CreateWriter = async (workspace, { name, seed, fields
   const blockRows = rowsWithin(blockSize, sizes);
   const chunkBlocks = Math.min(Math.ceil(rowsWithin(CHUNK_BYTES, sizes) / blockRows), MOST_BLOCKS_PER_CHUNK);
   const uncompressed = workspace.createArena();
+  let header: Uint8Array | undefined;
 
   function encodeBatch(rows: RowSource, { start, count }: RowRange): Span {
     return workspace.scratch.scoped(() => {
@@ -58,6 +59,9 @@ export const createWriter: CreateWriter = async (workspace, { name, seed, fields
       );
       return { spans, summary: undefined };
     },
-    startFile: () => ({ header: headerOf(workspace, container), add() {}, footer: () => new Uint8Array() }),
+    startFile() {
+      header ??= headerOf(workspace, container);
+      return { header, add() {}, footer: () => new Uint8Array() };
+    },
   };
 };

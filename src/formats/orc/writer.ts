@@ -17,7 +17,7 @@ import { type Column, describeColumns } from "./write/schema.ts";
 import { NO_VALUES } from "./write/statistics.ts";
 import { DictionaryOverflow } from "./write/strings.ts";
 import { assembleStripe, type StripeSummary } from "./write/stripe.ts";
-import { type FileSettings, startFile } from "./write/tail.ts";
+import { type FileSettings, frameMaker } from "./write/tail.ts";
 
 const DEFAULT_ROW_INDEX_STRIDE = 10_000;
 /** A thread holds a stripe whole, so small ones keep memory low and every thread busy. */
@@ -132,6 +132,6 @@ export async function createWriter(
       const encoded = fields.flatMap((_, index) => encodeColumn(rows, groups, chunk.count, index));
       return assembleStripe(settings, [encodedRoot, ...encoded], settings.rowIndexStride > 0);
     },
-    startFile: () => startFile(settings, columns),
+    startFile: frameMaker(settings, columns),
   };
 }

@@ -50,8 +50,9 @@ export async function createWriter(
   const pageMakerOf = await loadPageMakers(workspace, columns.flat());
   const dictionaries = workspace.createArena();
 
+  // Taking the first page for stored spares a very large one a copy.
   const habits = columns.map((leaves) =>
-    leaves.map((): LeafHabits => ({ isStored: false, isVerbatim: false })),
+    leaves.map((): LeafHabits => ({ isStored: true, isVerbatim: false })),
   );
 
   function encodeColumn(

@@ -1,6 +1,7 @@
 import type { RowRange, RowSource } from "../../batch/row-source.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import type { Generator } from "../../generate/generator.ts";
+import { widen } from "../../generate/positions.ts";
 
 /** Row numbers in memory that all threads share, each as its distance from `firstRow`. */
 export interface RowList {
@@ -28,18 +29,24 @@ export function listedRows(
   list: RowList,
   stretches: RowRange[],
 ): RowSource {
+  let last: { start: number; offsets: Uint32Array } | undefined;
+
+  /** Writers mostly ask for the same rows of one column after another. */
+  function offsetsOf(start: number, count: number): Uint32Array {
+    if (last?.start === start && last.offsets.length === count) return last.offsets;
+    last = { start, offsets: new Uint32Array(count) };
+    let filled = 0;
+    for (const stretch of sliceStretches(stretches, { start, count })) {
+      last.offsets.set(list.offsets.subarray(stretch.start, stretch.start + stretch.count), filled);
+      filled += stretch.count;
+    }
+    return last.offsets;
+  }
+
   return {
     read(column, start, count) {
-      const offsets = workspace.scratch.allocate(count * 4);
-      const rowNumbers = workspace.scratch.allocate(count * 8);
-      const view = new Uint32Array(workspace.bytes.buffer, offsets, count);
-      let filled = 0;
-      for (const stretch of sliceStretches(stretches, { start, count })) {
-        view.set(list.offsets.subarray(stretch.start, stretch.start + stretch.count), filled);
-        filled += stretch.count;
-      }
-      workspace.kernels.widen32To64(offsets, count, BigInt(list.firstRow), rowNumbers);
-      return generator.readAt(column, rowNumbers, count);
+      const offsets = workspace.copyIn(offsetsOf(start, count)).address;
+      return generator.readAt(column, widen(workspace, offsets, count, BigInt(list.firstRow)), count);
     },
   };
 }

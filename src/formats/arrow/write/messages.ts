@@ -36,18 +36,27 @@ function schemaMessage(schema: Schema): Uint8Array {
   return built((builder) => writeMessage(builder, MessageHeader.Schema, encodeSchema(builder, schema), 0));
 }
 
-export function startStream(schema: Schema): FileFrame<BatchSummary> {
-  return { header: schemaMessage(schema), add: () => undefined, footer: () => EOS };
+function startStream(message: Uint8Array): FileFrame<BatchSummary> {
+  return { header: message, add: () => undefined, footer: () => EOS };
 }
 
-export function startFile(schema: Schema): FileFrame<BatchSummary> {
+function startFile(schema: Schema, message: Uint8Array): FileFrame<BatchSummary> {
   const blocks: { offset: number; metadataLength: number; bodyLength: number }[] = [];
   return {
-    header: Buffer.concat([Buffer.from(MAGIC.padEnd(ALIGNMENT, "\0")), schemaMessage(schema)]),
+    header: Buffer.concat([Buffer.from(MAGIC.padEnd(ALIGNMENT, "\0")), message]),
     add({ offset, byteLength, summary: { metadataLength } }) {
       blocks.push({ offset, metadataLength, bodyLength: byteLength - metadataLength });
     },
     // The library puts the end-of-stream marker before the footer.
     footer: () => built((builder) => writeFooter(builder, schema, [], blocks, new Map())),
+  };
+}
+
+/** Gives a function that starts a file. */
+export function frameMaker(schema: Schema, layout: "file" | "stream"): () => FileFrame<BatchSummary> {
+  let message: Uint8Array | undefined;
+  return () => {
+    message ??= schemaMessage(schema);
+    return layout === "file" ? startFile(schema, message) : startStream(message);
   };
 }

@@ -105,7 +105,8 @@ export class ColumnWriter {
 
   /** This column and those inside it, in the order of their ids. */
   finish(): EncodedColumn[] {
-    const encoded = { column: this.#column, groups: this.#groups, ...this.#encoder.finish() };
+    const { encoding, dictionarySize, streams } = this.#encoder.finish();
+    const encoded = { column: this.#column, groups: this.#groups, encoding, dictionarySize, streams };
     if (this.#present) {
       this.#present.finish();
       encoded.streams = [["present", this.#present], ...encoded.streams];

@@ -1,4 +1,4 @@
-import { totalLength } from "../../../batch/arena.ts";
+import { type Span, totalLength } from "../../../batch/arena.ts";
 import type { EncodedChunk } from "../../format.ts";
 import { ENCODINGS, STREAMS, type StreamName } from "../enums.ts";
 import { ROW_INDEX, STRIPE_FOOTER } from "../messages.ts";
@@ -22,15 +22,22 @@ interface NamedStream {
 }
 
 function rowIndexOf(settings: StreamSettings, { column, streams, groups }: EncodedColumn): NamedStream {
-  const entries = groups.map((statistics, group) => ({
-    positions: streams.flatMap(([, stream]) => stream.positions[group] ?? []),
-    statistics: statisticsMessageOf(column, statistics),
-  }));
+  const entries = groups.map((statistics, group) => {
+    const positions: number[] = [];
+    for (const [, stream] of streams) positions.push(...(stream.positions[group] ?? []));
+    return { positions, statistics: statisticsMessageOf(column, statistics) };
+  });
   return {
     column: column.id,
     name: "rowIndex",
     stream: streamOfMessage(settings, ROW_INDEX.encode({ entries })),
   };
+}
+
+function spansOf(streams: NamedStream[]): Span[] {
+  const spans: Span[] = [];
+  for (const { stream } of streams) for (const span of stream.spans) spans.push(span);
+  return spans;
 }
 
 /** Lays out a stripe: the row indexes, the data, then the stripe's footer. */
@@ -56,13 +63,13 @@ export function assembleStripe(
     // The name that ORC C++ writes, which it reads without a time zone database.
     writerTimezone: "GMT",
   });
-  const indexSpans = indexes.flatMap(({ stream }) => stream.spans);
-  const dataSpans = data.flatMap(({ stream }) => stream.spans);
+  const indexSpans = spansOf(indexes);
+  const dataSpans = spansOf(data);
   const footerSpans = streamOfMessage(settings, footer).spans;
-  const statistics = columns.map(({ groups, streams }) => ({
-    ...groups.reduce(mergeStatistics),
-    bytesOnDisk: streams.reduce((sum, [, stream]) => sum + stream.length, 0),
-  }));
+  const statistics = columns.map(({ groups, streams }) => {
+    const bytesOnDisk = streams.reduce((sum, [, stream]) => sum + stream.length, 0);
+    return groups.reduce(mergeStatistics, { valueCount: 0, hasNull: false, bytesOnDisk });
+  });
   return {
     spans: [...indexSpans, ...dataSpans, ...footerSpans],
     summary: {

@@ -24,7 +24,8 @@ function compressed(settings: StreamSettings, encoded: Uint8Array): Buffer {
   );
 }
 
-export function startFile(settings: FileSettings, columns: Column[]): FileFrame<StripeSummary> {
+/** `types` is a footer that holds them alone. Messages that follow each other read as one. */
+function startFile(settings: FileSettings, columns: Column[], types: Uint8Array): FileFrame<StripeSummary> {
   const stripes: StripeInformation[] = [];
   const stripeStatistics: Uint8Array[] = [];
   let totals = columns.map(() => NO_VALUES);
@@ -32,11 +33,8 @@ export function startFile(settings: FileSettings, columns: Column[]): FileFrame<
     columns.map((column) => statisticsMessageOf(column, statistics[column.id]!));
 
   function encodeFooter(contentLength: number): Uint8Array {
-    return FOOTER.encode({
-      headerLength: MAGIC.length,
-      contentLength,
-      stripes,
-      types: columns.map(typeMessageOf),
+    const start = FOOTER.encode({ headerLength: MAGIC.length, contentLength, stripes });
+    const end = FOOTER.encode({
       numberOfRows: totals[0]!.valueCount,
       statistics: messagesOf(totals),
       rowIndexStride: settings.rowIndexStride,
@@ -44,6 +42,7 @@ export function startFile(settings: FileSettings, columns: Column[]): FileFrame<
       calendar: CALENDARS.proleptic,
       softwareVersion: SOFTWARE_VERSION,
     });
+    return Buffer.concat([start, types, end]);
   }
 
   return {
@@ -67,5 +66,14 @@ export function startFile(settings: FileSettings, columns: Column[]): FileFrame<
       });
       return Buffer.concat([metadata, footer, postscript, Uint8Array.of(postscript.length)]);
     },
+  };
+}
+
+/** Gives a function that starts a file. */
+export function frameMaker(settings: FileSettings, columns: Column[]): () => FileFrame<StripeSummary> {
+  let types: Uint8Array | undefined;
+  return () => {
+    types ??= FOOTER.encode({ types: columns.map(typeMessageOf) });
+    return startFile(settings, columns, types);
   };
 }

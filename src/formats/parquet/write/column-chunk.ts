@@ -101,7 +101,8 @@ export class ColumnChunkWriter {
       return body && this.#maker.dictionary(body.entries, body.entryCount);
     });
     const pages = this.#pages;
-    for (const span of [dictionary?.spans ?? [], pages.spans].flat()) spans.push(span);
+    if (dictionary) spans.push(...dictionary.spans);
+    for (const span of pages.spans) spans.push(span);
     const dictionaryCounts = dictionary
       ? [{ pageType: dictionary.pageType, encoding: dictionary.encoding, count: 1 }]
       : [];

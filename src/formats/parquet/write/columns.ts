@@ -2,6 +2,7 @@ import { LakeproofError } from "../../../schema/error.ts";
 import { decimalByteLength, widthOf } from "../../../schema/layout.ts";
 import {
   DEFAULT_PAGE_OPTIONS,
+  type ParquetColumnOptions,
   type ParquetOptions,
   type ParquetPageOptions,
   type PhysicalType,
@@ -19,6 +20,8 @@ export interface LeafColumn extends Leaf {
   options: ParquetPageOptions;
 }
 
+const NO_OPTIONS: ParquetColumnOptions = {};
+
 function fixedLengthOf({ type }: Leaf, pinned?: number): number | undefined {
   return type.kind === "decimal" ? (pinned ?? decimalByteLength(type.precision)) : widthOf(type);
 }
@@ -27,19 +30,27 @@ function statedIn(options: object): Partial<ParquetPageOptions> {
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
 }
 
-function describeLeaf(leaf: Leaf, file: ParquetOptions): LeafColumn {
-  const own = (leaf.field.id !== undefined && file.columns?.[leaf.field.id]) || {};
-  const physicalType = storedPhysicalType(leaf.type, own, file);
-  const options: ParquetPageOptions = Object.assign({}, DEFAULT_PAGE_OPTIONS, statedIn(file), statedIn(own));
+/** Leaves without options of their own share the file's, since a table may have tens of thousands. */
+function pageOptionsOf(
+  shared: ParquetPageOptions,
+  own: ParquetColumnOptions,
+  physicalType: PhysicalType,
+): ParquetPageOptions {
+  const options = own === NO_OPTIONS ? shared : { ...shared, ...statedIn(own) };
   // A column that turns the dictionary off overrules a file that asks for it.
   const isOverruled = options.encoding === "dictionary" && !own.encoding && own.useDictionary === false;
-  if (options.encoding && (isOverruled || !encodingSuits(options.encoding, physicalType)))
-    options.encoding = undefined;
+  const isUnfit = options.encoding && (isOverruled || !encodingSuits(options.encoding, physicalType));
+  return isUnfit ? { ...options, encoding: undefined } : options;
+}
+
+function describeLeaf(leaf: Leaf, file: ParquetOptions, shared: ParquetPageOptions): LeafColumn {
+  const own = (leaf.field.id !== undefined && file.columns?.[leaf.field.id]) || NO_OPTIONS;
+  const physicalType = storedPhysicalType(leaf.type, own, file);
   return {
     physicalType,
     fixedLength: physicalType === "FIXED_LEN_BYTE_ARRAY" ? fixedLengthOf(leaf, own.fixedLength) : undefined,
     annotateInteger: own.annotateInteger ?? false,
-    options,
+    options: pageOptionsOf(shared, own, physicalType),
     ...leaf,
   };
 }
@@ -62,5 +73,6 @@ function refuseUnfitTypes(fields: Field[]): void {
 /** The leaves under each top-level field. */
 export function describeColumns(fields: Field[], options: ParquetOptions): LeafColumn[][] {
   refuseUnfitTypes(fields);
-  return fields.map((field) => leavesOf([field]).map((leaf) => describeLeaf(leaf, options)));
+  const shared = { ...DEFAULT_PAGE_OPTIONS, ...statedIn(options) };
+  return fields.map((field) => leavesOf([field]).map((leaf) => describeLeaf(leaf, options, shared)));
 }

@@ -6,7 +6,7 @@ import { CODECS, ENCODINGS, exactTypeKey, MAGIC, PHYSICAL_TYPES } from "../enums
 import type { ColumnChunkSummary } from "./column-chunk.ts";
 import type { LeafColumn } from "./columns.ts";
 import { writeOffsetIndex } from "./page-index.ts";
-import { pathInSchema, writeSchema } from "./schema.ts";
+import { pathInSchema, serializeSchema } from "./schema.ts";
 import type { Statistics } from "./statistics.ts";
 import { ThriftWriter } from "./thrift.ts";
 
@@ -122,7 +122,9 @@ function placePageIndexes(thrift: ThriftWriter, groups: RowGroup[], start: numbe
 /** Gives a function that starts a file. */
 export function frameMaker(fields: Field[], columns: LeafColumn[]): () => FileFrame<ColumnChunkSummary[]> {
   const thrift = new ThriftWriter();
-  const paths = columns.map(({ path }) => pathInSchema(path).map((name) => Buffer.from(name)));
+  // Every thread has a writer, but only one of them makes footers.
+  let schema: Uint8Array[] | undefined;
+  let paths: Uint8Array[][] | undefined;
   const hasPageIndex = columns.some(({ options }) => options.writePageIndex);
   return () => {
     // A row group takes a tenth of the memory once it is serialised, which must wait for its page indexes' places.
@@ -130,6 +132,7 @@ export function frameMaker(fields: Field[], columns: LeafColumn[]): () => FileFr
     const serialized: Uint8Array[] = [];
     let rowCount = 0;
     const serializePending = (): void => {
+      paths ??= columns.map(({ path }) => pathInSchema(path).map((name) => Buffer.from(name)));
       for (const group of pending.splice(0)) {
         writeRowGroup(thrift, columns, paths, group);
         serialized.push(thrift.finish().slice());
@@ -151,7 +154,8 @@ export function frameMaker(fields: Field[], columns: LeafColumn[]): () => FileFr
       footer(offset) {
         const indexes = placePageIndexes(thrift, pending, offset);
         serializePending();
-        writeSchema(thrift.i32(1, FORMAT_VERSION), 2, fields, columns);
+        schema ??= serializeSchema(thrift, fields, columns);
+        thrift.i32(1, FORMAT_VERSION).finishedStructs(2, schema);
         thrift.i64(3, rowCount).finishedStructs(4, serialized);
         writeExactTypes(thrift, columns);
         thrift.string(6, CREATED_BY);

@@ -60,10 +60,13 @@ function writeElement(
   thrift.end();
 }
 
-/** The schema as the footer lists it: depth first, under a root. */
-export function writeSchema(thrift: ThriftWriter, id: number, fields: Field[], columns: LeafColumn[]): void {
+/** The schema's elements as the footer lists them: depth first, under a root. */
+export function serializeSchema(thrift: ThriftWriter, fields: Field[], columns: LeafColumn[]): Uint8Array[] {
   const leaves = columns.values();
   const root = { name: "schema", childCount: fields.length };
   const elements = [root, ...fields.flatMap((field) => elementsOf(field, field.name, leaves))];
-  thrift.structs(id, elements, (element) => writeElement(thrift, element));
+  return elements.map((element) => {
+    writeElement(thrift, element);
+    return thrift.finish().slice();
+  });
 }

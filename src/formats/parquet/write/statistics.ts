@@ -1,6 +1,5 @@
 import { type Extremes, mergeExtremes, summarize, type ValueSummary } from "../../../batch/extremes.ts";
-import { vectorOfBytes } from "../../../batch/literals.ts";
-import { type LeafVector, spanOf } from "../../../batch/vector.ts";
+import { allocateFixed, type LeafVector, spanOf } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { type Order, orderOf, widthOf } from "../../../schema/layout.ts";
 import { isText } from "../../../schema/types.ts";
@@ -49,11 +48,11 @@ function physicalExtremes(workspace: Workspace, column: LeafColumn, extremes: Ex
   const { kind } = column.type;
   if (kind !== "decimal" && kind !== "time" && kind !== "timestamp") return extremes;
   return workspace.scratch.scoped(() => {
-    const pair = toPhysical(
-      workspace,
-      column,
-      vectorOfBytes(workspace, [extremes.min, extremes.max], extremes.min.length),
-    );
+    const logical = allocateFixed(workspace, extremes.min.length, 2);
+    workspace.bytes.set(extremes.min, logical.values);
+    workspace.bytes.set(extremes.max, logical.values + logical.width);
+    const pair = toPhysical(workspace, column, logical);
+    if (pair === logical) return extremes;
     return {
       min: workspace.copyOut(spanOf(workspace, pair, 0, 1)),
       max: workspace.copyOut(spanOf(workspace, pair, 1, 1)),
@@ -72,6 +71,7 @@ function boundsOf(workspace: Workspace, column: LeafColumn, extremes: Extremes):
 }
 
 export function mergeSummaries(workspace: Workspace, column: LeafColumn, pages: PageSummary[]): PageSummary {
+  if (pages.length === 1) return pages[0]!;
   const order = sortOrderOf(column);
   const parts = pages.flatMap((page) => page.extremes ?? []);
   return {
