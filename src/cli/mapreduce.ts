@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { shellWord } from "../jobs/flags.ts";
 import { mapReduce } from "../jobs/mapreduce/mapreduce.ts";
 import { DEFAULT_MAPPERS, type MapReduceOptions } from "../jobs/mapreduce/options.ts";
 import { MAPPER_COMMAND } from "../jobs/mapreduce/shipment.ts";
@@ -22,10 +23,6 @@ function parseProperty(text: string, earlier: Properties = {}): Properties {
   return { ...earlier, [name]: value! };
 }
 
-function quoted(word: string): string {
-  return /^[\w./:=@%+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
 async function run({ config, sink, define, ...flags }: Flags, signal: AbortSignal): Promise<void> {
   checkSink(sink, flags.output);
   const listeners = { onLog: console.error, onNote: console.error };
@@ -35,7 +32,7 @@ async function run({ config, sink, define, ...flags }: Flags, signal: AbortSigna
     signal,
     ...listeners,
   });
-  if (flags.dryRun) console.log(result.command.map(quoted).join(" "));
+  if (flags.dryRun) console.log(result.command.map(shellWord).join(" "));
   else console.error(outcomeOf(result));
 }
 

@@ -57,7 +57,7 @@ test.for([
   [[...TO_HDFS, "-D", "fs.s3n.awsSecretAccessKey=x"], /awsSecretAccessKey would put a secret/],
   [[...TO_HDFS, "-D", "mapreduce.map.env=A=b,LAKEPROOF_HDFS_TOKEN=x"], /map.env would put a secret/],
   [[...TO_HDFS, "-D", "kafka.output.acks=all"], /are for a kafka:\/\/ output/],
-  [[...TO_HDFS, "--key", "id"], /--key is for a kafka/],
+  [[...TO_HDFS, "--key", "id"], /--key cannot take effect, since the output is no kafka/],
   [[...TO_HDFS, "--node", "/opt/my node"], /Use --ship-node/],
   [[...TO_HDFS, "--node", "node", "--ship-node"], /Leave out --node/],
   [

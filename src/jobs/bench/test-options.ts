@@ -2,6 +2,7 @@ import { isTextFormat } from "../../formats/readers.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import { suggest } from "../../schema/suggest.ts";
 import { STANDARD_INPUT } from "../../storage/spool.ts";
+import { refuseAny } from "../flags.ts";
 import { BENCH_TESTS, type BenchTest, type FileBenchOptions } from "./types.ts";
 
 type Flags = Partial<Record<keyof FileBenchOptions, string>>;
@@ -15,17 +16,12 @@ const DECODING: Flags = {
   nameMapping: "--name-mapping",
   inputFormat: "--input-format",
   delimiter: "--delimiter",
-  header: "--header",
+  header: "--header or --no-header",
   nullText: "--null-text",
 };
 const TYPING: Flags = { types: "--types" };
 const WRITING: Flags = { output: "--output", overwrite: "--overwrite" };
 const RESOLVING: Flags = { schema: "--schema", nameMapping: "--name-mapping" };
-
-function refuseAny(flags: Flags, options: FileBenchOptions, reason: string): void {
-  const given = Object.entries(flags).find(([key]) => options[key as keyof Flags] !== undefined);
-  if (given) throw new LakeproofError(`${given[1]} cannot take effect, since ${reason}. Leave it out.`);
-}
 
 /** The test that reads a format. */
 export function testOf(format: string): BenchTest | undefined {

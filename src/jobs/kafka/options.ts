@@ -1,5 +1,6 @@
 import { isKafkaAddress } from "../../kafka/address.ts";
 import { LakeproofError } from "../../schema/error.ts";
+import { refuseAny } from "../flags.ts";
 import type { GenerateOptions } from "../generate/options.ts";
 import { checkWholeNumber } from "../options.ts";
 
@@ -53,15 +54,9 @@ const FILE_FLAGS = {
   size: "--size",
   overwrite: "--overwrite",
 };
+const ENDING_FLAGS = { rowCount: "--num-rows", scale: "--scale", duration: "--duration" };
 /** Brokers refuse larger requests by default. */
 const MOST_BATCH_BYTES = 100_000_000;
-
-function refuseAny(options: object, flags: Record<string, string>, reason: string): void {
-  const given = Object.entries(options).find(
-    ([key, value]) => key in flags && value !== undefined && value !== false,
-  );
-  if (given) throw new LakeproofError(`${flags[given[0]]} ${reason}. Leave it out.`);
-}
 
 /** Whether time or a signal ends the run, and no number of rows. */
 export function isOpenEnded({ forever, duration, rowCount, scale }: GenerateOptions): boolean {
@@ -71,23 +66,17 @@ export function isOpenEnded({ forever, duration, rowCount, scale }: GenerateOpti
 /** The checks that need no spec. Any output may be given. */
 export function checkKafkaOptions(options: GenerateOptions): void {
   if (!isKafkaAddress(options.output)) {
-    refuseAny(options, KAFKA_FLAGS, "is for a kafka:// output");
+    refuseAny(KAFKA_FLAGS, options, "the output is no kafka:// topic");
     return;
   }
-  refuseAny(options, FILE_FLAGS, "is for files, and the output is a topic");
+  refuseAny(FILE_FLAGS, options, "the output is a topic");
   for (const key of ["rate", "duration", "retryTime"] as const) {
     const value = options[key] ?? 1;
     if (!(Number.isFinite(value) && value > 0))
       throw new LakeproofError(`${KAFKA_FLAGS[key]} must be above 0.`);
   }
   checkWholeNumber(KAFKA_FLAGS.batchSize, options.batchSize ?? 1, 1, MOST_BATCH_BYTES);
-  if (options.forever) {
-    refuseAny(
-      options,
-      { rowCount: "--num-rows", scale: "--scale", duration: "--duration" },
-      "ends a run, and --forever does not",
-    );
-  }
+  if (options.forever) refuseAny(ENDING_FLAGS, options, "--forever has no end");
   if (options.shard && isOpenEnded(options)) {
     throw new LakeproofError(
       "--shard divides a number of rows, and this run has none. Give --num-rows, and no --forever.",

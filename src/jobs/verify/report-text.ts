@@ -1,5 +1,6 @@
 import { MOST_EXAMPLES } from "../../verify/report.ts";
 import { harmless, TextTable } from "../cat/text-table.ts";
+import { shellWord } from "../flags.ts";
 import { countOf, formatCount } from "../units.ts";
 import type { Check, ColumnReport, Matching, RowsReport, TableReport, VerifyReport } from "./options.ts";
 
@@ -12,11 +13,6 @@ const MATCHINGS: Record<Matching, string> = {
 const WIDE_SHARE = 0.01;
 const FLAGS_HINT =
   "If the pipeline is not to blame, check that -n, -s, --edges, --start-row and --scale are as they were for generate.";
-const PLAIN_WORD = /^[\w.:=+-]+$/;
-
-function shellWord(text: string): string {
-  return PLAIN_WORD.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
 
 function rowNumbers(count: number, examples: number[]): string {
   return examples.length === 0 ? "" : `: ${examples.join(", ")}${count > examples.length ? ", …" : ""}`;
