@@ -1,47 +1,73 @@
 import { Workspace } from "../../batch/workspace.ts";
 import { sumBy } from "../../schema/sum.ts";
 import type { Dataset } from "../../spec/dataset.ts";
-import type { Spec } from "../../spec/load.ts";
-import { loadForFormat } from "../load.ts";
+import { openStorage } from "../../storage/open.ts";
 import type { WorkerPool } from "../pool/pool.ts";
-import type { Destination } from "../sink/destination.ts";
-import { checkOptionsFor, type GenerateOptions, type GenerateResult } from "./options.ts";
-import { rowsForSize } from "./size.ts";
+import { type Destination, FolderDestination, standardOutputDestination } from "../sink/destination.ts";
+import { type JobDestination, jobDestination, type ShardFiles, shardDestination } from "./hadoop-folder.ts";
+import { DEFAULT_OUTPUT, type GenerateOptions, type GenerateResult, STANDARD_OUTPUT } from "./options.ts";
+import type { Output, OutputRun } from "./output.ts";
 import { prepareTable, type TableJob } from "./table-job.ts";
 import { Tally } from "./tally.ts";
 
-/** The dataset, with the row count that `size` comes to if there is one. */
-export async function loadSized(
-  spec: string | Spec,
-  pool: WorkerPool,
-  options: GenerateOptions,
-): Promise<Dataset> {
-  let { rowCount } = options;
-  if (options.size !== undefined) {
-    rowCount = await rowsForSize(spec, options, options.size, pool.kernels);
-    options.onSized?.(rowCount);
-  }
-  const { dataset, notes } = await loadForFormat(spec, { ...options, rowCount });
-  for (const note of notes) options.onNote?.(note);
-  return dataset;
+/** Claims the files of every table, and gives the function that writes them. */
+async function prepareTables({ dataset, pool, options }: OutputRun, destination: Destination) {
+  const run = { pool, destination, workspace: new Workspace(pool.kernels), format: dataset.format, options };
+  const jobs: TableJob[] = [];
+  for (const table of dataset.tables) jobs.push(await prepareTable(run, table));
+  return async () => {
+    const rowCount = sumBy(jobs, (job) => job.rowCount);
+    const tally = new Tally(rowCount, options.onProgress);
+    for (const job of jobs) await job.write(tally);
+    return tally.result;
+  };
 }
 
-/** Writes every table to the destination, and leaves it to the caller to commit. Iceberg tables commit themselves. */
+/** Writes every table as files, and leaves it to the caller to commit them. */
 export async function writeDataset(
   dataset: Dataset,
   pool: WorkerPool,
   destination: Destination,
   options: GenerateOptions,
 ): Promise<GenerateResult> {
-  checkOptionsFor(dataset, options);
-  if (dataset.format === "iceberg") {
-    return (await import("../iceberg/write-tables.ts")).generateTables(dataset, pool, options);
-  }
-  const run = { pool, destination, workspace: new Workspace(pool.kernels), format: dataset.format, options };
-  const jobs: TableJob[] = [];
-  for (const table of dataset.tables) jobs.push(await prepareTable(run, table));
-  const rowCount = sumBy(jobs, (job) => job.rowCount);
-  const tally = new Tally(rowCount, options.onProgress);
-  for (const job of jobs) await job.write(tally);
-  return tally.result;
+  const write = await prepareTables({ dataset, pool, options }, destination);
+  return write();
 }
+
+async function openDestination({ options, job }: OutputRun): Promise<JobDestination> {
+  const { output = DEFAULT_OUTPUT, signal } = options;
+  if (output === STANDARD_OUTPUT) return standardOutputDestination(signal);
+  const storage = await openStorage(output, signal);
+  return job ? jobDestination(storage, output, job) : new FolderDestination(storage);
+}
+
+export const FILE_OUTPUT: Output<ShardFiles> = {
+  async prepare(run) {
+    const destination = await openDestination(run);
+    const write = await prepareTables(run, destination);
+    return {
+      write: async () => ({ result: await write(), receipt: [] }),
+      async commit(shards) {
+        run.options.signal?.throwIfAborted();
+        destination.adoptShards?.(shards);
+        await destination.commit();
+        return {};
+      },
+      release: () => destination.release(),
+    };
+  },
+
+  async writeShard({ dataset, pool, options, job }) {
+    const receipt: ShardFiles = [];
+    const destination = shardDestination(await openStorage(options.output!, options.signal), job, receipt);
+    try {
+      const result = await writeDataset(dataset, pool, destination, options);
+      await destination.commit();
+      return { result, receipt };
+    } finally {
+      await pool.close();
+      await destination.release();
+    }
+  },
+};
+export { loadForOutput as loadSized } from "./output.ts";

@@ -8,15 +8,15 @@ import {
 import { METADATA_FOLDER } from "../../iceberg/catalog/names.ts";
 import type { DataFile } from "../../iceberg/write/data-file.ts";
 import { TableBuilder } from "../../iceberg/write/new-table.ts";
-import { LakeproofError } from "../../schema/error.ts";
+import { LakeproofError, refuse } from "../../schema/error.ts";
 import { sumBy } from "../../schema/sum.ts";
 import type { Dataset, Table } from "../../spec/dataset.ts";
 import { historyOf } from "../../spec/iceberg/snapshots.ts";
 import { mapConcurrently } from "../../storage/concurrency.ts";
 import { openStorage } from "../../storage/open.ts";
 import { type Entry, type Storage, writeWholeFile } from "../../storage/storage.ts";
-import { DEFAULT_OUTPUT, type GenerateOptions, type GenerateResult } from "../generate/options.ts";
-import type { WorkerPool } from "../pool/pool.ts";
+import { DEFAULT_OUTPUT, type GenerateOptions } from "../generate/options.ts";
+import type { Output, OutputRun } from "../generate/output.ts";
 import { createRunId } from "../run-id.ts";
 import { dataFolderOf, type FilePlan, writeDataFiles } from "./write-files.ts";
 import type { IcebergOptions } from "./write-options.ts";
@@ -54,14 +54,18 @@ export class PendingTables {
   readonly plan: FilePlan;
   readonly #tables: PendingTable[];
 
-  private constructor(tables: PendingTable[]) {
+  private constructor(tables: PendingTable[], runId: string) {
     this.#tables = tables;
     const locations = tables.map(({ draft }) => draft.location);
-    this.plan = { runId: createRunId(), locations };
+    this.plan = { runId, locations };
   }
 
   /** Refuses at once if any of the tables may not be replaced. */
-  static async draft({ tables }: Dataset, options: DraftOptions): Promise<PendingTables> {
+  static async draft(
+    { tables }: Dataset,
+    options: DraftOptions,
+    runId = createRunId(),
+  ): Promise<PendingTables> {
     const pending: PendingTable[] = [];
     for (const table of tables) {
       const home = await openHome(table.name, options);
@@ -70,7 +74,7 @@ export class PendingTables {
       const storage = await openStorage(draft.location);
       pending.push({ table, name: home.name, draft, storage, mayBeCommitted: false });
     }
-    return new PendingTables(pending);
+    return new PendingTables(pending, runId);
   }
 
   /** As messages name them. */
@@ -132,22 +136,28 @@ export class PendingTables {
   }
 }
 
-export async function generateTables(
-  dataset: Dataset,
-  pool: WorkerPool,
-  options: GenerateOptions,
-): Promise<GenerateResult & { tables: string[] }> {
-  if (options.shard) {
-    throw new LakeproofError(
-      "An Iceberg table takes all its parts in one commit. Use --files, or lakeproof mapreduce.",
-    );
-  }
-  const pending = await PendingTables.draft(dataset, options);
-  try {
-    const { result, dataFiles } = await writeDataFiles(dataset, pending.plan, pool, options);
-    await pending.commit(dataFiles, options.signal);
-    return { ...result, tables: pending.names };
-  } finally {
-    await pending.release();
-  }
+async function writeFiles({ dataset, pool, options }: OutputRun, plan: FilePlan) {
+  const { result, dataFiles } = await writeDataFiles(dataset, plan, pool, options);
+  return { result, receipt: dataFiles };
 }
+
+export const TABLE_OUTPUT: Output<DataFile[]> = {
+  async prepare(run) {
+    const { dataset, options, job } = run;
+    if (options.shard) {
+      refuse("An Iceberg table takes all its parts in one commit. Use --files, or lakeproof mapreduce.");
+    }
+    const tables = await PendingTables.draft(dataset, options, job?.runId);
+    return {
+      places: tables.plan.locations,
+      write: () => writeFiles(run, tables.plan),
+      async commit(parts) {
+        await tables.commit(parts.flat(), options.signal);
+        return { tables: tables.names };
+      },
+      release: () => tables.release(),
+    };
+  },
+
+  writeShard: (run) => writeFiles(run, { runId: run.job.runId, locations: run.places }),
+};

@@ -4,16 +4,13 @@ import { parseKafkaAddress } from "../../kafka/address.ts";
 import { Cluster } from "../../kafka/cluster.ts";
 import { identify, Producer } from "../../kafka/producer.ts";
 import { sumBy } from "../../schema/sum.ts";
-import type { Dataset } from "../../spec/dataset.ts";
-import type { Spec } from "../../spec/load.ts";
-import type { GenerateOptions, GenerateResult } from "../generate/options.ts";
+import type { GenerateOptions, WrittenFile } from "../generate/options.ts";
+import type { Output, OutputRun, PendingOutput, Written } from "../generate/output.ts";
 import { partsOf } from "../generate/parts.ts";
-import { threadCount } from "../options.ts";
-import { WorkerPool } from "../pool/pool.ts";
+import type { WorkerPool } from "../pool/pool.ts";
 import { releaseParcel } from "../sink/parcels.ts";
 import { type EncodedRows, type EncodeSetup, unpackBatches } from "./encode-rows.ts";
 import { Ledger } from "./ledger.ts";
-import { loadForTopic } from "./load.ts";
 import { isOpenEnded } from "./options.ts";
 import { Pace } from "./pace.ts";
 import { settleMessages } from "./settings.ts";
@@ -66,63 +63,78 @@ async function sendRows(pool: WorkerPool, { setup, rows, pace, producer, ledger,
   const inline = rows.count <= mostRows * INLINE_CHUNKS || chunkRows < mostRows * INLINE_CHUNK_SHARE;
   try {
     await pool.run({ kind: "encodeMessages", setup, results: "large", inline }, assign());
+  } catch (error) {
+    // A run that is stopped may yet be complete, once it has heard of what it sent.
+    if (error !== stop.reason) throw error;
   } finally {
     await producer.flush();
   }
 }
 
-async function deliver(run: Run, options: GenerateOptions): Promise<void> {
-  const { signal, forever } = options;
-  // The pool does not get the signal, since a stopped run first waits for what it has sent.
-  const pool = new WorkerPool(threadCount(options));
+async function deliver(pool: WorkerPool, run: Run, { signal, forever }: GenerateOptions): Promise<void> {
   try {
     await sendRows(pool, run);
     if (!forever && !run.ledger.isComplete) signal?.throwIfAborted();
   } catch (error) {
     throw run.ledger.failure(error);
-  } finally {
-    await pool.close();
   }
 }
 
-/** Sends a dataset from `loadForTopic` to the topic that `options.output` names. */
-export async function writeTopic(dataset: Dataset, options: GenerateOptions): Promise<GenerateResult> {
+async function prepare({ dataset, pool, options }: OutputRun): Promise<PendingOutput<WrittenFile>> {
   const { signal, retryTime = DEFAULT_RETRY_SECONDS } = options;
   const address = parseKafkaAddress(options.output!);
   const cluster = new Cluster(address, true);
   const settings = await settleMessages(dataset, address, options);
-  const pace = new Pace(options);
-  const { start, count } = partsOf(settings.table, options)[0]!.rows;
-  const rows = { start, count: isOpenEnded(options) ? Math.min(count, pace.mostRows) : count };
-  const ledger = new Ledger(settings.table, rows, options);
+  let ledger: Ledger | undefined;
   let stopTimer: NodeJS.Timeout | undefined;
+
   function closeSoon(): void {
-    const delay = ledger.delivery.doubtfulRows > 0 ? STOP_MILLISECONDS : 0;
+    const delay = ledger?.delivery.doubtfulRows ? STOP_MILLISECONDS : 0;
     stopTimer = setTimeout(() => cluster.close(signal!.reason), delay);
   }
 
-  signal?.throwIfAborted();
-  signal?.addEventListener("abort", closeSoon);
-  try {
-    const producer = new Producer(cluster, await identify(cluster), retryTime * 1000);
-    const setup = { ...settings, partitionCount: cluster.partitionCount };
-    const stop = AbortSignal.any([cluster.closed, ...(signal ? [signal] : [])]);
-    const due = { start, count: Math.min(count, pace.mostRows) };
-    await deliver({ setup, rows: due, pace, producer, ledger, stop }, options);
-  } finally {
+  async function release(): Promise<void> {
     signal?.removeEventListener("abort", closeSoon);
     clearTimeout(stopTimer);
     cluster.close();
   }
-  if (ledger.delivery.rowCount < count) options.onNote?.(ledger.resumption);
-  else if (isOpenEnded(options))
-    options.onNote?.("The spec has no values for more rows, so the run ends here.");
-  return ledger.resultAt(address.name);
+
+  signal?.throwIfAborted();
+  signal?.addEventListener("abort", closeSoon);
+  const identity = await identify(cluster).catch(async (error) => {
+    await release();
+    throw error;
+  });
+
+  async function write(): Promise<Written<WrittenFile>> {
+    const pace = new Pace(options);
+    const { start, count } = partsOf(settings.table, options)[0]!.rows;
+    const due = { start, count: Math.min(count, pace.mostRows) };
+    ledger = new Ledger(settings.table, isOpenEnded(options) ? due : { start, count }, options);
+    const producer = new Producer(cluster, identity, retryTime * 1000);
+    const setup = { ...settings, partitionCount: cluster.partitionCount };
+    const stop = AbortSignal.any([cluster.closed, ...(signal ? [signal] : [])]);
+    await deliver(pool, { setup, rows: due, pace, producer, ledger, stop }, options);
+    if (ledger.delivery.rowCount < count) options.onNote?.(ledger.resumption);
+    else if (isOpenEnded(options))
+      options.onNote?.("The spec has no values for more rows, so the run ends here.");
+    const result = ledger.resultAt(address.name);
+    return { result, receipt: result.files[0]! };
+  }
+
+  async function commit(parts: WrittenFile[]) {
+    const total = (key: "rowCount" | "byteLength") => sumBy(parts, (part) => part[key]);
+    return { files: [{ path: address.name, rowCount: total("rowCount"), byteLength: total("byteLength") }] };
+  }
+
+  return { write, commit, release };
 }
 
-export async function generateToTopic(
-  spec: string | Spec,
-  options: GenerateOptions,
-): Promise<GenerateResult> {
-  return writeTopic(await loadForTopic(spec, options), options);
-}
+export const TOPIC_OUTPUT: Output<WrittenFile> = {
+  showsAtOnce: true,
+  prepare,
+  async writeShard(run) {
+    const { write, release } = await prepare(run);
+    return write().finally(release);
+  },
+};

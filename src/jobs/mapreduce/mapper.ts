@@ -2,11 +2,14 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { deserialize } from "node:v8";
-import { LakeproofError } from "../../schema/error.ts";
-import type { Progress } from "../options.ts";
-import { ARCHIVE_FILES, ARCHIVE_LINK, type ShardReport, type Shipment, SINKS } from "./shipment.ts";
+import { refuse } from "../../schema/error.ts";
+import { outputFor } from "../generate/output.ts";
+import { type Progress, threadCount } from "../options.ts";
+import { WorkerPool } from "../pool/pool.ts";
+import { ARCHIVE_FILES, ARCHIVE_LINK, type ShardReport, type Shipment } from "./shipment.ts";
 
 const REPORT_MILLISECONDS = 1000;
+const FIRST_ATTEMPT = /_0$/;
 
 /** Tells Hadoop Streaming of progress, which also keeps it from taking the task for hung. */
 class Reporter {
@@ -29,20 +32,25 @@ class Reporter {
 /** Writes the shard whose number is on standard input, in a task's folder. Gives the task's line of output. */
 export async function runMapper(signal: AbortSignal): Promise<string> {
   const input = (await text(process.stdin)).trim();
-  if (!/^\d+$/.test(input))
-    throw new LakeproofError("Only Hadoop runs this command. Use lakeproof mapreduce.");
+  if (!/^\d+$/.test(input)) refuse("Only Hadoop runs this command. Use lakeproof mapreduce.");
   const index = Number(input);
   const shipment: Shipment = deserialize(await readFile(join(ARCHIVE_LINK, ARCHIVE_FILES.shipment)));
   Object.assign(process.env, shipment.environment);
 
   const reporter = new Reporter();
-  const { writeShard } = await SINKS[shipment.sink]();
-  const { result, written } = await writeShard(shipment.dataset, shipment.plan as never, {
-    ...shipment.options,
-    shard: { index, count: shipment.mappers },
-    signal,
-    onProgress: (progress) => reporter.reportIfDue(progress),
-  });
-  reporter.report({ rowsDone: result.rowCount, rowCount: result.rowCount, bytesDone: result.byteLength });
-  return JSON.stringify({ index, result, written } satisfies ShardReport<unknown>);
+  const { dataset, job, places, mappers } = shipment;
+  const onProgress = (progress: Progress) => reporter.reportIfDue(progress);
+  const options = { ...shipment.options, shard: { index, count: mappers }, signal, onProgress };
+  const output = await outputFor(dataset, options);
+  // Hadoop repeats an attempt that was killed, as by pre-emption, whatever the limit on attempts.
+  if (output.showsAtOnce && !FIRST_ATTEMPT.test(process.env.mapreduce_task_attempt_id ?? "")) {
+    refuse("An earlier attempt may have sent some of these rows, and this one would double them.");
+  }
+  const pool = new WorkerPool(threadCount(options), signal);
+  const written = await output
+    .writeShard({ dataset, pool, options, job, places })
+    .finally(() => pool.close());
+  const { rowCount, byteLength } = written.result;
+  reporter.report({ rowsDone: rowCount, rowCount, bytesDone: byteLength });
+  return JSON.stringify({ index, ...written } satisfies ShardReport);
 }

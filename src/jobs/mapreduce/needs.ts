@@ -1,4 +1,6 @@
 import { userInfo } from "node:os";
+import { isKafkaAddress, parseKafkaAddress } from "../../kafka/address.ts";
+import { ARCHIVE_FILES, ARCHIVE_LINK } from "./shipment.ts";
 
 interface Needs {
   /** Those outside lakeproof's bundle. */
@@ -7,6 +9,7 @@ interface Needs {
 }
 
 const CODEC_PACKAGES = ["lz4-napi", "@toondepauw/node-zstd"];
+const CERTIFICATES_SETTING = /(?<=[?&]ca=)[^&]*/;
 const S3_SCHEMES = /^s3[an]?:/i;
 
 /** A mapper gets the client and the credentials of the places that it writes to, and no others. */
@@ -49,5 +52,15 @@ export async function needsOf(places: string[]): Promise<Needs> {
     environment: Object.fromEntries(
       variables.filter(([name]) => services.some((service) => service.variables.test(name))),
     ),
+  };
+}
+
+/** The output as a mapper names it, and the local files that it names, by their names in the archive. */
+export function shippedOutput(output: string): { output: string; attachments?: Record<string, string> } {
+  const file = isKafkaAddress(output) && parseKafkaAddress(output).caFile;
+  if (!file) return { output };
+  return {
+    output: output.replace(CERTIFICATES_SETTING, `${ARCHIVE_LINK}/${ARCHIVE_FILES.certificates}`),
+    attachments: { [ARCHIVE_FILES.certificates]: file },
   };
 }

@@ -3,15 +3,14 @@ import { join, posix, resolve } from "node:path";
 import { isKafkaAddress } from "../../kafka/address.ts";
 import { refuse } from "../../schema/error.ts";
 import type { Dataset } from "../../spec/dataset.ts";
-import { loadDataset, type Spec, SpecError } from "../../spec/load.ts";
+import { type Spec, SpecError } from "../../spec/load.ts";
 import { localPathOf } from "../../storage/address.ts";
 import { readConfiguration } from "../../storage/hdfs/configuration.ts";
 import { checkOptions, type GenerateOptions, MOST_PARTS, STANDARD_OUTPUT } from "../generate/options.ts";
-import { loadSized } from "../generate/write-dataset.ts";
-import { loadForTopic } from "../kafka/load.ts";
+import { loadForOutput } from "../generate/output.ts";
 import { KAFKA_PROPERTY_PREFIX, optionsOfKafkaProperties } from "../kafka/properties.ts";
 import { checkWholeNumber, threadCount } from "../options.ts";
-import { WorkerPool } from "../pool/pool.ts";
+import type { WorkerPool } from "../pool/pool.ts";
 import { hadoopUser } from "./needs.ts";
 import { DEFAULT_MAPPERS, type MapReduceOptions } from "./options.ts";
 import { fetchSpec } from "./remote-spec.ts";
@@ -70,36 +69,21 @@ export async function settleOptions(options: MapReduceOptions): Promise<SettledO
   return settled;
 }
 
-interface LoadedSpec {
-  dataset: Dataset;
-  isControlFile: boolean;
-}
-
-async function load(spec: string | Spec, options: GenerateOptions): Promise<LoadedSpec> {
-  const dataset = await (isKafkaAddress(options.output)
-    ? loadForTopic(spec, options)
-    : loadSized(spec, new WorkerPool(1), options));
-  // Only a control file is delimited text of its own accord.
-  const unformatted = { ...options, format: undefined, compression: undefined };
-  const isControlFile =
-    dataset.format === "delimited" && (await loadDataset(spec, unformatted)).format === "delimited";
-  return { dataset, isControlFile };
-}
-
 /** A path names a local file if there is one, and else one of Hadoop's, which is copied into `scratch`. */
 export async function loadAnywhere(
   spec: string | Spec,
   scratch: string,
+  pool: WorkerPool,
   options: GenerateOptions,
-): Promise<LoadedSpec> {
-  if (typeof spec !== "string" || existsSync(spec)) return load(spec, options);
+): Promise<Dataset> {
+  if (typeof spec !== "string" || existsSync(spec)) return loadForOutput(spec, pool, options);
   const folder = join(scratch, "spec");
   const copy = await fetchSpec(spec, folder, options.signal).catch((error) => {
     options.signal?.throwIfAborted();
     return refuse(`${spec} is no local file, and Hadoop cannot read it either. ${error.message}`);
   });
   try {
-    return await load(copy, options);
+    return await loadForOutput(copy, pool, options);
   } catch (error) {
     if (!(error instanceof SpecError)) throw error;
     throw new SpecError(

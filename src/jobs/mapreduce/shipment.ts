@@ -1,5 +1,6 @@
 import type { Dataset } from "../../spec/dataset.ts";
-import type { GenerateOptions, GenerateResult } from "../generate/options.ts";
+import type { GenerateOptions } from "../generate/options.ts";
+import type { HadoopJob, Written } from "../generate/output.ts";
 
 // What passes between the submitter and its mappers.
 
@@ -14,24 +15,16 @@ export const ARCHIVE_FILES = {
 export const MAPPER_COMMAND = "mapper";
 
 /** Those that are plain data. */
-export type ShardOptions = Pick<
+type ShardOptions = Pick<
   GenerateOptions,
   "output" | "threads" | "partitionBy" | "compression" | "key" | "batchSize" | "retryTime"
 >;
 
-/** Each kind of output. A mapper loads only its own. */
-export const SINKS = {
-  files: () => import("./to-files.ts"),
-  iceberg: () => import("./to-iceberg.ts"),
-  kafka: () => import("./to-kafka.ts"),
-};
-
 export interface Shipment {
   /** The checked spec, which holds the values of its value files. */
   dataset: Dataset;
-  sink: keyof typeof SINKS;
-  /** The sink's own. */
-  plan: unknown;
+  job: HadoopJob;
+  places: string[];
   options: ShardOptions;
   mappers: number;
   /** Credentials travel here, since anyone may read a job's settings. */
@@ -39,32 +32,6 @@ export interface Shipment {
 }
 
 /** A mapper's one line of output. Hadoop keeps that of one attempt. */
-export interface ShardReport<Written> {
+export interface ShardReport extends Written<unknown> {
   index: number;
-  result: GenerateResult;
-  /** What the sink needs to commit the shard. */
-  written: Written;
-}
-
-export interface SinkOptions extends GenerateOptions {
-  output: string;
-  files: number;
-  /** In the names of the job's temporary files. */
-  runId: string;
-  /** Whether parts are named as Hadoop names them, directly in the output folder. */
-  hadoopNames: boolean;
-}
-
-/** An output from before the job is submitted until it is committed. `release` comes last. */
-export interface PendingOutput<Plan, Written> {
-  plan: Plan;
-  /** Where the mappers write, where that is not the output itself. */
-  places?: string[];
-  /** Local files that they need, by their names in the archive. */
-  attachments?: Record<string, string>;
-  /** What a failed job leaves, where that is not just the earlier output. */
-  aftermath?: string;
-  /** Takes the shards in order. */
-  commit(written: Written[]): Promise<Partial<GenerateResult> | undefined>;
-  release(): Promise<void>;
 }

@@ -2,19 +2,20 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { isKafkaAddress } from "../../kafka/address.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import { sumBy } from "../../schema/sum.ts";
 import type { Spec } from "../../spec/load.ts";
 import { DEFAULT_OUTPUT, type GenerateResult } from "../generate/options.ts";
+import { outputFor } from "../generate/output.ts";
 import { Tally } from "../generate/tally.ts";
+import { WorkerPool } from "../pool/pool.ts";
 import { createRunId } from "../run-id.ts";
 import { writeArchive } from "./archive.ts";
 import { cleanUpWith, type HadoopCommand, hadoopCommand, runFileShell } from "./hadoop.ts";
-import { needsOf } from "./needs.ts";
+import { needsOf, shippedOutput } from "./needs.ts";
 import type { MapReduceOptions, MapReduceResult } from "./options.ts";
 import { loadAnywhere, type SettledOptions, settleOptions } from "./settle.ts";
-import { ARCHIVE_FILES, type PendingOutput, type ShardReport, SINKS } from "./shipment.ts";
+import { ARCHIVE_FILES, type ShardReport } from "./shipment.ts";
 import { JobFailure, runStreaming, streamingCommand } from "./streaming.ts";
 
 const SHARD_LIST = "shards";
@@ -38,9 +39,7 @@ async function submit({ command, scratch, workFolder }: Submission, options: Set
     await runFileShell(["-put", pathToFileURL(shardList).href, workFolder], signal);
     const jobId = await runStreaming(command, options);
     const lines = await runFileShell(["-cat", `${workFolder}/${REPORT_FOLDER}/part-*`], signal);
-    const reports: ShardReport<unknown>[] = (lines.toString().match(/^\{.*/gm) ?? []).map((line) =>
-      JSON.parse(line),
-    );
+    const reports: ShardReport[] = (lines.toString().match(/^\{.*/gm) ?? []).map((line) => JSON.parse(line));
     reports.sort((first, second) => first.index - second.index);
     if (reports.length !== mappers || reports.some(({ index }, position) => index !== position)) {
       throw new LakeproofError(
@@ -69,9 +68,10 @@ async function runIn(
   spec: string | Spec,
   options: SettledOptions,
 ): Promise<MapReduceResult> {
-  const { output = DEFAULT_OUTPUT, mappers, threads, shipNode, partitionBy } = options;
-  const { dataset, isControlFile } = await loadAnywhere(spec, scratch, options);
-  const sink = isKafkaAddress(output) ? "kafka" : dataset.format === "iceberg" ? "iceberg" : "files";
+  const { mappers, threads, shipNode, partitionBy } = options;
+  const pool = new WorkerPool(1);
+  const dataset = await loadAnywhere(spec, scratch, pool, options);
+  const output = await outputFor(dataset, options);
   const runId = createRunId();
   const workFolder = `.lakeproof-${runId}`;
   const archive = join(scratch, "lakeproof.tar");
@@ -82,33 +82,42 @@ async function runIn(
     output: `${workFolder}/${REPORT_FOLDER}`,
     node: shipNode ? undefined : (options.node ?? "node"),
     threads,
-    singleAttempt: sink === "kafka",
+    singleAttempt: output.showsAtOnce ?? false,
     properties: options.properties,
   });
   if (options.dryRun) return { command, files: [], rowCount: 0, byteLength: 0 };
 
-  const { prepare } = await SINKS[sink]();
-  const hadoopNames = isControlFile && !partitionBy?.length;
-  const sinkOptions = { ...options, output, files: mappers, runId, hadoopNames };
-  const pending: PendingOutput<unknown, unknown> = await prepare(dataset, sinkOptions);
+  const job = { runId, hadoopNames: dataset.isControlFile === true && !partitionBy?.length };
+  const pending = await output.prepare({ dataset, pool, options: { ...options, files: mappers }, job });
   try {
-    const { packages, environment } = await needsOf(pending.places ?? [output]);
+    const shipped = shippedOutput(options.output ?? DEFAULT_OUTPUT);
+    const { places = [shipped.output] } = pending;
+    const { packages, environment } = await needsOf(places);
     const { compression, key, batchSize, retryTime } = options;
-    const shardOptions = { output, threads, partitionBy, compression, key, batchSize, retryTime };
+    const shardOptions = {
+      output: shipped.output,
+      threads,
+      partitionBy,
+      compression,
+      key,
+      batchSize,
+      retryTime,
+    };
     const node = shipNode === true ? process.execPath : shipNode;
     await writeArchive(archive, join(scratch, "archive"), {
-      shipment: { dataset, sink, plan: pending.plan, options: shardOptions, mappers, environment },
+      shipment: { dataset, job, places, options: shardOptions, mappers, environment },
       packages,
-      attachments: { ...pending.attachments, ...(node && { [ARCHIVE_FILES.node]: node }) },
+      attachments: { ...shipped.attachments, ...(node && { [ARCHIVE_FILES.node]: node }) },
     });
     const { jobId, reports } = await submit({ command, scratch, workFolder }, options);
-    const committed = await pending.commit(reports.map(({ written }) => written));
+    const committed = await pending.commit(reports.map(({ receipt }) => receipt));
     const results = reports.map(({ result }) => result);
     return { ...combineResults(results, options), ...committed, command, jobId };
   } catch (error) {
-    if (error instanceof JobFailure && pending.aftermath)
-      throw new JobFailure(`${error.message}\n${pending.aftermath}`);
-    throw error;
+    if (!(error instanceof JobFailure && output.showsAtOnce)) throw error;
+    throw new JobFailure(
+      `${error.message}\nThe topic may hold some of the rows, which another run would double. Use a new topic.`,
+    );
   } finally {
     await pending.release();
   }

@@ -1,0 +1,75 @@
+import { isKafkaAddress } from "../../kafka/address.ts";
+import type { Dataset } from "../../spec/dataset.ts";
+import type { Spec } from "../../spec/load.ts";
+import { loadForFormat } from "../load.ts";
+import type { WorkerPool } from "../pool/pool.ts";
+import { checkOptionsFor, type GenerateOptions, type GenerateResult } from "./options.ts";
+
+export interface HadoopJob {
+  /** In the names of the job's temporary files. */
+  runId: string;
+  /** Whether parts are named as Hadoop names them, directly in the output folder. */
+  hadoopNames: boolean;
+}
+
+export interface Written<Receipt> {
+  result: GenerateResult;
+  /** What the commit needs to know. It survives `JSON.stringify`. */
+  receipt: Receipt;
+}
+
+/** An output from before its first row until it is committed. `release` comes last, once nothing is writing. */
+export interface PendingOutput<Receipt> {
+  /** Where the rows go, where that is not the output itself. */
+  places?: string[];
+  /** Writes all rows in this process. A Hadoop job has its mappers call `writeShard` instead. */
+  write(): Promise<Written<Receipt>>;
+  /** Takes the parts in order. The signal stops it, up to the first step that cannot be undone. */
+  commit(receipts: Receipt[]): Promise<Partial<GenerateResult>>;
+  release(): Promise<void>;
+}
+
+export interface OutputRun {
+  dataset: Dataset;
+  pool: WorkerPool;
+  options: GenerateOptions;
+  job?: HadoopJob;
+}
+
+export interface ShardRun extends Required<OutputRun> {
+  /** Those of the submitter's `PendingOutput`. */
+  places: string[];
+}
+
+/** Files, Iceberg tables or a topic. */
+export interface Output<Receipt = unknown> {
+  /** Set where rows show as they are written, so that a second attempt would double them. */
+  showsAtOnce?: boolean;
+  /** Makes every check that can be made before the first row. */
+  prepare(run: OutputRun): Promise<PendingOutput<Receipt>>;
+  writeShard(run: ShardRun): Promise<Written<Receipt>>;
+}
+
+/** The dataset as the output holds it, with the row count that `size` comes to if there is one. */
+export async function loadForOutput(
+  spec: string | Spec,
+  pool: WorkerPool,
+  options: GenerateOptions,
+): Promise<Dataset> {
+  if (isKafkaAddress(options.output)) return (await import("../kafka/load.ts")).loadForTopic(spec, options);
+  let { rowCount } = options;
+  if (options.size !== undefined) {
+    rowCount = await (await import("./size.ts")).rowsForSize(spec, options, options.size, pool.kernels);
+    options.onSized?.(rowCount);
+  }
+  const { dataset, notes } = await loadForFormat(spec, { ...options, rowCount });
+  for (const note of notes) options.onNote?.(note);
+  return dataset;
+}
+
+export async function outputFor(dataset: Dataset, options: GenerateOptions): Promise<Output> {
+  if (isKafkaAddress(options.output)) return (await import("../kafka/write-topic.ts")).TOPIC_OUTPUT;
+  checkOptionsFor(dataset, options);
+  if (dataset.format === "iceberg") return (await import("../iceberg/write-tables.ts")).TABLE_OUTPUT;
+  return (await import("./write-dataset.ts")).FILE_OUTPUT;
+}
