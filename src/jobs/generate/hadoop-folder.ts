@@ -37,6 +37,8 @@ export function jobDestination(storage: Storage, output: string, job: HadoopJob)
       }
     },
     async commit() {
+      // These parts go in place one by one, and the marker must not vouch for a mix of old and new.
+      if (job.hadoopNames) await storage.remove(SUCCESS_MARKER);
       await folder.commit();
       if (job.hadoopNames) await writeWholeFile(storage, SUCCESS_MARKER, new Uint8Array());
     },
