@@ -8,13 +8,13 @@ import {
 import { METADATA_FOLDER } from "../../iceberg/catalog/names.ts";
 import type { DataFile } from "../../iceberg/write/data-file.ts";
 import { TableBuilder } from "../../iceberg/write/new-table.ts";
-import { LakeproofError, refuse } from "../../schema/error.ts";
+import { refuse } from "../../schema/error.ts";
 import { sumBy } from "../../schema/sum.ts";
 import type { Dataset, Table } from "../../spec/dataset.ts";
 import { historyOf } from "../../spec/iceberg/snapshots.ts";
 import { mapConcurrently } from "../../storage/concurrency.ts";
 import { openStorage } from "../../storage/open.ts";
-import { type Entry, type Storage, writeWholeFile } from "../../storage/storage.ts";
+import type { Entry, Storage } from "../../storage/storage.ts";
 import { DEFAULT_OUTPUT, type GenerateOptions } from "../generate/options.ts";
 import type { Output, OutputRun } from "../generate/output.ts";
 import { createRunId } from "../run-id.ts";
@@ -114,25 +114,34 @@ export class PendingTables {
     }
   }
 
+  /** Writes the manifests and their lists, in one staging, since each staging costs a listing. */
   async #build(workspace: Workspace, pending: PendingTable, files: DataFile[]): Promise<NewTable> {
     const { table, name, draft, storage } = pending;
     const history = historyOf(table);
+    const staging = storage.stage();
     const builder = new TableBuilder(workspace, history, draft.first, async (fileName, bytes) => {
       const path = `${METADATA_FOLDER}/${this.plan.runId}-${fileName}`;
-      await writeWholeFile(storage, path, bytes);
+      const file = await staging.create(path);
+      await file.append(bytes, 0);
+      await file.close();
       return `${draft.location}/${path}`;
     });
-    for (const [index, append] of history.appends.entries()) {
-      const own = files.filter((file) => file.append === index);
-      const rowCount = sumBy(own, (file) => file.rowCount);
-      if (rowCount !== append.rowCount) {
-        throw new LakeproofError(
-          `Append ${index + 1} to ${name} has ${append.rowCount} rows, but its files hold ${rowCount}. Run again.`,
-        );
+    try {
+      for (const [index, append] of history.appends.entries()) {
+        const own = files.filter((file) => file.append === index);
+        const rowCount = sumBy(own, (file) => file.rowCount);
+        if (rowCount !== append.rowCount) {
+          refuse(
+            `Append ${index + 1} to ${name} has ${append.rowCount} rows, but its files hold ${rowCount}. Run again.`,
+          );
+        }
+        await builder.addSnapshot(append, own);
       }
-      await builder.addSnapshot(append, own);
+      await staging.publish();
+      return builder.table;
+    } finally {
+      await staging.discard();
     }
-    return builder.table;
   }
 }
 
