@@ -1,11 +1,13 @@
 import { widthOf } from "../schema/layout.ts";
 import { childrenOf } from "../schema/traverse.ts";
 import { type DataType, isNested, isText, type Literal, type PrimitiveType } from "../schema/types.ts";
-import type { Address, Arena } from "./arena.ts";
+import type { Address, Arena, Span } from "./arena.ts";
 import { ALL_VALID, type FlatVector, spanOf, type Vector } from "./vector.ts";
 import type { Workspace } from "./workspace.ts";
 
 // These go value by value, for sets, defaults, statistics and messages. Bulk data takes the kernels.
+
+type Memory = Pick<Workspace, "bytes" | "view">;
 
 function lengthOf(type: PrimitiveType, literal: Literal): number {
   if (typeof literal === "string" || literal instanceof Uint8Array) return Buffer.byteLength(literal);
@@ -43,35 +45,53 @@ export function bytesOfLiteral(workspace: Workspace, type: PrimitiveType, litera
   return bytes;
 }
 
-function unsignedOf(bytes: Buffer): bigint {
-  if (bytes.length === 4) return BigInt(bytes.readUint32LE());
-  if (bytes.length === 8) return bytes.readBigUint64LE();
-  if (bytes.length === 16) return (bytes.readBigUint64LE(8) << 64n) | bytes.readBigUint64LE();
-  return bytes.reduceRight((value, byte) => (value << 8n) | BigInt(byte), 0n);
+function integerAt(view: DataView, start: number, length: number, isSigned: boolean): bigint {
+  if (length === 4) return BigInt(isSigned ? view.getInt32(start, true) : view.getUint32(start, true));
+  if (length === 8) return isSigned ? view.getBigInt64(start, true) : view.getBigUint64(start, true);
+  if (length > 8)
+    return (integerAt(view, start + 8, length - 8, isSigned) << 64n) | view.getBigUint64(start, true);
+  let value = 0n;
+  for (let offset = start + length - 1; offset >= start; offset--)
+    value = (value << 8n) | BigInt(view.getUint8(offset));
+  return isSigned ? BigInt.asIntN(length * 8, value) : value;
 }
 
-export function literalOfBytes(workspace: Workspace, type: PrimitiveType, stored: Uint8Array): Literal {
-  const bytes = Buffer.from(stored.buffer, stored.byteOffset, stored.length);
+/** Reads in place, since making a view of each value would take longer than all the rest. */
+function literalIn(
+  workspace: Workspace,
+  type: PrimitiveType,
+  memory: Memory,
+  { address, length }: Span,
+): Literal {
+  const { bytes, view } = memory;
   switch (type.kind) {
     case "null":
       return null;
     case "boolean":
-      return bytes[0] === 1;
+      return bytes[address] === 1;
     case "float":
-      if (type.bits === 16) return workspace.kernels.doubleOfHalf(bytes.readUint16LE());
-      return type.bits === 32 ? bytes.readFloatLE() : bytes.readDoubleLE();
+      if (type.bits === 16) return workspace.kernels.doubleOfHalf(view.getUint16(address, true));
+      return type.bits === 32 ? view.getFloat32(address, true) : view.getFloat64(address, true);
     case "int":
     case "decimal":
     case "date":
     case "time":
     case "timestamp":
-    case "duration": {
-      const unsigned = unsignedOf(bytes);
-      return type.kind === "int" && !type.signed ? unsigned : BigInt.asIntN(bytes.length * 8, unsigned);
-    }
+    case "duration":
+      return integerAt(view, address, length, type.kind !== "int" || type.signed);
     default:
-      return isText(type) ? bytes.toString() : Uint8Array.from(bytes);
+      if (isText(type)) return bytes.toString(undefined, address, address + length);
+      return new Uint8Array(bytes.subarray(address, address + length));
   }
+}
+
+export function literalOfBytes(workspace: Workspace, type: PrimitiveType, stored: Uint8Array): Literal {
+  const { buffer, byteOffset, length } = stored;
+  const memory = {
+    bytes: Buffer.from(buffer, byteOffset, length),
+    view: new DataView(buffer, byteOffset, length),
+  };
+  return literalIn(workspace, type, memory, { address: 0, length });
 }
 
 function offsetsOf<Item>(items: Item[], lengthOfItem: (item: Item) => number): Uint32Array {
@@ -162,11 +182,7 @@ export function literalAt(workspace: Workspace, type: DataType, vector: Vector, 
   switch (vector.kind) {
     case "fixed":
     case "bytes":
-      return literalOfBytes(
-        workspace,
-        type as PrimitiveType,
-        workspace.viewOf(spanOf(workspace, vector, index, 1)),
-      );
+      return literalIn(workspace, type as PrimitiveType, workspace, spanOf(workspace, vector, index, 1));
     case "dictionary":
       return literalAt(workspace, type, vector.dictionary, workspace.uint32At(vector.indices, index));
     case "list": {
