@@ -73,7 +73,8 @@ export class DiskStorage implements Storage {
       // A link that has taken a file's place is a change, wherever it points.
       const change = { version: versionOf(own), modified: Number(own.mtimeMs) };
       const entry = { path, isFolder: target.isDirectory(), size: Number(target.size), ...change };
-      return entry.isFolder ? { ...entry, traits: traitsOf(own) } : entry;
+      if (entry.isFolder) return { ...entry, traits: traitsOf(own) };
+      return target === own ? entry : { ...entry, targetVersion: versionOf(target) };
     });
   }
 

@@ -10,6 +10,8 @@ export interface Entry {
   modified: number;
   /** What `Staging.versions` gave before the file was published, where that differs. Only `stat` gives it. */
   stagedVersion?: string;
+  /** Of a symbolic link: the version of the file that it leads to. */
+  targetVersion?: string;
   /** A real folder's owner, rights and the like. Where two agree in these, one can take the other's place. */
   traits?: string;
 }
@@ -102,7 +104,8 @@ export type ReadRange = (offset: number, target: Uint8Array) => Promise<void>;
 /** A storage whose root may be a file that is read over a network. */
 export interface RemoteStorage extends Storage {
   sizeOfRoot(): Promise<number>;
-  rangesOfRoot(size: number): ReadRange;
+  /** A read fails unless the file has `version`, or without one, the version that it had at first. */
+  rangesOfRoot(size: number, version?: string): ReadRange;
 }
 
 export async function writeWholeFile(storage: Storage, path: string, bytes: Uint8Array): Promise<void> {

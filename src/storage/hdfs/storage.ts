@@ -125,18 +125,18 @@ class HdfsStorage implements RemoteStorage {
     return entry.size;
   }
 
-  /** WebHDFS has no conditional read, so the file is looked at before the first range and after each. */
-  rangesOfRoot(size: number): ReadRange {
+  /** WebHDFS has no conditional read, so the file is looked at after each range. */
+  rangesOfRoot(size: number, version?: string): ReadRange {
     let first: Promise<Entry | undefined> | undefined;
     return async (offset, target) => {
       // One request reads one file, so all of it cannot be a mixture.
       const isWhole = target.length === size;
-      if (!isWhole) first ??= this.stat("");
-      const before = await first;
+      if (!isWhole && version === undefined) first ??= this.stat("");
+      const expected = version ?? (await first)?.version;
       await this.#hdfs.retry(async () => {
         const count = await readInto(this.#hdfs, "", offset, target);
         const after = await this.stat("");
-        if (after?.size !== size || (before ?? after).version !== after.version) throw changedError();
+        if (after?.size !== size || (expected ?? after.version) !== after.version) throw changedError();
         if (count !== target.length) throw this.#cutError("");
       });
     };

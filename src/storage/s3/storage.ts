@@ -6,7 +6,15 @@ import { randomWord } from "../writer-name.ts";
 import { Bucket } from "./client.ts";
 import { unlessStatus } from "./errors.ts";
 import { clearLeftovers } from "./leftovers.ts";
-import { folderEntry, listAll, listPages, removeObject, STAGED_VERSION, statObject } from "./objects.ts";
+import {
+  folderEntry,
+  listAll,
+  listPages,
+  removeObject,
+  STAGED_VERSION,
+  statObject,
+  versionOf,
+} from "./objects.ts";
 import { S3Staging } from "./staging.ts";
 
 const PRECONDITION_FAILED = 412;
@@ -125,8 +133,8 @@ class S3Storage implements RemoteStorage {
     return entry.size;
   }
 
-  rangesOfRoot(size: number): ReadRange {
-    let firstTag: string | undefined;
+  rangesOfRoot(size: number, version?: string): ReadRange {
+    let expected = version;
     return (offset, target) =>
       this.#bucket.send("read", "", async (client, object, options) => {
         const Range = `bytes=${offset}-${offset + target.length - 1}`;
@@ -136,9 +144,10 @@ class S3Storage implements RemoteStorage {
         );
         if (!reply) throw changedError();
         const length = await receiveInto(reply.Body as AsyncIterable<Uint8Array>, target);
-        firstTag ??= reply.ETag;
+        const found = versionOf(size, reply.ETag);
+        expected ??= found;
         const hasSize = reply.ContentRange?.endsWith(`/${size}`) ?? length === size;
-        if (length !== target.length || reply.ETag !== firstTag || !hasSize) throw changedError();
+        if (length !== target.length || found !== expected || !hasSize) throw changedError();
       });
   }
 }
