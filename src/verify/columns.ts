@@ -5,9 +5,10 @@ import { childrenOf } from "../schema/traverse.ts";
 import { typeName } from "../schema/type-syntax.ts";
 import { type DataType, type Field, INT64, isNested } from "../schema/types.ts";
 import { type Conformer, createConformer, recaster } from "./conform.ts";
+import type { Forecast } from "./foresee.ts";
 import type { DeclaredLoss } from "./losses/registry.ts";
 import { namesakesIn, strangersIn } from "./namesakes.ts";
-import { isInstant, parsedAs, type Value } from "./values.ts";
+import { isInstant, mapLeaves, parsedAs, type Value } from "./values.ts";
 
 /** Nanoseconds reach only from 1677 to 2262. */
 const ZONED_UNITS = ["us", "ns"] as const;
@@ -19,6 +20,8 @@ export interface ColumnPair {
   /** The found column is text in which some value does not parse as the expected type. */
   isUnparsed?: boolean;
   accepted: DeclaredLoss[];
+  /** Set where rows are paired by what the accepted losses would leave of the expected values. */
+  forecast?: Forecast;
 }
 
 /** One thread's means to take a found column. */
@@ -28,15 +31,17 @@ export interface FoundColumn extends Conformer {
 
 /** The types that a text may spell where one of this type is expected. The others let a cause be named. */
 function readingsOf(type: DataType): DataType[] {
+  if (isNested(type)) return [mapLeaves(type, (leaf) => (isInstant(leaf) ? INT64 : leaf)), type];
   if (!isInstant(type)) return [type];
   const zoned = ZONED_UNITS.map((unit): DataType => ({ kind: "timestamp", unit, utc: true }));
   return [type, ...zoned, INT64];
 }
 
 export function openColumn(workspace: Workspace, { expected, found, isUnparsed }: ColumnPair): FoundColumn {
+  const readings = readingsOf(expected.type);
   function understand(value: Value): Value {
     if (!isUnparsed || value.literal === null) return value;
-    for (const type of readingsOf(expected.type)) {
+    for (const type of readings) {
       const literal = parsedAs(type, value.literal as string);
       if (literal !== undefined) return { type, literal };
     }

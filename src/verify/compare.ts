@@ -5,7 +5,7 @@ import type { Batch, Vector } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import { positionList, positionRange } from "../generate/positions.ts";
 import { type ColumnPair, type FoundColumn, openColumn } from "./columns.ts";
-import { excusesFor } from "./excuse.ts";
+import { createExcuser } from "./excuse.ts";
 import { basesOf, batchRowsOf, ExpectedReader, type ExpectedRows, rowCountOf } from "./expected.ts";
 import { countExcuse, type Findings, MOST_SAMPLES, noFindings } from "./findings.ts";
 import { hashValues } from "./hash.ts";
@@ -104,17 +104,22 @@ export class Comparer {
     }
   }
 
-  #compareCells(matches: Matches, cells: Cells): void {
+  #compareCells({ table, count, slots, rowNumbers }: Matches, cells: Cells): void {
     const workspace = this.#workspace;
-    const { slots, count } = matches;
     const { column, foundHashes } = cells;
     const { expected: field, accepted } = this.#pairs[column]!;
     const hashes = hashValues(workspace, field.type, cells.expected);
     const unequal = workspace.scratch.allocate(count * 4);
     const unequalCount = workspace.kernels.selectUnequalHashes(hashes, foundHashes, slots, count, unequal);
-    this.#findings.columns[column]!.differenceCount += unequalCount;
-    for (let done = 0; done < unequalCount && (accepted.length > 0 || this.#wantsSamples(column)); done++) {
-      this.#examine(matches, cells, workspace.uint32At(unequal, done));
+    const differenceCount =
+      accepted.length > 0 ? this.#excuse(slots, cells, unequal, unequalCount) : unequalCount;
+    const findings = this.#findings.columns[column]!;
+    findings.differenceCount += differenceCount;
+    for (let done = 0; done < differenceCount && this.#wantsSamples(column); done++) {
+      const index = workspace.uint32At(unequal, done);
+      const found = this.#columns[column]!.valueAt(cells.found, workspace.uint32At(slots, index));
+      findings.samples.push({ table, row: this.#rowAt(rowNumbers, index), found });
+      this.#sampleLengths[column]! += textOf(found).length;
     }
   }
 
@@ -123,25 +128,34 @@ export class Comparer {
     return samples.length < MOST_SAMPLES && this.#sampleLengths[column]! < MOST_SAMPLE_LENGTH;
   }
 
-  /** Excuses a cell that differs, or else keeps it as a sample. */
-  #examine({ table, slots, rowNumbers }: Matches, cells: Cells, index: number): void {
+  /** Takes the cells that accepted losses excuse out of the list of `unequal` ones. Gives how many are left. */
+  #excuse(slots: Address, cells: Cells, unequal: Address, count: number): number {
     const workspace = this.#workspace;
-    const { column } = cells;
-    const { expected: field, accepted } = this.#pairs[column]!;
-    const findings = this.#findings.columns[column]!;
-    const found = this.#columns[column]!.valueAt(cells.found, workspace.uint32At(slots, index));
-    if (accepted.length > 0) {
-      const expected = { type: field.type, literal: literalAt(workspace, field.type, cells.expected, index) };
-      const excuses = excusesFor({ expected, found, path: [], label: "" }, accepted) ?? [];
-      for (const loss of new Set(excuses.map(lossText))) countExcuse(findings, loss, 1);
-      if (excuses.length > 0) {
-        findings.differenceCount--;
-        return;
+    const { expected: field, accepted } = this.#pairs[cells.column]!;
+    const { type } = field;
+    const { valueAt } = this.#columns[cells.column]!;
+    const excusesOf = createExcuser(type, accepted);
+    // A loss that is accepted for several fields counts once in a cell.
+    const texts = accepted.map(lossText);
+    const counts = texts.map(() => 0);
+    const lastCells = texts.map(() => -1);
+    const places = new Map(accepted.map((loss, place) => [loss, texts.indexOf(texts[place]!)]));
+    let left = 0;
+    for (let done = 0; done < count; done++) {
+      const index = workspace.uint32At(unequal, done);
+      const expected = { type, literal: literalAt(workspace, type, cells.expected, index) };
+      const excuses = excusesOf(expected, valueAt(cells.found, workspace.uint32At(slots, index))) ?? [];
+      if (excuses.length === 0) workspace.view.setUint32(unequal + 4 * left++, index, true);
+      for (const loss of excuses) {
+        const place = places.get(loss)!;
+        if (lastCells[place] !== index) counts[place]!++;
+        lastCells[place] = index;
       }
     }
-    if (!this.#wantsSamples(column)) return;
-    findings.samples.push({ table, row: this.#rowAt(rowNumbers, index), found });
-    this.#sampleLengths[column]! += textOf(found).length;
+    for (const [place, excused] of counts.entries()) {
+      if (excused > 0) countExcuse(this.#findings.columns[cells.column]!, texts[place]!, excused);
+    }
+    return left;
   }
 
   #showExtraRows({ rowCount, columns }: Batch, ordinals: Address): void {

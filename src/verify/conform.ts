@@ -12,11 +12,19 @@ import { childrenOf } from "../schema/traverse.ts";
 import { type DataType, type Field, isNested, isText, type Literal } from "../schema/types.ts";
 import { NO_PLACE, namesakesIn } from "./namesakes.ts";
 import { shortcutOf } from "./shortcuts.ts";
-import { convert, isBytes, isExactNumber, pairFieldsOf, scaleOf, type Value } from "./values.ts";
+import {
+  convert,
+  DOUBLE,
+  isBytes,
+  isExactNumber,
+  mapLeaves,
+  pairFieldsOf,
+  scaleOf,
+  type Value,
+} from "./values.ts";
 
 /** In place of a validity byte, for a value that the expected type cannot hold. Its hash equals no value's. */
 const MISFIT = 2;
-const DOUBLE: DataType = { kind: "float", bits: 64 };
 
 /** Makes found vectors hash as the same values of the expected type do. */
 export interface Conformer {
@@ -35,10 +43,6 @@ export function hashAlike(expected: DataType, found: DataType): boolean {
 
 /** The type with room for every float and any number of bytes, so that storing a literal changes nothing. */
 function roomy(type: DataType): DataType {
-  const widen = (field: Field): Field => ({ ...field, type: roomy(field.type) });
-  if (type.kind === "list") return { ...type, element: widen(type.element) };
-  if (type.kind === "map") return { ...type, key: widen(type.key), value: widen(type.value) };
-  if (type.kind === "struct") return { ...type, fields: type.fields.map(widen) };
   if (type.kind === "float") return DOUBLE;
   return isBytes(type) ? { kind: "binary" } : type;
 }
@@ -64,7 +68,7 @@ export function recaster(
   found: DataType,
   understand = (value: Value): Value => value,
 ): Conformer {
-  const type = roomy(expected);
+  const type = mapLeaves(expected, roomy);
   return {
     type,
     apply(vector) {

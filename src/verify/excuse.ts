@@ -2,7 +2,7 @@ import { literalAsJson } from "../schema/literal-format.ts";
 import { childrenOf } from "../schema/traverse.ts";
 import { type DataType, isNested, type Literal } from "../schema/types.ts";
 import { nullOf } from "./losses/loss.ts";
-import { type DeclaredLoss, LOSSES } from "./losses/registry.ts";
+import { type DeclaredLoss, LOSSES, lossesAt } from "./losses/registry.ts";
 import { NO_PLACE, namesakesIn } from "./namesakes.ts";
 import { isSameValue, pairFieldsOf, type Value } from "./values.ts";
 
@@ -124,10 +124,7 @@ function firstOfVariants<T>(
   const plain: Variant = { expected, found, used: [] };
   const result = judge(plain);
   if (result !== undefined || losses.length === 0) return result;
-  const relevant = losses.filter(
-    (loss) =>
-      loss.path.every((name, depth) => name === path[depth]) && LOSSES.get(loss.name)!.suits(expected.type),
-  );
+  const relevant = lossesAt(losses, path, expected.type);
   const hollow = relevant.length > 0 && isNested(expected.type) && hollowed(pair, found, losses);
   const variants = hollow ? [plain, hollow] : [plain];
   // The loop reaches the variants that it adds, so losses add up in any order. No kind strikes a value twice.
@@ -162,6 +159,26 @@ function excusesInside(pair: Pair, variant: Variant, losses: DeclaredLoss[]): De
 /** The losses that make the expected value into the found one: none if they are equal, `undefined` if none do. */
 export function excusesFor(pair: Pair, losses: DeclaredLoss[]): DeclaredLoss[] | undefined {
   return firstOfVariants(pair, losses, (variant) => excusesInside(pair, variant, losses));
+}
+
+/**
+ * `excusesFor` on the cells of one column. Most are plain values that one loss explains, so that is tried first,
+ * without the search through parts and sums of losses.
+ */
+export function createExcuser(type: DataType, losses: DeclaredLoss[]) {
+  const singles = (isNested(type) ? [] : lossesAt(losses, [], type)).map((declared) => ({
+    alter: LOSSES.get(declared.name)!.alter,
+    argument: declared.argument,
+    used: [declared],
+  }));
+  return (expected: Value, found: Value): DeclaredLoss[] | undefined => {
+    for (const { alter, argument, used } of singles) {
+      for (const altered of alter?.(expected, found, argument) ?? []) {
+        if (altered === found || isSameValue(altered, found)) return used;
+      }
+    }
+    return excusesFor({ expected, found, path: [], label: "" }, losses);
+  };
 }
 
 /** The first and innermost part of a pair that the losses do not excuse. */

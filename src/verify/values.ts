@@ -27,8 +27,10 @@ export interface Ratio {
 }
 
 export const NANOSECONDS_PER_DAY = SECONDS_PER_DAY * TICKS_PER_SECOND.ns;
+export const DOUBLE: DataType = { kind: "float", bits: 64 };
 
 const NANOSECONDS = { s: 1_000_000_000n, ms: 1_000_000n, us: 1_000n, ns: 1n };
+const DOUBLE_DIGITS = 15;
 const BYTE_KINDS = ["binary", "fixed", "bson", "geometry", "geography", "uuid"];
 
 export function isBytes({ kind }: DataType): boolean {
@@ -49,6 +51,14 @@ export function isInstant({ kind }: DataType): boolean {
 
 export function scaleOf(type: DataType): number {
   return type.kind === "decimal" ? type.scale : 0;
+}
+
+/** The type with another in place of each one inside it that is not nested. */
+export function mapLeaves(type: DataType, change: (leaf: DataType) => DataType): DataType {
+  const inner = (field: Field): Field => ({ ...field, type: mapLeaves(field.type, change) });
+  if (type.kind === "list") return { ...type, element: inner(type.element) };
+  if (type.kind === "map") return { ...type, key: inner(type.key), value: inner(type.value) };
+  return type.kind === "struct" ? { ...type, fields: type.fields.map(inner) } : change(type);
 }
 
 /** Of a date, a time or a timestamp. */
@@ -73,7 +83,13 @@ export function ratioOf({ type, literal }: Value): Ratio {
 
 /** The double that is nearest to a number. */
 export function doubleOf({ type, literal }: Value): number {
-  return typeof literal === "number" ? literal : Number(formatLiteral(type, literal));
+  if (typeof literal === "number") return literal;
+  const scale = scaleOf(type);
+  const digits = Number(literal);
+  if (scale === 0) return digits;
+  // The quotient of two exact doubles is rounded once.
+  const isShort = Number.isSafeInteger(digits) && scale > 0 && scale <= DOUBLE_DIGITS;
+  return isShort ? digits / 10 ** scale : Number(`${literal}e${-scale}`);
 }
 
 /** The value that a text spells, if it spells one of this type. */
@@ -87,6 +103,7 @@ export function parsedAs(type: DataType, text: string): Literal | undefined {
 }
 
 function wholeQuotient(dividend: bigint, divisor: bigint): bigint | undefined {
+  if (divisor === 1n) return dividend;
   return dividend % divisor === 0n ? dividend / divisor : undefined;
 }
 
@@ -97,7 +114,11 @@ function convertNumber(value: Value, to: DataType): Literal | undefined {
     const double = doubleOf(value);
     return convertNumber({ type: to, literal: double }, type) === literal ? double : undefined;
   }
-  if (typeof literal === "number" && (!Number.isFinite(literal) || Object.is(literal, -0))) return undefined;
+  if (typeof literal === "number") {
+    // A float has as many decimal places as binary ones.
+    const fits = Number.isInteger((literal % 1) * 2 ** Math.max(scaleOf(to), 0));
+    if (!fits || Object.is(literal, -0)) return undefined;
+  } else if (scaleOf(type) === scaleOf(to)) return literal;
   const { numerator, denominator } = ratioOf(value);
   const unit = ratioOf({ type: to, literal: 1n });
   return wholeQuotient(numerator * unit.denominator, denominator * unit.numerator);
@@ -148,13 +169,13 @@ function convertNested({ type, literal }: Value, to: DataType): Literal | undefi
 export function convert(value: Value, to: DataType): Literal | undefined {
   const { type, literal } = value;
   if (literal === null) return null;
-  if (isNested(type) || isNested(to)) return convertNested(value, to);
-  if (type === to) return literal;
-  if (isNumber(type) && isNumber(to)) return convertNumber(value, to);
-  if ((isText(type) || isBytes(type)) && (isText(to) || isBytes(to))) return convertBytes(value, to);
-  if ((isInstant(type) && isInstant(to)) || ("unit" in type && type.kind === to.kind)) {
+  if (("unit" in type && type.kind === to.kind) || (isInstant(type) && isInstant(to))) {
     return wholeQuotient((literal as bigint) * nanosecondsPerTick(type), nanosecondsPerTick(to));
   }
+  if (isNested(type) || isNested(to)) return convertNested(value, to);
+  if (type === to || (isText(type) && isText(to))) return literal;
+  if (isNumber(type) && isNumber(to)) return convertNumber(value, to);
+  if ((isText(type) || isBytes(type)) && (isText(to) || isBytes(to))) return convertBytes(value, to);
   // ORC has no type for a time of day, and holds its ticks.
   return type.kind === to.kind || (type.kind === "int" && to.kind === "time") ? literal : undefined;
 }

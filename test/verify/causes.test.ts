@@ -76,6 +76,18 @@ const CASES: [string, ColumnSpec, string, string][] = [
   ["point-dropped", { type: "decimal(9,2)" }, "x * 100", "x * 10"],
   ["empty-to-null", cycle("struct<a:int32>", { a: null }, { a: 1 }), "if(x.a IS NULL, NULL, x)", "NULL"],
   ["as-text", { type: "decimal(9,2)" }, "x::VARCHAR", "(x + 1)::VARCHAR"],
+  ["as-epoch:ms", TIMESTAMP, "epoch_us(x) // 1000", "epoch_us(x) // 1000 + 2"],
+  ["as-epoch:s", { type: "date" }, "epoch(x)::BIGINT", "epoch_ms(x)"],
+  ["rounded:2", { type: "double", min: -1000, max: 1000 }, "round(x, 2)", "round(x, 3)"],
+  ["rounded:1", { type: "float", min: 0, max: 100 }, "round(x, 1)", "floor(x * 10) / 10"],
+  ["rounded:2", { type: "decimal(30,4)" }, "x::DECIMAL(30,2)", "trunc(x, 2)"],
+  [
+    "significant-digits:10",
+    { type: "int64" },
+    "printf('%.10g', x::DOUBLE)::DECIMAL(20,0)",
+    "x // 1000 * 1000",
+  ],
+  ["significant-digits:6", { type: "double" }, "printf('%g', x)::DOUBLE", "printf('%.5g', x)::DOUBLE"],
   ["as-number", { type: "date" }, "x - DATE '1970-01-01'", "x - DATE '1970-01-02'"],
 ];
 

@@ -141,20 +141,56 @@ test("a key that was damaged is reported as a column, with its cause", async () 
   expect((await verified(spec, path, { accept: { id: ["through-double"] } })).passed).toBe(true);
 });
 
-test("where accepted losses leave nothing to match rows by, there is no verdict", async () => {
+describe("without a key, shuffled rows", () => {
+  // Nulls leave many rows alike in any column or two.
   const spec = specOf([
     { name: "flag", type: "boolean" },
-    { name: "note", type: "string" },
+    { name: "note", type: "string", chars: "aé", nullRatio: 0.3 },
+    { name: "at", type: "timestamp(us)", min: "1960-01-01T00:00:00", max: "1980-01-01T00:00:00" },
+    { name: "ratio", type: "double" },
+    { name: "tags", type: "list<struct<name:string>>" },
   ]);
-  const query = "SELECT * REPLACE (left(note, 4) AS note) FROM t";
-  const accept = { note: ["cut:4"] };
-  expect(await verified(spec, await piped(spec, query), { accept })).toMatchObject({
-    passed: true,
-    matchedBy: "order",
+  const LOSSES = {
+    note: ["cut:4", "left(note, 4)"],
+    at: ["time-truncated:s", 'make_timestamp(epoch_us("at") // 1000000 * 1000000)'],
+    ratio: ["through-float", "ratio::FLOAT"],
+    tags: ["cut:2", "list_transform(tags, lambda e: if(e IS NULL, NULL, {name: left(e.name, 2)}))"],
+  };
+  async function verifiedAfter(changes, ignoreColumns = []) {
+    const entries = Object.entries(changes);
+    const replaced = entries.map(([name, [, expression]]) => `${expression} AS "${name}"`);
+    const path = await piped(spec, `SELECT * REPLACE (${replaced}) FROM t ${SHUFFLED}`);
+    const accept = Object.fromEntries(entries.map(([name, [loss]]) => [name, [loss]]));
+    return verified(spec, path, { accept, ignoreColumns });
+  }
+  const ALL_BUT_NOTE = ["at", "ratio", "tags"];
+
+  test("pass with an accepted loss in every column that tells them apart", async () => {
+    expect(await verifiedAfter(LOSSES)).toMatchObject({ passed: true, matchedBy: "content" });
+    expect((await verifiedAfter({ note: LOSSES.note }, ALL_BUT_NOTE)).passed).toBe(true);
   });
-  await expect(verified(spec, await piped(spec, `${query} ${SHUFFLED}`), { accept })).rejects.toThrow(
-    /--row-id/,
-  );
+
+  test("pass where the loss struck only some of them", async () => {
+    const note = ["cut:4", "if(flag, left(note, 4), note)"];
+    expect((await verifiedAfter({ note }, ALL_BUT_NOTE)).passed).toBe(true);
+  });
+
+  test("fail by the one cell that the loss does not explain", async () => {
+    const note = ["cut:4", "if(file_row_number = 7, 'other', left(note, 4))"];
+    expect(damageIn(await verifiedAfter({ note }, ALL_BUT_NOTE))).toEqual({ note: 1 });
+  });
+
+  test("get no verdict where the loss leaves nothing to match them by", async () => {
+    const ratio = ["as-text", "ratio::VARCHAR"];
+    await expect(verifiedAfter({ ratio }, ["note", "at", "tags"])).rejects.toThrow(/--row-id/);
+  });
+});
+
+test("without a key, rows in order pass with an accepted loss", async () => {
+  const spec = specOf([{ name: "note", type: "string" }]);
+  const path = await piped(spec, "SELECT left(note, 4) AS note FROM t");
+  const report = await verified(spec, path, { accept: { note: ["cut:4"] } });
+  expect(report).toMatchObject({ passed: true, matchedBy: "order" });
 });
 
 test.each([

@@ -1,14 +1,16 @@
 import { type RowRange, splitRows } from "../../batch/row-source.ts";
 import { positionRange } from "../../generate/positions.ts";
-import type { Field } from "../../schema/types.ts";
+import type { ColumnPair } from "../../verify/columns.ts";
+import { recaster } from "../../verify/conform.ts";
 import { addDigests, type Digest, digestBatch, emptyDigest, hashRows } from "../../verify/digest.ts";
 import { batchRowsOf, ExpectedReader, type ExpectedRows } from "../../verify/expected.ts";
+import { foresee } from "../../verify/foresee.ts";
 import { HASH_BYTES } from "../../verify/hash.ts";
 import type { Handler, ThreadContext } from "../pool/handlers.ts";
 
 export interface HashExpectedSetup {
   rows: ExpectedRows;
-  fields: Field[];
+  pairs: ColumnPair[];
   /** Gives the hash of every row, in place of a digest. */
   listsRows: boolean;
 }
@@ -20,16 +22,28 @@ export interface ExpectedTask {
 
 export async function openHandler(
   { workspace }: ThreadContext,
-  { rows, fields, listsRows }: HashExpectedSetup,
+  { rows, pairs, listsRows }: HashExpectedSetup,
 ): Promise<Handler<ExpectedTask, { digest: Digest; hashes: Uint8Array }>> {
   const reader = new ExpectedReader(workspace, rows);
-  const names = fields.map(({ name }) => name);
+  const names = pairs.map(({ expected }) => expected.name);
+  const foreseers = pairs.map(
+    ({ expected: { type }, forecast }) =>
+      forecast && recaster(workspace, type, type, (value) => foresee(value, forecast)),
+  );
+  const fields = pairs.map(({ expected }, column) => ({
+    ...expected,
+    type: (foreseers[column] ?? expected).type,
+  }));
   return async ({ table, range }) => {
     let digest = emptyDigest(fields.length);
     const hashes = new Uint8Array(listsRows ? range.count * HASH_BYTES : 0);
     for (const { start, count } of splitRows(range, batchRowsOf(rows.tables[table]!))) {
       workspace.scratch.scoped(() => {
-        const batch = reader.read(table, positionRange(start, count), names);
+        const { rowCount, columns } = reader.read(table, positionRange(start, count), names);
+        const batch = {
+          rowCount,
+          columns: columns.map((vector, column) => foreseers[column]?.apply(vector) ?? vector),
+        };
         if (listsRows) {
           const span = { address: hashRows(workspace, fields, batch).hashes, length: count * HASH_BYTES };
           hashes.set(workspace.viewOf(span), (start - range.start) * HASH_BYTES);

@@ -9,7 +9,7 @@ import { inverseOf, keysOf } from "../../verify/key.ts";
 import { MOST_LEDGER_ROWS } from "../../verify/ledger.ts";
 import { MOST_PAIRED_ROWS } from "../../verify/pairing.ts";
 import { compareByContent } from "./match-content.ts";
-import { type Comparison, compareCells, digestBoth, type Subject } from "./passes.ts";
+import { type Comparison, compareCells, digestExpected, digestFound, type Subject } from "./passes.ts";
 
 /** As a share of the rows. */
 const FEW = 0.01;
@@ -66,7 +66,7 @@ function undecidedError(names: string[]): LakeproofError {
 function bearsOutOrder({ findings, lost }: Comparison, { pairs }: Subject, rowCount: number): boolean {
   const isPlausible = findings.columns.every(({ differenceCount, excused }, column) => {
     // Where a loss is accepted, rows out of order would differ instead of being excused.
-    const excusedCount = [...excused.values()].reduce((sum, count) => sum + count, 0);
+    const excusedCount = sumBy([...excused], ([, count]) => count);
     const most = pairs[column]!.accepted.length > 0 ? excusedCount : Number.POSITIVE_INFINITY;
     return differenceCount <= Math.min(rowCount * FEW, most);
   });
@@ -76,7 +76,8 @@ function bearsOutOrder({ findings, lost }: Comparison, { pairs }: Subject, rowCo
 /** Digests tell whether anything differs, and in which columns. The order of the rows or their content tells where. */
 async function matchWithoutKey(subject: Subject): Promise<Outcome> {
   const { rows, pairs } = subject;
-  const { expected, found } = await digestBoth(subject);
+  const found = await digestFound(subject);
+  const expected = await digestExpected(subject);
   const digests: Digests = { by: "digest", expected, found };
   if (isDeepStrictEqual(found, expected)) return digests;
   const mostRows = Math.max(found.rowCount, expected.rowCount);
@@ -90,8 +91,7 @@ async function matchWithoutKey(subject: Subject): Promise<Outcome> {
   const keepsIntact = agrees.every((isSame, column) => isSame || !isIntact(column));
   if (keepsIntact && bearsOutOrder(inOrder, subject, mostRows)) return inOrder;
 
-  const byContent =
-    mostRows <= MOST_PAIRED_ROWS ? await compareByContent(subject, found.rowCount, intact) : [];
+  const byContent = mostRows <= MOST_PAIRED_ROWS ? await compareByContent(subject, found, intact) : [];
   const best = leastDamaged([inOrder, ...byContent]);
   if (damageOf(best) === 0) return best;
   const differing = pairs.filter((pair) => !intact.includes(pair));

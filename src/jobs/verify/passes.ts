@@ -94,7 +94,7 @@ async function hashExpected(
       }
     }
   }
-  const setup = { rows, fields: pairs.map(({ expected }) => expected), listsRows };
+  const setup = { rows, pairs, listsRows };
   const inline = rowCountOf(tables) <= batchRowsOf(tables[0]!) * BATCHES_PER_TASK;
   await pool.run({ kind: "hashExpected", setup, results: "small", inline }, assignments());
 }
@@ -113,16 +113,20 @@ function hashFound(
   );
 }
 
-export async function digestBoth(subject: Subject): Promise<{ expected: Digest; found: Digest }> {
-  let expected = emptyDigest(subject.pairs.length);
-  let found = expected;
+export async function digestFound(subject: Subject): Promise<Digest> {
+  let sum = emptyDigest(subject.pairs.length);
   await hashFound(subject, false, (digest) => {
-    found = addDigests(found, digest!);
+    sum = addDigests(sum, digest!);
   });
+  return sum;
+}
+
+export async function digestExpected(subject: Subject): Promise<Digest> {
+  let sum = emptyDigest(subject.pairs.length);
   await hashExpected(subject, false, ({ digest }) => {
-    expected = addDigests(expected, digest);
+    sum = addDigests(sum, digest);
   });
-  return { expected, found };
+  return sum;
 }
 
 /** Pairs rows that agree in the columns of `pairs`. */

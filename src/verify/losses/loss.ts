@@ -10,6 +10,8 @@ export interface Loss {
   fitsByChance?: boolean;
   /** What the loss can make of an expected value; nothing if it leaves the value alone. */
   alter?(expected: Value, found: Value, argument: string): Value[];
+  /** Where `alter` needs the found value to tell: the likeliest result, for a value that is not null. */
+  typical?(expected: Value, argument: string): Value;
   /** For a loss of the type alone: the found value in the expected type, in which other losses may show. */
   restore?(expected: Value, found: Value): Value | undefined;
   describe(argument: string): string;

@@ -1,7 +1,8 @@
 import { formatFloat, parseDecimal, unscaled } from "../../schema/literal-number.ts";
 import { type DataType, INT64 } from "../../schema/types.ts";
-import { convert, doubleOf, isInstant, isNumber, ratioOf, scaleOf, type Value } from "../values.ts";
+import { convert, DOUBLE, doubleOf, isNumber, ratioOf, scaleOf, type Value } from "../values.ts";
 import type { Loss } from "./loss.ts";
+import { absolute } from "./steps.ts";
 
 const FLOATS = {
   32: { round: Math.fround, significantBits: 24 },
@@ -12,8 +13,8 @@ const DECIMAL_ROUNDINGS = 4;
 
 type FloatBits = keyof typeof FLOATS;
 
-export function absolute(value: bigint): bigint {
-  return value < 0n ? -value : value;
+export function asDouble(literal: number): Value {
+  return { type: DOUBLE, literal };
 }
 
 /** Whether a number is what a float gives: its own value as nearly as the type allows, or its shortest text. */
@@ -21,17 +22,17 @@ function comesFromFloat(found: Value, bits: FloatBits): boolean {
   const { type, literal } = found;
   const { round } = FLOATS[bits];
   const float = round(doubleOf(found));
-  const shortest = formatFloat(bits, float);
-  if (typeof literal === "number") return literal === float || literal === Number(shortest);
+  const shortest = () => formatFloat(bits, float);
+  if (typeof literal === "number") return literal === float || literal === Number(shortest());
   if (!Number.isFinite(float)) return false;
   const stored = literal as bigint;
+  if (round(Number(stored)) === Number(stored) && BigInt(Number(stored)) === stored) return true;
   const exact = ratioOf({ type, literal: float });
   const unit = ratioOf({ type, literal: 1n });
   const step = exact.denominator * unit.numerator;
   return (
     absolute(exact.numerator * unit.denominator - stored * step) < step ||
-    unscaled(parseDecimal(shortest)!, scaleOf(type)) === stored ||
-    (round(Number(stored)) === Number(stored) && BigInt(Number(stored)) === stored)
+    unscaled(parseDecimal(shortest())!, scaleOf(type)) === stored
   );
 }
 
@@ -59,8 +60,12 @@ function through(bits: FloatBits, suits: (type: DataType) => boolean): Loss {
     suits,
     alter(expected, found) {
       const numbers = asNumbers(expected, found);
-      return numbers && isNear(...numbers, bits) && comesFromFloat(numbers[1], bits) ? [found] : [];
+      return numbers && isNear(numbers[0], numbers[1], bits) && comesFromFloat(numbers[1], bits)
+        ? [found]
+        : [];
     },
+    typical: (expected) =>
+      isNumber(expected.type) ? asDouble(FLOATS[bits].round(doubleOf(expected))) : expected,
     describe: () => `precision lost through a ${bits}-bit float`,
   };
 }
@@ -87,14 +92,4 @@ export const NUMBER_LOSSES: Record<string, Loss> = {
   },
   "through-double": through(64, ({ kind }) => kind === "int" || kind === "decimal" || kind === "timestamp"),
   "through-float": through(32, isNumber),
-  "as-number": {
-    suits: (type) => isInstant(type) || type.kind === "boolean",
-    restore({ type }, found) {
-      const stored = isNumber(found.type) ? convert(found, INT64) : undefined;
-      if (typeof stored !== "bigint") return undefined;
-      if (type.kind !== "boolean") return { type, literal: stored };
-      return stored === 0n || stored === 1n ? { type, literal: stored === 1n } : undefined;
-    },
-    describe: () => "turned into the number that stores it",
-  },
 };

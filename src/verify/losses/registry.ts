@@ -1,12 +1,14 @@
+import type { DataType } from "../../schema/types.ts";
 import type { Loss } from "./loss.ts";
 import { NULL_LOSSES } from "./nulls.ts";
 import { NUMBER_LOSSES } from "./numbers.ts";
+import { ROUNDING_LOSSES } from "./rounding.ts";
 import { TEXT_LOSSES } from "./texts.ts";
 import { TIME_LOSSES } from "./times.ts";
 
 /** Where several explain the same differences, the first is named. */
 export const LOSSES: ReadonlyMap<string, Loss> = new Map(
-  Object.entries({ ...NULL_LOSSES, ...TEXT_LOSSES, ...TIME_LOSSES, ...NUMBER_LOSSES }),
+  Object.entries({ ...NULL_LOSSES, ...TEXT_LOSSES, ...TIME_LOSSES, ...NUMBER_LOSSES, ...ROUNDING_LOSSES }),
 );
 
 /** A loss with its argument, for one field and all inside it. Plain data. */
@@ -21,4 +23,11 @@ export interface DeclaredLoss {
 /** As users write it. */
 export function lossText({ name, argument }: DeclaredLoss): string {
   return LOSSES.get(name)!.argument ? `${name}:${argument}` : name;
+}
+
+/** Those that can strike a value of this type, to which `path` leads from the column. */
+export function lossesAt(losses: DeclaredLoss[], path: string[], type: DataType): DeclaredLoss[] {
+  return losses.filter(
+    (loss) => loss.path.every((name, depth) => name === path[depth]) && LOSSES.get(loss.name)!.suits(type),
+  );
 }

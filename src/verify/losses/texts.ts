@@ -4,6 +4,7 @@ import { type DataType, isText } from "../../schema/types.ts";
 import { isBytes, parsedAs, type Value } from "../values.ts";
 import type { Loss } from "./loss.ts";
 
+const BEYOND_ASCII = /[\u0080-\uffff]/;
 const HALF_A_PAIR = /[\ud800-\udbff]$/;
 
 function canBeCut(type: DataType): boolean {
@@ -13,6 +14,7 @@ function canBeCut(type: DataType): boolean {
 /** Systems count characters, UTF-16 units or bytes. What a cut leaves of a character is dropped, or a stand-in. */
 function cutsOf(text: string, length: number): string[] {
   const units = text.slice(0, length);
+  if (!BEYOND_ASCII.test(units)) return units === text ? [] : [units];
   const bytes = Buffer.from(text).subarray(0, length).toString();
   return [
     [...text.slice(0, 2 * length)].slice(0, length).join(""),

@@ -1,8 +1,15 @@
-import { type DataType, TICKS_PER_SECOND } from "../../schema/types.ts";
-import { isInstant, NANOSECONDS_PER_DAY, nanosecondsPerTick, type Value } from "../values.ts";
+import { type DataType, INT64, TICKS_PER_SECOND } from "../../schema/types.ts";
+import {
+  convert,
+  isInstant,
+  isNumber,
+  NANOSECONDS_PER_DAY,
+  nanosecondsPerTick,
+  type Value,
+} from "../values.ts";
 import { confusedDays } from "./calendar.ts";
 import { type Loss, oneOf } from "./loss.ts";
-import { absolute } from "./numbers.ts";
+import { absolute, floorTo, roundings, truncations } from "./steps.ts";
 
 const UNITS: Record<string, { nanoseconds: bigint; name: string }> = {
   ms: { nanoseconds: 1_000_000n, name: "milliseconds" },
@@ -10,6 +17,9 @@ const UNITS: Record<string, { nanoseconds: bigint; name: string }> = {
   s: { nanoseconds: TICKS_PER_SECOND.ns, name: "seconds" },
   day: { nanoseconds: NANOSECONDS_PER_DAY, name: "days" },
 };
+const EPOCH_UNITS: typeof UNITS = { ...UNITS, ns: { nanoseconds: 1n, name: "nanoseconds" } };
+const FINEST_TIME: DataType = { kind: "time", unit: "ns", utc: false };
+const FINEST_TIMESTAMP: DataType = { kind: "timestamp", unit: "ns", utc: false };
 const FACTORS = ["1000", "1000000", "1000000000", "0.001", "0.000001", "0.000000001"];
 const MINUTE = 60n * TICKS_PER_SECOND.ns;
 /** Today's zones lie a whole number of quarter hours from UTC, and at most 14 hours. */
@@ -25,15 +35,6 @@ function nanosecondsOf({ type, literal }: Value): bigint | undefined {
   return (literal as bigint) * nanosecondsPerTick(type);
 }
 
-function floorTo(value: bigint, step: bigint): bigint {
-  return value - (((value % step) + step) % step);
-}
-
-/** Before 1970, some systems cut towards the past and some towards 1970. */
-function truncations(value: bigint, step: bigint): bigint[] {
-  return [floorTo(value, step), value - (value % step)];
-}
-
 /** A loss that works on nanoseconds, of which there may be any number. */
 function onNanoseconds(
   change: (nanoseconds: bigint, argument: string, found: Value) => bigint[],
@@ -41,9 +42,12 @@ function onNanoseconds(
   return (expected, found, argument) => {
     const before = nanosecondsOf(expected);
     if (before === undefined) return [];
-    const kind = expected.type.kind === "time" ? "time" : "timestamp";
-    const changed = change(before, argument, found).filter((after) => after !== before);
-    return changed.map((literal) => ({ type: { kind, unit: "ns", utc: false }, literal }));
+    const type = expected.type.kind === "time" ? FINEST_TIME : FINEST_TIMESTAMP;
+    const changed: Value[] = [];
+    for (const literal of change(before, argument, found)) {
+      if (literal !== before) changed.push({ type, literal });
+    }
+    return changed;
   };
 }
 
@@ -63,8 +67,8 @@ function guessShift(expected: Value, found: Value): string[] {
 }
 
 function shiftOf(offset: string): bigint {
-  const [hours, minutes] = offset.slice(1).split(":").map(BigInt);
-  return (hours! * 60n + minutes!) * (offset.startsWith("-") ? -MINUTE : MINUTE);
+  const minutes = Number(offset.slice(1, 3)) * 60 + Number(offset.slice(4));
+  return BigInt(offset[0] === "-" ? -minutes : minutes) * MINUTE;
 }
 
 export const TIME_LOSSES: Record<string, Loss> = {
@@ -92,11 +96,7 @@ export const TIME_LOSSES: Record<string, Loss> = {
   "time-rounded": {
     suits: hasClock,
     argument: oneOf(Object.keys(UNITS)),
-    alter: onNanoseconds((nanoseconds, unit) => {
-      const step = UNITS[unit]!.nanoseconds;
-      // Half a step may go either way.
-      return [0n, 1n].map((bias) => floorTo(nanoseconds + step / 2n - bias, step));
-    }),
+    alter: onNanoseconds((nanoseconds, unit) => roundings(nanoseconds, UNITS[unit]!.nanoseconds)),
     describe: (unit) => `time rounded to ${UNITS[unit]!.name}`,
   },
   "unit-confused": {
@@ -104,5 +104,26 @@ export const TIME_LOSSES: Record<string, Loss> = {
     argument: oneOf(FACTORS),
     alter: onNanoseconds(scaled),
     describe: (factor) => `time unit confused, which multiplied the values by ${factor}`,
+  },
+  "as-number": {
+    suits: (type) => isInstant(type) || type.kind === "boolean",
+    restore({ type }, found) {
+      const stored = isNumber(found.type) ? convert(found, INT64) : undefined;
+      if (typeof stored !== "bigint") return undefined;
+      if (type.kind !== "boolean") return { type, literal: stored };
+      return stored === 0n || stored === 1n ? { type, literal: stored === 1n } : undefined;
+    },
+    describe: () => "turned into the number that stores it",
+  },
+  "as-epoch": {
+    suits: isInstant,
+    argument: oneOf(Object.keys(EPOCH_UNITS)),
+    alter(expected, _, unit) {
+      const nanoseconds = nanosecondsOf(expected);
+      const step = EPOCH_UNITS[unit]!.nanoseconds;
+      const cuts = nanoseconds === undefined ? [] : truncations(nanoseconds, step);
+      return cuts.map((cut) => ({ type: INT64, literal: cut / step }));
+    },
+    describe: (unit) => `turned into the number of whole ${EPOCH_UNITS[unit]!.name} since 1970`,
   },
 };
