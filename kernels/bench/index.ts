@@ -36,8 +36,11 @@ export function shortDecimalsAsDoubles(
   }
 }
 
-/** Gives `fallback` unless the text is a plain decimal of at most 18 digits, without a zero to spare in front. */
-function wordOfText(cursor: usize, end: usize, fallback: i64): i64 {
+/**
+ * Gives `fallback` unless the text is a plain decimal of at most 18 digits, without a zero to spare in front.
+ * Only in a column of decimals may it have one at the end, since `1.5` and `1.50` are two strings.
+ */
+function wordOfText(cursor: usize, end: usize, isDecimal: bool, fallback: i64): i64 {
   const isNegative = load<u8>(cursor) === MINUS;
   cursor += usize(isNegative);
   const first = cursor;
@@ -54,14 +57,24 @@ function wordOfText(cursor: usize, end: usize, fallback: i64): i64 {
   }
   const hasSpareZero = load<u8>(first) === ZERO && point > first + 1;
   if (point <= first || point === end - 1 || hasSpareZero || divisor > MOST_EXACT_POWER) return fallback;
+  if (!isDecimal && point < end - 2 && load<u8>(end - 1) === ZERO) return fallback;
   const signed = isNegative ? -unscaled : unscaled;
   return point < end && unscaled <= MOST_SHORT ? reinterpret<i64>(f64(signed) / divisor) : signed;
 }
 
 /** Where a string spells a decimal, replaces its word by what `shortDecimalsAsDoubles` makes of that decimal. */
-export function spelledDecimalsAsWords(data: usize, offsets: usize, count: usize, words: usize): void {
+export function spelledDecimalsAsWords(
+  data: usize,
+  offsets: usize,
+  count: usize,
+  isDecimal: bool,
+  words: usize,
+): void {
   for (let slot: usize = 0; slot < count; slot++, words += 8) {
     const start = data + usize(Memory.uint32At(offsets, slot));
-    store<i64>(words, wordOfText(start, start + usize(Memory.lengthAt(offsets, slot)), load<i64>(words)));
+    store<i64>(
+      words,
+      wordOfText(start, start + usize(Memory.lengthAt(offsets, slot)), isDecimal, load<i64>(words)),
+    );
   }
 }

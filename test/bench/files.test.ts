@@ -235,3 +235,31 @@ test("strings that only resemble a number keep their own checksums", async () =>
   }
   expect(checksums.size).toBe(texts.length);
 });
+
+test.each(["parquet", "jsonl"])(
+  "in %s, the strings 1.5 and 1.50 have different checksums",
+  async (format) => {
+    async function checksumOf(price, stored = format) {
+      const column = { name: "prices", type: "list<string>", fixedValues: [["2.125", price]], nullRatio: 0 };
+      const output = at("spelled", format, stored, price);
+      await generate({ name: "t", numRows: 1, columns: [column] }, { format: stored, output });
+      return (await runOnce(output, { test: READ_TESTS[stored] })).checksum;
+    }
+    const padded = await checksumOf("1.50");
+    expect(await checksumOf("1.5")).not.toBe(padded);
+    expect(await checksumOf("1.50", "avro")).toBe(padded);
+  },
+);
+
+test("decimals inside JSON lines count as decimals without types", async () => {
+  const spec = {
+    name: "t",
+    columns: [{ name: "lines", type: "list<struct<price:decimal(7,2),name:string>>" }],
+  };
+  const checksums = [];
+  for (const format of ["parquet", "jsonl"]) {
+    await generate(spec, { format, output: at("nested", format) });
+    checksums.push((await runOnce(at("nested", format), { test: READ_TESTS[format] })).checksum);
+  }
+  expect(checksums[1]).toBe(checksums[0]);
+});

@@ -6,13 +6,19 @@ import type { Scan } from "../scan/scan.ts";
 import { unifiedField, unifyDecimals } from "./decimals.ts";
 import { type Stint, stintSince } from "./tallies.ts";
 
+interface ChecksumSetup {
+  scan: Scan;
+  /** The paths of the text fields that count as decimals. */
+  quotedDecimals: string[];
+}
+
 export interface TaskTally extends Stint {
   digest: Digest;
   bytesDecoded: number;
 }
 
 /** Puts every value into a digest, and sends one tally for each task. */
-export async function openHandler(context: ThreadContext, scan: Scan) {
+export async function openHandler(context: ThreadContext, { scan, quotedDecimals }: ChecksumSetup) {
   const { workspace } = context;
   const { fields } = scan;
   const unified = fields.map(unifiedField);
@@ -20,7 +26,9 @@ export async function openHandler(context: ThreadContext, scan: Scan) {
   let current = startTask();
   const handler = handleScan<TaskTally>(context, scan, {
     add(batch) {
-      const columns = fields.map(({ type }, index) => unifyDecimals(workspace, type, batch.columns[index]!));
+      const columns = fields.map((field, index) =>
+        unifyDecimals(workspace, [field], batch.columns[index]!, quotedDecimals),
+      );
       current.digest = addDigests(current.digest, digestBatch(workspace, unified, { ...batch, columns }));
       current.bytesDecoded += weighBatch(workspace, batch);
     },

@@ -30,10 +30,15 @@ export async function withQuery(
 }
 
 /** Decodes every value of a plan. */
-export async function checksumScan(pool: WorkerPool, plan: ScanPlan): Promise<Findings> {
+export async function checksumScan(
+  pool: WorkerPool,
+  plan: ScanPlan,
+  quotedDecimals: string[] = [],
+): Promise<Findings> {
   const tallies: TaskTally[] = [];
   const receive = (tally: TaskTally) => void tallies.push(tally);
-  const rows = await runScan(pool, plan, { kind: "checksumRows", setup: plan.scan, receive }, {});
+  const setup = { scan: plan.scan, quotedDecimals };
+  const rows = await runScan(pool, plan, { kind: "checksumRows", setup, receive }, {});
   const digest = tallies.reduce((sum, tally) => addDigests(sum, tally.digest), emptyDigest(0));
   return {
     rows,

@@ -1,4 +1,3 @@
-import { entryTypeOf } from "../../batch/literals.ts";
 import { flatten } from "../../batch/select.ts";
 import {
   allocateFixed,
@@ -6,12 +5,14 @@ import {
   type FixedVector,
   type FlatVector,
   type LeafVector,
+  type StructVector,
   type Vector,
 } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
-import { childrenOf } from "../../schema/traverse.ts";
+import { childrenOf, pathName } from "../../schema/traverse.ts";
 import { type DataType, type Field, isText } from "../../schema/types.ts";
 import { HASH_BYTES, hashValues } from "../../verify/hash.ts";
+import { mapLeaves } from "../../verify/values.ts";
 
 // A decimal such as 12.50 comes back from CSV as a double, and from JSON lines as a string. Here all three become
 // the same integer, which is the double's bits, so that a digest of them does not depend on the format.
@@ -26,14 +27,10 @@ function isConverted(type: DataType): boolean {
 
 /** The field as `unifyDecimals` leaves its vector. */
 export function unifiedField(field: Field): Field {
-  const { type } = field;
-  if (type.kind === "struct") return { ...field, type: { ...type, fields: type.fields.map(unifiedField) } };
-  if (type.kind === "list") return { ...field, type: { ...type, element: unifiedField(type.element) } };
-  if (type.kind !== "map") return isText(type) ? { ...field, type: WORD } : field;
-  return { ...field, type: { ...type, key: unifiedField(type.key), value: unifiedField(type.value) } };
+  return { ...field, type: mapLeaves(field.type, (leaf) => (isText(leaf) ? WORD : leaf)) };
 }
 
-function unifyFlat(workspace: Workspace, type: DataType, vector: FlatVector): FixedVector {
+function unifyFlat(workspace: Workspace, type: DataType, vector: FlatVector, isQuoted: boolean): FixedVector {
   const { kernels } = workspace;
   const { length, validity } = vector;
   if (type.kind === "decimal") {
@@ -45,28 +42,31 @@ function unifyFlat(workspace: Workspace, type: DataType, vector: FlatVector): Fi
   // Every other string is represented by its hash.
   const values = hashValues(workspace, type, vector);
   const { data, offsets } = asBytes(workspace, vector);
-  kernels.spelledDecimalsAsWords(data, offsets, length, values);
+  kernels.spelledDecimalsAsWords(data, offsets, length, isQuoted, values);
   return { kind: "fixed", width: HASH_BYTES, length, validity, values };
 }
 
-function unifyLeaf(workspace: Workspace, type: DataType, vector: LeafVector): LeafVector {
+function unifyLeaf(workspace: Workspace, type: DataType, vector: LeafVector, isQuoted: boolean): LeafVector {
   if (vector.kind === "dictionary" && vector.dictionary.length <= vector.length) {
-    return { ...vector, dictionary: unifyFlat(workspace, type, vector.dictionary) };
+    return { ...vector, dictionary: unifyFlat(workspace, type, vector.dictionary, isQuoted) };
   }
-  return unifyFlat(workspace, type, flatten(workspace, vector));
+  return unifyFlat(workspace, type, flatten(workspace, vector), isQuoted);
 }
 
-/** The result lies in the scratch arena, and is good only for hashing. */
-export function unifyDecimals(workspace: Workspace, type: DataType, vector: Vector): Vector {
-  if (vector.kind === "struct") {
-    const fields = childrenOf(type).map((field, index) =>
-      unifyDecimals(workspace, field.type, vector.fields[index]!),
-    );
-    return { ...vector, fields };
-  }
+/** The result lies in the scratch arena, and is good only for hashing. `quoted` are from `quotedDecimalsOf`. */
+export function unifyDecimals(workspace: Workspace, path: Field[], vector: Vector, quoted: string[]): Vector {
+  const { type } = path.at(-1)!;
+  const children = childrenOf(type);
+  const unifyChild = (child: Vector, place: number) =>
+    unifyDecimals(workspace, [...path, children[place]!], child, quoted);
+  const unifyFields = (struct: StructVector) => ({ ...struct, fields: struct.fields.map(unifyChild) });
+  if (vector.kind === "struct") return unifyFields(vector);
   if (vector.kind === "list") {
-    const entryType = entryTypeOf(type as DataType & { kind: "list" | "map" });
-    return { ...vector, elements: unifyDecimals(workspace, entryType, vector.elements) };
+    const { elements } = vector;
+    return {
+      ...vector,
+      elements: type.kind === "map" ? unifyFields(elements as StructVector) : unifyChild(elements, 0),
+    };
   }
-  return isConverted(type) ? unifyLeaf(workspace, type, vector) : vector;
+  return isConverted(type) ? unifyLeaf(workspace, type, vector, quoted.includes(pathName(path))) : vector;
 }

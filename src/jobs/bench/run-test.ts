@@ -1,3 +1,4 @@
+import { Workspace } from "../../batch/workspace.ts";
 import type { InputFormat } from "../../formats/input-formats.ts";
 import { loadTable } from "../library/load-table.ts";
 import { WorkerPool } from "../pool/pool.ts";
@@ -10,6 +11,7 @@ import { DuckDb } from "./duckdb.ts";
 import { expectationOf, withInput } from "./input.ts";
 import { type Findings, measurementOf, repeat, type Timed, timed } from "./measure.ts";
 import { queryOf } from "./query.ts";
+import { quotedDecimalsOf } from "./quoted-decimals.ts";
 import { rawScan } from "./raw-scan.ts";
 import { settingsOf } from "./settings.ts";
 import { createMeter, metered } from "./tallies.ts";
@@ -58,7 +60,9 @@ async function withScanTrial<T>(place: string, format: InputFormat, context: Con
     const query = queryOf(input.plan.scan.fields, options);
     const plan = await withQuery(input.plan, query, parallel);
     const trial = { files: input.listed, columns: plan.scan.fields.length, where: query.where };
-    const scan = () => metered(input.meter, () => checksumScan(pool, plan));
+    const isUntyped = format === "jsonl" && !expected && options.schema === undefined;
+    const quoted = isUntyped ? await quotedDecimalsOf(new Workspace(pool.kernels), input.plan) : [];
+    const scan = () => metered(input.meter, () => checksumScan(pool, plan, quoted));
     if (options.test === "pq2arrow") {
       const run = await prepareConversion(place, { ...input, plan, pool, parallel }, await scan(), options);
       return use({ ...trial, run });
