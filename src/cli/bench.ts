@@ -12,8 +12,8 @@ import {
 import { harmless } from "../jobs/cat/text-table.ts";
 import { LakeproofError } from "../schema/error.ts";
 import { addInputFlags, addScanFlags } from "./read-flags.ts";
-import { addRowFlags, type RowFlags, withOverrides } from "./row-flags.ts";
-import { parseCount } from "./values.ts";
+import { addRowFlags, type RowFlags, refuseIdleFlags, withOverrides } from "./row-flags.ts";
+import { lowerCase, parseCount } from "./values.ts";
 
 const EXAMPLES = `
 Examples:
@@ -33,10 +33,6 @@ interface Flags extends RowFlags, FileBenchOptions, Pick<SpecBenchOptions, "repo
   config?: string;
   format?: string[];
   json?: boolean;
-}
-
-function lowerCase(text: string): string {
-  return text.toLowerCase();
 }
 
 function parseList(text: string, earlier: string[] = []): string[] {
@@ -136,8 +132,7 @@ export function addBenchCommand(program: Command, signal: AbortSignal): void {
     if (isSpec === (flags.input !== undefined)) {
       throw new LakeproofError("Give either files with -i and a test with -t, or a spec with -c.");
     }
-    const idle = (isSpec ? fileFlags : specFlags).find((option) => option.attributeName() in flags);
-    if (idle) throw new LakeproofError(`${idle.long} is for ${isSpec ? "files" : "a spec"}. Leave it out.`);
+    refuseIdleFlags(isSpec ? fileFlags : specFlags, flags);
     return run(flags, signal);
   });
 }

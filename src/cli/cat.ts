@@ -3,7 +3,7 @@ import { type CatOptions, cat, catSpec, type Layout } from "../jobs/cat/cat.ts";
 import { LakeproofError } from "../schema/error.ts";
 import { withProgressBar } from "./progress.ts";
 import { addScanFlags } from "./read-flags.ts";
-import { addRowFlags, type RowFlags, withOverrides } from "./row-flags.ts";
+import { addRowFlags, type RowFlags, refuseIdleFlags, withOverrides } from "./row-flags.ts";
 
 const EXAMPLES = `
 Examples:
@@ -39,13 +39,11 @@ export function addCatCommand(program: Command, signal: AbortSignal): void {
       throw new LakeproofError("Give either a path, or a spec with -c.");
     }
     const { options } = command;
-    const idle = (path === undefined ? options.slice(0, pathFlagCount) : options.slice(pathFlagCount)).find(
-      (option) => option.attributeName() in flags && !SHARED_FLAGS.includes(option.attributeName()),
+    const others = path === undefined ? options.slice(0, pathFlagCount) : options.slice(pathFlagCount);
+    refuseIdleFlags(
+      others.filter((option) => !SHARED_FLAGS.includes(option.attributeName())),
+      flags,
     );
-    if (idle)
-      throw new LakeproofError(
-        `${idle.long} is for ${path === undefined ? "files" : "a spec"}. Leave it out.`,
-      );
   }
 
   command.action(async (path: string | undefined, flags: Flags) => {

@@ -40,6 +40,8 @@ export function createProgram(signal: AbortSignal): Command {
     .description(manifest.description)
     .version(manifest.version)
     .configureHelp({ subcommandTerm: (command) => command.name() })
+    // Unlike a bare write, the console survives a reader that has gone, such as `head`.
+    .configureOutput({ writeOut: (text) => console.log(text.trimEnd()) })
     .exitOverride();
   for (const add of COMMANDS) add(program, signal);
   return program.addHelpText("after", EXAMPLES);

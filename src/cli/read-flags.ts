@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { INPUT_FORMATS } from "../jobs/scan/options.ts";
 import { addCatalogFlags } from "./catalog-flags.ts";
-import { parseCount, parseNames } from "./values.ts";
+import { lowerCase, parseCount, parseNames } from "./values.ts";
 
 function parseDelimiter(text: string): string {
   // A tab is hard to type into a shell.
@@ -16,9 +16,7 @@ function joinConditions(text: string, earlier?: string): string {
 /** The flags of `InputOptions`. */
 export function addInputFlags(command: Command): Command {
   return command
-    .option("--input-format <format>", `${INPUT_FORMATS.join(", ")} (default: told from the file)`, (text) =>
-      text.toLowerCase(),
-    )
+    .option("--input-format <format>", `${INPUT_FORMATS.join(", ")} (default: told from the file)`, lowerCase)
     .option(
       "--delimiter <text>",
       "what separates the fields of CSV input (default: told from the text)",

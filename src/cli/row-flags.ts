@@ -1,4 +1,5 @@
-import type { Command } from "commander";
+import type { Command, Option } from "commander";
+import { refuse } from "../schema/error.ts";
 import type { Overrides } from "../spec/dataset.ts";
 import { parseCount, parseFactor, parseSeed } from "./values.ts";
 
@@ -26,4 +27,10 @@ export function addRowFlags(command: Command): Command {
 /** Turns the row flags into overrides, and passes a command's other flags through. */
 export function withOverrides<Flags extends RowFlags>({ numRows, ...flags }: Flags) {
   return { ...flags, rowCount: numRows } satisfies Overrides;
+}
+
+/** For a command that takes either files or a spec. `idle` are the flags of the one that was not given. */
+export function refuseIdleFlags(idle: Option[], flags: { config?: string }): void {
+  const given = idle.find((option) => option.attributeName() in flags);
+  if (given) refuse(`${given.long} is for ${flags.config === undefined ? "a spec" : "files"}. Leave it out.`);
 }

@@ -10,6 +10,10 @@ const SIZE_PREFIXES = "kmgtp";
 
 export const FORMAT_NAMES = Object.keys(FORMAT_CODECS) as FormatName[];
 
+export function lowerCase(text: string): string {
+  return text.toLowerCase();
+}
+
 export function parseCount(text: string): number {
   if (!DIGITS.test(text)) throw new InvalidArgumentError("Give a whole number, such as 1000 or 1_000_000.");
   const count = Number(text.replaceAll("_", ""));

@@ -141,6 +141,12 @@ test.for(["../escaped", "a/b", "..", ".lakeproof"])("refuses the name %s", async
   expect(existsSync(sandbox.path("output"))).toBe(false);
 });
 
+test("help ends quietly where nobody reads it", async ({ sandbox }) => {
+  const { child, ended } = sandbox.start(["bench", "--help"]);
+  child.stdout.destroy();
+  expect(await ended).toMatchObject({ status: 0, stderr: "" });
+});
+
 test("--help shows the flags and examples, and --version the version", async ({ sandbox }) => {
   expect(String((await sandbox.runs("--help")).stdout)).toMatch(/verify[\s\S]*Examples:[\s\S]*--num-rows/);
   expect(String((await sandbox.runs("generate", "--help")).stdout)).toMatch(/--num-rows[\s\S]*Examples:/);
