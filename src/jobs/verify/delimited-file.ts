@@ -23,7 +23,7 @@ export async function openSource(workspace: Workspace, { file, layout }: Delimit
       return { rows, rest, members: () => splitFields(workspace, rows, layout) };
     },
   };
-  const input = await openInput(file.path, file.name);
+  const input = await openInput(file.path, file.name, file);
   try {
     return {
       reader: createLineReader(await openTextFile(workspace, input), syntax, { fields }),
