@@ -36,7 +36,7 @@ export interface OutputRun {
   job?: HadoopJob;
 }
 
-export interface ShardRun extends Required<OutputRun> {
+interface ShardRun extends Required<OutputRun> {
   /** Those of the submitter's `PendingOutput`. */
   places: string[];
 }

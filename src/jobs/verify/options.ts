@@ -2,13 +2,9 @@ import type { Overrides } from "../../spec/dataset.ts";
 import type { QueryOptions, ScanJobOptions } from "../scan/options.ts";
 
 export type {
-  AcceptedCount,
-  Cause,
-  CellExample,
   Check,
   ColumnReport,
   Matching,
-  RowFinding,
   RowsReport,
   TableReport,
   Verdict,
