@@ -5,8 +5,10 @@ const SHORT_COPY_LIMIT: usize = 256;
 export class Memory {
   /** Copies in blocks of 32 bytes, so it may read and write up to 32 bytes past the ends. */
   @inline static copyLoosely(target: usize, source: usize, length: usize): void {
-    v128.store(target, v128.load(source));
-    v128.store(target, v128.load(source, 16), 16);
+    const front = v128.load(source);
+    const back = v128.load(source, 16);
+    v128.store(target, front);
+    v128.store(target, back, 16);
     if (length <= 32) return;
     // Bulk copies call out of WebAssembly, which pays only for long values.
     if (length > SHORT_COPY_LIMIT) {
@@ -19,6 +21,18 @@ export class Memory {
       v128.store(target + done, v128.load(source + done, 16), 16);
       done += 32;
     } while (done < length);
+  }
+
+  /** Where lengths vary at random, copying too much is cheaper than a branch. */
+  @inline static copy64(target: usize, source: usize): void {
+    const first = v128.load(source);
+    const second = v128.load(source, 16);
+    const third = v128.load(source, 32);
+    const fourth = v128.load(source, 48);
+    v128.store(target, first);
+    v128.store(target, second, 16);
+    v128.store(target, third, 32);
+    v128.store(target, fourth, 48);
   }
 
   @inline static uint32At(array: usize, index: usize): u32 {

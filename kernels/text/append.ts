@@ -36,19 +36,22 @@ export enum Form {
 }
 
 function appendAs<Writer>(cell: Cell, first: usize, end: usize, cursors: usize, step: usize): void {
-  if (cell.validity === 0 && cell.openingLength <= 16) appendPlain<Writer>(cell, first, end, cursors, step);
+  const isPlain = cell.validity === 0 && cell.closingLength === 0 && cell.openingLength <= 32;
+  if (isPlain) appendPlain<Writer>(cell, first, end, cursors, step);
   else appendAny<Writer>(cell, first, end, cursors, step);
 }
 
+/** No store's address depends on a value's length, so the processor can work on several rows at once. */
 function appendPlain<Writer>(cell: Cell, first: usize, end: usize, cursors: usize, step: usize): void {
+  const openingLength = cell.openingLength;
   const opening = v128.load(cell.opening);
+  const restOfOpening = v128.load(cell.opening, 16);
   let slot = cursors;
   for (let row = first; row < end; row++, slot += 4) {
     const start = load<usize>(slot);
     v128.store(start, opening);
-    const cursor = changetype<Writer>(cell).write(start + cell.openingLength, cell, row);
-    store<u32>(cursor, cell.closing);
-    store<usize>(slot + step, cursor + cell.closingLength);
+    if (openingLength > 16) v128.store(start, restOfOpening, 16);
+    store<usize>(slot + step, changetype<Writer>(cell).write(start + openingLength, cell, row));
   }
 }
 

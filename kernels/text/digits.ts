@@ -3,6 +3,11 @@ import { MINUS, POINT, ZEROS } from "./ascii";
 export const EIGHT_DIGITS: u64 = 100_000_000;
 export const SIXTEEN_DIGITS: u64 = 10_000_000_000_000_000;
 
+/** Sixteen of them, from some place on, make a swizzle that drops so many leading bytes. */
+export const LANE_NUMBERS = memory.data<u8>([
+  0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 15, 15, 15, 15, 15, 15, 15, 15,
+]);
+
 const POWER_COUNT: usize = 20;
 const POWERS_OF_TEN = memory.data(i32(POWER_COUNT) * 8, 8);
 for (let exponent: usize = 0, power: u64 = 1; exponent < POWER_COUNT; exponent++, power *= 10) {
@@ -60,6 +65,16 @@ export class Digits {
     return cursor + 8 - usize(leadingZeroBits >> 3);
   }
 
+  /** A value from 10^8 on and under 10^16, in one store. */
+  @inline static writeMedium(cursor: usize, value: u64): usize {
+    const upper = value / EIGHT_DIGITS;
+    const front = Digits.eight(upper);
+    const leadingZeros = usize(ctz(front ^ ZEROS) >> 3);
+    const digits = i64x2(front, Digits.eight(value - upper * EIGHT_DIGITS));
+    v128.store(cursor, i8x16.swizzle(digits, v128.load(leadingZeros, LANE_NUMBERS)));
+    return cursor + 16 - leadingZeros;
+  }
+
   /** Exactly `width` digits, from 1 to 8, of a value that has no more. */
   @inline static writeShortPadded(cursor: usize, value: u64, width: u32): usize {
     store<u64>(cursor, Digits.eight(value) >> u64(64 - (width << 3)));
@@ -74,6 +89,7 @@ export class Digits {
 
   @inline static writeUnsigned(cursor: usize, value: u64): usize {
     if (value < EIGHT_DIGITS) return Digits.writeShort(cursor, value);
+    if (value < SIXTEEN_DIGITS) return Digits.writeMedium(cursor, value);
     return writeLongPadded(cursor, value, Digits.count(value));
   }
 

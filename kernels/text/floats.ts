@@ -1,5 +1,5 @@
 import { LOWER_E, MINUS, POINT, QUOTE, UPPER_E, ZERO, ZEROS } from "./ascii";
-import { Digits, EIGHT_DIGITS, SIXTEEN_DIGITS } from "./digits";
+import { Digits, EIGHT_DIGITS, LANE_NUMBERS, SIXTEEN_DIGITS } from "./digits";
 import { Shortest } from "./shortest";
 
 // The styles, as src/text/leaf-cell.ts numbers them; 0 is the canonical one.
@@ -12,10 +12,6 @@ const INFINITY_TEXT: u64 = 0x7974696e69666e49;
 const ZERO_POINT_ZEROS: u64 = 0x3030303030302e30;
 
 const MOST_DIGITS: u32 = 17;
-const LANE_NUMBERS = memory.data<u8>([
-  0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15,
-  15, 15, 15,
-]);
 
 /** IEEE floats of any width as text. May overwrite 40 bytes from the cursor on. */
 export class Floats {
@@ -49,8 +45,8 @@ export class Floats {
   /** Ten-thousandths, below 10^11, without the zeros that follow the first decimal place. */
   @inline static writeFourPlaces(cursor: usize, scaled: u64): usize {
     const whole = scaled / 10_000;
-    const point = Digits.writeShort(cursor, whole);
     const places = u32(Digits.four(u32(scaled - whole * 10_000)));
+    const point = Digits.writeShort(cursor, whole);
     store<u8>(point, POINT);
     store<u32>(point, places, 1);
     return point + 5 - (clz((places ^ u32(ZEROS)) | 1) >> 3);
@@ -79,11 +75,15 @@ export class Floats {
     if (u32(magnitude) >= (java ? 7 : 16)) {
       return writeSmallOrLarge(cursor, firstCharacter, rest, restCount, magnitude, java);
     }
+    // The point goes in by masks, since later loads may have to wait for a store whose address comes late.
+    const lanes = v128.load(LANE_NUMBERS);
+    const pointLane = i8x16.splat(u8(magnitude));
+    const moved = i8x16.shuffle(rest, rest, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14);
+    const spread = v128.bitselect(moved, rest, i8x16.gt_s(lanes, pointLane));
     store<u8>(cursor, firstCharacter);
-    v128.store(cursor, rest, 1);
+    v128.store(cursor, rest, 2);
+    v128.store(cursor, v128.bitselect(i8x16.splat(POINT), spread, i8x16.eq(lanes, pointLane)), 1);
     const point = cursor + 1 + magnitude;
-    store<u8>(point, POINT);
-    v128.store(point, i8x16.swizzle(rest, v128.load(magnitude, LANE_NUMBERS)), 1);
     const fractionCount = restCount - magnitude;
     return point + 1 + fractionCount + ((1 - fractionCount) & ((fractionCount - 1) >> 31));
   }

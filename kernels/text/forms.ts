@@ -36,9 +36,7 @@ export class TextForm {
     const whole = i32(Memory.lengthAt(cell.textOffsets, row)) - cell.parameter;
     const length = usize(whole & ~(whole >> 31));
     const source = cell.textData + Memory.uint32At(cell.textOffsets, row) + cell.parameter;
-    // Lengths vary at random, so copying too much is cheaper than a branch.
-    Memory.copyLoosely(cursor, source, 32);
-    Memory.copyLoosely(cursor + 32, source + 32, 32);
+    Memory.copy64(cursor, source);
     if (length > 64) Memory.copyLoosely(cursor + 64, source + 64, length - 64);
     return cursor + length;
   }

@@ -45,8 +45,7 @@ function packRows(count: usize, ending: u32, endingLength: usize, bounds: usize)
     const length = load<usize>(offset, CURSORS) - start;
     let done: usize = 0;
     do {
-      Memory.copyLoosely(cursor + done, start + done, 32);
-      Memory.copyLoosely(cursor + done + 32, start + done + 32, 32);
+      Memory.copy64(cursor + done, start + done);
       done += 64;
     } while (done < length);
     store<u32>(cursor + length, ending);

@@ -50,6 +50,7 @@ export interface Cell {
 }
 
 const CELL_WORDS = 13;
+const NO_TEXT = { address: 0, length: 0 };
 
 export function cellOf(content: Content, validity: Address, open = "", close = ""): Cell {
   return { content, validity, lead: "", open, close, nullText: "" };
@@ -70,11 +71,14 @@ function copyText(workspace: Workspace, text: string) {
   return workspace.scratch.fill(text.length * 3, (address) => workspace.bytes.write(text, address));
 }
 
-/** Lays a cell out as `Cell` in kernels/text/forms.ts. Returns the most that it adds to a row, texts aside. */
-function layOut(workspace: Workspace, cell: Cell, address: Address): number {
-  const { content, validity, close } = cell;
-  const opening = copyText(workspace, cell.lead + cell.open);
-  const nullText = copyText(workspace, validity === ALL_VALID ? "" : cell.lead + cell.nullText);
+/**
+ * Lays a cell out as `Cell` in kernels/text/forms.ts, with this `lead` and `close` in place of its own. Returns the
+ * most that it adds to a row, texts aside.
+ */
+function layOut(workspace: Workspace, cell: Cell, lead: string, close: string, address: Address): number {
+  const { content, validity } = cell;
+  const opening = copyText(workspace, lead + cell.open);
+  const nullText = validity === ALL_VALID ? NO_TEXT : copyText(workspace, lead + cell.nullText);
   const words = [
     FORMS.indexOf(content.form),
     content.values ?? 0,
@@ -108,8 +112,13 @@ export function joinCells(
   const plan = scratch.allocate(cells.length * CELL_WORDS * 4);
   let fixedBytes = ending.length;
   let textBytes = 0;
+  let carried = "";
   for (const [index, cell] of cells.entries()) {
-    fixedBytes += layOut(workspace, cell, plan + index * CELL_WORDS * 4);
+    // What closes a cell in every row is quicker to write as the start of the next.
+    const passesOn = cell.validity === ALL_VALID && index < cells.length - 1;
+    const address = plan + index * CELL_WORDS * 4;
+    fixedBytes += layOut(workspace, cell, carried + cell.lead, passesOn ? "" : cell.close, address);
+    carried = passesOn ? cell.close : "";
     if (cell.content.form === "text") textBytes += spanOf(workspace, cell.content.texts!).length;
   }
   const slots = scratch.allocate(kernels.textSlotBytes(rowCount, fixedBytes) + textBytes);
