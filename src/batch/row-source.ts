@@ -1,3 +1,4 @@
+import { sumBy } from "../schema/sum.ts";
 import type { Field } from "../schema/types.ts";
 import type { Vector } from "./vector.ts";
 
@@ -21,12 +22,16 @@ export interface RowSource {
   read(column: number, start: number, count: number): Vector;
 }
 
+export function typicalRowBytes(sizes: ColumnSize[]): number {
+  return sumBy(sizes, (size) => size.typical);
+}
+
 const WORST_CASE_FACTOR = 64;
 
 /** How many rows of these columns take about `byteBudget` bytes, and never many times as much. At least 1. */
 export function rowsWithin(byteBudget: number, sizes: ColumnSize[]): number {
-  const typical = sizes.reduce((sum, size) => sum + size.typical, 0);
-  const largest = sizes.reduce((sum, size) => sum + size.largest, 0);
+  const typical = typicalRowBytes(sizes);
+  const largest = sumBy(sizes, (size) => size.largest);
   const worstCaseBudget = Math.max(byteBudget, Math.min(byteBudget * WORST_CASE_FACTOR, 2 ** 28));
   return Math.max(
     1,

@@ -1,3 +1,4 @@
+import { sumBy } from "../schema/sum.ts";
 import { splitRows } from "./row-source.ts";
 import { type Batch, elementsOf, sliceVector, spanOf, type Vector } from "./vector.ts";
 import type { Workspace } from "./workspace.ts";
@@ -22,12 +23,12 @@ export function weighVector(workspace: Workspace, vector: Vector): number {
     case "list":
       return length * OFFSET_BYTES + weighVector(workspace, elementsOf(workspace, vector));
     case "struct":
-      return vector.fields.reduce((sum, field) => sum + weighVector(workspace, field), length);
+      return length + sumBy(vector.fields, (field) => weighVector(workspace, field));
   }
 }
 
 export function weighBatch(workspace: Workspace, { columns }: Batch): number {
-  return columns.reduce((sum, vector) => sum + weighVector(workspace, vector), 0);
+  return sumBy(columns, (vector) => weighVector(workspace, vector));
 }
 
 /** Equal runs of a batch's rows, which weigh no more than `byteBudget` on average, or hold one row. */

@@ -27,7 +27,7 @@ export interface EncodedChunk<Summary = unknown> {
   summary: Summary;
 }
 
-export interface PlacedChunk<Summary = unknown> {
+interface PlacedChunk<Summary = unknown> {
   chunk: Chunk;
   offset: number;
   byteLength: number;

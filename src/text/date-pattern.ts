@@ -2,6 +2,7 @@ import type { Address } from "../batch/arena.ts";
 import type { BytesVector, FixedVector } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import { type DateField, type DateToken, isShortYear, tokenizeDatePattern } from "../schema/date-pattern.ts";
+import { sumBy } from "../schema/sum.ts";
 import { rewrite } from "./leaf-cell.ts";
 
 /** In the order of `DateField` in kernels/date-pattern/fields.ts. */
@@ -90,7 +91,7 @@ export function formatDatePattern(workspace: Workspace, pattern: string, vector:
   const { values, length } = vector;
   const steps = stepsOf(tokenizeDatePattern(pattern), Boolean(kernels.haveCommonYears(values, length)));
   const plan = layOut(workspace, steps);
-  const longest = steps.reduce((total, step) => total + longestTextOf(step), 0);
+  const longest = sumBy(steps, (step) => longestTextOf(step));
   return rewrite(workspace, vector, length * longest, (offsets, data) =>
     kernels.writeDatePatterns(values, length, plan, steps.length, offsets, data),
   );

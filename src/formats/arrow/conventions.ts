@@ -38,3 +38,6 @@ export function storageTypeOf(type: PrimitiveType): PrimitiveType {
       return type;
   }
 }
+
+/** A compressed buffer starts with its plain length. */
+export const LENGTH_PREFIX_BYTES = 8;

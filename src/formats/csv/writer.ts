@@ -2,15 +2,13 @@ import type { Arena } from "../../batch/arena.ts";
 import { vectorOfLiterals } from "../../batch/literals.ts";
 import { type Batch, type BytesVector, spanOf } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
-import type { Field } from "../../schema/types.ts";
+import { type Field, STRING } from "../../schema/types.ts";
 import { joinCells } from "../../text/cells.ts";
 import { separate } from "../../text/nested-cell.ts";
 import type { CreateWriter } from "../format.ts";
 import { createLineWriter } from "../line-writer.ts";
 import { type Dialect, dialectOf } from "./dialect.ts";
 import { csvCell } from "./fields.ts";
-
-const STRING = { kind: "string" } as const;
 
 function csvLines(
   workspace: Workspace,

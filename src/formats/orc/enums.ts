@@ -65,3 +65,6 @@ export const DEFAULT_BLOCK_BYTES = 1 << 18;
 export const WRITERS = ["ORC Java", "ORC C++", "Presto", "Scritchley Go", "Trino", "cuDF"] as const;
 /** Far from those numbers, so that readers apply no other writer's workarounds. */
 export const OWN_WRITER = 0x4c50;
+
+/** Statistics state a timestamp in milliseconds, and the nanoseconds past them apart. */
+export const NANOS_PER_MILLISECOND = 1_000_000n;

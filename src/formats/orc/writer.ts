@@ -4,6 +4,7 @@ import {
   type RowSource,
   rowsWithin,
   splitRows,
+  typicalRowBytes,
 } from "../../batch/row-source.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { loadCompressors } from "../../codecs/compressor.ts";
@@ -38,7 +39,7 @@ function stripeRowsOf(sizes: ColumnSize[], stride: number, wanted?: number): num
 }
 
 function checkStripeFits(sizes: ColumnSize[], rowCount: number): void {
-  const rowBytes = sizes.reduce((sum, size) => sum + size.typical, 0);
+  const rowBytes = typicalRowBytes(sizes);
   const most = Math.max(Math.floor(MOST_STRIPE_BYTES / rowBytes), 1);
   if (rowCount <= most) return;
   throw new LakeproofError(

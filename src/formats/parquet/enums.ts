@@ -44,3 +44,6 @@ export const CODECS: Record<ParquetCodec, { id: number; name: CodecName | "none"
   zstd: { id: 6, name: "zstd" },
   lz4_raw: { id: 7, name: "lz4-block" },
 };
+
+/** The field of the `ColumnOrder` union by which values sort as their type says. */
+export const TYPE_DEFINED_ORDER = 1;

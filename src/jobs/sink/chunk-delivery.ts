@@ -12,7 +12,7 @@ const OFFSET = 1;
 const WAIT_MS = 10;
 
 /** Lets the thread that encodes a chunk write it too. */
-export interface Placement {
+interface Placement {
   descriptor: number;
   location: string;
   cursor: BigInt64Array;

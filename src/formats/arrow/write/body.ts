@@ -16,11 +16,10 @@ import type { Workspace } from "../../../batch/workspace.ts";
 import type { Compressor } from "../../../codecs/compressor.ts";
 import { LakeproofError } from "../../../schema/error.ts";
 import type { Field, PrimitiveType } from "../../../schema/types.ts";
-import { ALIGNMENT } from "../conventions.ts";
+import { ALIGNMENT, LENGTH_PREFIX_BYTES } from "../conventions.ts";
 import { storedWidthOf } from "./schema.ts";
 
 const EMPTY: Span = { address: 0, length: 0 };
-const LENGTH_PREFIX_BYTES = 8;
 
 /** The buffers of one record batch, in the output arena, and what its metadata says about them. */
 export class BodyWriter {

@@ -6,6 +6,7 @@ import { orderOf } from "../../../schema/layout.ts";
 import { formatScaled } from "../../../schema/literal-number.ts";
 import { isText, type PrimitiveType, TICKS_PER_SECOND, type TimeUnit } from "../../../schema/types.ts";
 import { lowerBound, upperBound } from "../../truncate-bounds.ts";
+import { NANOS_PER_MILLISECOND } from "../enums.ts";
 import type { ColumnStatistics } from "../messages.ts";
 import type { Column } from "./schema.ts";
 
@@ -29,7 +30,6 @@ export interface Statistics extends Measures {
 export const NO_VALUES: Statistics = { valueCount: 0, hasNull: false };
 /** Longer strings are stated as bounds, as Java's writer does. */
 const LONGEST_EXTREME = 1024;
-const NANOS_PER_MILLISECOND = 1_000_000n;
 
 export function extremesOf(workspace: Workspace, type: PrimitiveType, values: LeafVector): Measures {
   const { extremes } = summarize(workspace, values, orderOf(type)!);

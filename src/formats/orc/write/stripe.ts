@@ -1,4 +1,5 @@
 import { type Span, totalLength } from "../../../batch/arena.ts";
+import { sumBy } from "../../../schema/sum.ts";
 import type { EncodedChunk } from "../../format.ts";
 import { ENCODINGS, STREAMS, type StreamName } from "../enums.ts";
 import { ROW_INDEX, STRIPE_FOOTER } from "../messages.ts";
@@ -67,7 +68,7 @@ export function assembleStripe(
   const dataSpans = spansOf(data);
   const footerSpans = streamOfMessage(settings, footer).spans;
   const statistics = columns.map(({ groups, streams }) => {
-    const bytesOnDisk = streams.reduce((sum, [, stream]) => sum + stream.length, 0);
+    const bytesOnDisk = sumBy(streams, ([, stream]) => stream.length);
     return groups.reduce(mergeStatistics, { valueCount: 0, hasNull: false, bytesOnDisk });
   });
   return {

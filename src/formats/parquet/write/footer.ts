@@ -1,8 +1,9 @@
 import { orderOf } from "../../../schema/layout.ts";
+import { sumBy } from "../../../schema/sum.ts";
 import { typeName } from "../../../schema/type-syntax.ts";
 import type { Field } from "../../../schema/types.ts";
 import type { FileFrame } from "../../format.ts";
-import { CODECS, ENCODINGS, exactTypeKey, MAGIC, PHYSICAL_TYPES } from "../enums.ts";
+import { CODECS, ENCODINGS, exactTypeKey, MAGIC, PHYSICAL_TYPES, TYPE_DEFINED_ORDER } from "../enums.ts";
 import type { ColumnChunkSummary } from "./column-chunk.ts";
 import type { LeafColumn } from "./columns.ts";
 import { writeOffsetIndex } from "./page-index.ts";
@@ -13,7 +14,6 @@ import { ThriftWriter } from "./thrift.ts";
 /** Readers distrust statistics unless this has the form `name version x.y.z`. It changes only with the layout. */
 const CREATED_BY = "lakeproof version 1.0.0";
 const FORMAT_VERSION = 2;
-const TYPE_DEFINED_ORDER = 1;
 
 interface Place {
   offset: number;
@@ -79,8 +79,8 @@ function writeRowGroup(
   group: RowGroup,
 ): void {
   const chunks = group.columns;
-  const uncompressedLength = chunks.reduce((sum, { chunk }) => sum + chunk.uncompressedLength, 0);
-  const byteLength = chunks.reduce((sum, { chunk }) => sum + chunk.byteLength, 0);
+  const uncompressedLength = sumBy(chunks, ({ chunk }) => chunk.uncompressedLength);
+  const byteLength = sumBy(chunks, ({ chunk }) => chunk.byteLength);
   thrift.structs(1, chunks, (placed, index) =>
     writeColumnChunk(thrift, columns[index]!, paths[index]!, placed),
   );

@@ -1,4 +1,10 @@
-import { type ColumnSize, type RowRange, rowsWithin, splitRows } from "../../../batch/row-source.ts";
+import {
+  type ColumnSize,
+  type RowRange,
+  rowsWithin,
+  splitRows,
+  typicalRowBytes,
+} from "../../../batch/row-source.ts";
 import type { Chunk } from "../../format.ts";
 
 const DEFAULT_ROW_GROUP_ROWS = 1 << 17;
@@ -15,7 +21,7 @@ function rowGroupRows(sizes: ColumnSize[], wanted?: number): number {
 
 /** Runs of columns of about equal bytes. */
 function* splitColumns(sizes: ColumnSize[], rowCount: number): Generator<RowRange> {
-  const rowBytes = sizes.reduce((sum, size) => sum + size.typical, 0);
+  const rowBytes = typicalRowBytes(sizes);
   const share = rowBytes / Math.ceil((rowBytes * rowCount) / CHUNK_BYTES);
   let start = 0;
   let bytes = 0;

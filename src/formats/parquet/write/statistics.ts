@@ -2,6 +2,7 @@ import { type Extremes, mergeExtremes, summarize, type ValueSummary } from "../.
 import { allocateFixed, type LeafVector, spanOf } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { type Order, orderOf, widthOf } from "../../../schema/layout.ts";
+import { sumBy } from "../../../schema/sum.ts";
 import { isText } from "../../../schema/types.ts";
 import { lowerBound, upperBound } from "../../truncate-bounds.ts";
 import type { LeafColumn } from "./columns.ts";
@@ -12,7 +13,7 @@ const TRUNCATED_BYTES = 64;
 const LONGEST_BOUND = 4096;
 
 /** Bounds in the physical type's plain form. */
-export interface Bounds extends Extremes {
+interface Bounds extends Extremes {
   isMinExact: boolean;
   isMaxExact: boolean;
 }
@@ -76,8 +77,8 @@ export function mergeSummaries(workspace: Workspace, column: LeafColumn, pages: 
   const parts = pages.flatMap((page) => page.extremes ?? []);
   return {
     extremes: order && mergeExtremes(workspace, parts, widthOf(column.type), order),
-    nullCount: pages.reduce((sum, page) => sum + page.nullCount, 0),
-    nanCount: pages.reduce((sum, page) => sum + page.nanCount, 0),
+    nullCount: sumBy(pages, (page) => page.nullCount),
+    nanCount: sumBy(pages, (page) => page.nanCount),
   };
 }
 
