@@ -6,6 +6,9 @@ const HAS_CHECKSUM = 0x04;
 const FOUR_BYTE_CONTENT_SIZE = 0x80;
 const DICTIONARY_ID_BYTES = [0, 1, 2, 4];
 const CONTENT_SIZE_BYTES = [0, 2, 4, 8];
+const WINDOW_POSITION = 5;
+/** The header of a last block that holds nothing. */
+const EMPTY_LAST_BLOCK = Buffer.from([1, 0, 0]);
 const RLE_BLOCK = 1;
 const COMPRESSED_BLOCK = 2;
 const BLOCK_LIMIT = 1 << 17;
@@ -23,14 +26,15 @@ interface Frame {
   ceiling: number;
 }
 
-function firstFrame(input: Buffer): Frame {
+/** It ends early, with the block that takes its ceiling past `reach`. */
+function firstFrame(input: Buffer, reach = Infinity): Frame {
   const flags = input.readUint8(4);
   const contentSizeBytes = CONTENT_SIZE_BYTES[flags >> 6]!;
   const sizeBytes = flags & SINGLE_SEGMENT ? Math.max(contentSizeBytes, 1) : contentSizeBytes + 1;
   const headerLength = 5 + sizeBytes + DICTIONARY_ID_BYTES[flags & 3]!;
   let position = headerLength;
   let ceiling = 0;
-  for (let isLast = false; !isLast; ) {
+  for (let isLast = false; !isLast && ceiling <= reach; ) {
     const header = input.readUintLE(position, 3);
     const [kind, size] = [(header >> 1) & 3, header >> 3];
     isLast = (header & 1) === 1;
@@ -50,8 +54,26 @@ function withContentSize({ bytes, headerLength }: Frame, size: number): Buffer {
   return Buffer.concat([header, bytes.subarray(headerLength)]);
 }
 
+/** A frame's first blocks as a frame of their own, with no size or checksum. */
+function leadingBlocks({ bytes, headerLength }: Frame, reach: number): Buffer {
+  const end = firstFrame(bytes, reach).length - (bytes[4]! & HAS_CHECKSUM ? 4 : 0);
+  const header = Buffer.from([...bytes.subarray(0, 4), 0, bytes[WINDOW_POSITION]!]);
+  return Buffer.concat([header, bytes.subarray(headerLength, end), EMPTY_LAST_BLOCK]);
+}
+
+/** For a limit that no segment can state. Each try takes more blocks, but cannot give over twice the limit. */
+function decodeInSteps(frame: Frame, limit: number, decode: Decode): Buffer {
+  for (let reach = limit; reach + BLOCK_LIMIT < frame.ceiling; reach += limit) {
+    const content = decode(leadingBlocks(frame, reach));
+    if (content.length > limit) return content;
+  }
+  return decode(frame.bytes);
+}
+
 function decodeFrame(frame: Frame, limit: number, decode: Decode): Buffer {
-  if (frame.ceiling <= limit + BLOCK_LIMIT || limit > WINDOW_LIMIT) return decode(frame.bytes);
+  if (frame.ceiling <= limit + BLOCK_LIMIT) return decode(frame.bytes);
+  if (limit > WINDOW_LIMIT)
+    return frame.bytes[4]! & SINGLE_SEGMENT ? decode(frame.bytes) : decodeInSteps(frame, limit, decode);
   try {
     return decode(withContentSize(frame, Math.max(limit, BLOCK_LIMIT)));
   } catch (error) {
@@ -61,7 +83,7 @@ function decodeFrame(frame: Frame, limit: number, decode: Decode): Buffer {
   }
 }
 
-/** Decodes frames that lie back to back, and stops within a block of passing `limit`. Damaged input throws. */
+/** Decodes frames that lie back to back, and stops soon after passing `limit`. Damaged input throws. */
 export function decodeZstd(input: Buffer, limit: number, decode: Decode): Buffer {
   const parts: Buffer[] = [];
   let total = 0;

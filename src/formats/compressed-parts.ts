@@ -27,7 +27,7 @@ const HISTORY_BYTES = 1 << 16;
 const SNAPPY_MARGIN = 1 << 17;
 const ZLIB_STREAMS = { gzip: createGunzip, deflate: createInflateRaw, brotli: createBrotliDecompress };
 
-export function damagedData(codec: string, cause?: unknown): LakeproofError {
+function damagedData(codec: string, cause?: unknown): LakeproofError {
   const message = `The ${codec} data is cut short or damaged. Copy or write the file again.`;
   return new LakeproofError(message, { cause });
 }

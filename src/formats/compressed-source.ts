@@ -2,13 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Workspace } from "../batch/workspace.ts";
 import { smallFrameLength } from "../codecs/zstd-frames.ts";
 import { type InputFile, readRange } from "../storage/input-file.ts";
-import {
-  damagedData,
-  decompressedParts,
-  type Parts,
-  sourceOfParts,
-  storedParts,
-} from "./compressed-parts.ts";
+import { decompressedParts, type Parts, sourceOfParts, storedParts } from "./compressed-parts.ts";
 import type { ByteSource } from "./input-window.ts";
 
 export type TextCodec = "gzip" | "zstd";
@@ -42,11 +36,12 @@ function partsFrom(workspace: Workspace, file: InputFile, offset: number, codec:
 async function* zstdParts(workspace: Workspace, file: InputFile): Parts {
   const { Decoder } = await import("@toondepauw/node-zstd");
   const decoder = new Decoder();
-  const decode = (frame: Buffer): Buffer => {
+  const decode = (frame: Buffer): Buffer | undefined => {
     try {
       return decoder.decodeSync(frame);
-    } catch (error) {
-      throw damagedData("zstd", error);
+    } catch {
+      // The streaming decoder names the cause.
+      return undefined;
     }
   };
   const parts = storedParts({ file, offset: 0, byteLength: file.size }, READ_BYTES);
@@ -55,7 +50,9 @@ async function* zstdParts(workspace: Workspace, file: InputFile): Parts {
   while (decoded < file.size) {
     const length = smallFrameLength(stored, SMALL_FRAME_BYTES);
     if (length !== undefined) {
-      yield decode(stored.subarray(0, length));
+      const content = decode(stored.subarray(0, length));
+      if (!content) break;
+      yield content;
       stored = stored.subarray(length);
       decoded += length;
       // Native results are freed when the event loop turns.
@@ -63,9 +60,10 @@ async function* zstdParts(workspace: Workspace, file: InputFile): Parts {
       continue;
     }
     const more = stored.length < SMALL_FRAME_STORED_BYTES ? (await parts.next()).value : undefined;
-    if (!more) return yield* partsFrom(workspace, file, decoded, "zstd");
+    if (!more) break;
     stored = Buffer.concat([stored, more]);
   }
+  if (decoded < file.size) yield* partsFrom(workspace, file, decoded, "zstd");
 }
 
 /** The decompressed bytes of a whole file. */

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
+import { Workspace } from "../../src/batch/workspace.ts";
+import { loadCodec } from "../../src/codecs/codec.ts";
 import { openReader } from "../../src/formats/avro/reader.ts";
+import { inputOfBytes } from "../../src/storage/input-file.ts";
 import { readColumns } from "../support/mutate.ts";
 import { avroBytesOf, CODECS, containerOf, expectedOf, long, sized, withOptions } from "./support.ts";
 
@@ -24,6 +27,37 @@ test("a large Snappy block's checksum is verified before its first row", async (
   const bytes = await avroBytesOf(withOptions(SPEC, { compression: "snappy", blockSize: 8 << 20 }));
   bytes[4_500_000] ^= 1;
   await expect(readColumns(openReader, bytes, { rowLimit: 1 })).rejects.toThrow(/damaged/);
+});
+
+/** One compressed block, of `count` rows that are each a kilobyte of zeros. */
+function zerosIn(stored: Uint8Array, count: number, codec: string): Buffer {
+  const empty = containerOf({ type: "fixed", name: "zeros", size: 1024 }, [], codec);
+  return Buffer.concat([empty, long(count), sized(stored), empty.subarray(-16)]);
+}
+
+test.each([
+  ["deflate", "deflate"],
+  ["zstd", "zstandard"],
+])("a small %s block that holds much is not expanded whole", async (codec, name) => {
+  const count = 70 << 10;
+  const bytes = zerosIn((await loadCodec(codec)).compress(Buffer.alloc(count * 1024)), count, name);
+  const workspace = new Workspace();
+  const reader = await openReader(workspace, inputOfBytes("test", bytes), {});
+  let rowCount = 0;
+  for await (const batch of reader.read(0, reader.fields)) {
+    rowCount += batch.rowCount;
+    workspace.scratch.reset();
+  }
+  expect(rowCount).toBe(count);
+  expect(workspace.bytes.length).toBeLessThan(count * 1024);
+});
+
+test("a zstd block that holds 12 GB more than its rows is refused without being decoded", async () => {
+  const fullBlockOfZeros = "02001000";
+  const frame = Buffer.from(`28b52ffd0058${fullBlockOfZeros.repeat(100_000)}010000`, "hex");
+  await expect(readColumns(openReader, zerosIn(frame, 1, "zstandard"))).rejects.toThrow(
+    /bytes that it states/,
+  );
 });
 
 test("rows of any length follow each other, across small and large blocks", async () => {

@@ -103,6 +103,13 @@ describe("a zstd frame of many blocks that states no size", () => {
     expect(decompress(await frameOf(1000, 2000), 2 ** 27 + 1)).toHaveLength(2_000_000);
   });
 
+  test("is not decoded whole past a limit above that window", async () => {
+    const decoder = new (await import("@toondepauw/node-zstd")).Decoder();
+    const frame = Buffer.from(`28b52ffd0058${"02001000".repeat(100_000)}010000`, "hex");
+    const { length } = decodeZstd(frame, 2 ** 27 + 1, (bytes) => decoder.decodeSync(bytes));
+    expect(length).toBe(2 ** 27 + 2 ** 17);
+  });
+
   test.each([10, 1_000_000])("is not decoded far past a limit of %i", async (limit) => {
     const decoder = new (await import("@toondepauw/node-zstd")).Decoder();
     const frame = await frameOf(100_000, 500);

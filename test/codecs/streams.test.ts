@@ -81,6 +81,17 @@ test("a zstd frame's checksum is verified, and a window that is too large is nam
   await expect(streamed("zstd", frame("a0", "990977ad"))).rejects.toThrow(/--long/);
 });
 
+test("zstd text may have a window of 128 MB, and no more", async () => {
+  async function textOf(window) {
+    const stored = Buffer.from(`28b52ffd00${window}190000616263`, "hex");
+    const text = Buffer.alloc(3);
+    await sourceOfCompressed(workspace, inputOfBytes("test", stored), "zstd").read(3, () => text);
+    return `${text} ${Buffer.concat(await streamed("zstd", stored))}`;
+  }
+  expect(await textOf("88")).toBe("abc abc");
+  await expect(textOf("89")).rejects.toThrow(/window of over 128 MB/);
+});
+
 test("zstd text is read in small parts, where a large frame follows small ones", async () => {
   const contents = [LINES, LINES, Buffer.alloc(20 << 20, LINES), LINES];
   const stored = Buffer.concat(contents.map((content) => zstd.compress(content)));

@@ -4,6 +4,7 @@ import type { Arena, Span } from "../../batch/arena.ts";
 import type { Batch } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { type Decompressor, loadDecompressor } from "../../codecs/decompressor.ts";
+import { LakeproofError } from "../../schema/error.ts";
 import type { Field } from "../../schema/types.ts";
 import { type InputFile, readRange } from "../../storage/input-file.ts";
 import { damaged } from "../damaged.ts";
@@ -11,12 +12,14 @@ import { InputWindow, sourceOfFile } from "../input-window.ts";
 import type { FileDetails, OpenReader } from "../reader.ts";
 import { CHECKSUM_BYTES, CODEC_KEY, CODEC_NAMES, SCHEMA_KEY } from "./container.ts";
 import { BATCH_INPUT_BYTES, DatumDecoder, type Run } from "./read/decoder.ts";
-import { type Block, ContainerReader, type Header, MOST_BLOCK_BYTES } from "./read/framing.ts";
+import { type Block, ContainerReader, type Header } from "./read/framing.ts";
 import { storedFieldsOf } from "./read/schema.ts";
 
 const SPLIT_BYTES = 16 << 20;
 /** Some writers end a block after every row. */
 const MOST_BLOCKS_AT_ONCE = 4096;
+/** A block that holds more is decoded through a window, however few bytes it takes in the file. */
+const MOST_UNPACKED_BYTES = 16 << 20;
 
 async function readHeader(workspace: Workspace, file: InputFile): Promise<Header> {
   const window = new InputWindow(workspace, sourceOfFile(file, 0));
@@ -29,7 +32,7 @@ async function readHeader(workspace: Workspace, file: InputFile): Promise<Header
 
 function unpackSnappy(workspace: Workspace, decompressor: Decompressor, body: Span, arena: Arena): Span {
   const compressed = { address: body.address, length: Math.max(body.length - CHECKSUM_BYTES, 0) };
-  const datums = decompressor.decompress(compressed, MOST_BLOCK_BYTES, arena);
+  const datums = decompressor.decompress(compressed, MOST_UNPACKED_BYTES, arena);
   if (crc32(workspace.viewOf(datums)) === workspace.view.getUint32(body.address + compressed.length))
     return datums;
   throw damaged("a block does not match its checksum");
@@ -74,10 +77,16 @@ export const openReader: OpenReader = async (workspace, file) => {
     return offset + byteLength;
   }
 
-  function unpack(body: Span, arena: Arena): Span {
+  /** `undefined` for a block that is too large or damaged. Decoding it through a window tells which. */
+  function unpack(body: Span, arena: Arena): Span | undefined {
     if (!decompressor) return workspace.copy(body, arena);
-    if (codec === "snappy") return unpackSnappy(workspace, decompressor, body, arena);
-    return decompressor.decompress(body, MOST_BLOCK_BYTES, arena);
+    try {
+      if (codec === "snappy") return unpackSnappy(workspace, decompressor, body, arena);
+      return decompressor.decompress(body, MOST_UNPACKED_BYTES, arena);
+    } catch (error) {
+      if (error instanceof LakeproofError) return undefined;
+      throw error;
+    }
   }
 
   async function* read(split: number, projection: Field[]): AsyncGenerator<Batch> {
@@ -89,14 +98,15 @@ export const openReader: OpenReader = async (workspace, file) => {
       let byteLength = 0;
       for await (const block of blocksBetween(starts[split]!, starts[split + 1] ?? file.size)) {
         const { rowCount, body } = block;
-        if (body) {
-          const { address, length } = unpack(body, arena);
+        const datums = body && unpack(body, arena);
+        if (datums) {
+          const { address, length } = datums;
           runs.push({ address, length, rowCount });
           byteLength += length;
           if (byteLength < BATCH_INPUT_BYTES / 4 && runs.length < MOST_BLOCKS_AT_ONCE) continue;
         }
         yield* decoder.decode(runs);
-        if (!body) {
+        if (!datums) {
           const { readLargeBlock } = await import("./read/large-block.ts");
           yield* readLargeBlock(workspace, decoder, codec, { file, ...block }, rowCount);
         }
