@@ -1,16 +1,18 @@
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { CLI, ROOT } from "../test/support/paths.ts";
+import type { Store } from "./survey-servers.ts";
 import type { Workload } from "./workloads/awkward.ts";
 
-/** One operation on one workload, in one format and codec. */
+/** One operation on one workload, in one format and codec or on one storage. */
 export interface Cell {
   workload: Workload;
   operation: string;
-  /** Such as `parquet` or `parquet+zstd`; `memory` where no file is involved. */
+  /** Such as `parquet`, `parquet+zstd` or `s3`; `memory` where no file is involved. */
   variant: string;
   /** Node's arguments. */
   args: string[];
+  env?: Record<string, string>;
 }
 
 /** The codecs beside each format's default. */
@@ -21,7 +23,11 @@ const OTHER_CODECS: Record<string, string[]> = {
   arrow: ["lz4", "zstd"],
   csv: ["gzip", "zstd"],
   jsonl: ["gzip", "zstd"],
+  iceberg: [],
 };
+const OF_EVERY_CODEC = ["generate", "readBatches"];
+/** The other commands take no other way through a storage. */
+const OF_EVERY_STORAGE = ["generate", "readBatches", "cat"];
 const LIBRARY = pathToFileURL(join(ROOT, "dist/index.js")).href;
 
 export function nameOf({ workload, operation, variant }: Cell): string {
@@ -35,26 +41,44 @@ function iterating(iterator: string, path: string): string[] {
 
 /** The first of these cells writes what the others read. */
 function fileCells(workload: Workload, spec: string, folder: string, format: string, codec?: string): Cell[] {
-  const data = join(folder, "data");
-  const writing = ["-c", spec, "-o", data, "-f", format];
+  const output = `${folder}/data`;
+  const data = format === "iceberg" ? `${output}/${workload.name}` : output;
+  const writing = ["-c", spec, "-o", output, "-f", format];
   if (codec) writing.push("--compression", codec);
   if (workload.fileCount) writing.push("--files", `${workload.fileCount}`);
-  const ofEveryCodec = { generate: [CLI, ...writing], readBatches: iterating("readBatches", data) };
-  const ofDefaultCodec = {
+  const benchTest = `${format === "jsonl" ? "json" : format}read`;
+  const operations = {
+    generate: [CLI, ...writing],
+    readBatches: iterating("readBatches", data),
     readRows: iterating("readRows", data),
     cat: [CLI, "cat", data],
-    convert: [CLI, "convert", data, join(folder, "converted.parquet")],
+    convert: [CLI, "convert", data, `${folder}/converted.parquet`],
     inspect: [CLI, "inspect", data],
     infer: [CLI, "infer", data],
     verify: [CLI, "verify", "-c", spec, data],
+    // It reads the files twice, so it would take long over many.
+    ...(format !== "iceberg" &&
+      !workload.fileCount && { bench: [CLI, "bench", "-i", data, "-t", benchTest, "--runs", "1"] }),
   };
   const variant = codec ? `${format}+${codec}` : format;
-  const operations = Object.entries(codec ? ofEveryCodec : { ...ofEveryCodec, ...ofDefaultCodec });
-  return operations.map(([operation, args]) => ({ workload, operation, variant, args }));
+  return Object.entries(operations)
+    .filter(([operation]) => !codec || OF_EVERY_CODEC.includes(operation))
+    .map(([operation, args]) => ({ workload, operation, variant, args }));
+}
+
+/** Parquet on the disk and on each server. What lies on a server stays there, so each spec has its own folder. */
+function storageGroups(workload: Workload, spec: string, folder: string, stores: Store[]): Cell[][] {
+  const own = stores.map((store) => ({ ...store, address: `${store.address}/${basename(dirname(spec))}` }));
+  return [{ name: "disk", address: folder, env: {} }, ...own].map(({ name, address, env }) =>
+    fileCells(workload, spec, address, "parquet")
+      .filter(({ operation }) => !workload.fileCount || OF_EVERY_STORAGE.includes(operation))
+      .map((cell) => ({ ...cell, variant: name, env })),
+  );
 }
 
 /** A workload's cells, in groups that each need `folder` empty at their start. */
-export function cellGroupsOf(workload: Workload, spec: string, folder: string): Cell[][] {
+export function cellGroupsOf(workload: Workload, spec: string, folder: string, stores: Store[]): Cell[][] {
+  if (workload.onServers) return storageGroups(workload, spec, folder, stores);
   const inMemory = ["batches", "rows"].map((operation) => [
     { workload, operation, variant: "memory", args: iterating(operation, spec) },
   ]);

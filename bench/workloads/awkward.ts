@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import type { ColumnSpec, Spec } from "../../src/index.ts";
 
 export interface Workload {
@@ -9,6 +10,8 @@ export interface Workload {
   allCodecs?: boolean;
   /** Its cost is that of starting, or of files, so its cost for a value compares with no other's. */
   overhead?: boolean;
+  /** Runs as Parquet on each storage, and not in each format. */
+  onServers?: boolean;
 }
 
 const ORDINARY_TYPES = ["int64", "double", "string", "int32", "timestamp(us)", "boolean", "decimal(12,2)", "date"];
@@ -30,6 +33,8 @@ function nested(rounds: number): Omit<ColumnSpec, "name"> {
   return { type: "struct", fields: [{ name: "id", type: "int64" }, list] };
 }
 
+/** A column for each value source. */
+const sources: Spec = JSON.parse(readFileSync(new URL("sources.json", import.meta.url), "utf8"));
 const ordinary = columnsOf(16, ORDINARY_TYPES);
 
 /** The workload that the others are held against. */
@@ -44,5 +49,8 @@ export const WORKLOADS: Workload[] = [
   { name: "long", columns: columnsOf(1, ["string"], { length: 1_000_000 }), rowCount: 60 },
   { name: "sparse", columns: columnsOf(16, ORDINARY_TYPES, { nullRatio: 0.99 }), rowCount: 200_000 },
   { name: "decimals", columns: columnsOf(8, ["decimal(38,0)", "decimal(38,18)"]), rowCount: 200_000 },
-  { name: "files", columns: ordinary, rowCount: 10_000, fileCount: 1000, overhead: true },
+  { name: "sources", columns: sources.columns, rowCount: 50_000 },
+  { name: "files", columns: ordinary, rowCount: 100_000, fileCount: 10_000, overhead: true },
+  { name: "stored", columns: ordinary, rowCount: 1_000_000, onServers: true },
+  { name: "stored-files", columns: ordinary, rowCount: 20_000, fileCount: 2000, onServers: true },
 ];
