@@ -11,6 +11,7 @@ const CLOSE_BRACE: u8 = 0x7d;
 export const TO_CLOSING: u8 = 2;
 /** Setting this bit turns a bracket into a brace. */
 const BRACE_BIT: u8 = 0x20;
+const BLOCK_BYTES: usize = 32;
 const NULL_WORD: u32 = 0x6c6c756e;
 
 /** Tells a null that was written out from a missing key, whose piece is all zeros. */
@@ -65,30 +66,59 @@ export class JsonValues {
   }
 }
 
+/** A bit for each of 32 bytes. */
+class Block {
+  @inline static equal(low: v128, high: v128, byte: u8): u32 {
+    const wanted = i8x16.splat(byte);
+    return i8x16.bitmask(i8x16.eq(low, wanted)) | (i8x16.bitmask(i8x16.eq(high, wanted)) << 16);
+  }
+
+  /** Sets each bit up to which an odd number of bits is set. */
+  @inline static parities(bits: u32): u32 {
+    let sums = bits ^ (bits << 1);
+    sums ^= sums << 2;
+    sums ^= sums << 4;
+    sums ^= sums << 8;
+    return sums ^ (sums << 16);
+  }
+}
+
 /** Only counts brackets. Whoever splits the piece checks it. */
 function readNested(start: usize, end: usize, piece: usize): usize {
-  let depth = 1;
-  for (let cursor = start + 1; cursor < end; ) {
-    const bytes = v128.load(cursor);
-    const braces = Search.matches(
-      v128.or(bytes, i8x16.splat(BRACE_BIT)),
-      OPEN_BRACE,
-      CLOSE_BRACE,
-      CLOSE_BRACE,
-    );
-    const found = braces | Search.matches(bytes, QUOTE, QUOTE, QUOTE);
-    if (found === 0) {
-      cursor += 16;
-      continue;
+  let depth = 0;
+  // What a block hands on: all ones if it ends inside a string, and 1 if it ends with a backslash that escapes.
+  let inString: u32 = 0;
+  let escapesNext: u32 = 0;
+  for (let cursor = start; cursor < end; cursor += BLOCK_BYTES) {
+    const low = v128.load(cursor);
+    const high = v128.load(cursor, 16);
+    let escaped = escapesNext;
+    escapesNext = 0;
+    for (let left = Block.equal(low, high, BACKSLASH) & ~escaped; left !== 0; ) {
+      const backslash = left & -left;
+      escaped |= backslash << 1;
+      escapesNext = backslash >> 31;
+      left &= ~(backslash | escaped);
     }
-    cursor += usize(ctz(found)) + 1;
-    const byte = load<u8>(cursor - 1);
-    if (byte === QUOTE) cursor = JsonValues.readString(cursor, end, piece);
-    else depth += (byte | BRACE_BIT) === OPEN_BRACE ? 1 : -1;
-    if (cursor === 0 || cursor > end) break;
-    if (depth > 0) continue;
-    Pieces.put(piece, start, u32(cursor - start));
-    return cursor;
+    const strings = Block.parities(Block.equal(low, high, QUOTE) & ~escaped) ^ inString;
+    inString = u32(i32(strings) >> 31);
+
+    const lowBraces = v128.or(low, i8x16.splat(BRACE_BIT));
+    const highBraces = v128.or(high, i8x16.splat(BRACE_BIT));
+    const opens = Block.equal(lowBraces, highBraces, OPEN_BRACE) & ~strings;
+    for (let closes = Block.equal(lowBraces, highBraces, CLOSE_BRACE) & ~strings; closes !== 0; ) {
+      if (i32(popcnt(closes)) < depth) {
+        depth -= popcnt(closes);
+        break;
+      }
+      const position = ctz(closes);
+      closes &= closes - 1;
+      if (--depth + popcnt(opens & ((1 << position) - 1)) !== 0) continue;
+      const after = cursor + position + 1;
+      Pieces.put(piece, start, u32(after - start));
+      return after <= end ? after : 0;
+    }
+    depth += popcnt(opens);
   }
   return 0;
 }

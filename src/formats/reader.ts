@@ -3,21 +3,15 @@ import type { Workspace } from "../batch/workspace.ts";
 import type { DescribedRows, LeafStatistics } from "../filter/prune.ts";
 import type { Field } from "../schema/types.ts";
 import type { InputFile } from "../storage/input-file.ts";
+import type { ColumnFacts } from "./column-facts.ts";
+import type { SchemaMemo } from "./schema-memo.ts";
 
 /** A part of a file that a thread reads alone: a row group, a stripe, a record batch, or a range of blocks or lines. */
 export interface Split extends DescribedRows {
   byteLength: number;
 }
 
-export interface ColumnDetails extends LeafStatistics {
-  path: string[];
-  /** The format's own names for the type and the encodings. */
-  storedAs?: string;
-  encodings?: string[];
-  compression?: string;
-  byteLength?: number;
-  uncompressedLength?: number;
-}
+export type ColumnDetails = ColumnFacts & LeafStatistics;
 
 /** What `inspect` shows beside the schema. */
 export interface FileDetails {
@@ -53,4 +47,9 @@ export interface ReadOptions {
 }
 
 /** What a format's `reader.ts` exports. Bad input gives a `LakeproofError`; the caller adds the file's name. */
-export type OpenReader = (workspace: Workspace, file: InputFile, options: ReadOptions) => Promise<FileReader>;
+export type OpenReader = (
+  workspace: Workspace,
+  file: InputFile,
+  options: ReadOptions,
+  memo?: SchemaMemo,
+) => Promise<FileReader>;

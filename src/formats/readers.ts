@@ -3,6 +3,7 @@ import { LakeproofError } from "../schema/error.ts";
 import { type InputFile, readRange } from "../storage/input-file.ts";
 import { INPUT_FORMATS, type InputFormat } from "./input-formats.ts";
 import type { FileReader, OpenReader, ReadOptions } from "./reader.ts";
+import type { SchemaMemo } from "./schema-memo.ts";
 
 interface ReadableFormat {
   /** A format's code is loaded only when it is used. */
@@ -67,6 +68,7 @@ export async function openReader(
   workspace: Workspace,
   file: InputFile,
   options: ReadOptions,
+  memo?: SchemaMemo,
 ): Promise<FileReader> {
-  return (await READERS[format].load()).openReader(workspace, file, options);
+  return (await READERS[format].load()).openReader(workspace, file, options, memo);
 }

@@ -9,6 +9,7 @@ export function folded(name: string): string {
  * case of names, and a field that was taken for missing would read as nulls.
  */
 export function spelledAs(names: string[], stated: Field[] = []): Field[] {
+  if (stated.length === 0) return stated;
   const [inFile, isStated] = [new Set(names), new Set(stated.map(({ name }) => name))];
   const others = new Map<string, string[]>();
   for (const name of names.filter((name) => !isStated.has(name))) {

@@ -35,7 +35,7 @@ export function checkRange(file: InputFile, offset: number, length: number): voi
 
 export async function readRange(file: InputFile, offset: number, length: number): Promise<Buffer> {
   checkRange(file, offset, length);
-  const bytes = Buffer.allocUnsafeSlow(length);
+  const bytes = Buffer.allocUnsafe(length);
   await file.readInto(offset, () => bytes);
   return bytes;
 }

@@ -1,10 +1,18 @@
-import { countValid } from "../batch/vector.ts";
+import { DictionaryBuilder } from "../batch/dictionary.ts";
+import { ALL_VALID, type BytesVector, countValid } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import { MOST_DEPTH } from "../schema/type-syntax.ts";
 import type { DataType, Field, PrimitiveType } from "../schema/types.ts";
 import { jsonKindsOf, splitEntries, splitMembers } from "./parse-json.ts";
-import { parseLeaf, type TextColumn } from "./parse-leaf.ts";
-import { eachPiece, type Pieces, TextError, textOf } from "./parse-pieces.ts";
+import { holdsAll, ruleOf, type TextColumn } from "./parse-leaf.ts";
+import {
+  bytesOfPieces,
+  eachPiece,
+  type Pieces,
+  TextError,
+  textOf,
+  validityOfPieces,
+} from "./parse-pieces.ts";
 
 // A column gets the first type that its whole sample parses as, so inference and parsing cannot disagree.
 
@@ -30,18 +38,23 @@ const PLAIN_DECIMAL = /^-?\d+(?:\.(\d+))?$/;
 
 /** Objects with more keys than this among them are taken for maps. */
 const MOST_STRUCT_FIELDS = 200;
+/** The table of distinct keys starts with room for so many. */
+const USUAL_KEYS = 256;
 /** Objects times keys. */
 const MOST_SAMPLED_MEMBERS = 1 << 22;
 
-function fits(column: TextColumn, type: PrimitiveType, pieces: Pieces): boolean {
-  const { workspace } = column;
-  try {
-    return workspace.scratch.scoped(() => countValid(workspace, parseLeaf(column, type, pieces)) > 0);
-  } catch (error) {
-    if (error instanceof TextError) return false;
-    throw error;
-  }
+interface Candidate {
+  type: PrimitiveType;
+  rule: Buffer;
 }
+
+function candidatesOf(types: PrimitiveType[], isJson: boolean): Candidate[] {
+  return types.map((type) => ({ type, rule: ruleOf(type, isJson, true) }));
+}
+
+const JSON_WORDS = candidatesOf(WORD_TYPES, true);
+const JSON_STRINGS = candidatesOf(STRING_TYPES, true);
+const CSV_FIELDS = candidatesOf([...WORD_TYPES, ...STRING_TYPES], false);
 
 /** For numbers that have more digits than a double keeps. */
 function decimalsFor(workspace: Workspace, pieces: Pieces): PrimitiveType[] {
@@ -58,20 +71,46 @@ function decimalsFor(workspace: Workspace, pieces: Pieces): PrimitiveType[] {
   }));
 }
 
-function firstFit(column: TextColumn, types: PrimitiveType[], pieces: Pieces): PrimitiveType | undefined {
-  const isFit = (type: PrimitiveType): boolean => fits(column, type, pieces);
-  return types.find(isFit) ?? decimalsFor(column.workspace, pieces).find(isFit);
+function firstFit(
+  { workspace, isJson }: TextColumn,
+  candidates: Candidate[],
+  pieces: Pieces,
+): PrimitiveType | undefined {
+  const validity = validityOfPieces(workspace, pieces, !isJson);
+  if (countValid(workspace, { length: pieces.count, validity }) === 0) return undefined;
+  // A bad escape is reported once the column is read.
+  if (isJson && workspace.kernels.unescapeJsonStrings(pieces.address, pieces.count) < pieces.count)
+    return undefined;
+  const isFit = ({ type, rule }: Candidate): boolean =>
+    workspace.scratch.scoped(() => holdsAll(workspace, type, rule, pieces));
+  return (candidates.find(isFit) ?? candidatesOf(decimalsFor(workspace, pieces), isJson).find(isFit))?.type;
+}
+
+/** Each different spelling once, in order. */
+function spellingsOf(workspace: Workspace, keys: Pieces): string[] {
+  const all = bytesOfPieces(workspace, keys, ALL_VALID);
+  const limits = { entries: keys.count, bytes: workspace.uint32At(all.offsets, keys.count) };
+  const room = { entries: Math.min(limits.entries, USUAL_KEYS), bytes: limits.bytes };
+  const builder = new DictionaryBuilder(workspace, workspace.scratch, undefined, limits, room);
+  builder.add(all);
+  const { offsets, data, length } = builder.entries as BytesVector;
+  const spellings: string[] = [];
+  for (let entry = 0; entry < length; entry++) {
+    const [start, end] = [workspace.uint32At(offsets, entry), workspace.uint32At(offsets, entry + 1)];
+    spellings.push(textOf(workspace, { address: data + start, length: end - start }));
+  }
+  return spellings;
 }
 
 /** The keys of objects, in the order in which they first appear. */
 export function distinctKeys(workspace: Workspace, keys: Pieces): string[] {
   const names = new Set<string>();
-  for (const piece of eachPiece(workspace, keys)) {
-    const text = textOf(workspace, piece);
+  for (const text of workspace.scratch.scoped(() => spellingsOf(workspace, keys))) {
     try {
       names.add(text.includes("\\") ? JSON.parse(`"${text}"`) : text);
     } catch {
-      throw new TextError(piece.address, "A key has an escape that JSON lacks. Correct the line.");
+      const { address } = [...eachPiece(workspace, keys)].find((key) => textOf(workspace, key) === text)!;
+      throw new TextError(address, "A key has an escape that JSON lacks. Correct the line.");
     }
   }
   return [...names];
@@ -108,10 +147,10 @@ function inferObject(column: TextColumn, pieces: Pieces, depth: number): DataTyp
 function inferJson(column: TextColumn, pieces: Pieces, depth: number): DataType {
   const { workspace, path } = column;
   const kinds = jsonKindsOf(workspace, pieces).join(" and ");
-  if (kinds === "" || kinds === "string") return firstFit(column, STRING_TYPES, pieces) ?? STRING;
+  if (kinds === "" || kinds === "string") return firstFit(column, JSON_STRINGS, pieces) ?? STRING;
   // Floats that are not finite are written as strings.
   if (kinds === "word" || kinds === "string and word")
-    return firstFit(column, WORD_TYPES, pieces) ?? JSON_TEXT;
+    return firstFit(column, JSON_WORDS, pieces) ?? JSON_TEXT;
   if (depth >= MOST_DEPTH) return JSON_TEXT;
   if (kinds === "object") return inferObject(column, pieces, depth);
   if (kinds !== "array") return JSON_TEXT;
@@ -123,9 +162,7 @@ function inferJson(column: TextColumn, pieces: Pieces, depth: number): DataType 
 /** A field that holds every one of these values with nothing lost. Their text is of no use afterwards. */
 export function inferField(column: TextColumn, name: string, pieces: Pieces, depth = 1): Field {
   const type = column.workspace.scratch.scoped(() =>
-    column.isJson
-      ? inferJson(column, pieces, depth)
-      : (firstFit(column, [...WORD_TYPES, ...STRING_TYPES], pieces) ?? STRING),
+    column.isJson ? inferJson(column, pieces, depth) : (firstFit(column, CSV_FIELDS, pieces) ?? STRING),
   );
   return { name, type, nullable: true };
 }

@@ -56,12 +56,13 @@ function misfitOf(column: TextColumn, type: PrimitiveType, piece: Piece): TextEr
   );
 }
 
-function layOutRule({ workspace, isJson, isInferred }: TextColumn, type: PrimitiveType): Address {
-  const rule = workspace.filled(RULE_BYTES, 0);
+/** What tells the kernel how to parse a type of fixed width. */
+export function ruleOf(type: PrimitiveType, isJson: boolean, isInferred: boolean): Buffer {
+  const rule = Buffer.allocUnsafe(RULE_BYTES).fill(0);
   if (isIntegral(type)) {
     const { min, max } = rangeOf(type);
-    workspace.view.setBigUint64(rule, max, true);
-    workspace.view.setBigUint64(rule + 8, -min, true);
+    rule.writeBigUint64LE(BigInt.asUintN(64, max));
+    rule.writeBigUint64LE(BigInt.asUintN(64, -min), 8);
   }
   const scale = "scale" in type ? type.scale : "unit" in type ? FRACTION_DIGITS[type.unit] : 0;
   const words = [
@@ -73,9 +74,7 @@ function layOutRule({ workspace, isJson, isInferred }: TextColumn, type: Primiti
     Number(isInferred),
     isJson && isInferred && UNQUOTED_KINDS.includes(type.kind) ? QUOTED : 0,
   ];
-  for (const [index, word] of words.entries()) {
-    workspace.view.setInt32(rule + RULE_WORDS_OFFSET + index * 4, word, true);
-  }
+  for (const [index, word] of words.entries()) rule.writeInt32LE(word, RULE_WORDS_OFFSET + index * 4);
   return rule;
 }
 
@@ -89,16 +88,31 @@ function doubleKeeps(text: string): boolean {
     .some((kept) => kept?.digits === digits && kept.exponent === exponent);
 }
 
+/** Whether an inferred type holds a value that the kernel has left. */
+function holdsRare(workspace: Workspace, type: PrimitiveType, piece: Piece): boolean {
+  if (type.kind !== "float") return false;
+  const text = textOf(workspace, piece);
+  return !piece.isQuoted && PLAIN_NUMBER.test(text) ? doubleKeeps(text) : NOT_FINITE.test(text);
+}
+
+/** Whether `parseLeaf` would take every value as this inferred type, once their escapes are resolved and their nulls marked. */
+export function holdsAll(workspace: Workspace, type: PrimitiveType, rule: Buffer, pieces: Pieces): boolean {
+  const { address, count } = pieces;
+  const ruleAddress = workspace.copyIn(rule).address;
+  const values = workspace.scratch.allocate(widthOf(type)! * count);
+  const parseFrom = (slot: number) =>
+    workspace.kernels.parsePieces(address, slot, count, ruleAddress, values);
+  for (let slot = parseFrom(0); slot < count; slot = parseFrom(slot + 1)) {
+    if (!holdsRare(workspace, type, pieceAt(workspace, pieces, slot))) return false;
+  }
+  return true;
+}
+
 /** The forms that the kernels leave: rare ones, and those that deserve a message. */
 function parseRare(column: TextColumn, type: PrimitiveType, piece: Piece): Literal {
-  if (column.isInferred && type.kind !== "float") throw misfitOf(column, type, piece);
-  const text = textOf(column.workspace, piece);
-  if (column.isInferred) {
-    const fits = !piece.isQuoted && PLAIN_NUMBER.test(text) ? doubleKeeps(text) : NOT_FINITE.test(text);
-    if (!fits) throw misfitOf(column, type, piece);
-  }
+  if (column.isInferred && !holdsRare(column.workspace, type, piece)) throw misfitOf(column, type, piece);
   try {
-    return parsePrimitive(type, text);
+    return parsePrimitive(type, textOf(column.workspace, piece));
   } catch (error) {
     if (!(error instanceof LakeproofError)) throw error;
     throw new TextError(piece.address, `Column ${column.path}: ${error.message}`);
@@ -109,14 +123,14 @@ function parseFixed(column: TextColumn, type: PrimitiveType, pieces: Pieces, val
   const { workspace } = column;
   const { address, count } = pieces;
   const vector = allocateFixed(workspace, widthOf(type)!, count);
-  const rule = layOutRule(column, type);
+  const rule = workspace.copyIn(ruleOf(type, column.isJson, column.isInferred)).address;
   const parseFrom = (slot: number) =>
     workspace.kernels.parsePieces(address, slot, count, rule, vector.values);
   for (let slot = parseFrom(0); slot < count; slot = parseFrom(slot + 1)) {
     const literal = parseRare(column, type, pieceAt(workspace, pieces, slot));
     workspace.bytes.set(bytesOfLiteral(workspace, type, literal), vector.values + slot * vector.width);
   }
-  return { ...vector, validity };
+  return { kind: "fixed", length: count, validity, width: vector.width, values: vector.values };
 }
 
 function parseHex({ workspace, path }: TextColumn, pieces: Pieces, validity: Address): BytesVector {

@@ -4,7 +4,6 @@ import { TYPE_KINDS, type TypeKind } from "../../src/formats/orc/enums.ts";
 import {
   type ColumnStatistics,
   FOOTER,
-  type Footer,
   METADATA,
   POSTSCRIPT,
   STRIPE_FOOTER,
@@ -23,7 +22,7 @@ interface Parts {
   statistics?: ColumnStatistics;
   writerVersion?: number;
   writerTimezone?: string;
-  footer?: Footer;
+  footer?: Parameters<typeof FOOTER.encode>[0];
 }
 
 /** A file of one column at its root, with what lakeproof's own writer never makes. */

@@ -5,7 +5,7 @@ import { convert, generate, type Spec } from "../../src/index.ts";
 import { countDifferences, query } from "../cli/query.ts";
 import { EVENTS, test } from "../cli/sandbox.ts";
 import { ROOT } from "../support/paths.ts";
-import { printed, typesAt } from "./support.ts";
+import { printed, typesAt, writeFiles } from "./support.ts";
 
 async function groupSizes(path: string): Promise<number[]> {
   const groups = await query(
@@ -72,4 +72,12 @@ test("rows that a filter drops leave no trace, and no rows still make a file", a
   expect(await query(`SELECT field_id FROM parquet_schema('${path}') WHERE name = 'day'`)).toEqual([[9n]]);
   await convert(input, path, { where: "day > '2030-01-01'" });
   expect(await query(`SELECT count(note) FROM '${path}'`)).toEqual([[0n]]);
+});
+
+test("the output's name may be as long as the file system allows", async ({ sandbox }) => {
+  const input = join(writeFiles(sandbox.path("in"), { "t.csv": "n\n1\n" }), "t.csv");
+  const output = sandbox.path(`${"x".repeat(251)}.csv`);
+  await convert(input, output);
+  await convert(input, output);
+  expect(readFileSync(output, "utf8")).toBe("n\n1\n");
 });

@@ -248,3 +248,29 @@ test.for(["parquet", "jsonl"] as const)(
     await expect(verify(spec, output)).rejects.toThrow("Column s.X is spelled s.x");
   },
 );
+
+test.for(["parquet", "orc", "avro", "arrow"])(
+  "%s files whose schemas differ by one letter or one type each keep their own",
+  async (format, { sandbox }) => {
+    const columns = [
+      ["a", "int32"],
+      ["a", "int32"],
+      ["b", "int32"],
+      ["b", "int64"],
+      ["a", "int32"],
+    ];
+    for (const [index, [name, type]] of columns.entries()) {
+      const spec = { name: "t", numRows: 1, columns: [{ name, type, fixedValues: [index] }] };
+      await generate(spec, { output: sandbox.path(`all/${index}`), format });
+    }
+    expect(await typesAt(sandbox.path("all"))).toEqual(["a int32", "b int64"]);
+    const values = (await rowsAt(sandbox.path("all"))).map(({ a, b }) => [a, b]);
+    expect(values).toEqual([
+      [0, null],
+      [1, null],
+      [null, 2n],
+      [null, 3n],
+      [4, null],
+    ]);
+  },
+);

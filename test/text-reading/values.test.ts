@@ -100,3 +100,12 @@ test.each([
   ["fixed(2)", "00"],
   ["binary", "abc"],
 ])("%s refuses %s", (type, text) => expect(parse(type, ["", text])).rejects.toThrow(/^Line 3: Column x: /));
+
+test("quotes, backslashes and brackets in nested strings end no value, wherever they lie", async () => {
+  const text = fc.string({ unit: fc.constantFrom(...'\\\\"[]{}x'), maxLength: 70 });
+  const lists = fc.sample(fc.array(fc.array(text, { maxLength: 4 })), { seed: 1, numRuns: 2000 });
+  const lines = lists.map((list, index) => JSON.stringify({ list, index })).join("\n");
+  const fields = fieldsOf({ list: "list<list<string>>", index: "int32" });
+  const { columns } = await read("jsonl", lines, { fields });
+  expect(columns).toEqual([lists, [...lists.keys()]]);
+});

@@ -5,6 +5,7 @@ import { LakeproofError } from "../../schema/error.ts";
 import type { InputFile } from "../../storage/input-file.ts";
 import type { FileRange } from "../load-ranges.ts";
 import type { FileDetails, OpenReader } from "../reader.ts";
+import { SchemaMemo } from "../schema-memo.ts";
 import { type ArraySource, checkRequired, readArray } from "./read/arrays.ts";
 import { type FileContext, openBody } from "./read/body.ts";
 import { loadDictionaries } from "./read/dictionaries.ts";
@@ -97,12 +98,15 @@ async function detailsOf(
   return { properties, partName: "record batch", parts };
 }
 
-export const openReader: OpenReader = async (workspace, file) => {
+export const openReader: OpenReader = async (workspace, file, _options, memo = new SchemaMemo()) => {
   const contents = await readContents(file);
-  const nodes = readSchema(contents.schema);
+  const { nodes, fields } = memo.recall(`arrow ${contents.fingerprint}`, () => {
+    const nodes = readSchema(contents.schema);
+    return { nodes, fields: nodes.map((node) => node.field) };
+  });
   const context: FileContext = { workspace, file, decompressors: new Map() };
   return {
-    fields: nodes.map((node) => node.field),
+    fields,
     splits: contents.runs.map(({ byteLength }) => ({ byteLength })),
     read: (split, projection) => readRun(context, contents.runs[split]!, nodes, project(nodes, projection)),
     details: () => detailsOf(file, contents, nodes),

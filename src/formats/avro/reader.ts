@@ -10,6 +10,7 @@ import { type InputFile, readRange } from "../../storage/input-file.ts";
 import { damaged } from "../damaged.ts";
 import { InputWindow, sourceOfFile } from "../input-window.ts";
 import type { FileDetails, OpenReader } from "../reader.ts";
+import { SchemaMemo } from "../schema-memo.ts";
 import { CHECKSUM_BYTES, CODEC_KEY, CODEC_NAMES, SCHEMA_KEY } from "./container.ts";
 import { BATCH_INPUT_BYTES, DatumDecoder, type Run } from "./read/decoder.ts";
 import { type Block, ContainerReader, type Header } from "./read/framing.ts";
@@ -45,10 +46,13 @@ function propertiesOf({ metadata, codec }: Header): Record<string, string> {
   return { ...Object.fromEntries(others), codec: CODEC_NAMES[codec] };
 }
 
-export const openReader: OpenReader = async (workspace, file) => {
+export const openReader: OpenReader = async (workspace, file, _options, memo = new SchemaMemo()) => {
   const header = await readHeader(workspace, file);
   const { codec, sync, syncOffset } = header;
-  const stored = storedFieldsOf(header.schema);
+  const { stored, fields } = memo.recall(`avro ${header.schema}`, () => {
+    const stored = storedFieldsOf(header.schema);
+    return { stored, fields: stored.map(({ field }) => field) };
+  });
   const decompressor = codec === "none" ? undefined : await loadDecompressor(workspace, codec);
   const starts = Array.from(
     { length: Math.ceil((file.size - syncOffset) / SPLIT_BYTES) },
@@ -130,7 +134,7 @@ export const openReader: OpenReader = async (workspace, file) => {
   }
 
   return {
-    fields: stored.map(({ field }) => field),
+    fields,
     splits: starts.map((start) => ({ byteLength: Math.min(SPLIT_BYTES, file.size - start) })),
     read,
     details,

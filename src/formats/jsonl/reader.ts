@@ -48,7 +48,7 @@ function columnsOf(workspace: Workspace, rows: Pieces, isWholeFile: boolean, giv
   }
   const stated = spelledAs(names, given);
   const unseen = new Map(stated.map((field) => [field.name, field]));
-  const members = sampleMembers(workspace, rows, names, "");
+  const members = names.every((name) => unseen.has(name)) ? [] : sampleMembers(workspace, rows, names, "");
   const fields = names.map((name, index) => {
     const field = unseen.get(name);
     unseen.delete(name);

@@ -63,7 +63,7 @@ export const STRIPE_STATISTICS = message({ columns: [1, repeated(COLUMN_STATISTI
 /** Each stripe's statistics stay encoded until they are needed. */
 export const METADATA = message({ stripes: [1, repeated(bytes)] });
 
-const TYPE = message({
+export const TYPE = message({
   kind: [1, uint],
   subtypes: [2, packedUints],
   fieldNames: [3, repeated(text)],
@@ -80,7 +80,7 @@ const STRIPE_INFORMATION = message({
   numberOfRows: [5, uint],
 });
 
-export const FOOTER = message({
+const FOOTER_FIELDS = {
   headerLength: [1, uint],
   contentLength: [2, uint],
   stripes: [3, repeated(STRIPE_INFORMATION)],
@@ -92,6 +92,15 @@ export const FOOTER = message({
   encryption: [10, message({ variants: [3, repeated(bytes)] })],
   calendar: [11, uint],
   softwareVersion: [12, text],
+} as const;
+
+export const FOOTER = message(FOOTER_FIELDS);
+
+/** As a reader takes it: with its types encoded, and only the statistics that bear on them. */
+export const FOOTER_OUTLINE = message({
+  ...FOOTER_FIELDS,
+  types: [4, repeated(bytes)],
+  statistics: [7, repeated(message({ timestamps: [9, TIMESTAMP_STATISTICS], hasNull: [10, bool] }))],
 });
 
 export const POSTSCRIPT = message({
@@ -108,5 +117,5 @@ export type ColumnStatistics = Decoded<typeof COLUMN_STATISTICS>;
 export type StripeFooter = Decoded<typeof STRIPE_FOOTER>;
 export type TypeMessage = Decoded<typeof TYPE>;
 export type StripeInformation = Required<Decoded<typeof STRIPE_INFORMATION>>;
-export type Footer = Decoded<typeof FOOTER>;
+export type Footer = Decoded<typeof FOOTER_OUTLINE>;
 export type Postscript = Decoded<typeof POSTSCRIPT>;

@@ -1,11 +1,12 @@
 import { ALL_VALID, type Batch, type StructVector } from "../../batch/vector.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import type { OpenReader } from "../reader.ts";
+import { SchemaMemo } from "../schema-memo.ts";
 import type { StripeInformation } from "./messages.ts";
 import { idsOf, openColumn, type Projected, project } from "./read/columns.ts";
 import { byteLengthOf, readDetails } from "./read/details.ts";
 import { structReader } from "./read/nested.ts";
-import { readSchema } from "./read/schema.ts";
+import { fingerprintOf, readSchema } from "./read/schema.ts";
 import { type OpenFile, openStripe } from "./read/stripe.ts";
 import { StripeStatistics } from "./read/stripe-statistics.ts";
 import { readTail } from "./read/tail.ts";
@@ -50,13 +51,16 @@ async function* readStripe(
   }
 }
 
-export const openReader: OpenReader = async (workspace, file) => {
+export const openReader: OpenReader = async (workspace, file, _options, memo = new SchemaMemo()) => {
   const tail = await readTail(workspace, file);
   const open: OpenFile = { workspace, file, tail, timeZones: new Map() };
-  const root = readSchema(tail.footer);
+  const { root, fields } = memo.recall(`orc ${fingerprintOf(tail.footer)}`, () => {
+    const root = readSchema(tail.footer);
+    return { root, fields: root.children.map((column) => column.field) };
+  });
   const statistics = new StripeStatistics(open, root);
   return {
-    fields: root.children.map((column) => column.field),
+    fields,
     splits: tail.stripes.map((stripe, index) => ({
       rowCount: stripe.numberOfRows,
       byteLength: byteLengthOf(stripe),

@@ -2,6 +2,7 @@ import type { Batch } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import type { Field } from "../../schema/types.ts";
 import type { ColumnDetails, FileDetails, OpenReader, Split } from "../reader.ts";
+import { SchemaMemo } from "../schema-memo.ts";
 import { assemble, columnsOf, project } from "./read/assemble.ts";
 import { codecName } from "./read/codecs.ts";
 import { type Footer, type RowGroup, readFooter } from "./read/footer.ts";
@@ -57,12 +58,14 @@ function detailsOf(workspace: Workspace, footer: Footer): FileDetails {
   };
 }
 
-export const openReader: OpenReader = async (workspace, file) => {
-  const footer = await readFooter(workspace, file);
+export const openReader: OpenReader = async (workspace, file, _options, memo = new SchemaMemo()) => {
+  const footer = await readFooter(workspace, file, memo);
+  // The type of such a column depends on its values.
+  if (footer.columns.some(({ physicalType }) => physicalType === "INT96")) memo.forget();
   const context: FileContext = { workspace, file, codecs: new Map() };
-  await settleTypes(context, footer);
+  if (!footer.isKnown) await settleTypes(context, footer);
   return {
-    fields: footer.nodes.map((node) => node.field),
+    fields: footer.fields,
     splits: splitsOf(workspace, footer),
     async *read(split: number, projection: Field[]): AsyncGenerator<Batch> {
       const fields = project(footer.nodes, projection);

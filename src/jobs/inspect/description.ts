@@ -1,3 +1,4 @@
+import type { ColumnFacts } from "../../formats/column-facts.ts";
 import type { InputFormat } from "../../formats/input-formats.ts";
 import { formatLiteral } from "../../schema/literal-format.ts";
 import { childrenOf } from "../../schema/traverse.ts";
@@ -18,16 +19,7 @@ export interface FieldDescription {
   fields?: FieldDescription[];
 }
 
-export interface ColumnDescription {
-  path: string[];
-  /** The format's own names for the type and the encodings. */
-  storedAs?: string;
-  encodings?: string[];
-  compression?: string;
-  byteLength?: number;
-  uncompressedLength?: number;
-  nullCount?: number;
-  nanCount?: number;
+export interface ColumnDescription extends ColumnFacts {
   /** As text, with every digit. */
   min?: string;
   max?: string;

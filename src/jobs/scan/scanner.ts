@@ -8,6 +8,7 @@ import { createRowTest } from "../../filter/evaluate.ts";
 import { mayMatch } from "../../filter/prune.ts";
 import { fileError } from "../../formats/file-error.ts";
 import type { Split } from "../../formats/reader.ts";
+import { SchemaMemo } from "../../formats/schema-memo.ts";
 import type { DeleteFile, FileDeletes } from "../../iceberg/read/deletes.ts";
 import { type Resolution, resolveSchema } from "../../schema/resolve.ts";
 import type { Field } from "../../schema/types.ts";
@@ -23,6 +24,12 @@ interface OpenPart extends OpenSource {
   resolution: Resolution;
   resolve(batch: Batch): Batch;
   findLiveRows?: FindLiveRows;
+}
+
+/** A resolution, with what it was made from. */
+interface Resolved extends Pick<StoredFile, "constants" | "identities"> {
+  fields: Field[];
+  resolution: Resolution;
 }
 
 function deletesOf(file: ScanFile): FileDeletes | undefined {
@@ -47,7 +54,9 @@ export class Scanner {
   readonly #test: ((batch: Batch) => Address) | undefined;
   /** What lasts as long as the open file. */
   readonly #arena: Arena;
+  readonly #memo = new SchemaMemo();
   #open: OpenPart | undefined;
+  #last: Resolved | undefined;
   #deleteLoader: DeleteLoader | undefined;
   #rowsLeft: number;
 
@@ -144,11 +153,14 @@ export class Scanner {
   }
 
   #resolve({ constants, identities }: Partial<StoredFile>, fields: Field[]): Resolution {
-    return resolveSchema(fields, this.#wanted, {
-      nameMapping: this.#scan.nameMapping,
-      constants,
-      identities,
-    });
+    const last = this.#last;
+    if (last?.fields === fields && last.constants === constants && last.identities === identities) {
+      return last.resolution;
+    }
+    const { nameMapping } = this.#scan;
+    const resolution = resolveSchema(fields, this.#wanted, { nameMapping, constants, identities });
+    this.#last = { fields, constants, identities, resolution };
+    return resolution;
   }
 
   #mayMatch(resolution: Resolution, split: Split): boolean {
@@ -181,7 +193,7 @@ export class Scanner {
 
   async #openReader(file: ScanFile): Promise<OpenSource> {
     const workspace = this.#workspace;
-    if (!("source" in file)) return openFile(workspace, file, this.#scan.text);
+    if (!("source" in file)) return openFile(workspace, file, this.#scan.text, this.#memo);
     const { openSource } = await SOURCES[file.kind]();
     return openSource(workspace, file.source as never);
   }

@@ -1,10 +1,11 @@
 import type { InputFormat } from "../../formats/input-formats.ts";
 import type { ReadOptions } from "../../formats/reader.ts";
+import { SchemaMemo } from "../../formats/schema-memo.ts";
 import type { Field } from "../../schema/types.ts";
 import type { Handler, ThreadContext } from "../pool/handlers.ts";
 import type { WorkerPool } from "../pool/pool.ts";
 import { openingAhead } from "./open-ahead.ts";
-import { withFile } from "./open-file.ts";
+import { type OpenFile, withFile } from "./open-file.ts";
 import type { StoredFile } from "./scan.ts";
 
 const FILES_PER_TASK = 64;
@@ -27,14 +28,19 @@ export async function openHandler(
   { text, provesTypes }: SurveySetup,
 ): Promise<Handler<StoredFile[], Map<string, FileSchema>>> {
   const prove = provesTypes ? (await import("./text-types.ts")).provenFields : undefined;
+  const memo = new SchemaMemo();
   return async (files) => {
     const schemas = new Map<string, FileSchema>();
+    let lastFields: Field[] | undefined;
+    async function note(name: string, { format, reader }: OpenFile): Promise<void> {
+      const fields = prove ? await prove(workspace, reader) : reader.fields;
+      if (fields === lastFields) return;
+      lastFields = fields;
+      const key = JSON.stringify([format, fields]);
+      if (!schemas.has(key)) schemas.set(key, { name, format, fields });
+    }
     for (const file of openingAhead(files)) {
-      await withFile(workspace, file, text, async ({ format, reader }) => {
-        const fields = prove ? await prove(workspace, reader) : reader.fields;
-        const key = JSON.stringify([format, fields]);
-        if (!schemas.has(key)) schemas.set(key, { name: file.name, format, fields });
-      });
+      await withFile(workspace, file, text, (open) => note(file.name, open), memo);
       workspace.scratch.reset();
     }
     return schemas;

@@ -97,7 +97,15 @@ export class Table {
 
   structs<T>(field: number, stride: number, read: ReadElement<T>): T[] {
     const { start, length } = this.#vector(field, stride);
-    return Array.from({ length }, (_, index) => read(this.#bytes, start + index * stride));
+    const elements: T[] = [];
+    for (let index = 0; index < length; index++) elements.push(read(this.#bytes, start + index * stride));
+    return elements;
+  }
+
+  /** All the metadata as text, but for the elements of any vector that is named. */
+  fingerprint(field?: number, stride = 0): string {
+    const { start, length } = field === undefined ? { start: 0, length: 0 } : this.#vector(field, stride);
+    return this.#bytes.toString("latin1", 0, start) + this.#bytes.toString("latin1", start + length * stride);
   }
 
   tables(field: number): Table[] {

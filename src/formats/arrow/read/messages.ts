@@ -33,6 +33,8 @@ export interface Contents {
   layout: "file" | "stream";
   version: number;
   schema: Table;
+  /** The same only for the same schema. */
+  fingerprint: string;
   runs: BatchRun[];
 }
 
@@ -109,7 +111,13 @@ async function readFileContents(file: InputFile): Promise<Contents> {
     planner.addDictionary(offset, await readMessage(file, offset, MessageHeader.DictionaryBatch));
   }
   for (const block of blocksOf(3)) planner.addBatch(block);
-  return { layout: "file", version: footer.integer(0, 2), schema: footer.table(1), runs: planner.runs };
+  return {
+    layout: "file",
+    version: footer.integer(0, 2),
+    schema: footer.table(1),
+    fingerprint: footer.fingerprint(3, BLOCK_BYTES),
+    runs: planner.runs,
+  };
 }
 
 /** A stream has no index, so this goes from message to message, without reading their bodies. */
@@ -129,7 +137,7 @@ async function readStreamContents(file: InputFile): Promise<Contents> {
     else throw damaged(`the message at offset ${offset} is not of the expected kind`);
     offset = end;
   }
-  return { layout: "stream", version, schema: header, runs: planner.runs };
+  return { layout: "stream", version, schema: header, fingerprint: header.fingerprint(), runs: planner.runs };
 }
 
 export async function readContents(file: InputFile): Promise<Contents> {

@@ -64,7 +64,7 @@ function candidateOf(
     const [first, ...below] = records.slice(index);
     const agreeing = below.filter(({ cells }) => cells.length === first!.cells.length);
     const agreement = below.length > 0 ? agreeing.length / below.length : 1;
-    return { ...separator, start: text.address, first, titles: records.slice(0, index), below, agreement };
+    return { start: text.address, first, titles: records.slice(0, index), below, agreement, ...separator };
   };
   const index = records.findIndex((record) => !couldBeTitle(record));
   if (index <= 0 || options.header === false) return readingFrom(0);
@@ -110,8 +110,16 @@ function checkTitle(best: Candidate): void {
   );
 }
 
+/** Those that the text lacks all read it alike, so the first stands for them. */
+function delimitersToTry(text: Buffer): string[] {
+  const absent = DELIMITERS.filter((delimiter) => !text.includes(delimiter.charCodeAt(0)));
+  return DELIMITERS.filter((delimiter) => absent.indexOf(delimiter) <= 0);
+}
+
 function chooseDelimiter(workspace: Workspace, text: Span, options: ReadOptions): Candidate {
-  const candidates = DELIMITERS.map((delimiter) => candidateOf(workspace, { delimiter }, text, options));
+  const candidates = delimitersToTry(workspace.viewOf(text)).map((delimiter) =>
+    candidateOf(workspace, { delimiter }, text, options),
+  );
   const [best, second] = candidates.toSorted((one, other) => compare(one, other, options)) as [
     Candidate,
     Candidate,

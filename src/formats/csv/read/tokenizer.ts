@@ -12,6 +12,8 @@ import {
 import { MOST_COLUMNS } from "../../line-reader.ts";
 
 export const QUOTE = 0x22;
+/** Of `Dialect` in kernels/parse/csv.ts. */
+const DIALECT_BYTES = 24;
 
 export interface Separator {
   delimiter: string;
@@ -39,32 +41,37 @@ export interface CsvRecord {
   rest: Address;
 }
 
+function layOutDialect(workspace: Workspace, shape: CsvShape): Address {
+  const texts = shape.delimiter + shape.nullText;
+  const textBytes = Buffer.byteLength(texts);
+  const delimiterBytes = Buffer.byteLength(shape.delimiter);
+  const dialect = workspace.scratch.allocate(DIALECT_BYTES + textBytes);
+  const delimiter = dialect + DIALECT_BYTES;
+  workspace.bytes.write(texts, delimiter, textBytes);
+  const words = [
+    delimiter,
+    delimiterBytes,
+    delimiter + delimiterBytes,
+    textBytes - delimiterBytes,
+    shape.skipsSpaces ? 1 : 0,
+    shape.skipsEmptyRows ? 1 : 0,
+  ];
+  for (const [index, word] of words.entries()) workspace.view.setUint32(dialect + index * 4, word, true);
+  return dialect;
+}
+
 /** Splits whole lines into rows, up to the first that is faulty or unfinished. */
 export function tokenize(workspace: Workspace, shape: CsvShape, text: Span, rowLimit = Infinity): CsvRows {
   const { columnCount } = shape;
   // Each field takes a byte at least, for its delimiter or its line's end.
   const mostRows = Math.min(rowLimit, Math.floor(text.length / Math.max(columnCount, 1)) + 1);
-  const [delimiter, nullText] = [shape.delimiter, shape.nullText].map((word) =>
-    workspace.copyIn(Buffer.from(word)),
-  );
-  const flags = [shape.skipsSpaces, shape.skipsEmptyRows].map((flag) => (flag ? 1 : 0));
-  const dialect = workspace.copyIn(
-    Uint32Array.of(delimiter!.address, delimiter!.length, nullText!.address, nullText!.length, ...flags),
-  );
+  const dialect = layOutDialect(workspace, shape);
   const stride = mostRows * PIECE_BYTES;
   const pieces = workspace.scratch.allocate((columnCount + 1) * stride + PIECE_BYTES);
   let count = 0;
   const stop = withStop(workspace, (out) => {
     const end = text.address + text.length;
-    count = workspace.kernels.splitCsvRows(
-      text.address,
-      end,
-      dialect.address,
-      columnCount,
-      mostRows,
-      pieces,
-      out,
-    );
+    count = workspace.kernels.splitCsvRows(text.address, end, dialect, columnCount, mostRows, pieces, out);
   });
   return {
     rows: { address: pieces, count },
@@ -92,11 +99,12 @@ export function firstRecord(
       1,
     );
     if (stop.reason !== "fieldCount" || stop.detail > MOST_COLUMNS) return stop;
-    const cells = Array.from({ length: stop.detail }, (_, index) => {
+    const cells: string[] = [];
+    for (let index = 0; index < stop.detail; index++) {
       const piece = pieceAt(workspace, column(index), 0);
       const isQuoted = piece.address > stop.address && workspace.bytes[piece.address - 1] === QUOTE;
-      return isQuoted ? textOf(workspace, piece).replaceAll('""', '"') : textOf(workspace, piece);
-    });
+      cells.push(isQuoted ? textOf(workspace, piece).replaceAll('""', '"') : textOf(workspace, piece));
+    }
     return { cells, address: stop.address, rest: stop.rest };
   });
 }

@@ -5,7 +5,7 @@ import { damaged } from "../../damaged.ts";
 import { recordedType } from "../../recorded-type.ts";
 import { TYPE_KINDS } from "../enums.ts";
 import { MOST_DECIMAL_DIGITS } from "../limits.ts";
-import type { ColumnStatistics, Footer, TypeMessage } from "../messages.ts";
+import { type ColumnStatistics, type Footer, TYPE, type TypeMessage } from "../messages.ts";
 import { ATTRIBUTES, plainTypeOf, type StoredType, storedTypeOf } from "../types.ts";
 
 export interface StoredColumn {
@@ -40,16 +40,20 @@ function impliesUnit(attributes: Attributes): boolean {
   return attributes.has(ATTRIBUTES.timestampUnit) || attributes.has(ATTRIBUTES.id);
 }
 
-/** ORC's timestamps have more range and digits together than 64 bits hold, so the values decide. */
-function timestampUnitOf(attributes: Attributes, statistics?: ColumnStatistics): TimeUnit {
-  if (impliesUnit(attributes)) return attributes.get(ATTRIBUTES.timestampUnit) === "NANOS" ? "ns" : "us";
+function exceedsNanoseconds(statistics?: ColumnStatistics): boolean {
   const {
     minimum = 0n,
     maximum = 0n,
     minimumUtc = minimum,
     maximumUtc = maximum,
   } = statistics?.timestamps ?? {};
-  return minimumUtc < -MOST_NANOSECOND_MILLIS - 1n || maximumUtc > MOST_NANOSECOND_MILLIS ? "us" : "ns";
+  return minimumUtc < -MOST_NANOSECOND_MILLIS - 1n || maximumUtc > MOST_NANOSECOND_MILLIS;
+}
+
+/** ORC's timestamps have more range and digits together than 64 bits hold, so the values decide. */
+function timestampUnitOf(attributes: Attributes, statistics?: ColumnStatistics): TimeUnit {
+  if (impliesUnit(attributes)) return attributes.get(ATTRIBUTES.timestampUnit) === "NANOS" ? "ns" : "us";
+  return exceedsNanoseconds(statistics) ? "us" : "ns";
 }
 
 function icebergTypeName(attributes: Attributes): string | undefined {
@@ -90,8 +94,15 @@ function childNamesOf({ kind }: StoredType, { subtypes = [], fieldNames = [] }: 
   return kind === "struct" ? fieldNames : [];
 }
 
+/** All that `readSchema` goes by. */
+export function fingerprintOf({ types = [], statistics = [] }: Footer): string {
+  const facts = statistics.map((column) => `${column.hasNull}${exceedsNanoseconds(column)}`);
+  return `${facts} ${types.map(({ length }) => length)} ${Buffer.concat(types).toString("latin1")}`;
+}
+
 /** The struct of the top-level columns. */
-export function readSchema({ types = [], statistics = [] }: Footer): StoredColumn {
+export function readSchema({ types: encoded = [], statistics = [] }: Footer): StoredColumn {
+  const types = encoded.map((type) => TYPE.decode(type, "footer"));
   let nextId = 0;
   function describe(id: number, path: string[], isKey: boolean): StoredColumn {
     const message = types[id];

@@ -6,27 +6,31 @@ import { descendantsOf, type StoredColumn } from "./schema.ts";
 import { safeStatistics, statedStatistics } from "./statistics.ts";
 import type { OpenFile } from "./stripe.ts";
 
+/** The columns inside lists and maps, whose nulls are not rows. */
+function repeatedColumnsOf(root: StoredColumn): Set<StoredColumn> {
+  const collections = descendantsOf(root).filter(
+    ({ stored }) => stored.kind === "list" || stored.kind === "map",
+  );
+  return new Set(collections.flatMap(descendantsOf));
+}
+
 /** Finds the statistics of a leaf in a stripe. They are decoded when they are first asked for. */
 export class StripeStatistics {
   readonly #open: OpenFile;
   readonly #root: StoredColumn;
-  /** The columns inside lists and maps, whose nulls are not rows. */
-  readonly #repeated: Set<StoredColumn>;
+  #repeated?: Set<StoredColumn>;
   #encoded?: Uint8Array[];
   #last?: { stripe: number; columns: ColumnStatistics[] };
 
   constructor(open: OpenFile, root: StoredColumn) {
     this.#open = open;
     this.#root = root;
-    const collections = descendantsOf(root).filter(
-      ({ stored }) => stored.kind === "list" || stored.kind === "map",
-    );
-    this.#repeated = new Set(collections.flatMap(descendantsOf));
   }
 
   /** For showing. */
   stated(stripe: number, leaf: StoredColumn): LeafStatistics | undefined {
     const { tail } = this.#open;
+    this.#repeated ??= repeatedColumnsOf(this.#root);
     const slotCount = this.#repeated.has(leaf) ? undefined : tail.stripes[stripe]!.numberOfRows;
     return statedStatistics(tail, leaf, this.#columnsOf(stripe)[leaf.id], slotCount);
   }

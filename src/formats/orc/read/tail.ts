@@ -4,7 +4,13 @@ import { LakeproofError } from "../../../schema/error.ts";
 import { checkRange, type InputFile, readRange } from "../../../storage/input-file.ts";
 import { damaged } from "../../damaged.ts";
 import { CALENDARS, CODECS, COMPRESSIONS, DEFAULT_BLOCK_BYTES, MAGIC } from "../enums.ts";
-import { FOOTER, type Footer, POSTSCRIPT, type Postscript, type StripeInformation } from "../messages.ts";
+import {
+  FOOTER_OUTLINE,
+  type Footer,
+  POSTSCRIPT,
+  type Postscript,
+  type StripeInformation,
+} from "../messages.ts";
 import { type Compression, decompressMessage } from "./blocks.ts";
 
 /** Most tails come with one read of this size. */
@@ -94,7 +100,7 @@ export async function readTail(workspace: Workspace, file: InputFile): Promise<T
   const fromMetadata = metadataLength + fromFooter;
   if (fromMetadata > end.length) end = await readEnd(fromMetadata);
   const stored = end.subarray(-fromFooter, footerLength - fromFooter);
-  const footer = FOOTER.decode(decompressMessage(workspace, compression, stored), "footer");
+  const footer = FOOTER_OUTLINE.decode(decompressMessage(workspace, compression, stored), "footer");
   if (footer.encryption?.variants) {
     throw new LakeproofError(
       "The file has encrypted columns, which lakeproof cannot read. Write it without encryption.",

@@ -1,7 +1,9 @@
 import type { Workspace } from "../../../batch/workspace.ts";
 import { LakeproofError } from "../../../schema/error.ts";
+import type { Field } from "../../../schema/types.ts";
 import { checkRange, type InputFile, readRange } from "../../../storage/input-file.ts";
 import { damaged } from "../../damaged.ts";
+import type { SchemaMemo } from "../../schema-memo.ts";
 import { MAGIC } from "../enums.ts";
 import { type Column, readSchema, type SchemaNode } from "./schema.ts";
 import { parseStruct, type Struct } from "./thrift.ts";
@@ -23,8 +25,11 @@ export interface ColumnChunk {
 }
 
 export interface Footer {
+  fields: Field[];
   nodes: SchemaNode[];
   columns: Column[];
+  /** Whether the schema is that of the last file, so that its types are settled. */
+  isKnown: boolean;
   groups: RowGroup[];
   version?: number;
   createdBy?: string;
@@ -100,9 +105,16 @@ export class RowGroup {
   }
 }
 
-export async function readFooter(workspace: Workspace, file: InputFile): Promise<Footer> {
+export async function readFooter(workspace: Workspace, file: InputFile, memo: SchemaMemo): Promise<Footer> {
   const metadata = await readMetadata(workspace, file);
-  const { nodes, columns } = readSchema(metadata.children(2));
+  const properties = new Map(metadata.children(5).map((pair) => [pair.text(1) ?? "", pair.text(2) ?? ""]));
+  let isKnown = true;
+  const key = `parquet ${metadata.fingerprint(2)}${JSON.stringify([...properties])}`;
+  const { fields, nodes, columns } = memo.recall(key, () => {
+    isKnown = false;
+    const schema = readSchema(metadata.children(2));
+    return { fields: schema.nodes.map((node) => node.field), ...schema };
+  });
   const groups = metadata.children(4).map((group) => new RowGroup(file, group, columns));
   // A count of rows is all that some scans read, so one column has to bear it out.
   for (const group of groups) if (columns[0]) group.chunkOf(columns[0]);
@@ -111,12 +123,14 @@ export async function readFooter(workspace: Workspace, file: InputFile): Promise
     throw damaged("its row groups hold fewer rows than it states");
   }
   return {
+    fields,
     nodes,
     columns,
+    isKnown,
     groups,
     version: metadata.integer(1),
     createdBy: metadata.text(6),
-    properties: new Map(metadata.children(5).map((pair) => [pair.text(1) ?? "", pair.text(2) ?? ""])),
+    properties,
     orders: metadata.children(7),
   };
 }

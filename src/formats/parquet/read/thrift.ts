@@ -119,6 +119,19 @@ export class Struct {
     return entries.map((entry) => new Struct(this.#index, entry, this.#encoded));
   }
 
+  /** Text that is the same for two lists only if they hold the same. */
+  fingerprint(id: number): string {
+    const index = this.#index;
+    const list = this.#findAs(id, LIST);
+    const end = list === MISSING ? 0 : index[list + 1]!;
+    let textEnd = 0;
+    for (let entry = list; entry < end; entry += ENTRY_WORDS) {
+      if (this.#typeAt(entry) === BINARY) textEnd = index[entry + 1]! + index[entry + 2]!;
+    }
+    const entries = Buffer.from(index.buffer, index.byteOffset + list * 4, (end - list) * 4);
+    return `${entries.length} ${textEnd} ${entries.toString("latin1")}${this.#encoded?.toString("latin1", 0, textEnd)}`;
+  }
+
   integers(id: number): number[] {
     return this.#elements(id).flatMap((entry) => integerAt(this.#index, entry) ?? []);
   }
