@@ -66,7 +66,8 @@ async function* surveyWorkload(
   const workload = { ...base, fileCount: base.fileCount && Math.ceil(base.fileCount * scale) };
   const spec = join(folder, `${workload.name}.json`);
   const files = join(folder, "files");
-  writeFileSync(spec, JSON.stringify({ numRows: Math.ceil(base.rowCount * scale), columns: base.columns }));
+  const { rowCount, defaultNullRatio, columns } = base;
+  writeFileSync(spec, JSON.stringify({ numRows: Math.ceil(rowCount * scale), defaultNullRatio, columns }));
   let size: Size | undefined;
   for (const group of cellGroupsOf(workload, spec, files, stores)) {
     const chosen = group.filter((cell) => pattern.test(nameOf(cell)));

@@ -4,6 +4,7 @@ import type { ColumnSpec, Spec } from "../../src/index.ts";
 export interface Workload {
   name: string;
   columns: Spec["columns"];
+  defaultNullRatio?: number;
   rowCount: number;
   fileCount?: number;
   /** Runs every codec of a format, and not only its default. */
@@ -49,7 +50,7 @@ export const WORKLOADS: Workload[] = [
   { name: "long", columns: columnsOf(1, ["string"], { length: 1_000_000 }), rowCount: 60 },
   { name: "sparse", columns: columnsOf(16, ORDINARY_TYPES, { nullRatio: 0.99 }), rowCount: 200_000 },
   { name: "decimals", columns: columnsOf(8, ["decimal(38,0)", "decimal(38,18)"]), rowCount: 200_000 },
-  { name: "sources", columns: sources.columns, rowCount: 50_000 },
+  { name: "sources", columns: sources.columns, defaultNullRatio: 0, rowCount: 50_000 },
   { name: "files", columns: ordinary, rowCount: 100_000, fileCount: 10_000, overhead: true },
   { name: "stored", columns: ordinary, rowCount: 1_000_000, onServers: true },
   { name: "stored-files", columns: ordinary, rowCount: 20_000, fileCount: 2000, onServers: true },

@@ -107,5 +107,5 @@ test("quotes, backslashes and brackets in nested strings end no value, wherever 
   const lines = lists.map((list, index) => JSON.stringify({ list, index })).join("\n");
   const fields = fieldsOf({ list: "list<list<string>>", index: "int32" });
   const { columns } = await read("jsonl", lines, { fields });
-  expect(columns).toEqual([lists, [...lists.keys()]]);
+  expect(columns).toEqual([lists, [...lists.keys()].map(BigInt)]);
 });
