@@ -3,6 +3,7 @@ import { widened } from "../batch/row-source.ts";
 import type { Batch } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import { widthOf } from "../schema/layout.ts";
+import { sumBy } from "../schema/sum.ts";
 import { leavesOf } from "../schema/traverse.ts";
 import type { Field } from "../schema/types.ts";
 import type { InputFile } from "../storage/input-file.ts";
@@ -49,6 +50,8 @@ const SPLIT_BYTES = 16 << 20;
 const BATCH_TEXT_BYTES = 1 << 20;
 /** Not a power of two, which would put the same row of every column in one set of the processor's cache. */
 const BATCH_ROWS = 16_008;
+/** The longest row with its line's end. */
+const MOST_WINDOW_BYTES = MOST_ROW_BYTES + 2;
 /** A missing value takes no text, but its full width in memory. */
 const BATCH_VECTOR_BYTES = 16 << 20;
 
@@ -57,7 +60,7 @@ export async function openTextFile(workspace: Workspace, file: InputFile): Promi
 }
 
 function rowsPerBatch(fields: Field[]): number {
-  const rowBytes = leavesOf(fields).reduce((sum, { type }) => sum + PIECE_BYTES + (widthOf(type) ?? 4), 0);
+  const rowBytes = sumBy(leavesOf(fields), ({ type }) => PIECE_BYTES + (widthOf(type) ?? 4));
   return Math.min(BATCH_ROWS, Math.ceil(BATCH_VECTOR_BYTES / rowBytes));
 }
 
@@ -67,14 +70,13 @@ export async function* rowsBetween(text: TextFile, syntax: LineSyntax, start: nu
   const batchBytes = widened(BATCH_TEXT_BYTES, syntax.fields.length);
   const window = await text.windowAt(start, end);
   try {
-    let wanted = batchBytes;
     while (window.length > 0 || !window.isLast) {
-      if (window.length < wanted / 2) await window.extendTo(wanted);
+      if (window.length < batchBytes / 2) await window.extendTo(batchBytes);
       const lines = linesOf(window);
       const found = await text.naming(lines, () => {
         const rows = syntax.splitRows(lines, mostRows);
         checkEncoding(text.workspace, { address: lines.address, length: rows.rest - lines.address });
-        if (rows.rest > lines.address || window.length < MOST_ROW_BYTES) return rows;
+        if (rows.rest > lines.address || window.length < MOST_WINDOW_BYTES) return rows;
         throw new TextError(
           lines.address,
           `The row has over ${MOST_ROW_MEGABYTES} MB. Look for a quote that is not closed.`,
@@ -83,7 +85,8 @@ export async function* rowsBetween(text: TextFile, syntax: LineSyntax, start: nu
       if (found.rows.count > 0) yield { lines, ...found };
       const length = found.rest - lines.address;
       window.skip(length);
-      wanted = length > 0 ? batchBytes : Math.max(window.length * 2 + 1, batchBytes);
+      if (length > 0) continue;
+      await window.extendTo(Math.min(Math.max(window.length * 2 + 1, batchBytes), MOST_WINDOW_BYTES));
     }
   } finally {
     await window.close();

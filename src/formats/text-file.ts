@@ -15,7 +15,7 @@ export interface Lines extends Span {
   isLast: boolean;
 }
 
-export const MOST_ROW_MEGABYTES = 256;
+export const MOST_ROW_MEGABYTES = 192;
 export const MOST_ROW_BYTES = MOST_ROW_MEGABYTES << 20;
 
 const LINE_FEED = 0x0a;

@@ -1,17 +1,25 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { LakeproofError } from "../schema/error.ts";
+import { versionOf } from "./file-system.ts";
 import { checkRange, type OpenInput } from "./input-file.ts";
+import { changedError } from "./remote.ts";
 
 /** Reads are synchronous: they go straight into a workspace, whose views do not outlast an `await`. */
 export function openDiskInput(
   path: string,
   location = path,
   onRead?: (byteLength: number) => void,
+  version?: string,
 ): OpenInput {
   const descriptor = openSync(path, "r");
+  const status = fstatSync(descriptor, { bigint: true });
+  if (version !== undefined && version !== versionOf(status)) {
+    closeSync(descriptor);
+    throw changedError();
+  }
   const file = {
     location,
-    size: fstatSync(descriptor).size,
+    size: Number(status.size),
     async readInto(offset: number, target: () => Uint8Array): Promise<void> {
       const view = target();
       checkRange(file, offset, view.length);

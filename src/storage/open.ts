@@ -30,6 +30,8 @@ export async function openStorage(place: string, signal?: AbortSignal): Promise<
 export interface InputOptions {
   /** From a listing. It saves a remote file a round trip. */
   byteLength?: number;
+  /** From a listing. A file that no longer has it is refused. */
+  version?: string;
   /** Its one word counts the bytes that are taken from the disk or the network. */
   meter?: BigInt64Array;
 }
@@ -40,15 +42,15 @@ export async function openInput(
   name: string,
   options: InputOptions = {},
 ): Promise<OpenInput> {
-  const { byteLength, meter } = options;
+  const { byteLength, version, meter } = options;
   const count = (bytes: number) => void (meter && Atomics.add(meter, 0, BigInt(bytes)));
   const path = localPathOf(location);
-  if (path !== undefined) return openDiskInput(path, name, count);
+  if (path !== undefined) return openDiskInput(path, name, count, version);
   const { RemoteInput } = await import("./remote-input.ts");
   const closing = new AbortController();
   const storage = await openRemote(parseAddress(location), closing.signal);
   const size = byteLength ?? (await storage.sizeOfRoot());
-  const readRange = storage.rangesOfRoot(size);
+  const readRange = storage.rangesOfRoot(size, version);
   const readAndCount: ReadRange = (offset, target) =>
     readRange(offset, target).then(() => count(target.length));
   return new RemoteInput(name, size, readAndCount, closing);

@@ -2,7 +2,7 @@ import { DictionaryBuilder } from "../batch/dictionary.ts";
 import { ALL_VALID, type BytesVector, countValid } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import { MOST_DEPTH } from "../schema/type-syntax.ts";
-import type { DataType, Field, PrimitiveType } from "../schema/types.ts";
+import { type DataType, type Field, INT64, type PrimitiveType, STRING } from "../schema/types.ts";
 import { jsonKindsOf, splitEntries, splitMembers } from "./parse-json.ts";
 import { holdsAll, ruleOf, type TextColumn } from "./parse-leaf.ts";
 import {
@@ -16,12 +16,11 @@ import {
 
 // A column gets the first type that its whole sample parses as, so inference and parsing cannot disagree.
 
-const STRING = { kind: "string" } as const;
 const JSON_TEXT = { kind: "json" } as const;
 const DECIMAL_PRECISIONS = [38, 76];
 const WORD_TYPES: PrimitiveType[] = [
   { kind: "boolean" },
-  { kind: "int", bits: 64, signed: true },
+  INT64,
   ...DECIMAL_PRECISIONS.map((precision) => ({ kind: "decimal", precision, scale: 0 }) as const),
   { kind: "float", bits: 64 },
 ];

@@ -39,7 +39,7 @@ test.each([
   ["deflate", "deflate"],
   ["zstd", "zstandard"],
 ])("a small %s block that holds much is not expanded whole", async (codec, name) => {
-  const count = 70 << 10;
+  const count = 120 << 10;
   const bytes = zerosIn((await loadCodec(codec)).compress(Buffer.alloc(count * 1024)), count, name);
   const workspace = new Workspace();
   const reader = await openReader(workspace, inputOfBytes("test", bytes), {});

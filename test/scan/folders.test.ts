@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { generate, rows, type Spec, verify } from "../../src/index.ts";
@@ -272,5 +272,19 @@ test.for(["parquet", "orc", "avro", "arrow"])(
       [null, 3n],
       [4, null],
     ]);
+  },
+);
+
+test.for(["real/t.csv", "link.csv"])(
+  "%s, replaced by a file as long between two opens, is refused",
+  async (name, { sandbox }) => {
+    const path = join(writeFiles(sandbox.path("real"), { "t.csv": "n\n1\n" }), "t.csv");
+    symlinkSync(path, sandbox.path("link.csv"));
+    utimesSync(path, 1, 1);
+    expect(await printed(sandbox.path(name))).toBe('{"n":1}\n');
+    const onProgress = () => writeFileSync(path, "n\n2\n");
+    await expect(printed(sandbox.path(name), { onProgress })).rejects.toThrow(
+      /changed while it was being read/,
+    );
   },
 );

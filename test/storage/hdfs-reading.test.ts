@@ -6,7 +6,7 @@ import { withHttpStub } from "../support/servers/http-stub.ts";
 const SIZE = 4 << 20;
 
 /** Runs `use` with an open file, which a gateway serves as `file` describes it at that moment. */
-function withServed(file, use) {
+function withServed(file, use, listed = {}) {
   function answer({ path }) {
     const query = new URLSearchParams(path.split("?")[1]);
     if (query.get("op") !== "OPEN") return { status: 200, body: JSON.stringify({ FileStatus: file }) };
@@ -14,7 +14,7 @@ function withServed(file, use) {
     return { status: 200, body: "x".repeat(length) };
   }
   return withHttpStub(answer, async (url) => {
-    const input = await openInput(`${url.replace("http", "webhdfs")}/file`, "file");
+    const input = await openInput(`${url.replace("http", "webhdfs")}/file`, "file", listed);
     await use(input).finally(input.close);
   });
 }
@@ -30,6 +30,13 @@ test.for([
     await expect(readRange(input, SIZE / 2, 10)).rejects.toThrow(/changed while it was being read/);
   });
 });
+
+test("a file that was replaced by one as long since it was listed is an error", () =>
+  withServed(
+    { type: "FILE", length: 100, modificationTime: 2 },
+    (input) => expect(readRange(input, 0, 100)).rejects.toThrow(/changed while it was being read/),
+    { byteLength: 100, version: "100-1" },
+  ));
 
 test("a small file that grew since its length was learnt is not read in part", () => {
   const file = { type: "FILE", length: 100, modificationTime: 1 };

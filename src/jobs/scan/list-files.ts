@@ -48,7 +48,8 @@ async function filesAt(place: string, signal?: AbortSignal): Promise<ListedFile[
   }
   const files = entries.map((entry) => {
     const path = storage.locate(entry.path);
-    return { path, name: path, byteLength: entry.size, folders: entry.path.split("/").slice(0, -1) };
+    const version = entry.targetVersion ?? entry.version;
+    return { path, name: path, byteLength: entry.size, version, folders: entry.path.split("/").slice(0, -1) };
   });
   if (root.isFolder) refuseTablesAmong(files);
   return files;

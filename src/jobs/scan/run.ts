@@ -1,4 +1,5 @@
 import { Workspace } from "../../batch/workspace.ts";
+import { sumBy } from "../../schema/sum.ts";
 import type { JobKind, ResultOf, TaskOf } from "../pool/handlers.ts";
 import type { Assignment, Job, WorkerPool } from "../pool/pool.ts";
 import { releaseParcel } from "../sink/parcels.ts";
@@ -17,7 +18,7 @@ export interface ScanJob<Kind extends ScanKind> extends Pick<Job<Kind>, "kind" |
 }
 
 export function byteCountOf(files: ScanFile[]): number {
-  return files.reduce((sum, file) => sum + file.byteLength, 0);
+  return sumBy(files, (file) => file.byteLength);
 }
 
 /** Runs a job whose handler is `handleScan` over every row of a plan. Gives the number of rows. */

@@ -15,6 +15,8 @@ export interface StoredFile {
   /** The file as messages name it. */
   name: string;
   byteLength: number;
+  /** From a listing. Threads open a file many times, and must all find the same one. */
+  version?: string;
   /** Recognised on opening, unless it is given. */
   format?: InputFormat;
   /** Columns that have one value in the whole file, by name. */
@@ -27,7 +29,7 @@ export interface StoredFile {
 }
 
 /** Rows that are read as if they lay in a file, such as those of a spec. No two of a scan have the same name. */
-export type VirtualFile = Source & Pick<StoredFile, "name" | "byteLength" | "constants">;
+type VirtualFile = Source & Pick<StoredFile, "name" | "byteLength" | "constants">;
 
 export type ScanFile = StoredFile | VirtualFile;
 

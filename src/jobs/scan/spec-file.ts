@@ -1,4 +1,4 @@
-import { rowsWithin, splitRows, widened } from "../../batch/row-source.ts";
+import { rowsWithin, splitRows, typicalRowBytes, widened } from "../../batch/row-source.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { createGenerator, shapeOf } from "../../generate/generator.ts";
 import type { Table } from "../../spec/dataset.ts";
@@ -14,7 +14,7 @@ const SPLIT_BYTES = 4 << 20;
 const MOST_SPLITS = 1 << 14;
 
 function rowBytesOf(table: Table): number {
-  return shapeOf(table).sizes.reduce((sum, size) => sum + size.typical, 0);
+  return typicalRowBytes(shapeOf(table).sizes);
 }
 
 /** A scan of the rows that a spec describes; where it gives a table a history, of the table as it ends. */

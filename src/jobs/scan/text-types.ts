@@ -22,7 +22,7 @@ import type { FileSchema } from "./survey.ts";
 /** Stands for integers that a double holds too, until the files' types have been joined. */
 const SHORT_INTEGER: PrimitiveType = { kind: "int", bits: 32, signed: true };
 const LARGEST_SHORT = BigInt(Number.MAX_SAFE_INTEGER);
-const INT64_DIGITS = 19;
+const LONGEST_INT64_DIGITS = 19;
 const QUOTED_KINDS = ["string", "date", "time", "timestamp", "uuid"];
 
 interface Findings {
@@ -75,7 +75,7 @@ export async function provenFields(workspace: Workspace, reader: FileReader): Pr
 function holdsIntegers(type: DataType, integer: DataType): boolean {
   if (integer.kind !== "int") return false;
   if (type.kind === "float") return integer.bits === 32;
-  return type.kind === "decimal" && type.precision - type.scale >= INT64_DIGITS;
+  return type.kind === "decimal" && type.precision - type.scale >= LONGEST_INT64_DIGITS;
 }
 
 function inferredTypeOf(proven: DataType): DataType {

@@ -1,6 +1,7 @@
 import { type Address, type Arena, totalLength } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { type Decompressor, loadDecompressor } from "../../../codecs/decompressor.ts";
+import { sumBy } from "../../../schema/sum.ts";
 import type { InputFile } from "../../../storage/input-file.ts";
 import { damaged } from "../../damaged.ts";
 import { loadRange } from "../../load-range.ts";
@@ -30,7 +31,7 @@ export interface Body {
 }
 
 function storedLength(buffers: FileRange[]): number {
-  return buffers.reduce((sum, buffer) => sum + buffer.byteLength, 0);
+  return sumBy(buffers, (buffer) => buffer.byteLength);
 }
 
 function batchRowsOf(rowCount: number, arrays: StoredArray[], byteLength: number): number {

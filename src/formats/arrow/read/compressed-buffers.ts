@@ -7,8 +7,8 @@ import { decompressedParts, type StreamCodec } from "../../compressed-parts.ts";
 import { damaged } from "../../damaged.ts";
 import { loadRange } from "../../load-range.ts";
 import type { FileRange } from "../../load-ranges.ts";
+import { LENGTH_PREFIX_BYTES } from "../conventions.ts";
 
-const LENGTH_PREFIX_BYTES = 8;
 const NOT_COMPRESSED = -1;
 const MOST_KEPT_BYTES = 48 << 20;
 /** A larger buffer is decompressed bit by bit. */

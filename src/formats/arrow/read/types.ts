@@ -2,6 +2,7 @@ import { TimeUnit as ArrowUnit, DateUnit, Type } from "@uwdata/flechette/src/con
 import { decimalType, typeName } from "../../../schema/type-syntax.ts";
 import type { PrimitiveType, TimeUnit } from "../../../schema/types.ts";
 import { damaged } from "../../damaged.ts";
+import { checkFixedLength } from "../../fixed-length.ts";
 import { EXACT_TYPE_KEY } from "../../format.ts";
 import { recordedType } from "../../recorded-type.ts";
 import { EXTENSION_NAME_KEY, EXTENSIONS, storageTypeOf, TIME_UNITS } from "../conventions.ts";
@@ -19,7 +20,6 @@ export interface Leaf {
 }
 
 const VIEW_BYTES = 16;
-const LONGEST_FIXED_VALUE = 1 << 24;
 /** Months; days and milliseconds; months, days and nanoseconds. */
 const INTERVAL_WIDTHS = [4, 8, 16];
 
@@ -93,7 +93,7 @@ function storedLeafOf(typeId: number, parameters: Table): Leaf {
       return fixed({ kind: "interval" }, chosen(INTERVAL_WIDTHS, parameters.integer(0, 2)));
     case Type.FixedSizeBinary: {
       const length = parameters.integer(0, 4);
-      if (length < 0 || length > LONGEST_FIXED_VALUE) throw damaged(`a type has a fixed length of ${length}`);
+      checkFixedLength(length, 0);
       return fixed({ kind: "fixed", length }, length);
     }
     case Type.Utf8:

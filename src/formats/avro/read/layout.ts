@@ -2,6 +2,7 @@ import type { Address, Span } from "../../../batch/arena.ts";
 import { checkUtf8 } from "../../../batch/expand.ts";
 import { ALL_VALID, type FlatVector, type Vector } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
+import { sumBy } from "../../../schema/sum.ts";
 import { isText } from "../../../schema/types.ts";
 import { bytesOfPieces } from "../../../text/parse-pieces.ts";
 import { DECODINGS, type Step } from "./plan.ts";
@@ -26,7 +27,7 @@ export type ChildSlots = (step: Step, slotCount: number) => number;
 export function bytesOfVectors(steps: Step[], slotCount: number, childSlots: ChildSlots): number {
   const ofStep = (step: Step): number =>
     slotCount * (step.width + 1) + bytesOfVectors(step.children, childSlots(step, slotCount), childSlots);
-  return steps.reduce((sum, step) => sum + (step.isWanted ? ofStep(step) : 0), 0);
+  return sumBy(steps, (step) => (step.isWanted ? ofStep(step) : 0));
 }
 
 function varintOfBranch(branch: number | undefined): number {

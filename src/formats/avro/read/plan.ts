@@ -1,4 +1,5 @@
 import { widthOf } from "../../../schema/layout.ts";
+import { sumBy } from "../../../schema/sum.ts";
 import { childrenOf } from "../../../schema/traverse.ts";
 import type { Field, PrimitiveType } from "../../../schema/types.ts";
 import { PIECE_BYTES } from "../../../text/parse-pieces.ts";
@@ -77,7 +78,7 @@ export function fewestBytes(fields: StoredField[]): number {
     return storage.kind === "leaf" ? (storage.leaf.size ?? FIXED_SIZES[storage.leaf.type] ?? 1) : 1;
   };
   return Math.min(
-    fields.reduce((sum, field) => sum + ofField(field), 0),
+    sumBy(fields, (field) => ofField(field)),
     2 ** 31 - 1,
   );
 }

@@ -7,7 +7,7 @@ import { type AvroLeaf, avroLeafOf, TRUE_NAME_KEY, typeOfAvroLeaf } from "../typ
 import { type Attributes, invalidSchema, type NamedTypes, resolveSchema, type Scope } from "./named-types.ts";
 
 /** How a field's values are stored. */
-export type Storage =
+type Storage =
   | { kind: "leaf"; leaf: AvroLeaf }
   | { kind: "enum"; symbols: string[] }
   | { kind: "record" | "entries" }
@@ -119,7 +119,8 @@ function readUnion(branches: unknown[], scope: Scope): StoredType {
 }
 
 function readResolved({ schema, scope }: { schema: Attributes; scope: Scope }): StoredType {
-  if (scope.ancestors.length > MOST_DEPTH + 1) {
+  // A map whose keys are not strings takes two types.
+  if (scope.ancestors.length > 2 * MOST_DEPTH + 1) {
     throw new LakeproofError(`The Avro schema nests over ${MOST_DEPTH} deep. Flatten it.`);
   }
   if (++scope.types.useCount > MOST_FIELDS) {

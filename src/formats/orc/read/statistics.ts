@@ -9,7 +9,7 @@ import {
   TICKS_PER_SECOND,
   type TimeUnit,
 } from "../../../schema/types.ts";
-import { OWN_WRITER } from "../enums.ts";
+import { NANOS_PER_MILLISECOND, OWN_WRITER } from "../enums.ts";
 import type { ColumnStatistics } from "../messages.ts";
 import type { StoredColumn } from "./schema.ts";
 import type { Tail } from "./tail.ts";
@@ -23,7 +23,6 @@ const FIRST_WITH_SOUND_STRIPES = 1;
 const WITH_WRONG_DECIMALS = 6;
 const NARROW_DECIMAL_DIGITS = 18;
 const FIRST_GREGORIAN_DAY = -141_427n;
-const NANOS_PER_MILLISECOND = 1_000_000n;
 
 function floatBounds({ doubles = {} }: ColumnStatistics): Bounds {
   const { minimum = Number.NaN, maximum = Number.NaN, sum = Number.NaN } = doubles;

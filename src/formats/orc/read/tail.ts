@@ -1,6 +1,7 @@
 import type { Workspace } from "../../../batch/workspace.ts";
 import { loadDecompressor } from "../../../codecs/decompressor.ts";
 import { LakeproofError } from "../../../schema/error.ts";
+import { sumBy } from "../../../schema/sum.ts";
 import { checkRange, type InputFile, readRange } from "../../../storage/input-file.ts";
 import { damaged } from "../../damaged.ts";
 import { CALENDARS, CODECS, COMPRESSIONS, DEFAULT_BLOCK_BYTES, MAGIC } from "../enums.ts";
@@ -78,7 +79,7 @@ function stripesOf(file: InputFile, footer: Footer): StripeInformation[] {
   for (const { offset, indexLength, dataLength, footerLength } of stripes) {
     checkRange(file, offset, indexLength + dataLength + footerLength);
   }
-  const rowCount = stripes.reduce((sum, stripe) => sum + stripe.numberOfRows, 0);
+  const rowCount = sumBy(stripes, (stripe) => stripe.numberOfRows);
   if (rowCount === (footer.numberOfRows ?? rowCount) && Number.isSafeInteger(rowCount)) return stripes;
   throw damaged(`it states ${footer.numberOfRows} rows, but its stripes have ${rowCount}`);
 }

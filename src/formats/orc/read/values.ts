@@ -4,7 +4,7 @@ import type { Workspace } from "../../../batch/workspace.ts";
 import type { Decoder } from "./decoder.ts";
 
 /** The slots of a vector, of which `count` are valid. */
-export interface Slots {
+interface Slots {
   length: number;
   validity: Address;
   count: number;

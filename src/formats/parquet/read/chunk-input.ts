@@ -1,5 +1,6 @@
 import type { Arena, Span } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
+import { sumBy } from "../../../schema/sum.ts";
 import type { InputFile } from "../../../storage/input-file.ts";
 import type { StoredBytes } from "../../compressed-parts.ts";
 import { damaged } from "../../damaged.ts";
@@ -101,7 +102,7 @@ export class ChunkInput {
 export async function openChunks(context: GroupContext, chunks: ColumnChunk[]): Promise<ChunkInput[]> {
   const { workspace, arena, file } = context;
   file.expect?.(chunks);
-  const total = chunks.reduce((sum, chunk) => sum + chunk.byteLength, 0);
+  const total = sumBy(chunks, (chunk) => chunk.byteLength);
   const preloaded = total <= PRELOAD_BYTES ? await loadRanges(workspace, arena, file, chunks) : [];
   const share = Math.floor(ALL_WINDOWS_BYTES / chunks.length);
   const windowBytes = Math.min(Math.max(share, SMALLEST_WINDOW), LARGEST_WINDOW);

@@ -4,6 +4,7 @@ import { vectorOfBytes } from "../../../batch/literals.ts";
 import { copyFlat } from "../../../batch/select.ts";
 import { type FlatVector, type LeafVector, spanOf } from "../../../batch/vector.ts";
 import { widthOf } from "../../../schema/layout.ts";
+import { sumBy } from "../../../schema/sum.ts";
 import { damaged } from "../../damaged.ts";
 import { PAGE_TYPES } from "../enums.ts";
 import type { GroupContext } from "./chunk-input.ts";
@@ -78,7 +79,7 @@ export class ColumnReader {
   take(rowCount: number): Entries {
     const { workspace } = this.#context;
     const shares = this.#sharesOf(rowCount);
-    const count = shares.reduce((sum, share) => sum + share.entries, 0);
+    const count = sumBy(shares, (share) => share.entries);
     const definitions = this.column.definition && workspace.scratch.allocate(count);
     const repetitions = this.column.slotRepetition && workspace.scratch.allocate(count);
     const pieces: LeafVector[] = [];

@@ -1,5 +1,6 @@
 import type { Workspace } from "../../../batch/workspace.ts";
 import { LakeproofError } from "../../../schema/error.ts";
+import { sumBy } from "../../../schema/sum.ts";
 import type { Field } from "../../../schema/types.ts";
 import { checkRange, type InputFile, readRange } from "../../../storage/input-file.ts";
 import { damaged } from "../../damaged.ts";
@@ -93,7 +94,7 @@ export class RowGroup {
   get byteLength(): number {
     const stated = this.#struct.integer(6) ?? 0;
     if (stated > 0 && stated <= this.#file.size) return stated;
-    return this.#columns.reduce((sum, column) => sum + this.chunkOf(column).byteLength, 0);
+    return sumBy(this.#columns, (column) => this.chunkOf(column).byteLength);
   }
 
   chunkOf(column: Column): ColumnChunk {
@@ -119,7 +120,7 @@ export async function readFooter(workspace: Workspace, file: InputFile, memo: Sc
   // A count of rows is all that some scans read, so one column has to bear it out.
   for (const group of groups) if (columns[0]) group.chunkOf(columns[0]);
   // Old writers state too few rows for the file, but none states too many.
-  if (groups.reduce((sum, group) => sum + group.rowCount, 0) < metadata.count(3)) {
+  if (sumBy(groups, (group) => group.rowCount) < metadata.count(3)) {
     throw damaged("its row groups hold fewer rows than it states");
   }
   return {

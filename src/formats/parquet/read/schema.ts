@@ -6,7 +6,7 @@ import { REPETITIONS } from "../enums.ts";
 import type { Struct } from "./thrift.ts";
 import { convertedTypeOf, type Storage, storageOf, typeOf } from "./types.ts";
 
-export interface Levels {
+interface Levels {
   /** The definition level from which the field is not null. */
   definition: number;
   /** The levels of the innermost list around the field, which tell the entries at which it has a slot. */

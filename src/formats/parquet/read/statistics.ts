@@ -5,12 +5,12 @@ import type { LeafStatistics } from "../../../filter/prune.ts";
 import { LakeproofError } from "../../../schema/error.ts";
 import { orderOf } from "../../../schema/layout.ts";
 import { isText, type Literal } from "../../../schema/types.ts";
+import { TYPE_DEFINED_ORDER } from "../enums.ts";
 import type { ColumnChunk, Footer } from "./footer.ts";
 import { toLogical } from "./logical.ts";
 import type { Column } from "./schema.ts";
 import type { Struct } from "./thrift.ts";
 
-const TYPE_DEFINED_ORDER = 1;
 const IEEE_754_TOTAL_ORDER = 2;
 /** Arrow C++ called itself this until version 4, and compared the bytes of decimals wrongly (PARQUET-1655). */
 const OLD_ARROW = "parquet-cpp version";

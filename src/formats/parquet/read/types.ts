@@ -1,10 +1,10 @@
 import { ConvertedTypes, ParquetTypes } from "hyparquet/src/constants.js";
-import { LakeproofError } from "../../../schema/error.ts";
 import type { PhysicalType } from "../../../schema/parquet-options.ts";
 import { physicalTypesOf } from "../../../schema/parquet-storage.ts";
 import { decimalType } from "../../../schema/type-syntax.ts";
 import type { PrimitiveType, TimeUnit } from "../../../schema/types.ts";
 import { damaged } from "../../damaged.ts";
+import { checkFixedLength } from "../../fixed-length.ts";
 import type { Struct } from "./thrift.ts";
 
 export interface Storage {
@@ -13,7 +13,6 @@ export interface Storage {
   width: number | undefined;
 }
 
-const LONGEST_FIXED_VALUE = 1 << 24;
 const WIDTHS: Partial<Record<PhysicalType, number>> = {
   BOOLEAN: 1,
   INT32: 4,
@@ -115,11 +114,7 @@ export function storageOf(element: Struct): Storage {
   const physicalType = ParquetTypes[element.count(1)];
   if (!physicalType) throw damaged("a column has an unknown physical type");
   const width = physicalType === "FIXED_LEN_BYTE_ARRAY" ? element.count(2) : WIDTHS[physicalType];
-  if (width !== undefined && (width < 1 || width > LONGEST_FIXED_VALUE)) {
-    throw new LakeproofError(
-      `lakeproof reads fixed lengths of 1 to ${LONGEST_FIXED_VALUE} bytes, not ${width}.`,
-    );
-  }
+  if (width !== undefined) checkFixedLength(width, 1);
   return { physicalType, width };
 }
 
