@@ -53,7 +53,7 @@ function parseBroker(text: string): Broker {
   const parts = BROKER.exec(text.trim())?.groups;
   const port = Number(parts?.port ?? DEFAULT_PORT);
   if (!parts || port < 1 || port > MOST_PORT)
-    refuse("needs each broker as host:port, with commas between them.");
+    refuse(`needs each broker as host:port, with commas between them and ports from 1 to ${MOST_PORT}.`);
   return { host: parts.bracketed ?? parts.host!, port };
 }
 
@@ -94,7 +94,9 @@ export function parseKafkaAddress(place: string): KafkaAddress {
   if (/^[^?]*@/.test(rest)) refuseSecret();
   const { hosts = "", topic = "", query = "" } = PARTS.exec(rest)?.groups ?? {};
   if (!TOPIC.test(topic)) {
-    refuse("needs a topic of letters, digits, dots, dashes and underscores, as in kafka://host:9092/events.");
+    refuse(
+      "needs a topic of up to 249 letters, digits, dots, dashes and underscores, as in kafka://host:9092/events.",
+    );
   }
   const brokers = hosts.split(",").map(parseBroker);
   const name = `${SCHEME}${brokers.map(brokerName).join()}/${topic}`;

@@ -2,10 +2,13 @@ import type { Address, Span } from "../batch/arena.ts";
 import { spanOf } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import type { Compressor } from "../codecs/compressor.ts";
+import { LakeproofError } from "../schema/error.ts";
 import type { Messages } from "./messages.ts";
 
 /** The most that a record takes besides its key and its value. */
 const RECORD_OVERHEAD = 24;
+/** Brokers close the connection on a request that is much larger, which would look like a passing fault. */
+const MOST_MESSAGE_BYTES = 100_000_000;
 
 export interface Batching {
   partitionCount: number;
@@ -76,6 +79,11 @@ export function encodeBatches(
         address,
         counter,
       );
+      if (length > MOST_MESSAGE_BYTES + RECORD_OVERHEAD) {
+        throw new LakeproofError(
+          `A message has over ${MOST_MESSAGE_BYTES} bytes, the most that is sent to Kafka. Lower the lengths in the spec.`,
+        );
+      }
       const recordCount = workspace.uint32At(counter, 0);
       batches.push({ partition, recordCount, spans: compress([{ address, length }]) });
       done += recordCount;

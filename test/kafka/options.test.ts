@@ -42,6 +42,8 @@ describe("an address", () => {
     ["kafka://host:9092", /needs a topic/],
     ["kafka://host/a/b", /needs a topic/],
     ["kafka://host/..", /needs a topic/],
+    [`kafka://host/${"x".repeat(250)}`, /up to 249 letters/],
+    ["kafka://host:65536/events", /ports from 1 to 65535/],
     ["kafka:///events", /host:port/],
     ["kafka://host:99999/events", /host:port/],
     [`${TOPIC}?ssl`, /unknown setting/],

@@ -138,6 +138,11 @@ describe("verify", () => {
   });
 });
 
+test("a message that brokers would not even answer is refused before it is sent", async ({ sandbox }) => {
+  sandbox.useSpec({ columns: [{ name: "hex", type: "binary", length: 50_000_100, nullRatio: 0 }] });
+  await sandbox.fails(`-n 1 -o ${topic("small")}`, /over 100000000 bytes.*\nRows acknowledged: 0\./);
+});
+
 test("a run says what a topic of other settings refuses", async ({ sandbox }) => {
   await sandbox.fails(
     `-n 1000 -o ${topic("small")}`,
