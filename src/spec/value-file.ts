@@ -10,9 +10,10 @@ const TOO_LARGE = "Keep a sample of its lines.";
 const AS_LINES = "If each whole line is a value, end the file's name with .txt.";
 const LINE = /[^\r\n]+/g;
 /** A spreadsheet puts quotes around each cell that holds a delimiter, a quote or a line break. */
-const CSV_LINE = /"[^"]*(?:""[^"]*)*"(?![^\r\n])|[^\r\n]+/g;
+const CSV_LINE = /"[^"]*(?:""[^"]*)*"[,;\t]*(?![^\r\n])|[^\r\n]+/g;
 const QUOTED_CELL = /^"([^"]*(?:""[^"]*)*)"$/;
 const QUOTED_TEXT = /"[^"]*"/g;
+const SEPARATOR_LINE = /^sep=.$/my;
 const SHEET_DELIMITERS: Record<string, string[]> = { ".csv": [",", ";", "\t"], ".tsv": ["\t"] };
 
 function linesOf(text: string, pattern = LINE): string[] {
@@ -27,16 +28,26 @@ function linesOf(text: string, pattern = LINE): string[] {
   return lines;
 }
 
+function isDivided(line: string, delimiter: string): boolean {
+  return line.replace(QUOTED_TEXT, "").includes(delimiter);
+}
+
+/** A sheet with empty columns beside the values ends every line with delimiters. */
+function withoutEmptyCells(lines: string[], delimiter: string): string[] {
+  const ending = new RegExp(`(?<!${delimiter})${delimiter}+$`);
+  const cells = lines.map((line) => line.replace(ending, "")).filter((cell) => cell !== "");
+  const row = cells.find((cell) => isDivided(cell, delimiter));
+  if (row === undefined && cells.length > 0) return cells;
+  throw new LakeproofError(
+    `The file has several columns, as in ${shown(row ?? lines[0])}. Save only the one with the values. ${AS_LINES}`,
+  );
+}
+
 function cellsOf(text: string, delimiters: string[]): string[] {
-  const lines = linesOf(text, CSV_LINE);
-  const divides = (delimiter: string) =>
-    lines.every((line) => line.replace(QUOTED_TEXT, "").includes(delimiter));
-  if (delimiters.some(divides)) {
-    throw new LakeproofError(
-      `The file has several columns, as in ${shown(lines[0])}. Save only the one with the values. ${AS_LINES}`,
-    );
-  }
-  return lines.map((line) => QUOTED_CELL.exec(line)?.[1]?.replaceAll('""', '"') ?? line);
+  const lines = linesOf(text.replace(SEPARATOR_LINE, ""), CSV_LINE);
+  const delimiter = delimiters.find((each) => lines.every((line) => isDivided(line, each)));
+  const cells = delimiter ? withoutEmptyCells(lines, delimiter) : lines;
+  return cells.map((cell) => QUOTED_CELL.exec(cell)?.[1]?.replaceAll('""', '"') ?? cell);
 }
 
 /** Text takes any line for a value, so a file of another shape must be told by its looks. */

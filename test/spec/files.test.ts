@@ -74,6 +74,10 @@ test("a value file that a spreadsheet saved as CSV loses its quotes", async () =
   expect(await loadValues("a.txt", text)).toEqual(lines);
 });
 
+test("a spreadsheet's sep= line and empty cells are no values", async () => {
+  expect(await loadValues("a.csv", 'sep=;\r\nOslo;;\r\n;;\r\n"a;b";;')).toEqual(["Oslo", "a;b"]);
+});
+
 test("a cell of a spreadsheet keeps its line breaks", async () => {
   expect(await loadValues("a.csv", '"1 High St\nLeeds"\r\nOslo, Norway')).toEqual([
     "1 High St\nLeeds",
@@ -83,7 +87,7 @@ test("a cell of a spreadsheet keeps its line breaks", async () => {
 
 test.each([
   ["a.csv", 'Oslo,700000\n"Washington, DC",680000', "several columns"],
-  ["a.csv", "Oslo;\nBern;", "several columns"],
+  ["a.csv", "Oslo;\nBern;capital", "several columns"],
   ["a.tsv", "Oslo\t1\nBern\t2", "several columns"],
   ["a.csv", "A\nOslo", "is a header"],
   ["a.json", '[\n"Oslo"\n]', "The file is JSON"],
