@@ -9,11 +9,11 @@ import {
   rmSync,
   statSync,
 } from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
+import { dirname, join, posix, relative } from "node:path";
 import { LakeproofError } from "../schema/error.ts";
 import { attempt, errorCode, traitsOf, versionOf, writeAt } from "./file-system.ts";
 import { createStagingFolder } from "./staging-folder.ts";
-import type { NewFile, StagedFile, Staging } from "./storage.ts";
+import type { NewFile, Publishing, StagedFile, Staging } from "./storage.ts";
 
 function moveIntoPlace(temporary: string, location: string): void {
   try {
@@ -23,29 +23,6 @@ function moveIntoPlace(temporary: string, location: string): void {
     // Another shard has just removed the folder, along with the last stale file in it.
     mkdirSync(dirname(location), { recursive: true });
     renameSync(temporary, location);
-  }
-}
-
-/** Refuses targets that the file system takes for one. */
-function createFolders(files: { location: string; target: string }[]): void {
-  const realFolders = new Map<string, string>();
-  const byRealPath = new Map<string, string>();
-  for (const { location, target } of files) {
-    const folder = dirname(target);
-    if (!realFolders.has(folder)) {
-      attempt(`write ${location}`, () => {
-        mkdirSync(folder, { recursive: true });
-        realFolders.set(folder, realpathSync.native(folder));
-      });
-    }
-    const realPath = join(realFolders.get(folder)!, basename(target));
-    const twin = byRealPath.get(realPath);
-    if (twin !== undefined) {
-      throw new LakeproofError(
-        `${twin} and ${location} are one file here. Write to a file system that tells these names apart.`,
-      );
-    }
-    byRealPath.set(realPath, location);
   }
 }
 
@@ -123,12 +100,11 @@ export class DiskStaging implements Staging {
     }
   }
 
-  async publish(placeOf = (path: string) => path): Promise<void> {
-    const moves = this.#files.map((file) => ({ ...file, target: this.#locate(placeOf(file.path)) }));
+  async publish({ placeOf = (path) => path, keepsFoldersApart }: Publishing = {}): Promise<void> {
     // All that may fail for want of space comes before the first file is replaced.
-    createFolders(moves);
-    for (const { temporary, location, target } of moves) {
-      attempt(`write ${location}`, () => moveIntoPlace(temporary, target));
+    this.#createFolders(placeOf, keepsFoldersApart);
+    for (const { path, temporary, location } of this.#files) {
+      attempt(`write ${location}`, () => moveIntoPlace(temporary, this.#locate(placeOf(path))));
     }
   }
 
@@ -140,14 +116,38 @@ export class DiskStaging implements Staging {
     this.#foldersByTop.clear();
   }
 
+  #createFolders(placeOf: (path: string) => string, keepsApart = false): void {
+    const created = new Set<string>();
+    const byRealPath = new Map<string, string>();
+    for (const { path, location } of this.#files) {
+      if (created.has(posix.dirname(path))) continue;
+      created.add(posix.dirname(path));
+      const folder = dirname(this.#locate(placeOf(path)));
+      attempt(`write ${location}`, () => mkdirSync(folder, { recursive: true }));
+      if (!keepsApart) continue;
+      const realPath = attempt(`write ${location}`, () => realpathSync.native(folder));
+      const twin = byRealPath.get(realPath);
+      if (twin !== undefined) {
+        throw new LakeproofError(
+          `${twin} and ${dirname(location)} are one folder here. Write to a file system that tells these names apart.`,
+        );
+      }
+      byRealPath.set(realPath, dirname(location));
+    }
+  }
+
   /** In the root where that will do, since a folder that holds another run's files cannot be replaced whole. */
   #folderFor(path: string): string {
     const inRoot = this.#folderIn(this.#locate(""));
     // A group's files must be found again by whoever knows only the root.
     if (this.#group !== undefined || !path.includes("/")) return inRoot;
-    const top = this.#locate(path.split("/")[0]!);
+    const top = path.slice(0, path.indexOf("/"));
     if (!this.#foldersByTop.has(top)) {
-      this.#foldersByTop.set(top, !existsSync(top) || suits(inRoot, top) ? inRoot : this.#folderIn(top));
+      const folder = this.#locate(top);
+      this.#foldersByTop.set(
+        top,
+        !existsSync(folder) || suits(inRoot, folder) ? inRoot : this.#folderIn(folder),
+      );
     }
     return this.#foldersByTop.get(top)!;
   }

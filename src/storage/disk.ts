@@ -52,7 +52,7 @@ export class DiskStorage implements Storage {
   }
 
   locate(path: string): string {
-    if (path.replaceAll(sep, "/").split("/").includes("..")) {
+    if (path.includes("..") && path.replaceAll(sep, "/").split("/").includes("..")) {
       throw new LakeproofError(`The path ${path} leads out of ${this.#root}.`);
     }
     return join(this.#root, path);
@@ -70,11 +70,17 @@ export class DiskStorage implements Storage {
       const own = lstatSync(location, options);
       if (!own) return undefined;
       const target = own.isSymbolicLink() ? (statSync(location, options) ?? own) : own;
-      // A link that has taken a file's place is a change, wherever it points.
-      const change = { version: versionOf(own), modified: Number(own.mtimeMs) };
-      const entry = { path, isFolder: target.isDirectory(), size: Number(target.size), ...change };
-      if (entry.isFolder) return { ...entry, traits: traitsOf(own) };
-      return target === own ? entry : { ...entry, targetVersion: versionOf(target) };
+      const entry: Entry = {
+        path,
+        isFolder: target.isDirectory(),
+        size: Number(target.size),
+        // A link that has taken a file's place is a change, wherever it points.
+        version: versionOf(own),
+        modified: Number(own.mtimeMs),
+      };
+      if (entry.isFolder) entry.traits = traitsOf(own);
+      else if (target !== own) entry.targetVersion = versionOf(target);
+      return entry;
     });
   }
 

@@ -37,7 +37,8 @@ export function attempt<T>(action: string, work: () => T): T {
 
 /** A rename keeps it. */
 export function versionOf({ size, mtimeNs }: BigIntStats): string {
-  return `${size}-${mtimeNs}`;
+  // A template would keep its three pieces, at several times the size, for each of up to a million files.
+  return [size, mtimeNs].join("-");
 }
 
 /** A link differs from a folder in its mode, and another file system in its device. */

@@ -38,6 +38,13 @@ export interface StagedFile {
   upload?: { id: string; size: number; partTags: string[] };
 }
 
+export interface Publishing {
+  /** Another path for a file than the one it was created with. Only a storage with `folders` takes it. */
+  placeOf?(path: string): string;
+  /** Refuses folders that the storage takes for one, since their names are part of the data. */
+  keepsFoldersApart?: boolean;
+}
+
 /** New files, none of which shows under its name before `publish`. */
 export interface Staging {
   /** Whether its files have descriptors. */
@@ -49,11 +56,8 @@ export interface Staging {
   handOver(): Promise<StagedFile[]>;
   /** Takes on files that were handed over in the same root, to publish them with its own. */
   adopt(files: StagedFile[]): void;
-  /**
-   * Puts each file in place at one stroke, over whatever file had its name. All must be closed. Only a storage
-   * with `folders` can put them under other paths than they were created with.
-   */
-  publish(placeOf?: (path: string) => string): Promise<void>;
+  /** Puts each file in place at one stroke, over whatever file had its name. All must be closed. */
+  publish(options?: Publishing): Promise<void>;
   /** Drops all that was not published. No thread may still be writing. */
   discard(): Promise<void>;
 }

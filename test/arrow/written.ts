@@ -6,7 +6,7 @@ import { expectedColumns } from "../support/expected-rows.ts";
 import { hardValuesOf, PRIMITIVE_TYPES } from "../support/hard-values.ts";
 
 /** Every type at random and with its hardest values, and nulls at every depth. */
-export const EVERY_TYPE = [
+const EVERY_TYPE = [
   ...PRIMITIVE_TYPES.map((type) => ({ name: type, type })),
   ...PRIMITIVE_TYPES.filter(hardValuesOf).map((type) => ({
     name: `hard ${type}`,

@@ -7,7 +7,7 @@ import { hardValuesOf, PRIMITIVE_TYPES } from "../support/hard-values.ts";
 import { withFolder } from "../support/paths.ts";
 
 export const CODECS = ["none", "deflate", "snappy", "zstd"] as const;
-export const SYNC = Buffer.from("0123456789abcdef");
+const SYNC = Buffer.from("0123456789abcdef");
 
 /** Every type with its hard values, and names that Avro does not allow. */
 export const EVERY_TYPE: Spec = {

@@ -50,7 +50,7 @@ function comparedType(format: InputFormat, { type }: Field): DataType {
   return isTextFormat(format) ? type : withFloatsAsBytes(type);
 }
 
-export function fieldsOf(table: Table): Field[] {
+function fieldsOf(table: Table): Field[] {
   return table.columns.map(({ field }) => field);
 }
 

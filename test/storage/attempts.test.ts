@@ -4,11 +4,12 @@ import { expect, test } from "vitest";
 import { FolderDestination } from "../../src/jobs/sink/destination.ts";
 import { DiskStorage } from "../../src/storage/disk.ts";
 import { withFolder } from "../support/paths.ts";
+import { handOver } from "./hand-over.ts";
 
 const CLAIM = { name: "t", format: "csv", layout: "2-parts", part: 0, overwrite: false };
 
-async function attempt(root: string, text: string, group?: string): Promise<FolderDestination> {
-  const destination = new FolderDestination(new DiskStorage(root), group);
+async function attempt(root: string, text: string): Promise<FolderDestination> {
+  const destination = new FolderDestination(new DiskStorage(root));
   const file = await (await destination.claim(CLAIM, ["t/0"]))("t/0", 0);
   await file.append(Buffer.from(text), 0);
   await file.close();
@@ -57,12 +58,12 @@ test("of shards with different counts that commit at once, one is refused", () =
 test("files that are handed over wait for whoever adopts them", () =>
   withFolder(async (root) => {
     const storage = new DiskStorage(root);
-    const attempts = await Promise.all(["kept", "dropped"].map((text) => attempt(root, text, "job_1")));
-    const [files] = await Promise.all(attempts.map((destination) => destination.handOver()));
-    for (const destination of attempts) await destination.release();
+    const [files] = await Promise.all(
+      ["kept", "dropped"].map((text) => handOver(storage, "t/0", Buffer.from(text))),
+    );
     const submitter = new FolderDestination(storage);
     await submitter.claim({ ...CLAIM, part: undefined }, []);
-    submitter.adopt("t", files!);
+    submitter.adopt("t", [{ ...files[0], part: 0 }]);
     await submitter.commit();
     await storage.clearLeftovers([], "job_1");
     expect(readFileSync(join(root, "t/0"), "utf8")).toBe("kept");

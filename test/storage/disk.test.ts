@@ -60,13 +60,13 @@ test("no path leads out of the root", async () => {
   await expect(new DiskStorage("root").stage().create("a/../../b")).rejects.toThrow(/leads out of root/);
 });
 
-test("publishes nothing if two names are one file", () =>
+test("publishes nothing if two names are one folder", () =>
   withFolder(async (root) => {
     mkdirSync(join(root, "a"));
     symlinkSync("a", join(root, "alias"));
     const staging = new DiskStorage(root).stage();
-    for (const path of ["a/file", "alias/file"]) await (await staging.create(path)).close();
-    await expect(staging.publish()).rejects.toThrow(/are one file/);
+    for (const path of ["a/0", "alias/1"]) await (await staging.create(path)).close();
+    await expect(staging.publish({ keepsFoldersApart: true })).rejects.toThrow(/are one folder/);
     await staging.discard();
     expect(readdirSync(join(root, "a"))).toEqual([]);
   }));

@@ -5,7 +5,7 @@ const DAYS_PER_ERA = 146_097n;
 
 const floorDivide = (value, divisor) => value / divisor - (value % divisor < 0n ? 1n : 0n);
 
-export function decimalText(unscaled, scale) {
+function decimalText(unscaled, scale) {
   if (scale <= 0) return String(unscaled * 10n ** BigInt(-scale));
   const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, "0");
   return `${unscaled < 0n ? "-" : ""}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
@@ -27,7 +27,7 @@ function timeText(ticks, digits) {
 }
 
 /** Lays out the digits that JavaScript finds shortest for a double. */
-export function doubleText(value) {
+function doubleText(value) {
   if (!Number.isFinite(value)) return String(value);
   if (value === 0) return Object.is(value, -0) ? "-0.0" : "0.0";
   const withPoint = (digits) => (digits.includes(".") ? digits : `${digits}.0`);
@@ -38,7 +38,7 @@ export function doubleText(value) {
 }
 
 /** The double with the fewest digits that `round` takes back to the value; of those the nearest, then the even. */
-export function shortestWithin(value, round) {
+function shortestWithin(value, round) {
   if (!Number.isFinite(value) || value === 0) return value;
   if (value < 0) return -shortestWithin(-value, round);
   const [exact, exponent] = value.toExponential(100).replace(".", "").split("e");

@@ -11,10 +11,6 @@ export { ClosedPipeError, standardOutput } from "../../storage/standard-output.t
 /** Makes one of a table's files, which belongs to part `part`. */
 export type CreateFile = (path: string, part: number) => Promise<NewFile>;
 
-export interface HandedFile extends StagedFile {
-  part: number;
-}
-
 /** Where a job's files go. Whatever happens, `release` comes last, once no thread is writing. */
 export interface Destination {
   readonly writesAtOffsets: boolean;
@@ -55,10 +51,9 @@ export class FolderDestination implements Destination {
   readonly #staging: Staging;
   readonly #claims: Claimed[] = [];
 
-  /** With a `group`, the files are handed over and not committed. */
-  constructor(storage: Storage, group?: string) {
+  constructor(storage: Storage) {
     this.#storage = storage;
-    this.#staging = storage.stage(group);
+    this.#staging = storage.stage();
     this.writesAtOffsets = this.#staging.writesAtOffsets;
   }
 
@@ -69,24 +64,17 @@ export class FolderDestination implements Destination {
     if (await recoverSwaps(this.#storage, claim.name, ownership)) await ownership.load(knownPaths);
     const parts = new Map<string, number>();
     this.#claims.push({ ...claim, ownership, parts });
+    // Over a network, new paths wait for the commit, which checks them all in a few requests.
+    const checksEach = knownPaths.length === 0 && !this.#storage.isRemote;
     return async (path, part) => {
-      // Over a network, this waits for the commit, which checks all paths in a few requests.
-      if (!this.#storage.isRemote) await ownership.checkFree(path);
+      if (checksEach) await ownership.checkFree(path);
       parts.set(path, part);
       return this.#staging.create(path);
     };
   }
 
-  /** In place of `commit`: leaves the files staged, for another process to adopt. */
-  async handOver(): Promise<HandedFile[]> {
-    return (await this.#staging.handOver()).map((file) => {
-      const { parts } = this.#claims.find((claim) => claim.parts.has(file.path))!;
-      return { ...file, part: parts.get(file.path)! };
-    });
-  }
-
   /** Adds files that were handed over to what `commit` publishes for a table that has been claimed. */
-  adopt(table: string, files: HandedFile[]): void {
+  adopt(table: string, files: (StagedFile & { part: number })[]): void {
     const { parts } = this.#claims.find(({ name }) => name === table)!;
     for (const { path, part } of files) parts.set(path, part);
     this.#staging.adopt(files);
@@ -124,7 +112,8 @@ export class FolderDestination implements Destination {
         const swap = await FolderSwap.prepare(this.#storage, name, ownership.earlier, parts);
         if (swap) swaps.set(name, swap);
       }
-      await this.#staging.publish((path) => swaps.get(path.split("/")[0]!)?.placeOf(path) ?? path);
+      const placeOf = (path: string) => swaps.get(path.split("/", 1)[0]!)?.placeOf(path) ?? path;
+      await this.#staging.publish({ placeOf, keepsFoldersApart: true });
       for (const swap of swaps.values()) await swap.exchange();
       for (const swap of swaps.values()) await swap.returnNewcomers();
     } finally {

@@ -60,7 +60,7 @@ export class Ownership {
   async load(paths: string[]): Promise<void> {
     // Another attempt may publish between the reading of the records and the look at the files.
     for (let seen: string | undefined; ; ) {
-      const obstacle = (await this.#survey(paths)).find((entry) => !this.#mayReplace(entry));
+      const obstacle = await this.#survey(paths);
       if (!obstacle) return;
       if (keyOf(obstacle) === seen) throw this.#obstacleError(obstacle);
       seen = keyOf(obstacle);
@@ -127,8 +127,8 @@ export class Ownership {
       : record.layout !== SINGLE_FILE;
   }
 
-  /** Finds the earlier files, and gives what stands at `paths`. */
-  async #survey(paths: string[]): Promise<Entry[]> {
+  /** Finds the earlier files, and gives the first thing at `paths` that this run may not replace. */
+  async #survey(paths: string[]): Promise<Entry | undefined> {
     const { name, layout, part, owns = (path) => liesWith(name, path) } = this.#claim;
     this.#records = await readRecords(
       this.#storage,
@@ -137,28 +137,33 @@ export class Ownership {
       (record) => record.entry.path !== this.#pending && this.#concerns(record),
       this.#records,
     );
-    const recorded = this.#records.flatMap((record) => {
-      const isForeign = part !== undefined && record.layout !== layout;
-      const files = record.files.filter((file) => part === undefined || isForeign || file.part === part);
-      return files.map((file) => ({ ...file, isForeign }));
-    });
-    const recordedPaths = new Set(recorded.map(({ path }) => path));
-    const byKey = new Map(recorded.map((file) => [keyOf(file), file]));
-    const entries = await this.#storage.statAll([...new Set([...recordedPaths, ...paths])]);
+    const isForeign = (record: RunRecord) => part !== undefined && record.layout !== layout;
+    const foreign = new Set(this.#records.filter(isForeign).flatMap(({ files }) => files));
+    const recorded = new Map<string, OwnedFile[]>();
+    for (const file of this.#records.flatMap(({ files }) => files)) {
+      if (part !== undefined && file.part !== part && !foreign.has(file)) continue;
+      recorded.set(file.path, recorded.get(file.path)?.concat(file) ?? [file]);
+    }
+    const entries = await this.#storage.statAll([
+      ...recorded.keys(),
+      ...paths.filter((path) => !recorded.has(path)),
+    ]);
     this.#earlier = new Map();
     await mapConcurrently(entries, async (entry) => {
-      if (!recordedPaths.has(entry.path)) return;
-      const file = byKey.get(keyOf(entry)) ?? byKey.get(await this.#stagedKeyOf(entry));
-      if (file?.isForeign) throw this.#mixingError();
+      const file = await this.#findAmong(recorded.get(entry.path), entry);
+      if (file && foreign.has(file)) throw this.#mixingError();
       if (file) this.#earlier.set(entry.path, entry.version);
     });
     const wanted = new Set(paths);
-    return entries.filter(({ path }) => wanted.has(path));
+    return entries.find((entry) => wanted.has(entry.path) && !this.#mayReplace(entry));
   }
 
-  /** How the record of a run that never settled knows a file. */
-  async #stagedKeyOf({ path }: Entry): Promise<string> {
-    return keyOf({ path, version: (await this.#storage.stat(path))?.stagedVersion ?? "unknown" });
+  async #findAmong(files: OwnedFile[] | undefined, { path, version }: Entry): Promise<OwnedFile | undefined> {
+    const match = files?.findLast((file) => file.version === version);
+    if (match || !files) return match;
+    // The record of a run that never settled knows a file as it was staged.
+    const staged = (await this.#storage.stat(path))?.stagedVersion;
+    return files.findLast((file) => file.version === staged);
   }
 
   #mayReplace({ path, isFolder, version }: Entry): boolean {

@@ -31,14 +31,18 @@ function ancestorsOf(paths: Iterable<string>): Set<string> {
   return ancestors;
 }
 
-/** The files in a hidden folder, each with the path that it has in the table's. */
-async function filesIn({ storage, name }: Place, hidden: string): Promise<StagedFile[]> {
-  const entries = await storage.listBelow(hidden, () => true);
-  return entries.map(({ path, version }) => ({
+/** The files in a hidden folder, but for the `known`, each with the path that it has in the table's. */
+async function filesIn(
+  { storage, name }: Place,
+  hidden: string,
+  isKnown: (file: StagedFile) => boolean = () => false,
+): Promise<StagedFile[]> {
+  const fileOf = ({ path, version }: Entry) => ({
     temporary: path,
     path: name + path.slice(hidden.length),
     version,
-  }));
+  });
+  return (await storage.listBelow(hidden, (entry) => entry.isFolder || !isKnown(fileOf(entry)))).map(fileOf);
 }
 
 export class FolderSwap {
@@ -102,8 +106,7 @@ export class FolderSwap {
   async returnNewcomers(): Promise<void> {
     if (!this.#setAside) return;
     const { folders } = this.#place;
-    const files = await filesIn(this.#place, this.#earlier);
-    await this.#moveIn(files.filter((file) => !this.#isReplaced(file)));
+    await this.#moveIn(await filesIn(this.#place, this.#earlier, (file) => this.#isReplaced(file)));
     // Once it is a spare, no run will bring back what a kill leaves of it.
     await folders.move(this.#setAside, `${this.#earlier}${SPARE}`);
     this.#setAside = undefined;
@@ -157,8 +160,10 @@ export async function recoverSwaps(storage: Storage, name: string, ownership: Ow
         continue;
       }
       const recorded = ownership.recordedKeys();
-      const files = await filesIn({ storage, folders, name }, left.path);
-      if (!files.every((file) => recorded.has(keyOf(file)))) continue;
+      const unknown = await filesIn({ storage, folders, name }, left.path, (file) =>
+        recorded.has(keyOf(file)),
+      );
+      if (unknown.length > 0) continue;
     }
     await folders.remove(left.path);
   }

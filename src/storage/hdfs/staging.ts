@@ -5,7 +5,7 @@ import { BlockPool } from "../blocks.ts";
 import { Background, mapConcurrently } from "../concurrency.ts";
 import { CLEAN_UP_MILLISECONDS, ownSignal } from "../remote.ts";
 import { stagingName } from "../remote-staging.ts";
-import type { NewFile, StagedFile, Staging } from "../storage.ts";
+import type { NewFile, Publishing, StagedFile, Staging } from "../storage.ts";
 import type { WebHdfs } from "./client.ts";
 import { createFolder, list, move, remove, vanishedError } from "./operations.ts";
 import { Upload, type UploadContext } from "./upload.ts";
@@ -54,7 +54,7 @@ export class HdfsStaging implements Staging {
     this.#stored = undefined;
   }
 
-  async publish(placeOf = (path: string) => path): Promise<void> {
+  async publish({ placeOf = (path) => path }: Publishing = {}): Promise<void> {
     const { hdfs } = this.#context;
     const stored = (await this.#storedFiles()).map((file) => ({ ...file, path: placeOf(file.path) }));
     // All that may fail for want of room or rights comes before the first file is replaced.

@@ -7,6 +7,7 @@ import { openStorage } from "../../../src/storage/open.ts";
 import { stagingName } from "../../../src/storage/remote-staging.ts";
 import { writeWholeFile } from "../../../src/storage/storage.ts";
 import { EVENTS } from "../../cli/sandbox.ts";
+import { handOver } from "../../storage/hand-over.ts";
 import { expectSameBytes, type Remote, testWith } from "./remote.ts";
 
 export const CLAIM = { name: "t", format: "csv", layout: "2-parts", part: undefined, overwrite: false };
@@ -117,26 +118,17 @@ export function testContract(remote: () => Remote): void {
 
   test("publishes what one attempt at each part handed over, and drops the rest", async ({ place }) => {
     const storage = await openStorage(place.address);
-    async function attempt(part: number, bytes: Buffer) {
-      const destination = new FolderDestination(storage, "job_1");
-      const file = await (await destination.claim({ ...CLAIM, part }, []))(`t/${part}`, part);
-      await file.append(bytes, 0);
-      await file.close();
-      const files = await destination.handOver();
-      await destination.release();
-      return JSON.parse(JSON.stringify(files));
-    }
     const large = randomBytes(9 << 20);
     const attempts = await Promise.all([
-      attempt(0, large),
-      attempt(1, Buffer.alloc(0)),
-      attempt(0, Buffer.from("x")),
+      handOver(storage, "t/0", large),
+      handOver(storage, "t/1", Buffer.alloc(0)),
+      handOver(storage, "t/0", Buffer.from("x")),
     ]);
     await storage.clearLeftovers([]);
     expect(await storage.stat("t/0")).toBeUndefined();
     const submitter = new FolderDestination(storage);
     await submitter.claim(CLAIM, []);
-    submitter.adopt("t", [...attempts[0], ...attempts[1]]);
+    for (const part of [0, 1]) submitter.adopt("t", [{ ...attempts[part][0], part }]);
     await submitter.commit();
     await storage.clearLeftovers([], "job_1");
     expect(await place.contents()).toEqual(["t/0", "t/1"]);

@@ -6,7 +6,7 @@ import { ROOT } from "../paths.ts";
 import { PARQUET_ARTIFACTS, PINOT_VERSION, pinotJvmOptions } from "./pinot.ts";
 import { LOOPBACK, startServer } from "./process.ts";
 
-export const ENGINE_VERSION = "1.5.1";
+const ENGINE_VERSION = "1.5.1";
 const READY = /^ready (\d+)$/m;
 
 export interface PinotEngine {
