@@ -34,18 +34,26 @@ export interface Resolution {
   columns: ResolvedField[];
 }
 
-function mappedField(mapping: MappedField[] | undefined, name: string): MappedField | undefined {
-  return mapping?.find((mapped) => mapped.names.includes(name));
+type MappingIndex = Map<string, MappedField>;
+
+/** Where two fields have one name, the first holds. */
+function indexByName(mapping: MappedField[] | undefined): MappingIndex | undefined {
+  const entries = mapping?.flatMap((mapped) => mapped.names.map((name) => [name, mapped] as const));
+  return entries && new Map(entries.reverse());
 }
 
-function optionsInside({ nameMapping, identities }: ResolveOptions, name: string): ResolveOptions {
-  return { nameMapping: nameMapping && (mappedField(nameMapping, name)?.fields ?? []), identities };
+function optionsInside(
+  { identities }: ResolveOptions,
+  mapping: MappingIndex | undefined,
+  name: string,
+): ResolveOptions {
+  return { nameMapping: mapping && (mapping.get(name)?.fields ?? []), identities };
 }
 
 /** Finds a wanted field by its id, which the file or else the mapping gives, or by name where either has none. */
 function createMatcher(
   stored: Field[],
-  mapping: MappedField[] | undefined,
+  mapping: MappingIndex | undefined,
   parents: Field[],
 ): (wanted: Field) => Field | undefined {
   const byId = new Map<number, Field[]>();
@@ -53,7 +61,7 @@ function createMatcher(
   const add = <Key>(index: Map<Key, Field[]>, key: Key, field: Field) =>
     index.set(key, [...(index.get(key) ?? []), field]);
   for (const field of stored) {
-    const id = field.id ?? mappedField(mapping, field.name)?.id;
+    const id = field.id ?? mapping?.get(field.name)?.id;
     if (id !== undefined) add(byId, id, field);
     add(byName, field.name, field);
   }
@@ -106,6 +114,7 @@ function resolveNested(
     return { type: { kind: "struct", fields }, children: columns };
   }
   const roles = stored.kind === "list" ? ["element"] : ["key", "value"];
+  const mapping = indexByName(options.nameMapping);
   const storedChildren = childrenOf(stored);
   const children = storedChildren.map((child, index) => {
     const childPath = [...path, wanted[index]!];
@@ -114,7 +123,7 @@ function resolveNested(
         `Column ${pathName(childPath)}: the file gives it the field id ${child.id}, not ${wanted[index]!.id}.`,
       );
     }
-    return resolveField(child, index, childPath, optionsInside(options, roles[index]!));
+    return resolveField(child, index, childPath, optionsInside(options, mapping, roles[index]!));
   });
   const [first, second] = children.map((child, index) =>
     child.kind === "constant" ? storedChildren[index]! : child.stored,
@@ -152,8 +161,9 @@ function resolveSiblings(
   parents: Field[],
   options: ResolveOptions,
 ): Resolution {
-  const { nameMapping, constants, identities } = options;
-  const match = createMatcher(stored, nameMapping, parents);
+  const { constants, identities } = options;
+  const mapping = indexByName(options.nameMapping);
+  const match = createMatcher(stored, mapping, parents);
   const places = new Map(stored.map((field, place) => [field, place]));
   const columns = wanted.map((field): ResolvedField => {
     const path = [...parents, field];
@@ -167,7 +177,7 @@ function resolveSiblings(
         kind: "constant",
         value: constants?.has(field.name) ? constants.get(field.name)! : absentValue(path),
       };
-    return resolveField(found, places.get(found)!, path, optionsInside(options, found.name));
+    return resolveField(found, places.get(found)!, path, optionsInside(options, mapping, found.name));
   });
   // So far `index` counts the file's fields; from here on, only those that are read.
   const read = columns
