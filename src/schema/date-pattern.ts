@@ -30,7 +30,7 @@ const FIELD_OF_LETTER = {
   X: "zone",
 } as const;
 
-export type DateLetter = keyof typeof FIELD_OF_LETTER;
+type DateLetter = keyof typeof FIELD_OF_LETTER;
 export type DateField = Exclude<(typeof FIELD_OF_LETTER)[DateLetter], "zone">;
 
 /** `letters` is the token as it stands in the pattern. */

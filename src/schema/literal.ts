@@ -6,7 +6,7 @@ import { suggest } from "./suggest.ts";
 import { type DataType, type Field, isNested, type Literal, type NestedType } from "./types.ts";
 import { isRecord, repeatedKeys, type Written, writtenOfNode } from "./written.ts";
 
-export { formatLiteral, literalAsJson } from "./literal-format.ts";
+export { formatLiteral } from "./literal-format.ts";
 
 function parseNestedText(type: NestedType, text: string): Written {
   const errors: ParseError[] = [];

@@ -5,8 +5,8 @@ import { type DataType, type Field, type PrimitiveType, TICKS_PER_SECOND, type T
 
 /** Fields within fields, counting the top-level column. */
 export const MOST_DEPTH = 64;
-const MOST_DECIMAL_DIGITS = 76;
-const MOST_FIXED_BYTES = 2 ** 31 - 1;
+export const MOST_DECIMAL_DIGITS = 76;
+export const MOST_FIXED_BYTES = 2 ** 31 - 1;
 const DEFAULT_UNIT = "us";
 
 const PLAIN_KINDS = [

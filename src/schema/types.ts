@@ -33,6 +33,7 @@ export type DataType = PrimitiveType | NestedType;
 
 export const INT32: PrimitiveType = { kind: "int", bits: 32, signed: true };
 export const INT64: PrimitiveType = { kind: "int", bits: 64, signed: true };
+export const DOUBLE: PrimitiveType = { kind: "float", bits: 64 };
 export const STRING: PrimitiveType = { kind: "string" };
 
 /** How a control file prints a value. Only delimited text follows it; typed formats hold the value itself. */
@@ -75,6 +76,11 @@ export type Literal = null | boolean | bigint | number | string | Uint8Array | L
 
 export function isNested(type: DataType): type is NestedType {
   return type.kind === "list" || type.kind === "map" || type.kind === "struct";
+}
+
+/** Whether the values are bytes with no text of their own. */
+export function isBinary({ kind }: DataType): boolean {
+  return ["binary", "fixed", "bson", "geometry", "geography"].includes(kind);
 }
 
 /** Whether the values are UTF-8 text. */

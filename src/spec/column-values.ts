@@ -1,4 +1,5 @@
 import { suggest } from "../schema/suggest.ts";
+import { sumBy } from "../schema/sum.ts";
 import type { Column, Values } from "./dataset.ts";
 import { type Declaration, isParquetStyle, walkDeclarations } from "./declaration.ts";
 import { inputsOf } from "./facts.ts";
@@ -31,7 +32,7 @@ export interface TableScope extends Scope {
 }
 
 function countInputs({ values }: Column): number {
-  return inputsOf(values).reduce((sum, input) => sum + 1 + countInputs(input), 0);
+  return sumBy(inputsOf(values), (input) => 1 + countInputs(input));
 }
 
 /** Resolves columns' value keys and their defaults. Each is read once, when it or one made from it is asked for. */

@@ -1,7 +1,7 @@
 import { LakeproofError } from "../../schema/error.ts";
 import { decimalByteLength, UUID_BYTES, widthOf } from "../../schema/layout.ts";
 import { UINT64_DIGITS } from "../../schema/promotion.ts";
-import { typeName } from "../../schema/type-syntax.ts";
+import { MOST_DECIMAL_DIGITS, typeName } from "../../schema/type-syntax.ts";
 import type { PrimitiveType } from "../../schema/types.ts";
 
 /** Iceberg's attribute for the true name of a field whose name Avro does not allow. */
@@ -18,7 +18,6 @@ export interface AvroLeaf {
 }
 
 const DURATION_BYTES = 12;
-const MOST_DECIMAL_DIGITS = 76;
 const UNIT_NAMES = { ms: "millis", us: "micros", ns: "nanos" };
 const TIMESTAMP = /^(local-)?timestamp-(millis|micros|nanos)$/;
 

@@ -11,7 +11,7 @@ import { snapshotTables } from "../../spec/iceberg/snapshots.ts";
 import type { Spec } from "../../spec/load.ts";
 import { openStorage } from "../../storage/open.ts";
 import { DEFAULT_OUTPUT, STANDARD_OUTPUT } from "../generate/options.ts";
-import { loadSized } from "../generate/write-dataset.ts";
+import { loadForOutput } from "../generate/output.ts";
 import { loadForTopic, onlyTable } from "../kafka/load.ts";
 import { WorkerPool } from "../pool/pool.ts";
 import { FolderDestination } from "../sink/destination.ts";
@@ -63,7 +63,7 @@ async function load(spec: string | Spec, options: PinotConfigOptions): Promise<D
   }
   const pool = new WorkerPool(1, signal);
   try {
-    const dataset = await loadSized(spec, pool, overrides);
+    const dataset = await loadForOutput(spec, pool, overrides);
     return dataset.format === "iceberg" ? { ...dataset, tables: dataset.tables.map(asIcebergEnds) } : dataset;
   } finally {
     await pool.close();

@@ -14,7 +14,7 @@ const UNIT_NAMES: Record<TimeUnit, string> = {
 };
 const SHAPE_READERS = { geometry: "ST_GeomFromWKB", geography: "ST_GeogFromWKB" };
 
-export interface TimeFormat {
+interface TimeFormat {
   format: string;
   granularity: string;
 }

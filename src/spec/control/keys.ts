@@ -126,7 +126,7 @@ export const CONTROL_KEYS = {
 type NestedKeys = Omit<Unchecked<typeof FIELD_KEYS.nested>, "fields"> & { fields: readonly ControlField[] };
 
 /** An object with one key, the field's type. */
-export type ControlField = Unchecked<typeof DESC> & {
+type ControlField = Unchecked<typeof DESC> & {
   [Type in FieldType]?: Type extends "nested" ? NestedKeys : Unchecked<(typeof FIELD_KEYS)[Type]>;
 };
 

@@ -1,5 +1,5 @@
 import { LakeproofError } from "../../../schema/error.ts";
-import { MOST_DEPTH } from "../../../schema/type-syntax.ts";
+import { MOST_DEPTH, MOST_FIXED_BYTES } from "../../../schema/type-syntax.ts";
 import type { DataType, Field, PrimitiveType } from "../../../schema/types.ts";
 import { EXACT_TYPE_KEY } from "../../format.ts";
 import { recordedType } from "../../recorded-type.ts";
@@ -27,7 +27,6 @@ type StoredType = Omit<StoredField, "field"> & { type: DataType; nullable: boole
 
 /** A named type that is used twice in another, and that twice in a third, soon makes very many fields. */
 const MOST_FIELDS = 200_000;
-const MOST_FIXED_BYTES = 2 ** 31 - 1;
 const STORAGE_KEYS = ["type", "size", "logicalType", "precision", "scale"] as const;
 
 function named(stored: StoredType, name: string, id?: unknown): StoredField {

@@ -24,12 +24,12 @@ export interface SqlColumn {
   hasChecks?: boolean;
 }
 
-export interface SqlKey {
+interface SqlKey {
   columns: Token[];
   isPrimary: boolean;
 }
 
-export interface SqlForeignKey {
+interface SqlForeignKey {
   columns: Token[];
   parent: string[];
   /** Without them, the parent's primary key. */
