@@ -173,7 +173,7 @@ export function convert(value: Value, to: DataType): Literal | undefined {
     return wholeQuotient((literal as bigint) * nanosecondsPerTick(type), nanosecondsPerTick(to));
   }
   if (isNested(type) || isNested(to)) return convertNested(value, to);
-  if (type === to || (isText(type) && isText(to))) return literal;
+  if (type === to) return literal;
   if (isNumber(type) && isNumber(to)) return convertNumber(value, to);
   if ((isText(type) || isBytes(type)) && (isText(to) || isBytes(to))) return convertBytes(value, to);
   // ORC has no type for a time of day, and holds its ticks.
@@ -182,6 +182,8 @@ export function convert(value: Value, to: DataType): Literal | undefined {
 
 /** For values that are not nested, and for nulls. */
 export function isSameValue(expected: Value, found: Value): boolean {
+  if (typeof expected.literal === "string" && typeof found.literal === "string")
+    return expected.literal === found.literal;
   const literal = convert(found, expected.type);
   if (literal instanceof Uint8Array && expected.literal instanceof Uint8Array) {
     return Buffer.compare(literal, expected.literal) === 0;

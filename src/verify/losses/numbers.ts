@@ -26,7 +26,9 @@ function comesFromFloat(found: Value, bits: FloatBits): boolean {
   if (typeof literal === "number") return literal === float || literal === Number(shortest());
   if (!Number.isFinite(float)) return false;
   const stored = literal as bigint;
-  if (round(Number(stored)) === Number(stored) && BigInt(Number(stored)) === stored) return true;
+  // A decimal's digits may have passed through it without their point.
+  const digits = scaleOf(type) === 0 ? float : round(Number(stored));
+  if (Number.isFinite(digits) && BigInt(digits) === stored) return true;
   const exact = ratioOf({ type, literal: float });
   const unit = ratioOf({ type, literal: 1n });
   const step = exact.denominator * unit.numerator;
