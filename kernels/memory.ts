@@ -23,7 +23,15 @@ export class Memory {
     } while (done < length);
   }
 
-  /** Where lengths vary at random, copying too much is cheaper than a branch. */
+  /**
+   * Copies in blocks of 64 bytes: where lengths vary at random, copying too much is cheaper than a branch. It makes
+   * no call, for which the loop around it would have to keep its variables in memory.
+   */
+  @inline static copyAmply(target: usize, source: usize, length: usize): void {
+    Memory.copy64(target, source);
+    for (let done: usize = 64; done < length; done += 64) Memory.copy64(target + done, source + done);
+  }
+
   @inline static copy64(target: usize, source: usize): void {
     const first = v128.load(source);
     const second = v128.load(source, 16);

@@ -60,13 +60,17 @@ function appendAny<Writer>(cell: Cell, first: usize, end: usize, cursors: usize,
   for (let row = first; row < end; row++, slot += 4) {
     let cursor = load<usize>(slot);
     if (cell.validity && !load<u8>(cell.validity + row)) {
-      Memory.copyLoosely(cursor, cell.nullText, cell.nullTextLength);
-      cursor += cell.nullTextLength;
+      const length = cell.nullTextLength;
+      Memory.copyAmply(cursor, cell.nullText, length);
+      cursor += length;
     } else {
-      Memory.copyLoosely(cursor, cell.opening, cell.openingLength);
-      cursor = changetype<Writer>(cell).write(cursor + cell.openingLength, cell, row);
-      store<u32>(cursor, cell.closing);
-      cursor += cell.closingLength;
+      const openingLength = cell.openingLength;
+      const closingLength = cell.closingLength;
+      v128.store(cursor, v128.load(cell.opening));
+      if (openingLength > 16) Memory.copyAmply(cursor, cell.opening, openingLength);
+      cursor = changetype<Writer>(cell).write(cursor + openingLength, cell, row);
+      if (closingLength > 0) store<u32>(cursor, cell.closing);
+      cursor += closingLength;
     }
     store<usize>(slot + step, cursor);
   }

@@ -56,6 +56,12 @@ export class Digits {
     return Digits.four(upper) | (Digits.four(u32(value) - upper * 10_000) << 32);
   }
 
+  /** The sixteen characters of a value under 10^16. */
+  @inline static sixteen(value: u64): v128 {
+    const upper = value / EIGHT_DIGITS;
+    return i64x2(Digits.eight(upper), Digits.eight(value - upper * EIGHT_DIGITS));
+  }
+
   /** A value under 10^8. */
   @inline static writeShort(cursor: usize, value: u64): usize {
     const digits = Digits.eight(value);
@@ -67,10 +73,8 @@ export class Digits {
 
   /** A value from 10^8 on and under 10^16, in one store. */
   @inline static writeMedium(cursor: usize, value: u64): usize {
-    const upper = value / EIGHT_DIGITS;
-    const front = Digits.eight(upper);
-    const leadingZeros = usize(ctz(front ^ ZEROS) >> 3);
-    const digits = i64x2(front, Digits.eight(value - upper * EIGHT_DIGITS));
+    const digits = Digits.sixteen(value);
+    const leadingZeros = usize(ctz(i64x2.extract_lane(digits, 0) ^ ZEROS) >> 3);
     v128.store(cursor, i8x16.swizzle(digits, v128.load(leadingZeros, LANE_NUMBERS)));
     return cursor + 16 - leadingZeros;
   }
@@ -90,7 +94,11 @@ export class Digits {
   @inline static writeUnsigned(cursor: usize, value: u64): usize {
     if (value < EIGHT_DIGITS) return Digits.writeShort(cursor, value);
     if (value < SIXTEEN_DIGITS) return Digits.writeMedium(cursor, value);
-    return writeLongPadded(cursor, value, Digits.count(value));
+    const top = value / SIXTEEN_DIGITS;
+    const rest = Digits.sixteen(value - top * SIXTEEN_DIGITS);
+    const end = Digits.writeShort(cursor, top);
+    v128.store(end, rest);
+    return end + 16;
   }
 
   /** A minus sign if the value is negative. */

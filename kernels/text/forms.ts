@@ -36,8 +36,7 @@ export class TextForm {
     const whole = i32(Memory.lengthAt(cell.textOffsets, row)) - cell.parameter;
     const length = usize(whole & ~(whole >> 31));
     const source = cell.textData + Memory.uint32At(cell.textOffsets, row) + cell.parameter;
-    Memory.copy64(cursor, source);
-    if (length > 64) Memory.copyLoosely(cursor + 64, source + 64, length - 64);
+    Memory.copyAmply(cursor, source, length);
     return cursor + length;
   }
 }
@@ -46,7 +45,9 @@ export class EntryForm<Index> {
   @inline write(cursor: usize, cell: Cell, row: usize): usize {
     const entry = usize(load<Index>(cell.values + row * sizeof<Index>()));
     const length = Memory.lengthAt(cell.textOffsets, entry);
-    Memory.copyLoosely(cursor, cell.textData + Memory.uint32At(cell.textOffsets, entry), length);
+    const source = cell.textData + Memory.uint32At(cell.textOffsets, entry);
+    v128.store(cursor, v128.load(source));
+    if (length > 16) Memory.copyAmply(cursor, source, length);
     return cursor + length;
   }
 }

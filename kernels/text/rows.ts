@@ -43,11 +43,7 @@ function packRows(count: usize, ending: u32, endingLength: usize, bounds: usize)
   for (let offset: usize = 0; offset < count << 2; offset += 4) {
     const start = load<usize>(offset, STARTS);
     const length = load<usize>(offset, CURSORS) - start;
-    let done: usize = 0;
-    do {
-      Memory.copy64(cursor + done, start + done);
-      done += 64;
-    } while (done < length);
+    Memory.copyAmply(cursor, start, length);
     store<u32>(cursor + length, ending);
     cursor += length + endingLength;
     store<usize>(bounds + offset, cursor, 4);
