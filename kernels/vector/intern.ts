@@ -25,6 +25,42 @@ function hashOf(head: u64, value: usize, length: usize): u64 {
   return (hash ^ (hash >> 32)) * HASH_FACTOR;
 }
 
+/** Returns the entry's index plus one, or 0 if the dictionary is full. */
+function addEntry(state: usize, value: usize, length: usize): u32 {
+  const entryCount = load<u32>(state, ENTRY_COUNT);
+  const end = load<usize>(state, OFFSETS) + (entryCount << 2);
+  const start = load<u32>(end);
+  if (entryCount >= load<u32>(state, MOST_ENTRIES) || start + length > load<u32>(state, MOST_BYTES)) return 0;
+  Memory.copyLoosely(load<usize>(state, DATA) + start, value, length);
+  store<u32>(end, start + length, 4);
+  store<u32>(state, entryCount + 1, ENTRY_COUNT);
+  return entryCount + 1;
+}
+
+/** Numbers are compared whole, and an entry is found without its offset. */
+function internNumbers<T>(state: usize, values: usize, count: usize, out: usize): bool {
+  const buckets = load<usize>(state, BUCKETS);
+  const bucketBits = load<u32>(state, BUCKET_BITS);
+  const entries = load<usize>(state, DATA) - sizeof<T>();
+  for (let slot: usize = 0; slot < count; slot++) {
+    const value = values + slot * sizeof<T>();
+    const number = load<T>(value);
+    let bucket = usize(inline.always(hashOf(u64(number), value, sizeof<T>())) >> (64 - bucketBits));
+    let found = Memory.uint32At(buckets, bucket);
+    while (found !== 0 && load<T>(entries + found * sizeof<T>()) !== number) {
+      bucket = (bucket + 1) & ((1 << bucketBits) - 1);
+      found = Memory.uint32At(buckets, bucket);
+    }
+    if (found === 0) {
+      found = inline.always(addEntry(state, value, sizeof<T>()));
+      if (found === 0) return false;
+      store<u32>(buckets + (bucket << 2), found);
+    }
+    store<u32>(out + (slot << 2), found - 1);
+  }
+  return true;
+}
+
 /**
  * Gives each value its index in the dictionary, adding those that are new. With no offsets, the values have a
  * fixed width. Returns false if the dictionary is full.
@@ -37,6 +73,8 @@ export function internValues(
   count: usize,
   out: usize,
 ): bool {
+  if (!offsets && width === 4) return internNumbers<u32>(state, data, count, out);
+  if (!offsets && width === 8) return internNumbers<u64>(state, data, count, out);
   const buckets = load<usize>(state, BUCKETS);
   const bucketBits = load<u32>(state, BUCKET_BITS);
   const entryOffsets = load<usize>(state, OFFSETS);
@@ -59,14 +97,9 @@ export function internValues(
       found = Memory.uint32At(buckets, bucket);
     }
     if (found === 0) {
-      found = load<u32>(state, ENTRY_COUNT) + 1;
-      const start = Memory.uint32At(entryOffsets, found - 1);
-      if (found > load<u32>(state, MOST_ENTRIES) || start + length > load<u32>(state, MOST_BYTES))
-        return false;
-      Memory.copyLoosely(entryData + start, value, length);
-      store<u32>(entryOffsets + (found << 2), start + length);
+      found = inline.always(addEntry(state, value, length));
+      if (found === 0) return false;
       store<u32>(buckets + (bucket << 2), found);
-      store<u32>(state, found, ENTRY_COUNT);
     }
     store<u32>(out + (slot << 2), found - 1);
   }
