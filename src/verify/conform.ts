@@ -9,19 +9,10 @@ import {
 import type { Workspace } from "../batch/workspace.ts";
 import { isIntegral, rangeOf } from "../schema/literal-primitive.ts";
 import { childrenOf } from "../schema/traverse.ts";
-import { type DataType, type Field, isNested, isText, type Literal } from "../schema/types.ts";
+import { type DataType, DOUBLE, type Field, isNested, isText, type Literal } from "../schema/types.ts";
 import { NO_PLACE, namesakesIn } from "./namesakes.ts";
 import { shortcutOf } from "./shortcuts.ts";
-import {
-  convert,
-  DOUBLE,
-  isBytes,
-  isExactNumber,
-  mapLeaves,
-  pairFieldsOf,
-  scaleOf,
-  type Value,
-} from "./values.ts";
+import { convert, isBytes, isExactNumber, mapLeaves, pairFieldsOf, scaleOf, type Value } from "./values.ts";
 
 /** In place of a validity byte, for a value that the expected type cannot hold. Its hash equals no value's. */
 const MISFIT = 2;

@@ -5,6 +5,7 @@ import { childrenOf } from "../schema/traverse.ts";
 import {
   type DataType,
   type Field,
+  isBinary,
   isNested,
   isText,
   type Literal,
@@ -27,14 +28,12 @@ export interface Ratio {
 }
 
 export const NANOSECONDS_PER_DAY = SECONDS_PER_DAY * TICKS_PER_SECOND.ns;
-export const DOUBLE: DataType = { kind: "float", bits: 64 };
 
 const NANOSECONDS = { s: 1_000_000_000n, ms: 1_000_000n, us: 1_000n, ns: 1n };
 const DOUBLE_DIGITS = 15;
-const BYTE_KINDS = ["binary", "fixed", "bson", "geometry", "geography", "uuid"];
 
-export function isBytes({ kind }: DataType): boolean {
-  return BYTE_KINDS.includes(kind);
+export function isBytes(type: DataType): boolean {
+  return isBinary(type) || type.kind === "uuid";
 }
 
 export function isExactNumber({ kind }: DataType): boolean {

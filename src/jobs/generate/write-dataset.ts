@@ -70,4 +70,3 @@ export const FILE_OUTPUT: Output<ShardFiles> = {
     }
   },
 };
-export { loadForOutput as loadSized } from "./output.ts";

@@ -1,6 +1,6 @@
 import { formatFloat, parseDecimal, unscaled } from "../../schema/literal-number.ts";
-import { type DataType, INT64 } from "../../schema/types.ts";
-import { convert, DOUBLE, doubleOf, isNumber, ratioOf, scaleOf, type Value } from "../values.ts";
+import { type DataType, DOUBLE, INT64 } from "../../schema/types.ts";
+import { convert, doubleOf, isNumber, ratioOf, scaleOf, type Value } from "../values.ts";
 import type { Loss } from "./loss.ts";
 import { absolute } from "./steps.ts";
 
