@@ -1,4 +1,3 @@
-import { Workspace } from "../../batch/workspace.ts";
 import type { DataFile } from "../../iceberg/write/data-file.ts";
 import { sumBy } from "../../schema/sum.ts";
 import type { Dataset, Table } from "../../spec/dataset.ts";
@@ -42,7 +41,7 @@ export async function writeDataFiles(
 ): Promise<{ result: GenerateResult; dataFiles: DataFile[] }> {
   const rowCount = sumBy(tables, (table) => rowsToWrite(table, options));
   const tally = new Tally(rowCount, options.onProgress);
-  const run = { pool, workspace: new Workspace(pool.kernels), options, tally };
+  const run = { pool, workspace: pool.workspace, options, tally };
   const targets: TableTarget[] = [];
   const written: DataFile[][] = [];
   try {

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { LakeproofError } from "../../schema/error.ts";
 import { formatLiteral } from "../../schema/literal-format.ts";
-import { type Field, isNested, type Literal } from "../../schema/types.ts";
+import { type Field, isBinary, isNested, type Literal } from "../../schema/types.ts";
 import type { Table } from "../../spec/dataset.ts";
 
 const NULL_MARKER = "__HIVE_DEFAULT_PARTITION__";
@@ -9,7 +9,6 @@ const NULL_MARKER = "__HIVE_DEFAULT_PARTITION__";
 export const LONGEST_NAME_BYTES = 255;
 // The characters of Hive's FileUtils.escapePathName, which Spark follows.
 const PUNCTUATION = `"#%'*/:=?\\{[]^${process.platform === "win32" ? " <>|" : ""}`;
-const BYTE_KINDS = ["binary", "fixed", "bson", "geometry", "geography"];
 
 function escapeName(text: string): string {
   return text.replace(/[^\w\u0080-\uffff]/g, (character) => {
@@ -64,7 +63,7 @@ export function splitColumns(table: Table, names: string[]): { keys: Table; stor
     }
     const { type } = column.field;
     if (names.indexOf(name) < position) throw partitionError(name, "it is given twice. Give it once.");
-    if (isNested(type) || BYTE_KINDS.includes(type.kind)) {
+    if (isNested(type) || isBinary(type)) {
       throw partitionError(name, `a ${type.kind} value cannot name a folder. Choose another column.`);
     }
     // DuckDB and Polars do not unescape a column's name, and PyArrow skips folders that look hidden.

@@ -1,4 +1,5 @@
 import { compileKernels } from "../../batch/kernels.ts";
+import { Workspace } from "../../batch/workspace.ts";
 import { LakeproofError } from "../../schema/error.ts";
 import type { JobKind, ResultOf, SetupOf, TaskOf } from "./handlers.ts";
 import { type Order, type Report, STATE_WORDS, STOPPED, TaskRunner } from "./task-runner.ts";
@@ -42,6 +43,7 @@ export class WorkerPool {
   readonly #signal: AbortSignal | undefined;
   readonly #workers: WorkerThread[] = [];
   readonly #arrivals = new Map<number, Arrival[]>();
+  #workspace: Workspace | undefined;
   #mainRunner: TaskRunner | undefined;
   #state: Int32Array | undefined;
   #failure: { error: unknown } | undefined;
@@ -53,6 +55,12 @@ export class WorkerPool {
     this.#threads = threads;
     this.#signal = signal;
     signal?.addEventListener("abort", this.#abort);
+  }
+
+  /** For what the main thread does to plan and finish a job. No task runs in it. */
+  get workspace(): Workspace {
+    this.#workspace ??= new Workspace(this.kernels);
+    return this.#workspace;
   }
 
   /** Lets a worker start while the main thread prepares the job. */
