@@ -41,6 +41,8 @@ export interface FileReader {
 export interface ReadOptions {
   /** The types to parse columns of these names as. Others are inferred. */
   fields?: Field[];
+  /** What the others were found to be when the file was first opened, so that they are not inferred again. */
+  inferred?: Field[];
   delimiter?: string;
   header?: boolean;
   nullText?: string;

@@ -1,5 +1,9 @@
 import type { Field } from "../schema/types.ts";
 
+export function byName(fields: Field[] = []): Map<string, Field> {
+  return new Map(fields.map((field) => [field.name, field]));
+}
+
 export function folded(name: string): string {
   return name.normalize().toLowerCase();
 }

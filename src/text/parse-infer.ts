@@ -4,7 +4,7 @@ import type { Workspace } from "../batch/workspace.ts";
 import { MOST_DEPTH } from "../schema/type-syntax.ts";
 import { type DataType, type Field, INT64, type PrimitiveType, STRING } from "../schema/types.ts";
 import { jsonKindsOf, splitEntries, splitMembers } from "./parse-json.ts";
-import { holdsAll, ruleOf, type TextColumn } from "./parse-leaf.ts";
+import { holdsAll, inferringRuleOf, type TextColumn } from "./parse-leaf.ts";
 import {
   bytesOfPieces,
   eachPiece,
@@ -44,11 +44,11 @@ const MOST_SAMPLED_MEMBERS = 1 << 22;
 
 interface Candidate {
   type: PrimitiveType;
-  rule: Buffer;
+  rule: Uint8Array;
 }
 
 function candidatesOf(types: PrimitiveType[], isJson: boolean): Candidate[] {
-  return types.map((type) => ({ type, rule: ruleOf(type, isJson, true) }));
+  return types.map((type) => ({ type, rule: inferringRuleOf(type, isJson) }));
 }
 
 const JSON_WORDS = candidatesOf(WORD_TYPES, true);

@@ -56,13 +56,17 @@ function misfitOf(column: TextColumn, type: PrimitiveType, piece: Piece): TextEr
   );
 }
 
-/** What tells the kernel how to parse a type of fixed width. */
-export function ruleOf(type: PrimitiveType, isJson: boolean, isInferred: boolean): Buffer {
-  const rule = Buffer.allocUnsafe(RULE_BYTES).fill(0);
+/** Writes what tells the kernel how to parse a type of fixed width. */
+function writeRule(
+  view: DataView,
+  rule: Address,
+  type: PrimitiveType,
+  { isJson, isInferred }: Pick<TextColumn, "isJson" | "isInferred">,
+): void {
   if (isIntegral(type)) {
     const { min, max } = rangeOf(type);
-    rule.writeBigUint64LE(BigInt.asUintN(64, max));
-    rule.writeBigUint64LE(BigInt.asUintN(64, -min), 8);
+    view.setBigUint64(rule, max, true);
+    view.setBigUint64(rule + 8, -min, true);
   }
   const scale = "scale" in type ? type.scale : "unit" in type ? FRACTION_DIGITS[type.unit] : 0;
   const words = [
@@ -74,7 +78,13 @@ export function ruleOf(type: PrimitiveType, isJson: boolean, isInferred: boolean
     Number(isInferred),
     isJson && isInferred && UNQUOTED_KINDS.includes(type.kind) ? QUOTED : 0,
   ];
-  for (const [index, word] of words.entries()) rule.writeInt32LE(word, RULE_WORDS_OFFSET + index * 4);
+  for (const [index, word] of words.entries())
+    view.setInt32(rule + RULE_WORDS_OFFSET + index * 4, word, true);
+}
+
+export function inferringRuleOf(type: PrimitiveType, isJson: boolean): Uint8Array {
+  const rule = new Uint8Array(RULE_BYTES);
+  writeRule(new DataView(rule.buffer), 0, type, { isJson, isInferred: true });
   return rule;
 }
 
@@ -96,7 +106,12 @@ function holdsRare(workspace: Workspace, type: PrimitiveType, piece: Piece): boo
 }
 
 /** Whether `parseLeaf` would take every value as this inferred type, once their escapes are resolved and their nulls marked. */
-export function holdsAll(workspace: Workspace, type: PrimitiveType, rule: Buffer, pieces: Pieces): boolean {
+export function holdsAll(
+  workspace: Workspace,
+  type: PrimitiveType,
+  rule: Uint8Array,
+  pieces: Pieces,
+): boolean {
   const { address, count } = pieces;
   const ruleAddress = workspace.copyIn(rule).address;
   const values = workspace.scratch.allocate(widthOf(type)! * count);
@@ -123,7 +138,8 @@ function parseFixed(column: TextColumn, type: PrimitiveType, pieces: Pieces, val
   const { workspace } = column;
   const { address, count } = pieces;
   const vector = allocateFixed(workspace, widthOf(type)!, count);
-  const rule = workspace.copyIn(ruleOf(type, column.isJson, column.isInferred)).address;
+  const rule = workspace.filled(RULE_BYTES, 0);
+  writeRule(workspace.view, rule, type, column);
   const parseFrom = (slot: number) =>
     workspace.kernels.parsePieces(address, slot, count, rule, vector.values);
   for (let slot = parseFrom(0); slot < count; slot = parseFrom(slot + 1)) {

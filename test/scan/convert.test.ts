@@ -81,3 +81,8 @@ test("the output's name may be as long as the file system allows", async ({ sand
   await convert(input, output);
   expect(readFileSync(output, "utf8")).toBe("n\n1\n");
 });
+
+test.for(["t.csv", "t.jsonl"])("an empty %s is refused by name", async (name, { sandbox }) => {
+  const input = join(writeFiles(sandbox.path("in"), { [name]: "" }), name);
+  await expect(convert(input, sandbox.path("t.parquet"))).rejects.toThrow(`${name} is empty`);
+});

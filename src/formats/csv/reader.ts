@@ -6,7 +6,7 @@ import { inferField } from "../../text/parse-infer.ts";
 import { eachPiece, excerptOf, type Pieces, TextError, validityOfPieces } from "../../text/parse-pieces.ts";
 import { createLineReader, type LineSyntax, openTextFile, type Rows } from "../line-reader.ts";
 import type { OpenReader, ReadOptions } from "../reader.ts";
-import { spelledAs } from "../stated-names.ts";
+import { byName, spelledAs } from "../stated-names.ts";
 import type { Lines, TextFile } from "../text-file.ts";
 import { columnsOf } from "./read/header.ts";
 import { rowStartFrom } from "./read/row-start.ts";
@@ -86,7 +86,8 @@ function syntaxOf(
   const reading = sniff(workspace, sample, options);
   const { delimiter, skipsSpaces, first, start } = reading;
   const { names, dataStart, hasHeader, endsUnnamed } = columnsOf(reading, options);
-  const stated = new Map(spelledAs(names, options.fields).map((field) => [field.name, field]));
+  const stated = byName(spelledAs(names, options.fields));
+  const inferred = byName(options.inferred);
   const shape: CsvShape = {
     delimiter,
     skipsSpaces,
@@ -104,7 +105,7 @@ function syntaxOf(
     inferField({ workspace, path: name, isJson: false, isInferred: true }, name, column(index));
   const fields = names
     .slice(0, endsUnnamed && isEmpty(workspace, column(names.length - 1)) ? -1 : undefined)
-    .map((name, index) => stated.get(name) ?? infer(name, index));
+    .map((name, index) => stated.get(name) ?? inferred.get(name) ?? infer(name, index));
   return {
     fields,
     isJson: false,

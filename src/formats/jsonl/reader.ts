@@ -12,8 +12,8 @@ import {
   type Rows,
   rowsBetween,
 } from "../line-reader.ts";
-import type { OpenReader } from "../reader.ts";
-import { spelledAs } from "../stated-names.ts";
+import type { OpenReader, ReadOptions } from "../reader.ts";
+import { byName, spelledAs } from "../stated-names.ts";
 import type { Lines, TextFile } from "../text-file.ts";
 import { AbsentFields, keysOf } from "./absent-fields.ts";
 
@@ -39,23 +39,23 @@ function splitLines(
 }
 
 /** The sample's keys in the order in which they appear, and then the stated ones that later lines may have. */
-function columnsOf(workspace: Workspace, rows: Pieces, isWholeFile: boolean, given?: Field[]): Columns {
+function columnsOf(workspace: Workspace, rows: Pieces, isWholeFile: boolean, options: ReadOptions): Columns {
   const names = keysOf(workspace, rows);
   if (names.length > MOST_COLUMNS) {
     throw new LakeproofError(
       `The lines have over ${MOST_COLUMNS} different keys. Put such keys in an object of their own.`,
     );
   }
-  const stated = spelledAs(names, given);
-  const unseen = new Map(stated.map((field) => [field.name, field]));
-  const members = names.every((name) => unseen.has(name)) ? [] : sampleMembers(workspace, rows, names, "");
-  const fields = names.map((name, index) => {
-    const field = unseen.get(name);
-    unseen.delete(name);
-    return (
-      field ?? inferField({ workspace, path: name, isJson: true, isInferred: true }, name, members[index]!)
-    );
-  });
+  const stated = spelledAs(names, options.fields);
+  const unseen = byName(stated);
+  const known = byName([...(options.inferred ?? []), ...stated]);
+  const members = names.every((name) => known.has(name)) ? [] : sampleMembers(workspace, rows, names, "");
+  const fields = names.map(
+    (name, index) =>
+      known.get(name) ??
+      inferField({ workspace, path: name, isJson: true, isInferred: true }, name, members[index]!),
+  );
+  for (const name of names) unseen.delete(name);
   return { fields: isWholeFile && rows.count > 0 ? fields : [...fields, ...unseen.values()], stated };
 }
 
@@ -95,7 +95,7 @@ export const openReader: OpenReader = async (workspace, file, options) => {
   const { syntax, stated } = await text.withSample((sample, neededRows) => {
     const { rows: sampled } = splitLines(workspace, sample, MOST_SAMPLED_ROWS);
     if (sampled.count < neededRows) return undefined;
-    const { fields, stated } = columnsOf(workspace, sampled, sample.isLast, options.fields);
+    const { fields, stated } = columnsOf(workspace, sampled, sample.isLast, options);
     return { syntax: syntaxOf(workspace, fields, sample.position), stated };
   });
   return createLineReader(text, await withoutAbsent(text, syntax, stated), options);

@@ -37,7 +37,9 @@ export async function writeScan(
 ): Promise<WrittenFile> {
   const { scan } = plan;
   if (scan.fields.length === 0)
-    throw new LakeproofError("The input has no columns, so there is nothing to write.");
+    throw new LakeproofError(
+      `${plan.files[0]?.name ?? "The input"} is empty or has no columns, so there is nothing to write. Check the input, or state its columns with --schema.`,
+    );
   const workspace = new Workspace(pool.kernels);
   const fields = completeIds(scan.fields);
   const sizes = await sampleSizes(pool, plan);

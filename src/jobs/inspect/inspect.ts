@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Workspace } from "../../batch/workspace.ts";
 import type { ColumnDetails } from "../../formats/reader.ts";
+import { SchemaMemo } from "../../formats/schema-memo.ts";
 import { isIcebergTable } from "../../iceberg/read/recognise.ts";
 import { formatLiteral } from "../../schema/literal-format.ts";
 import { sumBy } from "../../schema/sum.ts";
@@ -31,11 +32,10 @@ function describeColumn(
   { min, max, ...column }: ColumnDetails,
   type: DataType | undefined,
 ): ColumnDescription {
-  return {
-    ...column,
-    ...(type && min !== undefined && { min: formatLiteral(type, min) }),
-    ...(type && max !== undefined && { max: formatLiteral(type, max) }),
-  };
+  const description: ColumnDescription = column;
+  if (type && min !== undefined) description.min = formatLiteral(type, min);
+  if (type && max !== undefined) description.max = formatLiteral(type, max);
+  return description;
 }
 
 async function describeFile(file: StoredFile, { reader, format }: OpenFile): Promise<FileDescription> {
@@ -74,6 +74,7 @@ export async function* inspect(
   const { files, release } = await listFiles(place, options);
   try {
     const workspace = new Workspace();
+    const memo = new SchemaMemo();
     const progress = {
       rowsDone: 0,
       bytesDone: 0,
@@ -83,8 +84,12 @@ export async function* inspect(
     for (const file of openingAhead(files)) {
       await nextTurn();
       options.signal?.throwIfAborted();
-      const description = await withFile(workspace, file, textOptionsOf(options), (open) =>
-        describeFile(file, open),
+      const description = await withFile(
+        workspace,
+        file,
+        textOptionsOf(options),
+        (open) => describeFile(file, open),
+        memo,
       );
       workspace.scratch.reset();
       checkTextOptions(options, file.name, description.format as InputFormat);

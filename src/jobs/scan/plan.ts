@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import { Workspace } from "../../batch/workspace.ts";
 import type { InputFormat } from "../../formats/input-formats.ts";
 import type { ReadOptions } from "../../formats/reader.ts";
@@ -92,7 +93,10 @@ async function mergeFiles(
   schemas: FileSchema[],
   text: ReadOptions,
 ): Promise<{ stored: Field[]; text: ReadOptions }> {
-  const { format } = schemas[0]!;
+  const { format, fields } = schemas[0]!;
+  if (isTextFormat(format) && schemas.every((schema) => isDeepStrictEqual(schema.fields, fields))) {
+    return { stored: mergeSchemas(schemas), text: { ...text, inferred: fields } };
+  }
   try {
     return { stored: mergeSchemas(schemas), text };
   } catch (error) {
@@ -157,7 +161,7 @@ async function planMerged(pool: WorkerPool, listed: ListedFile[], options: PlanO
   return {
     scan: { ...(await planQuery(table, options)), trustsIds: false, text },
     files: withConstants(kept, constants).map((file) => ({ ...file, format: sample.format })),
-    outline: text === inferring ? sample : undefined,
+    outline: text.fields === inferring.fields ? sample : undefined,
   };
 }
 
