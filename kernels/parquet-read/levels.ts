@@ -44,7 +44,19 @@ export function validityOfLevels(
     return i32(count);
   }
   let cursor = out;
-  for (let entry: usize = 0; entry < count; entry++) {
+  let entry: usize = 0;
+  // Up to the first null, it is enough to count the slots.
+  for (; entry + 16 <= count; entry += 16) {
+    const levels = v128.load(definitions + entry);
+    const slots = v128.and(
+      i8x16.ge_u(levels, i8x16.splat(i8(slotDefinition))),
+      i8x16.le_u(v128.load(repetitions + entry), i8x16.splat(i8(slotRepetition))),
+    );
+    if (v128.any_true(v128.and(slots, i8x16.lt_u(levels, i8x16.splat(i8(definition)))))) break;
+    v128.store(cursor, i8x16.splat(1));
+    cursor += usize(popcnt(i8x16.bitmask(slots)));
+  }
+  for (; entry < count; entry++) {
     const level = u32(load<u8>(definitions + entry));
     store<u8>(cursor, u8(level >= definition));
     cursor += usize(level >= slotDefinition) & usize(u32(load<u8>(repetitions + entry)) <= slotRepetition);
