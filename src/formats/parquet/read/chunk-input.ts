@@ -7,7 +7,7 @@ import { damaged } from "../../damaged.ts";
 import { loadRanges } from "../../load-ranges.ts";
 import type { BufferPool, PooledBuffer } from "./buffer-pool.ts";
 import type { ColumnChunk } from "./footer.ts";
-import type { ValueStream } from "./large-page.ts";
+import type { ValueStream } from "./pages.ts";
 
 /** What the columns of one row group share while it is read. */
 export interface GroupContext {
@@ -85,6 +85,8 @@ export class ChunkInput {
     if (byteLength > this.remaining) throw damaged("a page runs past the end of its column");
     const stored = { file: this.#context.file, offset: this.#offset, byteLength };
     this.take(byteLength);
+    // The next page may be passed too.
+    this.#loadCount = 0;
     if (this.loaded.length < 0) this.loaded = { address: 0, length: 0 };
     return stored;
   }

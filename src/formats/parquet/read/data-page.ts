@@ -6,8 +6,7 @@ import { PAGE_TYPES } from "../enums.ts";
 import type { BufferPool, PooledBuffer } from "./buffer-pool.ts";
 import type { GroupContext } from "./chunk-input.ts";
 import { hybridDecoder, type PageMemory, type RunDecoder, splitPrefixed } from "./hybrid.ts";
-import type { ValueStream } from "./large-page.ts";
-import { type RawPage, skipBytes } from "./pages.ts";
+import { type RawPage, skipBytes, type ValueStream } from "./pages.ts";
 import type { Column } from "./schema.ts";
 import { encodingName, usesDictionary, type ValueDecoder, valueDecoder } from "./values.ts";
 

@@ -15,7 +15,7 @@ import { damaged } from "../../damaged.ts";
 import { InputWindow } from "../../input-window.ts";
 import { PAGE_TYPES } from "../enums.ts";
 import type { GroupContext } from "./chunk-input.ts";
-import type { RawPage } from "./pages.ts";
+import type { RawPage, ValueStream } from "./pages.ts";
 import type { Column } from "./schema.ts";
 import type { Struct } from "./thrift.ts";
 import type { ValueDecoder } from "./values.ts";
@@ -28,7 +28,7 @@ function wrongLength(): Error {
 }
 
 /** The PLAIN values of a page that is too large to be held whole. */
-export class ValueStream {
+class DecompressedValues implements ValueStream {
   readonly pageLength: number;
   readonly #workspace: Workspace;
   readonly #width: number | undefined;
@@ -41,7 +41,6 @@ export class ValueStream {
     this.#window = window;
   }
 
-  /** Loads the next `count` values, or all that are left. Earlier values may move. */
   async load(count: number, areLast: boolean): Promise<void> {
     const window = this.#window;
     const least = count * (this.#width ?? PREFIX_BYTES);
@@ -124,7 +123,7 @@ export async function openLargePage(
   const ownCodec = isVersion2 && details.flag(7) === false ? "none" : codec;
   const source = sourceOfParts(contentOf(workspace, stored, ownCodec, plainBytes, length));
   const window = new InputWindow(workspace, source);
-  const stream = new ValueStream(workspace, column, window, length);
+  const stream = new DecompressedValues(workspace, column, window, length);
   streams.add(stream);
   const levelBytes = isVersion2 ? plainBytes : await lengthOfLevels(window, column, length);
   await window.extendTo(levelBytes);

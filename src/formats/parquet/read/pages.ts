@@ -1,19 +1,25 @@
 import type { Span } from "../../../batch/arena.ts";
+import type { LeafVector } from "../../../batch/vector.ts";
 import { damaged } from "../../damaged.ts";
 import { PAGE_TYPES } from "../enums.ts";
 import type { PooledBuffer } from "./buffer-pool.ts";
 import type { ChunkInput, GroupContext } from "./chunk-input.ts";
 import { copyPage, type PageCodec, streamCodecOf } from "./codecs.ts";
 import type { ColumnChunk } from "./footer.ts";
-import type { ValueStream } from "./large-page.ts";
 import type { Column } from "./schema.ts";
+import { openStoredPage } from "./stored-page.ts";
 import { parseStruct, type Struct } from "./thrift.ts";
+import type { ValueDecoder } from "./values.ts";
 
 const USUAL_HEADER_BYTES = 1 << 8;
 /** Old writers put whole values in a header's statistics. */
 const LONGEST_HEADER = 1 << 24;
 /** A longer page is believed only if the footer agrees. */
 const PLAUSIBLE_PAGE_BYTES = 1 << 24;
+/** A smaller page is loaded whole, since more reads would cost more than they save. */
+const SMALLEST_PAGE_IN_PIECES = 1 << 18;
+/** Enough of a page to tell whether it is compressed, and how long its levels are. */
+const PAGE_START_BYTES = 64;
 const PLAIN = 0;
 const RLE = 3;
 const DETAILS_FIELDS: Record<number, number> = {
@@ -21,6 +27,15 @@ const DETAILS_FIELDS: Record<number, number> = {
   [PAGE_TYPES.dictionary]: 7,
   [PAGE_TYPES.dataV2]: 8,
 };
+
+/** The values of a page that is not held whole. */
+export interface ValueStream {
+  readonly pageLength: number;
+  /** Loads the next `count` values, or all that are left. Earlier values may move. */
+  load(count: number, areLast: boolean): Promise<void>;
+  take(count: number, decoderOf: (data: Span) => ValueDecoder): LeafVector;
+  close(): Promise<void>;
+}
 
 export interface RawPage {
   type: number;
@@ -65,7 +80,7 @@ export class PageSource {
   async next(): Promise<RawPage> {
     for (;;) {
       const header = await this.#readHeader();
-      const large = header.count(2) > this.#context.mostPageBytes ? await this.#openLarge(header) : undefined;
+      const large = header.count(2) > SMALLEST_PAGE_IN_PIECES ? await this.#openLarge(header) : undefined;
       if (large) return large;
       await this.#input.load(header.count(3));
       const stored = this.#input.take(header.count(3));
@@ -100,8 +115,26 @@ export class PageSource {
         : details.count(2) === PLAIN && inRuns(column.definition, 3) && inRuns(column.slotRepetition, 4);
     if (!isPlain) return undefined;
     this.#checkLength(header.count(2));
+    const stored = await this.#openStored(header, type === PAGE_TYPES.dataV2 ? details : undefined);
+    if (stored) return { type, details, ...stored };
+    if (header.count(2) <= this.#context.mostPageBytes) return undefined;
     const { openLargePage } = await import("./large-page.ts");
     return openLargePage(this.#context, column, header, details, this.#input.pass(header.count(3)), codec);
+  }
+
+  /** For values of one width that are not compressed, have no checksum, and are not loaded yet. */
+  async #openStored(header: Struct, version2?: Struct) {
+    const { width, definition, slotRepetition } = this.#column;
+    const { address, length: loadedLength } = this.#input.loaded;
+    const [length, storedLength] = [header.count(2), header.count(3)];
+    if (width === undefined || slotRepetition > 0 || header.has(4)) return undefined;
+    if (loadedLength < PAGE_START_BYTES || loadedLength >= storedLength) return undefined;
+    if (!this.#isInPlace({ address, length: storedLength }, length, version2)) return undefined;
+    const framing = storedLength - length;
+    const prefixed = definition > 0 ? 4 + this.#context.workspace.uint32At(address + framing, 0) : 0;
+    const levelBytes = version2 ? version2.count(5) + version2.count(6) : prefixed;
+    const offset = this.#input.pass(storedLength).offset + framing;
+    return openStoredPage(this.#context, { offset, byteLength: length }, levelBytes, width);
   }
 
   #checkLength(length: number): void {
