@@ -1,6 +1,6 @@
 import type { Batch } from "../../batch/vector.ts";
 import { slicesWithin } from "../../batch/weigh.ts";
-import { Workspace } from "../../batch/workspace.ts";
+import type { Workspace } from "../../batch/workspace.ts";
 import type { Field } from "../../schema/types.ts";
 import { openScan } from "../scan/open-scan.ts";
 import type { ScanOptions } from "../scan/options.ts";
@@ -19,7 +19,7 @@ async function* convertBatches<T>(
   convert: Convert<T>,
 ): AsyncGenerator<T, void> {
   const { pool, plan, close } = await openScan(place, { ...options, threads: 1 });
-  const workspace = new Workspace(pool.kernels);
+  const { workspace } = pool;
   let rowsDone = 0;
   try {
     for await (const batch of readHere(workspace, plan, options.signal)) {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { Workspace } from "../../batch/workspace.ts";
+import type { Workspace } from "../../batch/workspace.ts";
 import type { InputFormat } from "../../formats/input-formats.ts";
 import type { ReadOptions } from "../../formats/reader.ts";
 import { formatOfName, isTextFormat } from "../../formats/readers.ts";
@@ -121,7 +121,7 @@ async function planStated(
   const scan = { ...query, trustsIds: true, nameMapping, text };
   const kept = await pruneFolders(listed, partitions, fields, where);
   if (kept.length === 0) return { scan, files: [] };
-  const sample = await sampleSchema(new Workspace(pool.kernels), kept, text);
+  const sample = await sampleSchema(pool.workspace, kept, text);
   checkTextOptions(options, sample.name, sample.format);
   // The other files are opened only to be read, so their names must do.
   const formats = kept.map(({ name, format }) => ({ name, format: format ?? formatOfName(name) }));
@@ -137,12 +137,7 @@ async function planMerged(pool: WorkerPool, listed: ListedFile[], options: PlanO
   const partitionsBeside = (stored: Field[]) => partitions.filter((field) => lacks(stored, field));
 
   const likely = await pruneFolders(listed, partitions, partitions, where);
-  const sample = await sampleSchema(
-    new Workspace(pool.kernels),
-    likely.length > 0 ? likely : listed,
-    inferring,
-    where,
-  );
+  const sample = await sampleSchema(pool.workspace, likely.length > 0 ? likely : listed, inferring, where);
   checkTextOptions(options, sample.name, sample.format);
   // A filter that names stored columns too can be understood only now.
   const added = partitionsBeside(sample.fields);

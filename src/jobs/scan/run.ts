@@ -1,4 +1,3 @@
-import { Workspace } from "../../batch/workspace.ts";
 import { sumBy } from "../../schema/sum.ts";
 import type { JobKind, ResultOf, TaskOf } from "../pool/handlers.ts";
 import type { Assignment, Job, WorkerPool } from "../pool/pool.ts";
@@ -45,7 +44,9 @@ export async function runScan<Kind extends ScanKind>(
     return { task: task as TaskOf<Kind>, receive };
   }
 
-  const scanner = new Scanner(new Workspace(pool.kernels), scan, () => {});
+  const { workspace } = pool;
+  const mark = workspace.constants.mark();
+  const scanner = new Scanner(workspace, scan, () => {});
   // Only a thread that reads the rows in order knows when it has enough of them.
   const tasks =
     scan.limit === undefined
@@ -63,5 +64,6 @@ export async function runScan<Kind extends ScanKind>(
     return progress.rowsDone;
   } finally {
     scanner.close();
+    workspace.constants.release(mark);
   }
 }
