@@ -8,7 +8,7 @@ import { type ColumnChunkSummary, ColumnChunkWriter, type LeafHabits } from "./w
 import { describeColumns, type LeafColumn } from "./write/columns.ts";
 import { frameMaker } from "./write/footer.ts";
 import { PageMaker } from "./write/pages.ts";
-import { planChunks } from "./write/plan.ts";
+import { planChunks, rowGroupRows } from "./write/plan.ts";
 import { ThriftWriter } from "./write/thrift.ts";
 
 /** A leaf's values are made and encoded this many bytes at a time, while they are in the processor's cache. */
@@ -48,6 +48,7 @@ export async function createWriter(
   const parquet = options.parquet ?? {};
   const columns = describeColumns(fields, parquet);
   const pageMakerOf = await loadPageMakers(workspace, columns.flat());
+  const groupRows = rowGroupRows(sizes, parquet.rowGroupSize);
   const dictionaries = workspace.createArena();
 
   // Taking the first page for stored spares a very large one a copy.
@@ -90,7 +91,7 @@ export async function createWriter(
 
   return {
     extension: ".parquet",
-    planChunks: (rows) => planChunks(sizes, rows, parquet.rowGroupSize),
+    planChunks: (rows) => planChunks(sizes, rows, groupRows),
     encode(rows, chunk) {
       const { start, count } = chunk.columns ?? { start: 0, count: fields.length };
       const encoded = { spans: [], summary: [] };

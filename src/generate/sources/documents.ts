@@ -1,13 +1,12 @@
 import type { Address } from "../../batch/arena.ts";
 import { ALL_VALID, type LeafVector, type Vector } from "../../batch/vector.ts";
-import { type DataType, INT32, STRING } from "../../schema/types.ts";
+import { DOUBLE, INT32, STRING } from "../../schema/types.ts";
 import type { Values } from "../../spec/dataset.ts";
 import { DOCUMENT_ID_DIGITS } from "../../spec/distinct.ts";
 import { bytesCell, concatenate } from "../../text/concatenate.ts";
 import type { Positions } from "../positions.ts";
 import { numberingOf, type SourceContext, type ValueSource } from "../source.ts";
 
-const DOUBLE: DataType = { kind: "float", bits: 64 };
 const DIGITS = "0123456789";
 const NAME_LETTERS = "abcdefghijklmnopqrstuvwxyzAEIOUY";
 const NAME_LENGTH = 8;

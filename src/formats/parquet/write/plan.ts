@@ -14,7 +14,7 @@ const COLUMN_BYTES = 1 << 26;
 /** A larger row group is written a few columns at a time, which keeps memory low and every thread busy. */
 const CHUNK_BYTES = 1 << 21;
 
-function rowGroupRows(sizes: ColumnSize[], wanted?: number): number {
+export function rowGroupRows(sizes: ColumnSize[], wanted?: number): number {
   const rows = wanted ?? Math.min(DEFAULT_ROW_GROUP_ROWS, rowsWithin(DEFAULT_ROW_GROUP_BYTES, sizes));
   return sizes.reduce((most, size) => Math.min(most, rowsWithin(COLUMN_BYTES, [size])), rows);
 }
@@ -34,8 +34,8 @@ function* splitColumns(sizes: ColumnSize[], rowCount: number): Generator<RowRang
   }
 }
 
-export function* planChunks(sizes: ColumnSize[], rows: RowRange, rowGroupSize?: number): Generator<Chunk> {
-  for (const group of splitRows(rows, rowGroupRows(sizes, rowGroupSize))) {
-    for (const columns of splitColumns(sizes, group.count)) yield { ...group, columns };
+export function* planChunks(sizes: ColumnSize[], rows: RowRange, groupRows: number): Generator<Chunk> {
+  for (const { start, count } of splitRows(rows, groupRows)) {
+    for (const columns of splitColumns(sizes, count)) yield { start, count, columns };
   }
 }
