@@ -5,7 +5,7 @@ import { generate, infer, LakeproofError, readRows, verify } from "../../src/ind
 import { withFolder } from "../support/paths.ts";
 
 // Each case is tried at its limit, where it must work, and one step past it, where it must be refused.
-// Limits that take seconds to reach, such as a million files, are left out.
+// Limits that take seconds to reach, such as 100,000 partitions, are left out.
 
 const MEBIBYTE = 2 ** 20;
 const INTEGER = { type: "int32" };

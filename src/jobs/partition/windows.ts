@@ -10,7 +10,8 @@ import type { RowList } from "./row-list.ts";
 /** Rows that are sorted into partitions at a time, at four bytes each. A partition gets a file a window. */
 const WINDOW_ROWS = 1 << 24;
 const TASK_ROWS = 1 << 20;
-const MOST_FILES = 1_000_000;
+/** A rerun holds about 5 kB for each. */
+const MOST_FILES = 250_000;
 
 interface Window {
   part: number;
