@@ -23,7 +23,9 @@ const TO_PLACES: Rounding = {
 };
 const TO_DIGITS: Rounding = {
   spell: (value, digits) => value.toPrecision(digits),
-  stepAt: (value, digits) => 10 ** (Math.floor(Math.log10(Math.abs(value))) + 1 - digits),
+  // A logarithm would round 999999999999999 up to the next power of ten.
+  stepAt: (value, digits) =>
+    value === 0 ? 0 : 10 ** (Number(value.toExponential().split("e")[1]) + 1 - digits),
 };
 
 function isFiniteNumber({ type, literal }: Value): boolean {
@@ -40,9 +42,13 @@ function isRound(value: Value, { spell }: Rounding, count: number): boolean {
 function isRounded(expected: Value, found: Value, rounding: Rounding, count: number): boolean {
   if (!isFiniteNumber(expected) || !isFiniteNumber(found)) return false;
   const [before, after] = [doubleOf(expected), doubleOf(found)];
+  // Only what is negative rounds to -0.
+  if (Object.is(after, -0) && before >= 0) return false;
   const own = Number(rounding.spell(before, count));
+  // Digits are finer below a power of ten: to one digit, 1000 does not become 900.
+  const nearerZero = Math.min(Math.abs(before), Math.abs(after));
   const isNear =
-    after === own || Math.abs(after - before) <= rounding.stepAt(before, count) * MOST_STEPS_AWAY;
+    after === own || Math.abs(after - before) <= rounding.stepAt(nearerZero, count) * MOST_STEPS_AWAY;
   return isNear && isRound(found, rounding, count);
 }
 
