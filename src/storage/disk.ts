@@ -21,6 +21,16 @@ import { createStagingFolder, removeAbandonedStaging } from "./staging-folder.ts
 import type { Entry, Folders, Staging, Storage, Wanted } from "./storage.ts";
 import { statEach, walk } from "./walk.ts";
 
+/** Another run may remove a folder at any moment, so there is no use in looking for it first. */
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (error) {
+    if (errorCode(error) === "ENOENT") return [];
+    throw error;
+  }
+}
+
 /** A local folder. Its calls block, since a trip through the thread pool takes longer than they do. */
 export class DiskStorage implements Storage {
   readonly isRemote = false;
@@ -108,9 +118,8 @@ export class DiskStorage implements Storage {
   }
 
   async list(folder: string): Promise<Entry[]> {
-    if (!(await this.stat(folder))) return [];
     const location = this.locate(folder);
-    const names = attempt(`list ${location}`, () => readdirSync(location)).sort();
+    const names = attempt(`list ${location}`, () => namesIn(location)).sort();
     return this.statAll(names.map((name) => posix.join(folder, name)));
   }
 

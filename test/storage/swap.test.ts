@@ -4,21 +4,27 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  renameSync,
+  rmSync,
   statSync,
   symlinkSync,
+  utimesSync,
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { FolderDestination } from "../../src/jobs/sink/destination.ts";
 import { DiskStorage } from "../../src/storage/disk.ts";
+import { writerName } from "../../src/storage/writer-name.ts";
 import { withFolder } from "../support/paths.ts";
 
+const TWO_DAYS = 2 * 24 * 60 * 60;
+const UNFINISHED = /^\.lakeproof-staging|\.(pending|spare|earlier|replaced)$/;
 const CLAIM = { name: "t", format: "csv", layout: "parts", part: undefined, overwrite: false };
 
-async function write(storage, paths, text) {
+async function write(storage, paths, text, claim = CLAIM) {
   const destination = new FolderDestination(storage);
-  const create = await destination.claim(CLAIM, paths);
+  const create = await destination.claim(claim, paths);
   for (const path of paths) {
     const file = await create(path, 0);
     await file.append(Buffer.from(text), 0);
@@ -116,4 +122,102 @@ test(
     await expect(write(storage, ["t/a=1/0"], "new")).rejects.toThrow("cut");
     expect(contents(root)).toEqual({ "t/a=1/0": "old", "t/a=2/0": "old" });
   }),
+);
+
+/** Runs up to just after the `count`th folder is moved, and leaves things as a kill on another machine would. */
+async function killedAfterMove(root, count, { claim = CLAIM, meddle = () => {}, age = TWO_DAYS } = {}) {
+  const storage = new DiskStorage(root);
+  const { move } = storage.folders;
+  let moves = 0;
+  await new Promise((resolve, reject) => {
+    storage.folders.move = async (folder, to) => {
+      if (moves === 0) meddle();
+      const isMoved = await move(folder, to);
+      return ++moves === count ? new Promise(() => resolve(isMoved)) : isMoved;
+    };
+    write(storage, ["t/a=1/0"], "killed", claim).catch(reject);
+  });
+  for (const folder of ["", ".lakeproof/t.csv", ".lakeproof/t.swaps"].map((path) => join(root, path))) {
+    for (const name of readdirSync(folder).filter((name) => UNFINISHED.test(name))) {
+      const path = join(folder, name.replace(writerName(), "elsewhere-1"));
+      renameSync(join(folder, name), path);
+      setAge(path, name.endsWith(".pending") || name.endsWith(".earlier") ? TWO_DAYS : age);
+    }
+  }
+}
+
+function setAge(path, seconds) {
+  utimesSync(path, Date.now() / 1000 - seconds, Date.now() / 1000 - seconds);
+}
+
+const clearUp = (root) => new FolderDestination(new DiskStorage(root)).claim(CLAIM, []);
+
+test("files that a killed run overwrote do not come back", () =>
+  withFolder(async (root) => {
+    mkdirSync(join(root, "t/a=1"), { recursive: true });
+    writeFileSync(join(root, "t/a=1/0"), "in the way");
+    await killedAfterMove(root, 2, { claim: { ...CLAIM, overwrite: true } });
+    for (const text of ["new", "newer"]) await write(new DiskStorage(root), ["t.csv"], text);
+    expect(contents(root)).toEqual({ "t.csv": "newer" });
+  }));
+
+test(
+  "a file that arrived during a killed run's swap is put back",
+  withEarlier(async (root) => {
+    await killedAfterMove(root, 2, { meddle: () => writeFileSync(join(root, "t/a=2/notes"), "mine") });
+    await clearUp(root);
+    expect(contents(root)).toEqual({ "t/a=1/0": "killed", "t/a=2/notes": "mine" });
+  }),
+);
+
+test(
+  "a folder that was removed after a finished swap stays away",
+  withEarlier(async (root) => {
+    await killedAfterMove(root, 2);
+    rmSync(join(root, "t"), { recursive: true });
+    await clearUp(root);
+    expect(contents(root)).toEqual({});
+  }),
+);
+
+test(
+  "earlier files go back into a folder that was made after the kill",
+  withEarlier(async (root) => {
+    await killedAfterMove(root, 1);
+    mkdirSync(join(root, "t"));
+    writeFileSync(join(root, "t/notes"), "mine");
+    await clearUp(root);
+    expect(contents(root)).toEqual({ "t/a=1/0": "old", "t/a=2/0": "old", "t/notes": "mine" });
+  }),
+);
+
+test(
+  "a swap that may be going on is left alone, and not undone once the table has been replaced",
+  withEarlier(async (root) => {
+    await killedAfterMove(root, 1, { age: 0 });
+    await clearUp(root);
+    expect(readdirSync(root)).not.toContain("t");
+    await write(new DiskStorage(root), ["t.csv"], "new");
+    const swaps = join(root, ".lakeproof/t.swaps");
+    for (const name of readdirSync(swaps)) setAge(join(swaps, name), TWO_DAYS);
+    await clearUp(root);
+    expect(contents(root)).toEqual({ "t.csv": "new" });
+  }),
+);
+
+test.for([
+  ["before the commit keeps the earlier output", false, { "t/a=1/0": "old", "t/a=2/0": "old" }],
+  ["once files go in place lets the commit finish", true, { "t/0": "" }],
+] as const)("an abort %s", ([, isLate, expected]) =>
+  withEarlier(async (root) => {
+    const stopping = new AbortController();
+    const destination = await FolderDestination.open(root, stopping.signal);
+    const create = await destination.claim(CLAIM, ["t/0"]);
+    await (await create("t/0", 0)).close();
+    if (!isLate) stopping.abort();
+    const [{ status }] = await Promise.allSettled([destination.commit(async () => stopping.abort())]);
+    await destination.release();
+    expect([status, contents(root)]).toEqual([isLate ? "fulfilled" : "rejected", expected]);
+    expect(readdirSync(join(root, ".lakeproof/t.csv"))).toHaveLength(1);
+  })(),
 );

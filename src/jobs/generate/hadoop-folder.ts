@@ -1,6 +1,6 @@
 import { openStorage } from "../../storage/open.ts";
 import { type StagedFile, type Storage, writeWholeFile } from "../../storage/storage.ts";
-import { type Destination, FolderDestination } from "../sink/destination.ts";
+import type { Destination, FolderDestination } from "../sink/destination.ts";
 import type { HadoopJob } from "./output.ts";
 
 // Mappers only stage their files. The submitter publishes those of one attempt each, so that the earlier output
@@ -21,8 +21,8 @@ function pathUnder({ hadoopNames }: HadoopJob, path: string): string {
 }
 
 /** The folder as the submitter sees it. */
-export function jobDestination(storage: Storage, output: string, job: HadoopJob): JobDestination {
-  const folder = new FolderDestination(storage);
+export function jobDestination(folder: FolderDestination, output: string, job: HadoopJob): JobDestination {
+  const { storage } = folder;
   const owns = job.hadoopNames ? (path: string) => path.startsWith(HADOOP_PART) : undefined;
   return {
     writesAtOffsets: false,
@@ -37,10 +37,10 @@ export function jobDestination(storage: Storage, output: string, job: HadoopJob)
       }
     },
     async commit() {
+      if (!job.hadoopNames) return folder.commit();
       // These parts go in place one by one, and the marker must not vouch for a mix of old and new.
-      if (job.hadoopNames) await storage.remove(SUCCESS_MARKER);
-      await folder.commit();
-      if (job.hadoopNames) await writeWholeFile(storage, SUCCESS_MARKER, new Uint8Array());
+      await folder.commit(() => storage.remove(SUCCESS_MARKER));
+      await writeWholeFile(storage, SUCCESS_MARKER, new Uint8Array());
     },
     async release() {
       await folder.release();

@@ -37,18 +37,20 @@ export async function writeDataset(
 async function openDestination({ options, job }: OutputRun): Promise<JobDestination> {
   const { output = DEFAULT_OUTPUT, signal } = options;
   if (output === STANDARD_OUTPUT) return standardOutputDestination(signal);
-  const storage = await openStorage(output, signal);
-  return job ? jobDestination(storage, output, job) : new FolderDestination(storage);
+  const folder = await FolderDestination.open(output, signal);
+  return job ? jobDestination(folder, output, job) : folder;
 }
 
 export const FILE_OUTPUT: Output<ShardFiles> = {
   async prepare(run) {
     const destination = await openDestination(run);
-    const write = await prepareTables(run, destination);
+    const write = await prepareTables(run, destination).catch(async (error) => {
+      await destination.release();
+      throw error;
+    });
     return {
       write: async () => ({ result: await write(), receipt: [] }),
       async commit(shards) {
-        run.options.signal?.throwIfAborted();
         destination.adoptShards?.(shards);
         await destination.commit();
         return {};

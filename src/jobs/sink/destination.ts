@@ -1,9 +1,11 @@
 import { LakeproofError } from "../../schema/error.ts";
+import { openStorage } from "../../storage/open.ts";
 import { standardOutput } from "../../storage/standard-output.ts";
 import type { NewFile, StagedFile, Staging, Storage } from "../../storage/storage.ts";
 import { type Claim, Ownership } from "./ownership.ts";
 import type { OwnedFile } from "./records.ts";
 import { SIDECAR_FOLDER } from "./sidecar.ts";
+import { SignalRelay } from "./signal-relay.ts";
 import { FolderSwap, recoverSwaps } from "./swap.ts";
 
 export { ClosedPipeError, standardOutput } from "../../storage/standard-output.ts";
@@ -47,25 +49,33 @@ interface Claimed extends Claim {
 /** Keeps the earlier output until all of the new output is written, and touches no other file. */
 export class FolderDestination implements Destination {
   readonly writesAtOffsets: boolean;
-  readonly #storage: Storage;
+  readonly storage: Storage;
+  readonly #relay: SignalRelay | undefined;
   readonly #staging: Staging;
   readonly #claims: Claimed[] = [];
 
-  constructor(storage: Storage) {
-    this.#storage = storage;
+  /** The signal stops it until its files begin to go in place. From then on, stopping would leave some of each run. */
+  static async open(place: string, signal?: AbortSignal): Promise<FolderDestination> {
+    const relay = new SignalRelay(signal);
+    return new FolderDestination(await openStorage(place, relay.signal), relay);
+  }
+
+  constructor(storage: Storage, relay?: SignalRelay) {
+    this.#relay = relay;
+    this.storage = storage;
     this.#staging = storage.stage();
     this.writesAtOffsets = this.#staging.writesAtOffsets;
   }
 
   async claim(claim: Claim, knownPaths: string[]): Promise<CreateFile> {
     checkName(claim.name);
-    const ownership = new Ownership(this.#storage, claim);
+    await recoverSwaps(this.storage, claim.name);
+    const ownership = new Ownership(this.storage, claim);
     await ownership.load(knownPaths);
-    if (await recoverSwaps(this.#storage, claim.name, ownership)) await ownership.load(knownPaths);
     const parts = new Map<string, number>();
     this.#claims.push({ ...claim, ownership, parts });
     // Over a network, new paths wait for the commit, which checks them all in a few requests.
-    const checksEach = knownPaths.length === 0 && !this.#storage.isRemote;
+    const checksEach = knownPaths.length === 0 && !this.storage.isRemote;
     return async (path, part) => {
       if (checksEach) await ownership.checkFree(path);
       parts.set(path, part);
@@ -80,16 +90,19 @@ export class FolderDestination implements Destination {
     this.#staging.adopt(files);
   }
 
-  async commit(): Promise<void> {
+  /** `begin` runs once nothing can refuse or stop the commit, before the first file is replaced. */
+  async commit(begin?: () => Promise<void>): Promise<void> {
     await this.#announce();
+    await begin?.();
     await this.#publish();
     const published = await this.#writtenFiles();
     await this.#staging.discard();
     for (const { ownership, files } of published) await ownership.settle(files);
-    await this.#storage.clearLeftovers(this.#claims.flatMap(({ parts }) => [...parts.keys()]));
+    await this.storage.clearLeftovers(this.#claims.flatMap(({ parts }) => [...parts.keys()]));
   }
 
   release(): Promise<void> {
+    this.#relay?.end();
     return this.#staging.discard();
   }
 
@@ -97,6 +110,8 @@ export class FolderDestination implements Destination {
     const staged = await this.#writtenFiles();
     try {
       for (const { ownership, files } of staged) await ownership.announce(files);
+      this.#relay?.signal.throwIfAborted();
+      this.#relay?.end();
     } catch (error) {
       // Where the storage itself is at fault, the first error says why.
       await Promise.allSettled(staged.map(({ ownership }) => ownership.withdraw()));
@@ -109,7 +124,7 @@ export class FolderDestination implements Destination {
     try {
       // A shard's siblings may be writing into the same folder.
       for (const { name, ownership, parts } of this.#claims.filter(({ part }) => part === undefined)) {
-        const swap = await FolderSwap.prepare(this.#storage, name, ownership.earlier, parts);
+        const swap = await FolderSwap.prepare(this.storage, name, ownership, parts);
         if (swap) swaps.set(name, swap);
       }
       const placeOf = (path: string) => swaps.get(path.split("/", 1)[0]!)?.placeOf(path) ?? path;

@@ -90,9 +90,9 @@ export class Ownership {
     return this.#earlier;
   }
 
-  /** Every file that a record names, as `keyOf` gives it, whether it is still in its place or not. */
-  recordedKeys(): Set<string> {
-    return new Set(this.#records.flatMap(({ files }) => files.map(keyOf)));
+  /** The paths of the records of earlier runs. */
+  get earlierRecords(): string[] {
+    return this.#records.filter(({ isOver }) => isOver).map(({ entry }) => entry.path);
   }
 
   /** For a run that will publish nothing. */

@@ -48,18 +48,21 @@ function isWellFormed(file: Partial<OwnedFile> | null): file is OwnedFile {
 }
 
 /** Undefined if another run has removed it since it was listed. */
-async function filesIn(
+export async function readUnlessGone(
   storage: Storage,
   { path, size }: Entry,
-  owns: Owns,
-): Promise<OwnedFile[] | undefined> {
-  let bytes: Uint8Array;
+): Promise<Uint8Array | undefined> {
   try {
-    bytes = await storage.read(path, 0, size);
+    return await storage.read(path, 0, size);
   } catch (error) {
     if (await storage.stat(path)) throw error;
     return undefined;
   }
+}
+
+async function filesIn(storage: Storage, entry: Entry, owns: Owns): Promise<OwnedFile[] | undefined> {
+  const bytes = await readUnlessGone(storage, entry);
+  if (!bytes) return undefined;
   try {
     const { files } = JSON.parse(new TextDecoder().decode(bytes)) as { files: OwnedFile[] };
     return files.filter((file) => isWellFormed(file) && owns(file.path));

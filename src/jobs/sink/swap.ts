@@ -1,18 +1,34 @@
 import { posix } from "node:path";
 import { LakeproofError } from "../../schema/error.ts";
-import type { Entry, Folders, StagedFile, Storage } from "../../storage/storage.ts";
+import {
+  type Entry,
+  type Folders,
+  type StagedFile,
+  type Storage,
+  writeWholeFile,
+} from "../../storage/storage.ts";
 import { isAbandoned, randomWord, writerName } from "../../storage/writer-name.ts";
 import type { Ownership } from "./ownership.ts";
-import { keyOf } from "./records.ts";
+import { keyOf, readUnlessGone } from "./records.ts";
 import { sidecarOf } from "./sidecar.ts";
 
 // A table's new files are gathered in a hidden folder, RUN.spare, which then takes the place of the table's folder. So
 // nobody finds some files of each run. Neither Node nor HDFS can exchange two folders at one stroke: between two renames
-// the table has no folder, and its earlier files lie whole in RUN.earlier. A spare folder never holds anything of value.
+// the table has no folder, and its earlier files lie whole in RUN.earlier. A spare folder never holds anything of value,
+// but while it exists the swap is unfinished. RUN.replaced tells whoever clears up after a kill what may be dropped.
 
 const SWAPS = "swaps";
 const SPARE = ".spare";
 const EARLIER = ".earlier";
+const REPLACED = ".replaced";
+
+/** What a folder held when it was found replaceable. */
+interface Replaced {
+  /** As `keyOf` gives them. */
+  files: string[];
+  /** The paths of their records, all of which go once a later run has replaced the table. */
+  records: string[];
+}
 
 interface Place {
   storage: Storage;
@@ -45,12 +61,19 @@ async function filesIn(
   return (await storage.listBelow(hidden, (entry) => entry.isFolder || !isKnown(fileOf(entry)))).map(fileOf);
 }
 
+async function moveIn(storage: Storage, files: StagedFile[]): Promise<void> {
+  const staging = storage.stage();
+  staging.adopt(files);
+  await staging.publish();
+}
+
 export class FolderSwap {
   readonly #place: Place;
   readonly #earlierFiles: ReadonlyMap<string, string>;
   readonly #newFiles: ReadonlyMap<string, unknown>;
   readonly #spare: string;
   readonly #earlier: string;
+  readonly #replaced: string;
   #setAside: Entry | undefined;
 
   private constructor(
@@ -64,23 +87,29 @@ export class FolderSwap {
     this.#newFiles = newFiles;
     this.#spare = run + SPARE;
     this.#earlier = run + EARLIER;
+    this.#replaced = run + REPLACED;
   }
 
-  /** Undefined where the files must go in place one by one. Both maps are by path, and the first holds versions. */
+  /** Undefined where the files must go in place one by one. `newFiles` is by path. */
   static async prepare(
     storage: Storage,
     name: string,
-    earlierFiles: ReadonlyMap<string, string>,
+    ownership: Ownership,
     newFiles: ReadonlyMap<string, unknown>,
   ): Promise<FolderSwap | undefined> {
     const { folders } = storage;
-    const ownFolders = ancestorsOf([...earlierFiles.keys(), ...newFiles.keys()]);
+    const ownFolders = ancestorsOf([...ownership.earlier.keys(), ...newFiles.keys()]);
     if (!folders || !ownFolders.has(name)) return undefined;
-    const swap = new FolderSwap({ storage, folders, name }, earlierFiles, newFiles);
+    const swap = new FolderSwap({ storage, folders, name }, ownership.earlier, newFiles);
     await folders.create(swap.#spare);
-    if (await swap.#isReplaceable(ownFolders)) return swap;
-    await swap.discard();
-    return undefined;
+    const files = await swap.#replaceableFiles(ownFolders);
+    if (!files) {
+      await swap.discard();
+      return undefined;
+    }
+    const replaced: Replaced = { files, records: ownership.earlierRecords };
+    await writeWholeFile(storage, swap.#replaced, Buffer.from(JSON.stringify(replaced)));
+    return swap;
   }
 
   /** Where a new file of the table waits for the exchange. */
@@ -99,24 +128,24 @@ export class FolderSwap {
     }
     if (!hasNewFolder || (await folders.move(spare, name))) return;
     // Someone else has made the folder meanwhile, or the system holds on to it.
-    await this.#moveIn(await filesIn(this.#place, this.#spare));
+    await moveIn(storage, await filesIn(this.#place, this.#spare));
   }
 
   /** Puts back what others wrote into the folder after `prepare` had looked at it, and gives up the rest. */
   async returnNewcomers(): Promise<void> {
     if (!this.#setAside) return;
-    const { folders } = this.#place;
-    await this.#moveIn(await filesIn(this.#place, this.#earlier, (file) => this.#isReplaced(file)));
-    // Once it is a spare, no run will bring back what a kill leaves of it.
-    await folders.move(this.#setAside, `${this.#earlier}${SPARE}`);
+    const { storage, folders } = this.#place;
+    await folders.remove(this.#spare);
+    await moveIn(storage, await filesIn(this.#place, this.#earlier, (file) => this.#isReplaced(file)));
+    await folders.remove(this.#earlier);
     this.#setAside = undefined;
-    await folders.remove(`${this.#earlier}${SPARE}`);
   }
 
-  /** Comes last, whatever has happened. */
+  /** Comes last, whatever has happened. What it cannot put back is left for `recoverSwaps`. */
   async discard(): Promise<void> {
     const { folders, name } = this.#place;
-    if (this.#setAside) await folders.move(this.#setAside, name);
+    if (this.#setAside && !(await folders.move(this.#setAside, name))) return;
+    await folders.remove(this.#replaced);
     await folders.remove(this.#spare);
   }
 
@@ -124,48 +153,63 @@ export class FolderSwap {
     return this.#newFiles.has(path) || this.#earlierFiles.get(path) === version;
   }
 
-  /** Not if it holds anything of anyone else's, is a link or a mount, or has been given other rights. */
-  async #isReplaceable(ownFolders: Set<string>): Promise<boolean> {
+  /** Undefined if the folder holds anything of anyone else's, is a link or a mount, or has been given other rights. */
+  async #replaceableFiles(ownFolders: Set<string>): Promise<string[] | undefined> {
     const { storage, name } = this.#place;
     const [present, spare] = await Promise.all([storage.stat(name), storage.stat(this.#spare)]);
-    if (!present) return true;
+    if (!present) return [];
     const isOwn = (entry: Entry) =>
       entry.isFolder ? ownFolders.has(entry.path) && entry.traits === spare?.traits : this.#isReplaced(entry);
     let isAllOwn = isOwn(present);
-    if (!isAllOwn) return false;
+    if (!isAllOwn) return undefined;
+    const keys: string[] = [];
     await storage.listBelow(name, (entry) => {
       isAllOwn &&= isOwn(entry);
+      if (!entry.isFolder) keys.push(keyOf(entry));
       return isAllOwn && entry.isFolder;
     });
-    return isAllOwn;
-  }
-
-  async #moveIn(files: StagedFile[]): Promise<void> {
-    const staging = this.#place.storage.stage();
-    staging.adopt(files);
-    await staging.publish();
+    return isAllOwn ? keys : undefined;
   }
 }
 
-/** Clears up after runs that were killed in mid-swap. True if that has brought the table's folder back. */
-export async function recoverSwaps(storage: Storage, name: string, ownership: Ownership): Promise<boolean> {
+async function readReplaced(storage: Storage, entry: Entry | undefined): Promise<Replaced | undefined> {
+  const bytes = entry && (await readUnlessGone(storage, entry));
+  // A power cut can leave a new file empty.
+  return bytes?.length ? JSON.parse(new TextDecoder().decode(bytes)) : undefined;
+}
+
+/** Puts back what is of value among the things that one run `left`. False if some of that has to stay. */
+async function rescue(place: Place, run: string, left: Entry[]): Promise<boolean> {
+  const { storage, folders, name } = place;
+  const find = (suffix: string) => left.find(({ path }) => path === run + suffix);
+  const earlier = find(EARLIER);
+  if (!earlier) return true;
+  const replaced = await readReplaced(storage, find(REPLACED));
+  if (!replaced) return false;
+  const isSuperseded = replaced.records.length > 0 && (await storage.statAll(replaced.records)).length === 0;
+  const isUndone = find(SPARE) !== undefined && !isSuperseded;
+  if (isUndone && (await folders.move(earlier, name))) return true;
+  const known = new Set(replaced.files);
+  const wanted = await filesIn(place, earlier.path, (file) => !isUndone && known.has(keyOf(file)));
+  const taken = new Set((await storage.statAll(wanted.map(({ path }) => path))).map(({ path }) => path));
+  await moveIn(
+    storage,
+    wanted.filter(({ path }) => !taken.has(path)),
+  );
+  return wanted.every((file) => !taken.has(file.path) || known.has(keyOf(file)));
+}
+
+/** Clears up after runs that were killed in mid-swap. */
+export async function recoverSwaps(storage: Storage, name: string): Promise<void> {
   const { folders } = storage;
-  if (!folders) return false;
-  let isRestored = false;
-  for (const left of await storage.list(sidecarOf(name, SWAPS))) {
-    if (!isAbandoned(posix.basename(left.path), () => left.modified)) continue;
-    if (left.path.endsWith(EARLIER)) {
-      if (await folders.move(left, name)) {
-        isRestored = true;
-        continue;
-      }
-      const recorded = ownership.recordedKeys();
-      const unknown = await filesIn({ storage, folders, name }, left.path, (file) =>
-        recorded.has(keyOf(file)),
-      );
-      if (unknown.length > 0) continue;
-    }
-    await folders.remove(left.path);
+  if (!folders) return;
+  const entries = await storage.list(sidecarOf(name, SWAPS));
+  const runOf = ({ path }: Entry) => path.slice(0, path.lastIndexOf("."));
+  for (const run of new Set(entries.map(runOf))) {
+    const left = entries.filter((entry) => runOf(entry) === run);
+    // A folder that was set aside has kept its time, however old.
+    if (!isAbandoned(posix.basename(run), () => Math.max(...left.map(({ modified }) => modified)))) continue;
+    if (!(await rescue({ storage, folders, name }, run, left))) continue;
+    for (const { path } of left) await folders.remove(path);
   }
-  return isRestored;
 }

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { expect } from "vitest";
+import { generate } from "../../../src/index.ts";
 import { openStorage } from "../../../src/storage/open.ts";
 import { atFirst } from "../../support/servers/proxy.ts";
 import { expectSameBytes, hold, type Remote, testWith } from "./remote.ts";
@@ -60,6 +61,21 @@ export function testFaults(remote: () => Remote): void {
     expect((await ended).status).toBe(2);
     expect(await place.contents()).toEqual([PART]);
     expect(await place.bytesOf(PART)).toEqual(earlier);
+  });
+
+  test("an abort while files go in place leaves none of the earlier ones", async ({ place, sandbox }) => {
+    const options = { output: place.address, rowCount: 10, format: "jsonl", threads: 1 } as const;
+    await generate(sandbox.path("spec.json"), { ...options, files: 3 });
+    const stopping = new AbortController();
+    place.proxy.faultOf = (request) => {
+      if (remote().isPublishing(request)) stopping.abort();
+      return undefined;
+    };
+    // Large enough for S3 to take each file in parts.
+    const rerun = { ...options, rowCount: 150_000, files: 2, signal: stopping.signal };
+    await generate(sandbox.path("spec.json"), rerun);
+    expect(stopping.signal.aborted).toBe(true);
+    expect(await place.contents()).toEqual(["events/part-00000.jsonl", "events/part-00001.jsonl"]);
   });
 
   test("a later run clears what a killed one left, and owns what it published", async ({

@@ -94,7 +94,7 @@ test("a table's folder is replaced whole, whatever befalls the renames", async (
     return { losesAnswer: true };
   };
   await sandbox.succeeds(flags(3));
-  expect(answered.size).toBe(3);
+  expect(answered.size).toBe(2);
   await expectWhole(3);
 
   await signalInMidSwap("SIGKILL", 4);
