@@ -26,8 +26,6 @@ const OTHER_CODECS: Record<string, string[]> = {
   iceberg: [],
 };
 const OF_EVERY_CODEC = ["generate", "readBatches"];
-/** The other commands take no other way through a storage. */
-const OF_EVERY_STORAGE = ["generate", "readBatches", "cat"];
 const LIBRARY = pathToFileURL(join(ROOT, "dist/index.js")).href;
 
 export function nameOf({ workload, operation, variant }: Cell): string {
@@ -56,9 +54,9 @@ function fileCells(workload: Workload, spec: string, folder: string, format: str
     inspect: [CLI, "inspect", data],
     infer: [CLI, "infer", data],
     verify: [CLI, "verify", "-c", spec, data],
-    // It reads the files twice, so it would take long over many.
+    // It reads as the others do, so ordinary data is enough.
     ...(format !== "iceberg" &&
-      !workload.fileCount && { bench: [CLI, "bench", "-i", data, "-t", benchTest, "--runs", "1"] }),
+      workload.allCodecs && { bench: [CLI, "bench", "-i", data, "-t", benchTest, "--runs", "1"] }),
   };
   const variant = codec ? `${format}+${codec}` : format;
   return Object.entries(operations)
@@ -70,9 +68,7 @@ function fileCells(workload: Workload, spec: string, folder: string, format: str
 function storageGroups(workload: Workload, spec: string, folder: string, stores: Store[]): Cell[][] {
   const own = stores.map((store) => ({ ...store, address: `${store.address}/${basename(dirname(spec))}` }));
   return [{ name: "disk", address: folder, env: {} }, ...own].map(({ name, address, env }) =>
-    fileCells(workload, spec, address, "parquet")
-      .filter(({ operation }) => !workload.fileCount || OF_EVERY_STORAGE.includes(operation))
-      .map((cell) => ({ ...cell, variant: name, env })),
+    fileCells(workload, spec, address, "parquet").map((cell) => ({ ...cell, variant: name, env })),
   );
 }
 

@@ -70,7 +70,9 @@ async function* surveyWorkload(
   writeFileSync(spec, JSON.stringify({ numRows: Math.ceil(rowCount * scale), defaultNullRatio, columns }));
   let size: Size | undefined;
   for (const group of cellGroupsOf(workload, spec, files, stores)) {
-    const chosen = group.filter((cell) => pattern.test(nameOf(cell)));
+    const chosen = group.filter(
+      (cell) => pattern.test(nameOf(cell)) && !base.without?.includes(cell.operation),
+    );
     if (chosen.length === 0) continue;
     size ??= await sizeOf(spec);
     mkdirSync(files);

@@ -13,6 +13,8 @@ export interface Workload {
   overhead?: boolean;
   /** Runs as Parquet on each storage, and not in each format. */
   onServers?: boolean;
+  /** Operations that would take long, and show nothing that the others do not. */
+  without?: string[];
 }
 
 const ORDINARY_TYPES = ["int64", "double", "string", "int32", "timestamp(us)", "boolean", "decimal(12,2)", "date"];
@@ -50,8 +52,8 @@ export const WORKLOADS: Workload[] = [
   { name: "long", columns: columnsOf(1, ["string"], { length: 1_000_000 }), rowCount: 60 },
   { name: "sparse", columns: columnsOf(16, ORDINARY_TYPES, { nullRatio: 0.99 }), rowCount: 200_000 },
   { name: "decimals", columns: columnsOf(8, ["decimal(38,0)", "decimal(38,18)"]), rowCount: 200_000 },
-  { name: "sources", columns: sources.columns, defaultNullRatio: 0, rowCount: 50_000 },
-  { name: "files", columns: ordinary, rowCount: 100_000, fileCount: 10_000, overhead: true },
+  { name: "sources", columns: sources.columns, defaultNullRatio: 0, rowCount: 50_000, without: ["readBatches", "readRows", "cat", "convert", "inspect", "infer"] },
+  { name: "files", columns: ordinary, rowCount: 100_000, fileCount: 10_000, without: ["readRows", "infer"], overhead: true },
   { name: "stored", columns: ordinary, rowCount: 1_000_000, onServers: true },
-  { name: "stored-files", columns: ordinary, rowCount: 20_000, fileCount: 2000, onServers: true },
+  { name: "stored-files", columns: ordinary, rowCount: 10_000, fileCount: 1000, without: ["readRows", "convert", "inspect", "infer", "verify"], onServers: true },
 ];
