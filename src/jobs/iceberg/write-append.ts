@@ -1,4 +1,4 @@
-import { type RowRange, rowsWithin } from "../../batch/row-source.ts";
+import type { RowRange } from "../../batch/row-source.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import type { FileFrame, FormatWriter } from "../../formats/format.ts";
 import { shapeOf } from "../../generate/generator.ts";
@@ -12,11 +12,11 @@ import { historyOf } from "../../spec/iceberg/snapshots.ts";
 import type { Staging } from "../../storage/storage.ts";
 import type { GenerateOptions } from "../generate/options.ts";
 import { partName, partsOf } from "../generate/parts.ts";
-import { INLINE_BYTES } from "../generate/table-job.ts";
 import type { Tally } from "../generate/tally.ts";
 import { createTableWriter, type MeasuredSummary } from "../generate/write-rows.ts";
 import type { RowList } from "../partition/row-list.ts";
 import { partitionRows, rowCountOf } from "../partition/windows.ts";
+import { suitsOneThread } from "../pool/inline.ts";
 import type { WorkerPool } from "../pool/pool.ts";
 import { assignFile } from "../sink/file-sink.ts";
 import { appendSetupOf } from "./write-settings.ts";
@@ -86,8 +86,8 @@ export async function writeAppend(
   const tuple = tupleFieldsOf(partitionSpecs[append.specId]!, schemas[append.schemaId]!);
   const describer = new FileDescriber(workspace, append.format, leaves, tuple);
   const parts = partsOf(setup.table, run.options).filter(({ rows }) => rows.count > 0);
-  const inline =
-    rowCountOf(parts.map(({ rows }) => rows)) <= rowsWithin(INLINE_BYTES, shapeOf(setup.table).sizes);
+  const { sizes } = shapeOf(setup.table);
+  const rowCount = rowCountOf(parts.map(({ rows }) => rows));
   const filesByPart = new Map<number, number>();
 
   /** No two files share a name, so that folders which differ only in letter case may fall together. */
@@ -128,12 +128,14 @@ export async function writeAppend(
   function writeFiles(files: PlannedFile[], list?: RowList): Promise<void> {
     const results = target.staging.writesAtOffsets ? "small" : "large";
     const measured = { ...setup, list, isMeasured: true };
+    const inline = suitsOneThread(sizes, rowCount, files.length);
     return pool.run({ kind: "writeRows", setup: measured, results, inline }, assignFiles(files));
   }
 
   if (tuple.length === 0) {
     await writeFiles(parts.map(({ index, rows }) => ({ path: nextPath(index), rows, partition: [] })));
   } else {
+    const inline = suitsOneThread(sizes, rowCount);
     for await (const { list, files } of partitionRows(pool, { table: setup.table, tuple }, parts, inline)) {
       const planned = files.map(({ folder, values, window, stretches }) => ({
         path: nextPath(window.part, folder),
