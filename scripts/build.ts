@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { Script } from "node:vm";
 import { type BuildOptions, build } from "esbuild";
@@ -57,3 +58,4 @@ for (const [name, entry] of Object.entries({ cli: "src/cli/main.ts", worker: "sr
 }
 await buildClients(COMMON_JS);
 chmodSync("dist/cli.cjs", 0o755);
+execFileSync(process.execPath, [...process.execArgv, "scripts/warm-code-cache.ts"], { stdio: "pipe" });
