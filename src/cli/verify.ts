@@ -6,7 +6,7 @@ import { addRowFlags, type RowFlags, withOverrides } from "./row-flags.ts";
 import { parseCount, parseFormat, parseNames } from "./values.ts";
 
 const EXIT_DIFFERENT = 1;
-const ACCEPTANCE = /^(?<column>.+?)=(?<loss>[a-z-]+(:.*)?)$/s;
+const ACCEPTANCE = /^(?<column>.+?)=(?<loss>[a-z][a-z\d-]*(:.*)?)$/s;
 
 const EXAMPLES = `
 Exit status: 0 if the target holds the spec's rows, 1 if it differs, 2 if it cannot be verified.
