@@ -37,7 +37,7 @@ export function attempt<T>(action: string, work: () => T): T {
 
 /** A rename keeps it. */
 export function versionOf({ size, mtimeNs }: BigIntStats): string {
-  // A template would keep its three pieces, at several times the size, for each of up to a million files.
+  // A template would keep its three pieces, at several times the size, for each of a run's many files.
   return [size, mtimeNs].join("-");
 }
 
