@@ -5,7 +5,7 @@ import { childrenOf } from "../schema/traverse.ts";
 import { typeName } from "../schema/type-syntax.ts";
 import { type DataType, type Field, INT64, isNested } from "../schema/types.ts";
 import { type Conformer, createConformer, recaster } from "./conform.ts";
-import type { Forecast } from "./foresee.ts";
+import { type Forecast, foreseenType } from "./foresee.ts";
 import type { DeclaredLoss } from "./losses/registry.ts";
 import { namesakesIn, strangersIn } from "./namesakes.ts";
 import { isInstant, mapLeaves, parsedAs, type Value } from "./values.ts";
@@ -37,7 +37,8 @@ function readingsOf(type: DataType): DataType[] {
   return [type, ...zoned, INT64];
 }
 
-export function openColumn(workspace: Workspace, { expected, found, isUnparsed }: ColumnPair): FoundColumn {
+export function openColumn(workspace: Workspace, pair: ColumnPair): FoundColumn {
+  const { expected, found, isUnparsed, forecast } = pair;
   const readings = readingsOf(expected.type);
   function understand(value: Value): Value {
     if (!isUnparsed || value.literal === null) return value;
@@ -47,9 +48,10 @@ export function openColumn(workspace: Workspace, { expected, found, isUnparsed }
     }
     return value;
   }
+  const hashed = forecast ? foreseenType(expected.type, forecast) : expected.type;
   const conformer = isUnparsed
-    ? recaster(workspace, expected.type, found.type, understand)
-    : createConformer(workspace, expected.type, found.type);
+    ? recaster(workspace, hashed, found.type, understand)
+    : createConformer(workspace, hashed, found.type);
   return {
     ...conformer,
     valueAt: (vector, slot) =>

@@ -52,6 +52,12 @@ function isInRange(type: DataType, literal: Literal): boolean {
   return (literal as Literal[]).every((item) => fits(type.kind === "map" ? item : [item]));
 }
 
+/** The same value as a literal of another type, if that can hold it. */
+export function fitted(value: Value, to: DataType): Literal | undefined {
+  const literal = convert(value, to);
+  return literal !== undefined && isInRange(to, literal) ? literal : undefined;
+}
+
 /** Goes value by value. `understand` may give a value another meaning first. */
 export function recaster(
   workspace: Workspace,
@@ -65,8 +71,7 @@ export function recaster(
     apply(vector) {
       const literals = Array.from({ length: vector.length }, (_, slot) => {
         const value = understand({ type: found, literal: literalAt(workspace, found, vector, slot) });
-        const literal = convert(value, expected);
-        return literal !== undefined && isInRange(expected, literal) ? literal : undefined;
+        return fitted(value, expected);
       });
       const recast = vectorOfLiterals(
         workspace,

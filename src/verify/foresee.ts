@@ -15,6 +15,12 @@ export interface Forecast {
   outcome: number;
 }
 
+/** The type in which a column's foreseen and found values are hashed. */
+export function foreseenType(type: DataType, { losses }: Forecast): DataType {
+  const types = lossesAt(losses, [], type).flatMap(({ name }) => LOSSES.get(name)!.resultType ?? []);
+  return types[0] ?? type;
+}
+
 function foreseeParts(type: DataType, parts: Literal[], forecast: Forecast, path: string[]): Literal {
   const children = childrenOf(type);
   function foreseePart({ name, type }: Field, literal: Literal): Literal {

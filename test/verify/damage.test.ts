@@ -186,6 +186,20 @@ describe("without a key, shuffled rows", () => {
   });
 });
 
+test.each([
+  ["parquet", "FORMAT parquet"],
+  ["jsonl", "FORMAT json"],
+])("shuffled rows in %s are paired by instants that became numbers", async (extension, copy) => {
+  const spec = specOf([
+    { name: "ts", type: "timestamp(us)" },
+    { name: "flag", type: "boolean" },
+  ]);
+  const query = `SELECT epoch_us(ts) // 1000 AS ts, flag FROM t ${SHUFFLED}`;
+  const path = await piped(spec, query, copy, `copy.${extension}`);
+  const report = await verified(spec, path, { accept: { ts: ["as-epoch:ms"] } });
+  expect(report).toMatchObject({ passed: true, matchedBy: "content" });
+});
+
 test("without a key, rows in order pass with an accepted loss", async () => {
   const spec = specOf([{ name: "note", type: "string" }]);
   const path = await piped(spec, "SELECT left(note, 4) AS note FROM t");

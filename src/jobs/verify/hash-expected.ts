@@ -1,10 +1,12 @@
 import { type RowRange, splitRows } from "../../batch/row-source.ts";
+import type { Workspace } from "../../batch/workspace.ts";
 import { positionRange } from "../../generate/positions.ts";
+import type { DataType } from "../../schema/types.ts";
 import type { ColumnPair } from "../../verify/columns.ts";
-import { recaster } from "../../verify/conform.ts";
+import { fitted, recaster } from "../../verify/conform.ts";
 import { addDigests, type Digest, digestBatch, emptyDigest, hashRows } from "../../verify/digest.ts";
 import { batchRowsOf, ExpectedReader, type ExpectedRows } from "../../verify/expected.ts";
-import { foresee } from "../../verify/foresee.ts";
+import { type Forecast, foresee, foreseenType } from "../../verify/foresee.ts";
 import { HASH_BYTES } from "../../verify/hash.ts";
 import type { Handler, ThreadContext } from "../pool/handlers.ts";
 
@@ -20,6 +22,15 @@ export interface ExpectedTask {
   range: RowRange;
 }
 
+function createForeseer(workspace: Workspace, type: DataType, forecast: Forecast) {
+  const hashed = foreseenType(type, forecast);
+  return recaster(workspace, hashed, type, (value) => {
+    const foreseen = foresee(value, forecast);
+    // All values that do not fit hash alike, so any such row would seem to be the one that was foreseen.
+    return fitted(foreseen, hashed) === undefined ? value : foreseen;
+  });
+}
+
 export async function openHandler(
   { workspace }: ThreadContext,
   { rows, pairs, listsRows }: HashExpectedSetup,
@@ -27,8 +38,7 @@ export async function openHandler(
   const reader = new ExpectedReader(workspace, rows);
   const names = pairs.map(({ expected }) => expected.name);
   const foreseers = pairs.map(
-    ({ expected: { type }, forecast }) =>
-      forecast && recaster(workspace, type, type, (value) => foresee(value, forecast)),
+    ({ expected: { type }, forecast }) => forecast && createForeseer(workspace, type, forecast),
   );
   const fields = pairs.map(({ expected }, column) => ({
     ...expected,

@@ -12,6 +12,8 @@ export interface Loss {
   alter?(expected: Value, found: Value, argument: string): Value[];
   /** Where `alter` needs the found value to tell: the likeliest result, for a value that is not null. */
   typical?(expected: Value, argument: string): Value;
+  /** The type of its results, where the expected type cannot hold them. */
+  resultType?: DataType;
   /** For a loss of the type alone: the found value in the expected type, in which other losses may show. */
   restore?(expected: Value, found: Value): Value | undefined;
   describe(argument: string): string;

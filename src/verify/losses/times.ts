@@ -118,6 +118,7 @@ export const TIME_LOSSES: Record<string, Loss> = {
   "as-epoch": {
     suits: isInstant,
     argument: oneOf(Object.keys(EPOCH_UNITS)),
+    resultType: INT64,
     alter(expected, _, unit) {
       const nanoseconds = nanosecondsOf(expected);
       const step = EPOCH_UNITS[unit]!.nanoseconds;
