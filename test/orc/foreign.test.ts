@@ -62,6 +62,14 @@ async function statisticsOf(kind: TypeKind, parts: Parts) {
 /** A base of -1000 and 8 bits a value, with 0x123 above the bits of the third. */
 const PATCHED_RUN = "8e032b2183e801020304848c";
 
+it("reads the bigint in which Spark stores a timestamp without a zone", async () => {
+  const type = { attributes: [{ key: "spark.sql.catalyst.type", value: "timestamp_ntz" }] };
+  const file = handMade("bigint", 4, { type, streams: { 1: PATCHED_RUN } });
+  const { fields } = await openReader(new Workspace(), inputOfBytes("test", file), {});
+  expect(fields[0]!.type).toEqual({ kind: "timestamp", unit: "us", utc: false });
+  expect((await readColumns(openReader, file)).columns[0]![0]).toBe(-999n);
+});
+
 describe("runs that only other writers make", () => {
   it("patched base", async () => {
     expect(await valuesOf("bigint", 4, { streams: { 1: PATCHED_RUN } })).toEqual([

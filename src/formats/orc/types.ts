@@ -10,6 +10,7 @@ export const ATTRIBUTES = {
   binaryType: "iceberg.binary-type",
   length: "iceberg.length",
   timestampUnit: "iceberg.timestamp-unit",
+  sparkType: "spark.sql.catalyst.type",
   /** The exact type of a leaf, where ORC's own does not tell it. */
   exactType: EXACT_TYPE_KEY,
 } as const;

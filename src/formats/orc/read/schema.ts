@@ -63,6 +63,8 @@ function icebergTypeName(attributes: Attributes): string | undefined {
 }
 
 function statedTypeOf(stored: StoredType, attributes: Attributes): PrimitiveType | undefined {
+  if (stored.kind === "bigint" && attributes.get(ATTRIBUTES.sparkType) === "timestamp_ntz")
+    return { kind: "timestamp", unit: "us", utc: false };
   const name = attributes.get(ATTRIBUTES.exactType) ?? icebergTypeName(attributes);
   return recordedType(name, (type) => {
     const { kind, precision, scale } = storedTypeOf(type);
