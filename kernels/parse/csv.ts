@@ -15,6 +15,7 @@ class Dialect {
   nullTextLength!: usize;
   skipsSpaces!: u32;
   skipsEmptyRows!: u32;
+  escapeByte!: u32;
 
   @inline isDelimiterAt(cursor: usize, end: usize): bool {
     const length = this.delimiterLength;
@@ -27,16 +28,25 @@ class Dialect {
   }
 }
 
+/** In a quoted field, a quote or a backslash is the escape byte. It escapes only a quote and itself. */
+function isEscapeAt(cursor: usize, end: usize, escapeByte: u8): bool {
+  if (load<u8>(cursor) !== escapeByte || cursor + 1 === end) return false;
+  const next = load<u8>(cursor, 1);
+  return next === QUOTE || next === escapeByte;
+}
+
 /** Returns the address after the closing quote, or 0. */
-function readQuoted(start: usize, end: usize, piece: usize): usize {
+function readQuoted(start: usize, end: usize, escapeByte: u8, piece: usize): usize {
   let flags: u32 = 0;
   let cursor = start;
   for (;;) {
-    cursor = Search.anyOf(cursor, end, QUOTE, QUOTE, QUOTE);
+    cursor = Search.anyOf(cursor, end, QUOTE, escapeByte, escapeByte);
     if (cursor === end) return 0;
-    if (cursor + 1 === end || load<u8>(cursor, 1) !== QUOTE) break;
-    flags = ESCAPED;
-    cursor += 2;
+    if (inline.always(isEscapeAt(cursor, end, escapeByte))) {
+      flags = ESCAPED;
+      cursor++;
+    } else if (load<u8>(cursor) === QUOTE) break;
+    cursor++;
   }
   Pieces.put(piece, start, u32(cursor - start) | flags);
   return cursor + 1;
@@ -66,6 +76,7 @@ export function splitCsvRows(
   const dialect = changetype<Dialect>(dialectAddress);
   const stop = changetype<Stop>(stopAddress);
   const delimiterByte = load<u8>(dialect.delimiter);
+  const escapeByte = u8(dialect.escapeByte);
   const stride = mostRows * PIECE_BYTES;
   const spare = pieces + (columnCount + 1) * stride;
   let cursor = start;
@@ -83,7 +94,7 @@ export function splitCsvRows(
       piece = min(piece + stride, spare);
       fieldCount++;
       if (load<u8>(cursor) === QUOTE && cursor < end) {
-        cursor = inline.always(readQuoted(cursor + 1, end, piece));
+        cursor = inline.always(readQuoted(cursor + 1, end, escapeByte, piece));
         if (cursor === 0) return i32(row + stop.at(Reason.OpenQuote, fieldStart));
       } else {
         for (; ; cursor++) {
@@ -116,18 +127,21 @@ export function splitCsvRows(
   return i32(row);
 }
 
-/** Turns each doubled quote into one, in place. */
-export function undoubleCsvQuotes(pieces: usize, count: usize): void {
+/** Drops the escapes of quoted fields, in place. */
+export function unescapeCsvFields(pieces: usize, count: usize, escapeByte: u8): void {
   for (let piece = pieces; piece < pieces + count * PIECE_BYTES; piece += PIECE_BYTES) {
     if (!Pieces.has(piece, ESCAPED)) continue;
     const start = Pieces.start(piece);
     const end = start + Pieces.length(piece);
     let target = start;
     for (let cursor = start; cursor < end; target++) {
-      const byte = load<u8>(cursor);
-      store<u8>(target, byte);
-      cursor += 1 + usize(byte === QUOTE);
+      cursor += usize(inline.always(isEscapeAt(cursor, end, escapeByte)));
+      store<u8>(target, load<u8>(cursor++));
     }
     Pieces.put(piece, start, u32(target - start));
   }
+}
+
+export function undoubleCsvQuotes(pieces: usize, count: usize): void {
+  unescapeCsvFields(pieces, count, QUOTE);
 }

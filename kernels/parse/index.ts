@@ -1,4 +1,4 @@
-export { splitCsvRows, undoubleCsvQuotes } from "./csv";
+export { splitCsvRows, undoubleCsvQuotes, unescapeCsvFields } from "./csv";
 export { splitJsonEntries, splitJsonLines, splitJsonMembers } from "./json";
 export { restoreJsonQuotes, unescapeJsonStrings } from "./json-strings";
 export { jsonKindsOf } from "./json-values";

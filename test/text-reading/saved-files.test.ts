@@ -24,6 +24,7 @@ test.each(
     "a padded title": `Sales; 2024,,\n,,\n${CLEAN}`,
     "a title and semicolons": `Sales, all of them\n${CLEAN.replaceAll(",", ";")}`,
     "quotes everywhere": '"id","name","price"\n"1","Ada\nL.","1.5"\n"2","5"" disk",""\n',
+    "a backslash before a quote": CLEAN.replace('5""', '5\\"'),
     "a quote inside a bare field": CLEAN.replace('"5"" disk"', '5" disk'),
   }),
 )("CSV with %s reads like the clean file", async (_, text) => {
@@ -34,6 +35,14 @@ test.each(
     ["Ada\nL.", '5" disk'],
     [1.5, null],
   ]);
+});
+
+test("a backslash is an escape only in quoted fields of a file that needs it, as Spark writes them", async () => {
+  const valuesOf = async (...fields: string[]) =>
+    (await read("csv", `id,v\n${fields.map((field) => `1,${field}\n`).join("")}`)).columns[1];
+  const fromSpark = ['"a\\"b"', "a\\b", '"a\\\\,b"', '"a,\\\\"', "a\\", '"\\\\\\""', '"\\""', '""'];
+  expect(await valuesOf(...fromSpark)).toEqual(['a"b', "a\\b", "a\\,b", "a,\\", "a\\", '\\"', '"', ""]);
+  expect(await valuesOf('"C:\\"', '"\\\\host"', '"\\"""')).toEqual(["C:\\", "\\\\host", '\\"']);
 });
 
 test.each([

@@ -10,8 +10,16 @@ import { byName, spelledAs } from "../stated-names.ts";
 import type { Lines, TextFile } from "../text-file.ts";
 import { columnsOf } from "./read/header.ts";
 import { rowStartFrom } from "./read/row-start.ts";
-import { sniff } from "./read/sniff.ts";
-import { type CsvRows, type CsvShape, errorOf, firstRecord, textAfter, tokenize } from "./read/tokenizer.ts";
+import { type SniffOptions, sniff } from "./read/sniff.ts";
+import {
+  type CsvRows,
+  type CsvShape,
+  errorOf,
+  escapeByteOf,
+  firstRecord,
+  textAfter,
+  tokenize,
+} from "./read/tokenizer.ts";
 
 function checkOptions({ delimiter }: ReadOptions): void {
   if (delimiter === undefined || /^[^"\r\n]+$/.test(delimiter)) return;
@@ -56,7 +64,8 @@ function splitRows(
     const names = new Set(mayHoldQuotes.map(({ name }) => name));
     return fields.map(({ name }, index) => {
       const pieces = column(index);
-      if (names.has(name)) workspace.kernels.undoubleCsvQuotes(pieces.address, pieces.count);
+      if (names.has(name))
+        workspace.kernels.unescapeCsvFields(pieces.address, pieces.count, escapeByteOf(shape));
       return pieces;
     });
   };
@@ -80,7 +89,7 @@ function syntaxOf(
   text: TextFile,
   sample: Lines,
   neededRows: number,
-  options: ReadOptions,
+  options: SniffOptions,
 ): LineSyntax | undefined {
   const { workspace } = text;
   const reading = sniff(workspace, sample, options);
@@ -91,6 +100,7 @@ function syntaxOf(
   const shape: CsvShape = {
     delimiter,
     skipsSpaces,
+    usesBackslashes: options.usesBackslashes,
     nullText: options.nullText ?? "",
     columnCount: names.length,
   };
@@ -116,9 +126,32 @@ function syntaxOf(
   };
 }
 
+/** Backslashes count as escapes only in a sample that cannot be read otherwise. */
+function syntaxWithEitherEscape(
+  text: TextFile,
+  sample: Lines,
+  neededRows: number,
+  options: ReadOptions,
+): LineSyntax | undefined {
+  const faults: TextError[] = [];
+  const mayUseBackslashes = () => text.workspace.viewOf(sample).includes('\\"');
+  for (const usesBackslashes of [false, true]) {
+    if (usesBackslashes && !mayUseBackslashes()) break;
+    try {
+      return syntaxOf(text, sample, neededRows, { ...options, usesBackslashes });
+    } catch (error) {
+      if (!(error instanceof TextError)) throw error;
+      faults.push(error);
+    }
+  }
+  throw faults[0];
+}
+
 export const openReader: OpenReader = async (workspace, file, options) => {
   checkOptions(options);
   const text = await openTextFile(workspace, file);
-  const syntax = await text.withSample((sample, neededRows) => syntaxOf(text, sample, neededRows, options));
+  const syntax = await text.withSample((sample, neededRows) =>
+    syntaxWithEitherEscape(text, sample, neededRows, options),
+  );
   return createLineReader(text, syntax, options);
 };

@@ -14,6 +14,10 @@ export interface Reading extends Separator {
   start: Address;
 }
 
+export interface SniffOptions extends ReadOptions {
+  usesBackslashes: boolean;
+}
+
 interface Candidate extends Reading {
   /** The rows above `first`. */
   titles: CsvRecord[];
@@ -57,9 +61,9 @@ function candidateOf(
   workspace: Workspace,
   separator: Separator,
   text: Span,
-  options: ReadOptions,
+  options: SniffOptions,
 ): Candidate {
-  const records = leadingRecords(workspace, separator, text);
+  const records = leadingRecords(workspace, { ...separator, usesBackslashes: options.usesBackslashes }, text);
   const readingFrom = (index: number): Candidate => {
     const [first, ...below] = records.slice(index);
     const agreeing = below.filter(({ cells }) => cells.length === first!.cells.length);
@@ -116,7 +120,7 @@ function delimitersToTry(text: Buffer): string[] {
   return DELIMITERS.filter((delimiter) => absent.indexOf(delimiter) <= 0);
 }
 
-function chooseDelimiter(workspace: Workspace, text: Span, options: ReadOptions): Candidate {
+function chooseDelimiter(workspace: Workspace, text: Span, options: SniffOptions): Candidate {
   const candidates = delimitersToTry(workspace.viewOf(text)).map((delimiter) =>
     candidateOf(workspace, { delimiter }, text, options),
   );
@@ -145,7 +149,7 @@ function isSpacedOut({ first }: Reading, { header, fields = [] }: ReadOptions): 
 }
 
 /** Finds the delimiter and passes over titles. */
-export function sniff(workspace: Workspace, sample: Span, options: ReadOptions): Reading {
+export function sniff(workspace: Workspace, sample: Span, options: SniffOptions): Reading {
   const top = textOf(workspace, { ...sample, length: Math.min(sample.length, SEPARATOR_LINE_BYTES) });
   const [separatorLine = "", separator] = SEPARATOR_LINE.exec(top) ?? [];
   const text = textAfter(sample, sample.address + Buffer.byteLength(separatorLine));

@@ -12,13 +12,16 @@ import {
 import { MOST_COLUMNS } from "../../line-reader.ts";
 
 export const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
 /** Of `Dialect` in kernels/parse/csv.ts. */
-const DIALECT_BYTES = 24;
+const DIALECT_BYTES = 28;
 
 export interface Separator {
   delimiter: string;
   /** Whether spaces after a delimiter are passed over. */
   skipsSpaces?: boolean;
+  /** Whether quoted fields hold `\"` and `\\`, as Spark's do, in place of doubled quotes. */
+  usesBackslashes?: boolean;
 }
 
 export interface CsvShape extends Separator {
@@ -41,6 +44,10 @@ export interface CsvRecord {
   rest: Address;
 }
 
+export function escapeByteOf({ usesBackslashes }: Separator): number {
+  return usesBackslashes ? BACKSLASH : QUOTE;
+}
+
 function layOutDialect(workspace: Workspace, shape: CsvShape): Address {
   const texts = shape.delimiter + shape.nullText;
   const textBytes = Buffer.byteLength(texts);
@@ -55,6 +62,7 @@ function layOutDialect(workspace: Workspace, shape: CsvShape): Address {
     textBytes - delimiterBytes,
     shape.skipsSpaces ? 1 : 0,
     shape.skipsEmptyRows ? 1 : 0,
+    escapeByteOf(shape),
   ];
   for (const [index, word] of words.entries()) workspace.view.setUint32(dialect + index * 4, word, true);
   return dialect;
@@ -87,23 +95,24 @@ export function textAfter(text: Span, address: Address): Span {
 /** The first row that is not a blank line, or why there is none. */
 export function firstRecord(
   workspace: Workspace,
-  { delimiter, skipsSpaces }: Separator,
+  { delimiter, skipsSpaces, usesBackslashes }: Separator,
   text: Span,
 ): CsvRecord | Stop {
   return workspace.scratch.scoped(() => {
     // No row has this many fields, so the kernel stops after one and says how many it has.
     const { column, stop } = tokenize(
       workspace,
-      { delimiter, skipsSpaces, nullText: "", columnCount: MOST_COLUMNS + 1 },
+      { delimiter, skipsSpaces, usesBackslashes, nullText: "", columnCount: MOST_COLUMNS + 1 },
       text,
       1,
     );
     if (stop.reason !== "fieldCount" || stop.detail > MOST_COLUMNS) return stop;
     const cells: string[] = [];
+    const escaped = usesBackslashes ? /\\(["\\])/g : /"(")/g;
     for (let index = 0; index < stop.detail; index++) {
       const piece = pieceAt(workspace, column(index), 0);
       const isQuoted = piece.address > stop.address && workspace.bytes[piece.address - 1] === QUOTE;
-      cells.push(isQuoted ? textOf(workspace, piece).replaceAll('""', '"') : textOf(workspace, piece));
+      cells.push(isQuoted ? textOf(workspace, piece).replace(escaped, "$1") : textOf(workspace, piece));
     }
     return { cells, address: stop.address, rest: stop.rest };
   });
@@ -119,7 +128,7 @@ export function errorOf({ reason, address, detail }: Stop, { delimiter, columnCo
   if (reason === "strayQuote") {
     return new TextError(
       address,
-      `Text follows the quote that closes a field. Write a quote inside a field as two, or pass --delimiter if it is not ${JSON.stringify(delimiter)}.`,
+      `Text follows the quote that closes a field. Write a quote inside a field as two (in Spark, set the option escape to a quote), or pass --delimiter if it is not ${JSON.stringify(delimiter)}.`,
     );
   }
   if (detail > MOST_COLUMNS)
