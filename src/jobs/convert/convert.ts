@@ -2,7 +2,7 @@ import { LakeproofError } from "../../schema/error.ts";
 import type { FormatName } from "../../schema/writer-options.ts";
 import { localPathOf, splitPlace } from "../../storage/address.ts";
 import { isSpecialFile } from "../../storage/local-paths.ts";
-import { liesWithinAny, openStorage } from "../../storage/open.ts";
+import { liesWithinAny } from "../../storage/open.ts";
 import { STANDARD_INPUT } from "../../storage/spool.ts";
 import { STANDARD_OUTPUT, type WrittenFile } from "../generate/options.ts";
 import { type OpenScan, withScan } from "../scan/open-scan.ts";
@@ -35,7 +35,7 @@ async function openDestination(
     if (path !== undefined && isSpecialFile(path)) {
       throw new LakeproofError(`${output} is not a regular file. Give - as the output, and redirect that.`);
     }
-    return new FolderDestination(await openStorage(splitPlace(output).folder, options.signal));
+    return FolderDestination.open(splitPlace(output).folder, options.signal);
   }
   if (options.overwrite)
     throw new LakeproofError("Standard output has nothing to replace. Leave out --overwrite.");
