@@ -2,6 +2,10 @@ import type { Arena, Span } from "../batch/arena.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import type { InputFile } from "../storage/input-file.ts";
 
+/** A window holds a row whole, and converting one takes about six times its size. */
+export const MOST_ROW_MEGABYTES = 192;
+export const MOST_ROW_BYTES = MOST_ROW_MEGABYTES << 20;
+
 /** Bytes that are read from front to back. */
 export interface ByteSource {
   /** Fills the start of `target(length)`, for a length of at most `most`, and returns the length; 0 at the end. */

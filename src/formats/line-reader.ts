@@ -10,16 +10,10 @@ import type { InputFile } from "../storage/input-file.ts";
 import { parseFields } from "../text/parse-column.ts";
 import { PIECE_BYTES, type Pieces, TextError } from "../text/parse-pieces.ts";
 import { textCodecOf } from "./compressed-source.ts";
+import { MOST_ROW_BYTES, MOST_ROW_MEGABYTES } from "./input-window.ts";
 import type { FileReader, ReadOptions } from "./reader.ts";
 import { spelledAs } from "./stated-names.ts";
-import {
-  checkEncoding,
-  type Lines,
-  linesOf,
-  MOST_ROW_BYTES,
-  MOST_ROW_MEGABYTES,
-  TextFile,
-} from "./text-file.ts";
+import { checkEncoding, type Lines, linesOf, TextFile } from "./text-file.ts";
 
 /** The leading rows of some lines. */
 export interface Rows {

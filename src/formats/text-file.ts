@@ -15,9 +15,6 @@ export interface Lines extends Span {
   isLast: boolean;
 }
 
-export const MOST_ROW_MEGABYTES = 192;
-export const MOST_ROW_BYTES = MOST_ROW_MEGABYTES << 20;
-
 const LINE_FEED = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
 const BYTE_ORDER_MARK = Buffer.from("\uFEFF");

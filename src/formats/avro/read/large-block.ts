@@ -5,7 +5,7 @@ import { LakeproofError } from "../../../schema/error.ts";
 import { readRange } from "../../../storage/input-file.ts";
 import { decompressedParts, type StoredBytes, sourceOfParts } from "../../compressed-parts.ts";
 import { damaged } from "../../damaged.ts";
-import { InputWindow } from "../../input-window.ts";
+import { InputWindow, MOST_ROW_BYTES, MOST_ROW_MEGABYTES } from "../../input-window.ts";
 import { type AvroCodec, CHECKSUM_BYTES } from "../container.ts";
 import { BATCH_INPUT_BYTES, type DatumDecoder, wrongLength } from "./decoder.ts";
 import { MOST_BLOCK_BYTES } from "./framing.ts";
@@ -49,8 +49,13 @@ export async function* readLargeBlock(
         window.skip(byteLength);
         left -= batch.rowCount;
         batchRows = Math.ceil((batch.rowCount * BATCH_INPUT_BYTES) / Math.max(byteLength, 1));
-      } else if (window.length < MOST_BLOCK_BYTES) await window.extendTo(window.length * 2);
-      else throw new LakeproofError("A row has over 512 MB. The file is damaged, or its rows are too large.");
+      } else if (window.length < MOST_ROW_BYTES) {
+        await window.extendTo(Math.min(window.length * 2, MOST_ROW_BYTES));
+      } else {
+        throw new LakeproofError(
+          `A row has over ${MOST_ROW_MEGABYTES} MB. The file is damaged, or its rows are too large.`,
+        );
+      }
     }
     await window.extendTo(1);
     if (window.length > 0) throw wrongLength();
