@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { type RowRange, rowsWithin } from "../../batch/row-source.ts";
+import type { RowRange } from "../../batch/row-source.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { shapeOf } from "../../generate/generator.ts";
 import type { FormatName } from "../../schema/writer-options.ts";
@@ -7,6 +7,7 @@ import type { Table } from "../../spec/dataset.ts";
 import { splitColumns } from "../partition/hive.ts";
 import type { RowList } from "../partition/row-list.ts";
 import { type PartitionFile, partitionRows, rowCountOf } from "../partition/windows.ts";
+import { suitsOneThread } from "../pool/inline.ts";
 import type { WorkerPool } from "../pool/pool.ts";
 import type { Destination } from "../sink/destination.ts";
 import { assignFile } from "../sink/file-sink.ts";
@@ -15,9 +16,6 @@ import type { GenerateOptions } from "./options.ts";
 import { type Part, partCountOf, partName, partsOf } from "./parts.ts";
 import type { Tally } from "./tally.ts";
 import { createTableWriter } from "./write-rows.ts";
-
-/** One thread makes this much in less time than another takes to get ready. */
-export const INLINE_BYTES = 4 << 20;
 
 export interface Run {
   pool: WorkerPool;
@@ -56,7 +54,7 @@ export async function prepareTable(run: Run, table: Table): Promise<TableJob> {
   const writer = await createTableWriter(run.workspace, { table: stored, format });
   const parts = partsOf(table, options);
   const rowCount = rowCountOf(parts.map(({ rows }) => rows));
-  const inline = rowCount <= rowsWithin(INLINE_BYTES, shapeOf(table).sizes);
+  const { sizes } = shapeOf(table);
   const layout = layoutOf(options);
 
   function planPart({ index, rows }: Part): PlannedFile {
@@ -93,11 +91,13 @@ export async function prepareTable(run: Run, table: Table): Promise<TableJob> {
   function writeFiles(files: PlannedFile[], tally: Tally, list?: RowList): Promise<void> {
     const setup = { table: stored, format, list };
     const results = destination.writesAtOffsets ? "small" : "large";
+    const inline = suitsOneThread(sizes, rowCount, files.length);
     return pool.run({ kind: "writeRows", setup, results, inline }, assignFiles(files, tally));
   }
 
   async function write(tally: Tally): Promise<void> {
     if (partitionBy.length === 0) return writeFiles(wholeParts, tally);
+    const inline = suitsOneThread(sizes, rowCount);
     for await (const { list, files } of partitionRows(pool, { table: keys }, parts, inline)) {
       await writeFiles(files.map(planPartition), tally, list);
     }
