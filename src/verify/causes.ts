@@ -28,6 +28,15 @@ function suspectsOf(pair: Pair, accepted: DeclaredLoss[]): DeclaredLoss[] {
   return guesses.filter((guess) => excusesFor(pair, [...accepted, guess])?.includes(guess));
 }
 
+function suspectsOfEach(differences: Pair[], accepted: DeclaredLoss[]): DeclaredLoss[][] {
+  const suspects = differences.map((pair) => suspectsOf(pair, accepted));
+  const ofValues = suspects.filter((_, index) => differences[index]!.found?.literal !== null);
+  const borneOut = new Set(ofValues.flat().map(({ name }) => name));
+  return suspects.map((losses) =>
+    losses.filter(({ name }) => borneOut.has(name) || !LOSSES.get(name)!.nullIsNoSign),
+  );
+}
+
 function mostCommon(suspects: DeclaredLoss[][]): Fit | undefined {
   const tally = new Map<string, Fit>();
   for (const loss of suspects.flat()) {
@@ -47,7 +56,7 @@ function isChance({ loss: { name }, count }: Fit, fits: Fit[]): boolean {
 function fittingLosses(differences: Pair[], accepted: DeclaredLoss[]): Fit[] {
   const least = Math.max(Math.min(differences.length, 2), differences.length * LEAST_SHARE);
   const fits: Fit[] = [];
-  let open = differences.map((pair) => suspectsOf(pair, accepted));
+  let open = suspectsOfEach(differences, accepted);
   for (let best = mostCommon(open); best && best.count >= least; best = mostCommon(open)) {
     const text = lossText(best.loss);
     fits.push(best);

@@ -6,14 +6,14 @@ import type { Workspace } from "../batch/workspace.ts";
 import { compileColumn } from "../generate/compile.ts";
 import type { Inverse } from "../generate/source.ts";
 import { orderOf } from "../schema/layout.ts";
-import type { PrimitiveType } from "../schema/types.ts";
+import { type DataType, isText, type PrimitiveType } from "../schema/types.ts";
 import type { Column, Table } from "../spec/dataset.ts";
 import { differsEverywhere } from "../spec/distinct.ts";
 import { mayBeNull } from "../spec/facts.ts";
 import { type ColumnPair, openColumn } from "./columns.ts";
 import { hashAlike, recaster } from "./conform.ts";
 import { basesOf } from "./expected.ts";
-import { nanosecondsPerTick } from "./values.ts";
+import { nanosecondsPerTick, parsedAs, type Value } from "./values.ts";
 
 /** As in kernels/verify/ordinals.ts: every byte of the ordinal of a row that is not expected. */
 export const NO_ORDINAL_BYTE = 0xff;
@@ -61,6 +61,13 @@ function countsAlike({ expected, found, isUnparsed }: ColumnPair): boolean {
   return nanosecondsPerTick(expected.type) === nanosecondsPerTick(found.type);
 }
 
+/** A key that was turned into text still tells its row. Its column is then reported as different. */
+function parsedKey(type: DataType, found: Value): Value {
+  const literal =
+    isText(found.type) && typeof found.literal === "string" ? parsedAs(type, found.literal) : undefined;
+  return literal === undefined ? found : { type, literal };
+}
+
 /** Gives the uint32 ordinal of each found row by its key. */
 export function createKeyFinder(
   workspace: Workspace,
@@ -72,7 +79,7 @@ export function createKeyFinder(
   const bases = basesOf(tables);
   const recast = key.isUnparsed
     ? openColumn(workspace, key)
-    : recaster(workspace, key.expected.type, key.found.type);
+    : recaster(workspace, key.expected.type, key.found.type, (found) => parsedKey(key.expected.type, found));
   const needsRecast = !countsAlike(key);
   return (found) => {
     const values = flatten(workspace, (needsRecast ? recast.apply(found) : found) as LeafVector);

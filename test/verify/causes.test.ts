@@ -71,6 +71,21 @@ const CASES: [string, ColumnSpec, string, string][] = [
   ],
   ["nan-items-dropped", cycle("list<double>", [1, "NaN", null]), "[x[1], x[3]]", "[x[1]]"],
   ["as-hex", { type: "string" }, "lower(hex(x))", "lower(hex(x || 'a'))"],
+  ["trimmed", cycle("string", " a b ", "c ", "  ", "d"), "trim(x)", "replace(x, ' ', '')"],
+  ["trimmed", cycle("string", "\ta\n", "\u0001b"), "x[2]", "x[1]"],
+  [
+    "as-bracketed-hex",
+    cycle("binary", "0aff", "1b2c"),
+    "'[' || hex(x)[:2] || ' ' || hex(x)[3:] || ']'",
+    "'[' || hex(x) || ']'",
+  ],
+  ["hex-as-base64", { type: "binary" }, "try(from_base64(lower(hex(x))))", "try(from_base64(hex(x)))"],
+  [
+    "second-late-before-1970",
+    cycle("timestamp(us)", "1969-12-31T23:59:59.5", "1969-12-31T23:59:59.999999", "1969-12-31T23:59:58.5"),
+    "if(second(x) = 59, x + INTERVAL 1 SECOND, x)",
+    "x + INTERVAL 1 SECOND",
+  ],
   ["as-base64", { type: "binary" }, "base64(x)", "base64(x[2:])"],
   ["as-escapes", { type: "binary" }, "x::VARCHAR", "lower(x::VARCHAR)"],
   ["point-dropped", { type: "decimal(9,2)" }, "x * 100", "x * 10"],
@@ -123,6 +138,7 @@ test.each(CASES)(
 test.each([
   ["int32", "0", ["values replaced by 0"]],
   ["boolean", "NULL::BOOLEAN", ["values replaced by null"]],
+  ["fixed(3)", "NULL::BLOB", ["values replaced by null"]],
   ["int16", "coalesce(x + 1::INT, 0)", []],
   [
     "string",
@@ -145,6 +161,15 @@ test.each<[ColumnSpec, string, string[]]>([
   const path = await piped(spec, `SELECT id, ${expression} AS x FROM t`, "FORMAT csv", "copy.csv");
   expect((await verified(spec, path)).columns[1]!.causes.map(({ loss }) => loss)).toEqual(losses);
   expect((await verified(spec, path, { accept: { x: losses } })).passed).toBe(true);
+});
+
+test("a key that was turned into text still matches its rows", async () => {
+  const spec = specOf([ID, { name: "x", type: "int32" }], 300);
+  const path = await piped(spec, `SELECT id::VARCHAR AS id, x::VARCHAR AS x FROM t ${SHUFFLED}`);
+  const { rows, columns } = await verified(spec, path);
+  expect(rows.lost.count).toBe(0);
+  expect(columns.map(({ causes }) => causes.map(({ loss }) => loss))).toEqual([["as-text"], ["as-text"]]);
+  expect((await verified(spec, path, { accept: { "*": ["as-text"] } })).passed).toBe(true);
 });
 
 test("a key that was numbered anew is the one column that differs", async () => {

@@ -100,5 +100,5 @@ test("flags that cannot take effect are refused", async ({ sandbox }) => {
 test("a column that differs widely for no known cause brings a hint at the flags", async ({ sandbox }) => {
   const lines = Array.from({ length: 8 }, (_, row) => `${row},other ${row}\n`);
   const { stdout } = await verifying(sandbox, `id,a <b>\n${lines.join("")}`, "-n", "8");
-  expect(stdout).toContain("check that -n, -s, --edges");
+  expect(stdout).toContain("check that -f, -n, -s, --edges");
 });

@@ -12,7 +12,7 @@ const MATCHINGS: Record<Matching, string> = {
 };
 const WIDE_SHARE = 0.01;
 const FLAGS_HINT =
-  "If the pipeline is not to blame, check that -n, -s, --edges, --start-row and --scale are as they were for generate.";
+  "If the pipeline is not to blame, check that -f, -n, -s, --edges, --start-row and --scale are as they were for generate.";
 
 function rowNumbers(count: number, examples: number[]): string {
   return examples.length === 0 ? "" : `: ${examples.join(", ")}${count > examples.length ? ", …" : ""}`;

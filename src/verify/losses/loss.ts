@@ -8,6 +8,8 @@ export interface Loss {
   argument?: LossArgument;
   /** Some argument fits nearly any one difference of its sort, so a single one is no sign of it. */
   fitsByChance?: boolean;
+  /** It makes some values null, but so does much else: it is named only if it explains another value too. */
+  nullIsNoSign?: boolean;
   /** What the loss can make of an expected value; nothing if it leaves the value alone. */
   alter?(expected: Value, found: Value, argument: string): Value[];
   /** Where `alter` needs the found value to tell: the likeliest result, for a value that is not null. */

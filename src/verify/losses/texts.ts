@@ -6,6 +6,15 @@ import type { Loss } from "./loss.ts";
 
 const BEYOND_ASCII = /[\u0080-\uffff]/;
 const HALF_A_PAIR = /[\ud800-\udbff]$/;
+const SPACE = 0x20;
+
+/** Java, and so Spark's CSV writer, takes control characters for spaces too. SQL's `trim` does not. */
+function trimsOf(text: string): string[] {
+  const units = text.split("");
+  const tests = [(unit: string) => unit.charCodeAt(0) > SPACE, (unit: string) => unit !== " "];
+  const trims = tests.map((isKept) => text.slice(units.findIndex(isKept), units.findLastIndex(isKept) + 1));
+  return [...trims, text.trim()].filter((trimmed) => trimmed !== text);
+}
 
 function canBeCut(type: DataType): boolean {
   return isText(type) || (isBytes(type) && type.kind !== "uuid");
@@ -57,6 +66,13 @@ function escapesOf(bytes: Buffer): string {
   return bytes.toString("latin1").replace(/[^ -~]|["'\\]/g, escaped);
 }
 
+function bracketedHexOf(bytes: Buffer): string {
+  return `[${bytes
+    .toString("hex")
+    .toUpperCase()
+    .replace(/..(?!$)/g, "$& ")}]`;
+}
+
 /** A reader of text takes such a spelling for hex where it happens to look so, and then gives bytes. */
 function spelledAs(spell: (bytes: Buffer) => string): Loss["alter"] {
   return ({ literal }, found) => {
@@ -75,6 +91,12 @@ export const TEXT_LOSSES: Record<string, Loss> = {
       return end < 0 ? [] : [{ type, literal: (literal as string).slice(0, end) }];
     },
     describe: () => "cut at the first NUL character",
+  },
+  trimmed: {
+    suits: isText,
+    alter: ({ type, literal }) =>
+      typeof literal === "string" ? trimsOf(literal).map((trimmed) => ({ type, literal: trimmed })) : [],
+    describe: () => "spaces trimmed from both ends",
   },
   cut: {
     suits: canBeCut,
@@ -114,6 +136,23 @@ export const TEXT_LOSSES: Record<string, Loss> = {
     suits: isBytes,
     alter: spelledAs(escapesOf),
     describe: () => "bytes written with escapes such as \\xFF",
+  },
+  "as-bracketed-hex": {
+    suits: isBytes,
+    alter: spelledAs(bracketedHexOf),
+    describe: () => "bytes written as [0A FF]",
+  },
+  "hex-as-base64": {
+    suits: isBytes,
+    nullIsNoSign: true,
+    alter({ type, literal }) {
+      if (!(literal instanceof Uint8Array) || literal.length === 0) return [];
+      const digits = Buffer.from(literal).toString("hex");
+      const decoded: Value = { type: { kind: "binary" }, literal: Buffer.from(digits, "base64") };
+      // Base64 comes in fours, and Spark gives null for what does not.
+      return digits.length % 4 === 0 ? [decoded] : [decoded, { type, literal: null }];
+    },
+    describe: () => "the hex digits of bytes read as base64",
   },
   "as-text": {
     suits: (type) => !isText(type),

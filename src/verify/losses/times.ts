@@ -81,6 +81,14 @@ export const TIME_LOSSES: Record<string, Loss> = {
     }),
     describe: () => "days before 15 October 1582 taken for those of the Julian calendar",
   },
+  "second-late-before-1970": {
+    suits: ({ kind }) => kind === "timestamp",
+    alter: onNanoseconds((nanoseconds) => {
+      const late = nanoseconds + TICKS_PER_SECOND.ns;
+      return nanoseconds < 0n && late >= UNITS.ms!.nanoseconds ? [late] : [];
+    }),
+    describe: () => "instants in the last second of 1969 moved a second on, as ORC does",
+  },
   "zone-shift": {
     suits: ({ kind }) => kind === "timestamp",
     argument: { example: "+02:00", pattern: /^[+-]\d\d:[0-5]\d$/, guess: guessShift },
