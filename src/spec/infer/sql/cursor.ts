@@ -106,6 +106,13 @@ export class Cursor {
     } while (closers.length > 0);
   }
 
+  /** Passes as `pass` does, and gives the tokens. */
+  takeGroup(): Token[] {
+    const start = this.#position;
+    this.pass();
+    return this.#tokens.slice(start, this.#position);
+  }
+
   /** Pasted statements often have no semicolon between them. */
   get atEndOfStatement(): boolean {
     return this.atEnd || this.at(";", "ALTER TABLE", "CREATE", "SHOW CREATE");

@@ -2,6 +2,7 @@ import { suggest } from "../../../schema/suggest.ts";
 import { SpecError } from "../../problems.ts";
 import { addNote, type Draft, type DraftField, type DraftTable, fileNameOf, freeName } from "../draft.ts";
 import { makeGenerable } from "../nearest.ts";
+import { applyChecks } from "./checks.ts";
 import { Cursor } from "./cursor.ts";
 import { DIALECT_TITLES, DIALECTS, type Dialect, HADOOP, likeliestDialects } from "./dialects.ts";
 import { fieldsOfColumns, type Reading } from "./fields.ts";
@@ -42,7 +43,7 @@ function draftTables(reading: Reading): Drafts {
       const wanted = fileNameOf(isShared ? table.name.join("_") : table.name.at(-1)!);
       const name = freeName(wanted, (candidate) => taken.has(candidate.toLowerCase()));
       taken.add(name.toLowerCase());
-      const notes = table.hasChecks ? ["Its values do not follow its CHECK constraints."] : [];
+      const notes = table.hasExclusions ? ["Its values may break its EXCLUDE constraints."] : [];
       return [table, { name, columns: fieldsOfColumns(reading, table.columns), notes }];
     }),
   );
@@ -113,6 +114,11 @@ export function draftOfSql(source: SqlText, chosen?: Dialect): Draft {
   const keys = [...drafts].flatMap(([stated, table]) => keysOf(reading, stated, table));
   const links = script.tables.flatMap((stated) => linksOf(reading, stated, drafts));
   for (const { columns } of drafts.values()) makeGenerable(columns);
+  const keyColumns = new Set([
+    ...keys.flatMap(({ columns }) => columns),
+    ...links.flatMap(({ column, key }) => [column, key]),
+  ]);
+  for (const [stated, table] of drafts) applyChecks(table, stated.checks, keyColumns);
   applyKeys(keys, links);
   const leftOut = script.leftOut.map((name) => `The table ${name} is left out, as it lists no columns.`);
   return { tables: [...drafts.values()], notes: [...(chosen ? [] : [dialectNote(dialects)]), ...leftOut] };

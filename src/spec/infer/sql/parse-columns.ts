@@ -1,5 +1,6 @@
 import type { Cursor } from "./cursor.ts";
 import { LAKES, POSTGRESQL } from "./dialects.ts";
+import { readCheck } from "./parse-check.ts";
 import { parseSqlType } from "./parse-type.ts";
 import { findTable, type Script, type SqlColumn, type SqlTable } from "./script.ts";
 import { checkNotAtConstraint } from "./slips.ts";
@@ -59,8 +60,8 @@ export function readColumn(cursor: Cursor, table: SqlTable, name: Token): SqlCol
     checkNotAtColumn(cursor);
     if (cursor.at("COMMENT")) cursor.clues.set("COMMENT", LAKES);
     if (cursor.at(": :")) cursor.clues.set("::", POSTGRESQL);
-    table.hasChecks ||= cursor.at("CHECK");
     if (cursor.skip("NOT NULL")) column.isRequired = true;
+    else if (cursor.at("CHECK (") && cursor.skip("CHECK")) table.checks.push(readCheck(cursor));
     else if (cursor.skip("AS IDENTITY")) Object.assign(column, IDENTITY);
     else if (cursor.skip("DEFAULT NEXTVAL")) column.isCounter = true;
     else if (cursor.skip("PRIMARY KEY")) table.keys.push({ columns: [name], isPrimary: true });
@@ -87,7 +88,8 @@ export function atConstraint(cursor: Cursor): boolean {
 
 export function addConstraint(cursor: Cursor, table: SqlTable): void {
   if (cursor.skip("CONSTRAINT")) cursor.name();
-  table.hasChecks ||= cursor.at("CHECK", "EXCLUDE");
+  table.hasExclusions ||= cursor.at("EXCLUDE");
+  if (cursor.at("CHECK (") && cursor.skip("CHECK")) table.checks.push(readCheck(cursor));
   const kind = cursor.skip("PRIMARY KEY", "UNIQUE", "FOREIGN KEY", "NOT NULL");
   cursor.skip("NULLS DISTINCT", "NULLS NOT DISTINCT");
   if (kind === "NOT NULL") {

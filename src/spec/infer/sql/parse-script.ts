@@ -13,7 +13,7 @@ const TABLE_MODIFIERS = [
 const DUMP_PHRASES = ["OWNER TO", "PG_CATALOG", "ALTER TABLE ONLY"];
 
 function emptyTable(): SqlTable {
-  return { name: [], columns: [], keys: [], foreignKeys: [] };
+  return { name: [], columns: [], keys: [], foreignKeys: [], checks: [] };
 }
 
 function readSymbol(cursor: Cursor): string {
@@ -42,7 +42,7 @@ function readCreateDomain(cursor: Cursor, script: Script): void {
   cursor.skip("AS");
   const constraints = emptyTable();
   const column = readColumn(cursor, constraints, cursor.peek());
-  script.types.set(name, { ...column, hasChecks: constraints.hasChecks });
+  script.types.set(name, { ...column, hasChecks: constraints.checks.length > 0 });
 }
 
 /** An index on expressions gives no key. */

@@ -58,7 +58,7 @@ export function readCreateTable(cursor: Cursor, script: Script): void {
   if (name.length > 2) cursor.clues.set("catalog", ["spark", "trino"]);
   // A partition's rows are its parent's.
   if (cursor.at("PARTITION OF")) return;
-  const table: SqlTable = { name, columns: [], keys: [], foreignKeys: [] };
+  const table: SqlTable = { name, columns: [], keys: [], foreignKeys: [], checks: [] };
   if (cursor.skip("LIKE")) table.columns = borrowColumns(cursor, script);
   else if (cursor.at("(")) readElements(cursor, script, table);
   const hasColumns = table.columns.length > 0;

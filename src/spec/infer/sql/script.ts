@@ -36,13 +36,31 @@ interface SqlForeignKey {
   parentColumns: Token[];
 }
 
+export interface Condition {
+  column: string;
+  /** `=` takes any of several values. */
+  test: "<" | "<=" | ">" | ">=" | "=" | "<>" | "NOT NULL";
+  /** Without their quotes. */
+  values: string[];
+  /** Whether it tests the length of the column's text. */
+  isOfLength?: boolean;
+}
+
+export interface SqlCheck {
+  /** With its brackets. */
+  text: string;
+  /** Where these together are enough to meet it. */
+  conditions: Condition[] | undefined;
+}
+
 export interface SqlTable {
   /** With its qualifiers. */
   name: string[];
   columns: SqlColumn[];
   keys: SqlKey[];
   foreignKeys: SqlForeignKey[];
-  hasChecks?: boolean;
+  checks: SqlCheck[];
+  hasExclusions?: boolean;
 }
 
 export interface Script {
