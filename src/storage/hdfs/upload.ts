@@ -11,8 +11,8 @@ import { MISSING, readInto, stat } from "./operations.ts";
 const BLOCK_BYTES = 1 << 20;
 /** How far the writer may run ahead of the connection. */
 const MOST_UNSENT_BYTES = 16 << 20;
-/** Sent bytes may still be lost with a connection. This is well over what the buffers on the way hold. */
-const KEPT_SENT_BYTES = 32 << 20;
+/** Sent bytes may still be lost with a connection. Linux's buffers grow to 4 MB at one end and 32 MB at the other. */
+const KEPT_SENT_BYTES = 48 << 20;
 /** A file up to this size is sent once it is closed, beside others. */
 const SMALL_FILE_BYTES = 4 << 20;
 const COMPARED_BYTES = 1 << 16;

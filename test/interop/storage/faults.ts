@@ -17,7 +17,7 @@ export function testFaults(remote: () => Remote): void {
   test("carries on after connections are cut in mid-upload and mid-read", async ({ place, sandbox }) => {
     const { isUpload, isDownload, cutAfter } = remote();
     place.proxy.faultOf = atFirst(2, isUpload, { cutAfter });
-    const rows = ["-n", "500000"];
+    const rows = ["-n", "650000"];
     await sandbox.succeeds(`${rows.join(" ")} -f jsonl -o ${place.address}`);
     const size = (await (await openStorage(place.address)).stat("events.jsonl"))!.size;
     expect(size, "both cuts fell within the file").toBeGreaterThan(2 * cutAfter);

@@ -32,7 +32,7 @@ function remote(): Remote {
     port: Number(new URL(hadoop.webAddress).port),
     pageLength: PAGE_LENGTH,
     // Far enough for the upload to have let go of its first bytes, so that it must append.
-    cutAfter: 40 << 20,
+    cutAfter: 52 << 20,
     use(path, port) {
       for (const [name, value] of Object.entries(hadoop.env)) vi.stubEnv(name, value);
       return `webhdfs://${LOOPBACK}:${port}/${path}`;
