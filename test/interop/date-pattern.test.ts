@@ -80,7 +80,7 @@ test("printed dates are parsed as Java parses them", async () => {
     ].map((pattern) => [pattern, modern]),
   ].map(([pattern, instants]) => [pattern, formatted(pattern, instants)]);
   cases.push(
-    ["yyyy-MM-dd HH:mm Z", ["2024-1-2 3:4 +0530", "2024-01-02 03:04 GMT-8:00", "24-01- 2 03:04 GMT"]],
+    ["yyyy-MM-dd HH:mm Z", ["2024-1-2 3:4 +0530", "2024-01-02 03:04 GMT-8:00", "924-01- 2 03:04 GMT"]],
     ["yyyy-MM-dd HH:mmXXX", ["2024-01-01 00:00-03:30"]],
     ["d MMM y X", ["1 JANUARY 49 +01", "1 sep 50 Z", "1 May 123 -11"]],
   );
