@@ -1,9 +1,12 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { benchSpec, generate } from "../../src/index.ts";
+import { withInput } from "../../src/jobs/bench/input.ts";
 import { withFolder } from "../support/paths.ts";
 import { READ_TESTS, runOnce, SALES, TYPED } from "./support.ts";
+
+vi.mock("../../src/jobs/bench/input.ts", { spy: true });
 
 const QUICK = { runs: 1, parallel: 1 };
 const FORMATS = Object.keys(READ_TESTS);
@@ -59,12 +62,15 @@ test("a table that nothing can filter gets the other tests", async () => {
 
 test("fails if one value differs between formats, and cleans up", () =>
   withFolder(async (output) => {
-    function changeOneValue({ step }) {
-      if (!step.startsWith("jsonl: a full scan")) return;
-      const file = join(output, readdirSync(output)[0], "sales/part-00000.jsonl");
-      writeFileSync(file, readFileSync(file, "utf8").replace('"id":7,', '"id":8,'));
-    }
-    const options = { ...QUICK, formats: ["orc", "jsonl"], output, onProgress: changeOneValue };
+    const original = await vi.importActual("../../src/jobs/bench/input.ts");
+    onTestFinished(() => void vi.mocked(withInput).mockRestore());
+    // The change comes before the files are listed, since a later one is refused as such.
+    vi.mocked(withInput).mockImplementation((folder, format, ...rest) => {
+      const file = join(folder, "part-00000.jsonl");
+      if (format === "jsonl") writeFileSync(file, readFileSync(file, "utf8").replace('"id":7,', '"id":8,'));
+      return original.withInput(folder, format, ...rest);
+    });
+    const options = { ...QUICK, formats: ["orc", "jsonl"], output };
     await expect(benchSpec(SALES, options)).rejects.toThrow(/checksums differ.*orc gives.*but jsonl gives/);
     expect(readdirSync(output)).toEqual([]);
   }));

@@ -83,6 +83,7 @@ test.each([
   ["null", "string"],
   ["duration(ms)", "int64"],
   ["interval", "string"],
+  ["fixed(100000000)", "binary"],
   ["timestamptz(s)", "timestamptz(ms)"],
   ["list<time(s)>", "list<time(ms)>"],
   ["decimal(76,40)", "decimal(38,38)"],
@@ -100,7 +101,7 @@ test("lists in lists stay small at any depth", () => {
 });
 
 test("a source past the limits of a spec is an error", () => {
-  const type = parseType("fixed(100000000)");
+  const type = parseType(`struct<${[..."abcde"].map((name) => `${name}:fixed(16000000)`)}>`);
   expect(() => specOfFields([{ name: "huge", type, nullable: true }])).toThrow(/No spec .* column huge/);
 });
 
