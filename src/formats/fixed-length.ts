@@ -1,11 +1,9 @@
 import { LakeproofError } from "../schema/error.ts";
-
-/** A null takes this much memory too, and next to nothing in a file. */
-const LONGEST_FIXED_VALUE = 1 << 24;
+import { MOST_FIXED_BYTES } from "../schema/type-syntax.ts";
 
 export function checkFixedLength(length: number, least: number): void {
-  if (length >= least && length <= LONGEST_FIXED_VALUE) return;
+  if (length >= least && length <= MOST_FIXED_BYTES) return;
   throw new LakeproofError(
-    `lakeproof reads fixed lengths of ${least} to ${LONGEST_FIXED_VALUE} bytes, not ${length}.`,
+    `lakeproof reads fixed lengths of ${least} to ${MOST_FIXED_BYTES} bytes, not ${length}.`,
   );
 }

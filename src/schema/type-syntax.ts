@@ -6,7 +6,10 @@ import { type DataType, type Field, type PrimitiveType, TICKS_PER_SECOND, type T
 /** Fields within fields, counting the top-level column. */
 export const MOST_DEPTH = 64;
 export const MOST_DECIMAL_DIGITS = 76;
-export const MOST_FIXED_BYTES = 2 ** 31 - 1;
+/** The longest `fixed` that a schema can state. */
+export const MOST_STATED_BYTES = 2 ** 31 - 1;
+/** The longest that is read or generated. A null takes this much memory too, and next to nothing in a file. */
+export const MOST_FIXED_BYTES = 16 * 2 ** 20;
 const DEFAULT_UNIT = "us";
 
 const PLAIN_KINDS = [
@@ -116,8 +119,8 @@ function readFixed(tokens: Tokens): PrimitiveType {
   tokens.expect("(", example);
   const length = tokens.count("a length");
   tokens.expect(")", example);
-  if (length < 1 || length > MOST_FIXED_BYTES) {
-    throw new LakeproofError(`fixed cannot have ${length} bytes. Choose from 1 to ${MOST_FIXED_BYTES}.`);
+  if (length < 1 || length > MOST_STATED_BYTES) {
+    throw new LakeproofError(`fixed cannot have ${length} bytes. Choose from 1 to ${MOST_STATED_BYTES}.`);
   }
   return { kind: "fixed", length };
 }

@@ -1,4 +1,4 @@
-export { MOST_DEPTH } from "../schema/type-syntax.ts";
+export { MOST_DEPTH, MOST_FIXED_BYTES } from "../schema/type-syntax.ts";
 
 /** Row numbers are JavaScript numbers, and stay exact up to here. */
 export const MOST_ROWS = Number.MAX_SAFE_INTEGER;
@@ -8,8 +8,6 @@ export const MOST_FIELDS = 20_000;
 export const MOST_ROW_BYTES = 64 * 2 ** 20;
 /** The values inside that row. Each takes tens of bytes while it is made and read, however small it is. */
 export const MOST_ROW_VALUES = 4_000_000;
-/** The longest that the readers of Parquet and Arrow take. */
-export const MOST_FIXED_BYTES = 16 * 2 ** 20;
 export const MOST_DECIMAL_DIGITS = 38;
 /** File systems allow 255, and extensions and temporary names need some. */
 export const MOST_NAME_BYTES = 200;

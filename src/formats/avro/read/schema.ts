@@ -1,5 +1,5 @@
 import { LakeproofError } from "../../../schema/error.ts";
-import { MOST_DEPTH, MOST_FIXED_BYTES } from "../../../schema/type-syntax.ts";
+import { MOST_DEPTH, MOST_STATED_BYTES } from "../../../schema/type-syntax.ts";
 import type { DataType, Field, PrimitiveType } from "../../../schema/types.ts";
 import { EXACT_TYPE_KEY } from "../../format.ts";
 import { recordedType } from "../../recorded-type.ts";
@@ -61,7 +61,7 @@ function isStoredAs(type: PrimitiveType, leaf: AvroLeaf): boolean {
 
 function readLeaf(schema: Attributes): StoredType {
   const { type: name, size } = schema;
-  const isSized = Number.isInteger(size) && (size as number) >= 0 && (size as number) <= MOST_FIXED_BYTES;
+  const isSized = Number.isInteger(size) && (size as number) >= 0 && (size as number) <= MOST_STATED_BYTES;
   if (name === "fixed" && !isSized) throw invalidSchema("a fixed has no valid size");
   const leaf = { ...schema, size: name === "fixed" ? size : undefined } as AvroLeaf;
   const type =
