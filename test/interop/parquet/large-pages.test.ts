@@ -7,6 +7,7 @@ import { Workspace } from "../../../src/batch/workspace.ts";
 import { openReader } from "../../../src/formats/parquet/reader.ts";
 import { cat } from "../../../src/index.ts";
 import { inputOfBytes } from "../../../src/storage/input-file.ts";
+import { largestReadOf } from "../../parquet/largest-read.ts";
 import { withFolder } from "../../support/paths.ts";
 import { runPython } from "../../support/python.ts";
 
@@ -14,19 +15,6 @@ async function digestOf(path) {
   const hash = createHash("sha256");
   const { rowCount } = await cat(path, { threads: 1, write: (bytes) => void hash.update(bytes) });
   return [rowCount, hash.digest("hex")];
-}
-
-async function largestReadOf(bytes) {
-  const whole = inputOfBytes("test", bytes);
-  let largest = 0;
-  const readInto = (offset, target) => {
-    largest = Math.max(largest, target().length);
-    return whole.readInto(offset, target);
-  };
-  const workspace = new Workspace();
-  const { fields, read } = await openReader(workspace, { ...whole, readInto }, {});
-  for await (const _ of read(0, fields)) workspace.scratch.reset();
-  return largest;
 }
 
 test("large pages are streamed, and give the rows that small ones do", () =>

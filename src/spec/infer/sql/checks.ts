@@ -1,11 +1,10 @@
 import { LakeproofError } from "../../../schema/error.ts";
 import { formatLiteral } from "../../../schema/literal-format.ts";
 import { isIntegral, parseFloatLiteral, parseIntegral } from "../../../schema/literal-primitive.ts";
-import { typeName } from "../../../schema/type-syntax.ts";
 import { type DataType, isText } from "../../../schema/types.ts";
-import { parseDataset } from "../../load.ts";
 import type { ColumnSpec } from "../../spec-keys.ts";
 import type { DraftField, DraftTable } from "../draft.ts";
+import { loadColumn } from "./load-column.ts";
 import { type Condition, findNamed, type SqlCheck } from "./script.ts";
 
 type End = "min" | "max";
@@ -73,8 +72,9 @@ function narrowed(column: DraftField, condition: Condition): DraftField | undefi
   if (condition.test === "NOT NULL") return { ...column, nullable: false };
   try {
     const values = valuesUnder(column, condition);
-    parseDataset(JSON.stringify({ columns: [{ name: "column", type: typeName(column.type), ...values }] }));
-    return values && { ...column, values };
+    if (!values) return undefined;
+    loadColumn({ type: column.type, values });
+    return { ...column, values };
   } catch (error) {
     if (error instanceof LakeproofError) return undefined;
     throw error;

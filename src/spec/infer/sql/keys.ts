@@ -2,8 +2,8 @@ import { rangeOf } from "../../../schema/literal-primitive.ts";
 import { typeName } from "../../../schema/type-syntax.ts";
 import { isNested } from "../../../schema/types.ts";
 import { distinctCount } from "../../distinct.ts";
-import { parseDataset } from "../../load.ts";
 import { addNote, DRAFT_ROWS, type DraftField, type DraftTable } from "../draft.ts";
+import { loadColumn } from "./load-column.ts";
 
 /** A foreign key of one column. */
 export interface Link {
@@ -31,8 +31,7 @@ function limitRows(table: DraftTable, count: number): void {
 function capacityOf({ type, values }: DraftField): number {
   if (isNested(type) || values?.nullRatio) return 0;
   if (type.kind === "int") return Number(rangeOf(type).max);
-  const spec = { columns: [{ name: "key", type: typeName(type), ...values }] };
-  return Number(distinctCount(parseDataset(JSON.stringify(spec)).tables[0]!.columns[0]!));
+  return Number(distinctCount(loadColumn({ type, values })));
 }
 
 function isDistinct({ values }: DraftField): boolean {
