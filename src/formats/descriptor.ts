@@ -1,5 +1,6 @@
 import type { CanHold } from "../spec/edges/omit.ts";
 import type { CreateWriter } from "./format.ts";
+import type { Layout } from "./layout.ts";
 import type { OpenReader } from "./reader.ts";
 
 /** A file format as the rest of the program sees it. Its code is loaded only when it is used. */
@@ -20,4 +21,6 @@ export interface FormatDescriptor {
   writer(): Promise<{ createWriter: CreateWriter }>;
   /** For a format that cannot hold every value of a type that it takes. */
   limits?(): Promise<{ canHold: CanHold }>;
+  /** The named ways in which its writer can lay out the same rows, those that trip most readers first. */
+  layouts?(): Promise<{ LAYOUTS: Layout[] }>;
 }

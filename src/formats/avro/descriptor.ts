@@ -5,4 +5,5 @@ export const avro: FormatDescriptor = {
   magic: ["Obj\x01"],
   reader: () => import("./reader.ts"),
   writer: () => import("./writer.ts"),
+  layouts: () => import("./layouts.ts"),
 };

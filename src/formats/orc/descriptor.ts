@@ -6,5 +6,6 @@ export const orc: FormatDescriptor = {
   variantsAs: "json",
   reader: () => import("./reader.ts"),
   writer: () => import("./writer.ts"),
+  layouts: () => import("./layouts.ts"),
   limits: () => import("./limits.ts"),
 };

@@ -7,4 +7,5 @@ export const parquet: FormatDescriptor = {
   variantsAs: "group",
   reader: () => import("./reader.ts"),
   writer: () => import("./writer.ts"),
+  layouts: () => import("./layouts.ts"),
 };
