@@ -59,11 +59,9 @@ export function markNullKeys(validity: usize, count: usize, keys: usize): void {
   }
 }
 
-/** Sums a column's hashes, each times its row's key, so that the sum changes if a value moves to another key. */
-export function sumByKeys(hashes: usize, keys: usize, count: usize): u64 {
-  let sum: u64 = 0;
-  for (let slot: usize = 0; slot < count; slot++) sum += Key.at(hashes, slot) * (Key.at(keys, slot) | 1);
-  return sum;
+export function hasNullKey(keys: usize, count: usize): bool {
+  for (let slot: usize = 0; slot < count; slot++) if (Key.at(keys, slot) === NULL_KEY) return true;
+  return false;
 }
 
 /** Adds each row's hash to the uint64 of its key's bucket. */

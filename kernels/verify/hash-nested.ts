@@ -4,6 +4,12 @@ import { GAMMA, Random } from "../random/splitmix";
 const ENTRIES_KEY: u64 = 0x082efa98ec4e6c89;
 const FIELD_KEY: u64 = 0x452821e638d01377;
 
+class Hashes {
+  @inline static fold(record: usize, hash: u64): void {
+    store<u64>(record, rotl(load<u64>(record) * FIELD_KEY, 32) + hash);
+  }
+}
+
 /** Hashes lists from the hashes of their entries, which start at the first offset. */
 export function hashLists(offsets: usize, entries: usize, isOrdered: bool, count: usize, out: usize): void {
   const step: u64 = isOrdered ? GAMMA : 0;
@@ -22,7 +28,18 @@ export function foldHashes(field: usize, count: usize, records: usize): u64 {
   for (const end = field + (count << 3); field < end; field += 8, records += 8) {
     const hash = load<u64>(field);
     sum += hash;
-    store<u64>(records, rotl(load<u64>(records) * FIELD_KEY, 32) + hash);
+    Hashes.fold(records, hash);
+  }
+  return sum;
+}
+
+/** The same, but each hash is summed times its row's key, so that the sum changes if a value moves to another key. */
+export function foldHashesByKeys(field: usize, keys: usize, count: usize, records: usize): u64 {
+  let sum: u64 = 0;
+  for (let offset: usize = 0; offset < count << 3; offset += 8) {
+    const hash = load<u64>(field + offset);
+    sum += hash * (load<u64>(keys + offset) | 1);
+    Hashes.fold(records + offset, hash);
   }
   return sum;
 }

@@ -4,13 +4,13 @@ export {
   classifyByContent,
   classifyByKey,
   flagBuckets,
+  hasNullKey,
   listBuckets,
   markNullKeys,
   pairJoinableRows,
   scatterByte,
   selectEqualBytes,
   sortKeysByPartition,
-  sumByKeys,
   tallyKeys,
 } from "./diff";
 export * from "./hash-leaves";

@@ -2,10 +2,10 @@ import { option } from "../base/options.ts";
 import { Workspace } from "../batch/workspace.ts";
 import type { OpenScan } from "../scan/open-scan.ts";
 import { recipeOf } from "../threads/recipe.ts";
-import { furtherFields } from "./cells/match-fields.ts";
 import { type ExpectedPlan, ordinalCountOf } from "./expected/expected.ts";
 import { withVariantsAsHeld } from "./expected/variants.ts";
 import { matchRows } from "./match/match.ts";
+import { findMoves } from "./match/moves.ts";
 import { digestExpected, type Subject } from "./match/passes.ts";
 import type { VerifyOptions } from "./options.ts";
 import { pairColumns } from "./pair-columns.ts";
@@ -56,20 +56,12 @@ export async function verifyTable(
   options: VerifyOptions,
 ): Promise<TableReport> {
   const subject = await subjectOf(open, rows, options);
-  const { fields } = open.plan.scan;
-  const further = furtherFields(fields, rows.fields);
-  const unpaired = fields.filter(({ name }) => further.includes(name));
   return reportTable(target, rows, options, {
     sides: subject,
     summarize: async (sides) => summarize(sides, await matchRows(sides)),
-    async finish(report, pool) {
-      const columns = await withRenameAdvice(
-        { ...subject, pool },
-        report.columns,
-        unpaired,
-        report.rows.found,
-      );
-      return { ...report, columns };
-    },
+    finish: (report, pool) =>
+      withRenameAdvice(report, subject.rows, open.plan.scan.fields, (sought, further) =>
+        findMoves({ ...subject, pool }, sought, further, report.rows.found),
+      ),
   });
 }

@@ -127,7 +127,32 @@ test("where, columns and rename speak of the expected rows", async () => {
   const files = await piped("SELECT id AS order_id, address.city AS city FROM t WHERE qty > 2 OR id = 0");
   const rename = { id: "order_id", "address.city": "city" };
   const report = await diffed(...files, { key, where: "qty > 2", columns: ["id", "address.city"], rename });
-  expect([damageIn(report), report.key]).toEqual([{ extra: 1 }, "order_id"]);
+  expect([report.passed, report.key, report.rows.extra.count]).toEqual([false, "order_id", 0]);
+  expect(formatReport({ passed: false, tables: [report] })).toContain(
+    '1 row should have been filtered out\n  {"order_id":0}',
+  );
+});
+
+test.for([{ key }, {}])(
+  "rows that should have been filtered out are told from extra ones, with %j",
+  async (options) => {
+    const files = await piped(`FROM t WHERE qty > 1 UNION ALL FROM (${orders(1002)}) WHERE id >= 1000`);
+    const { rows } = await diffed(...files, { ...options, where: "qty > 2" });
+    const [{ count }] = await rowsOf(`SELECT count(*)::INTEGER AS count FROM (${orders()}) WHERE qty = 2`);
+    expect([rows.unfiltered.count, rows.extra.count, rows.lost.count]).toEqual([count, 2, 0]);
+    expect(rows.extra.examples.map((row) => row.slice(0, 10)).sort()).toEqual(['{"id":1000', '{"id":1001']);
+  },
+);
+
+test("a missing column whose values lie in a further one gets the rename that makes it pass", async () => {
+  const files = await piped(
+    "SELECT id AS n, qty::BIGINT AS quantity, address.zip AS zip, id + 1 AS other FROM t",
+  );
+  const options = { key, columns: ["id", "qty", "address.zip"], rename: { id: "n" } };
+  const text = formatReport({ passed: false, tables: [await diffed(...files, options)] });
+  expect(text.match(/--rename [\w.=]+\w/g)).toEqual(["--rename qty=quantity", "--rename address.zip=zip"]);
+  const rename = { id: "n", qty: "quantity", "address.zip": "zip" };
+  expect((await diffed(...files, { ...options, rename })).passed).toBe(true);
 });
 
 test("a missing column fails, and a further one only under strictSchema", async () => {

@@ -2,7 +2,7 @@ import { unsupported } from "../../base/error.ts";
 import { option } from "../../base/options.ts";
 import { sumBy } from "../../base/sum.ts";
 import { OverflowFile } from "../../storage/overflow-file.ts";
-import type { SharedSpillFile, SpillFile } from "../../write/scanned/spill.ts";
+import { type SharedSpillFile, type SpillFile, shareSpillFile } from "../../write/scanned/spill.ts";
 import type { ColumnPair } from "../cells/columns.ts";
 import type { ColumnOutcome } from "../report/explain.ts";
 import type { RowsReport } from "../report/report.ts";
@@ -11,6 +11,7 @@ import type { JoinMode, JoinResult } from "./join.ts";
 import type { OutputBlock } from "./output-rows.ts";
 import {
   changedTableError,
+  type Joined,
   joinSuspects,
   type Sums,
   spillSuspects,
@@ -18,10 +19,10 @@ import {
   type Tables,
 } from "./passes.ts";
 import { sharedColumns } from "./shared-columns.ts";
-import { type Joined, summarizeColumns, summarizeRows } from "./summarize.ts";
+import { summarizeColumns, summarizeRows } from "./summarize.ts";
+import { findUnfiltered } from "./unfiltered.ts";
 
-/** Rows that are paired by a few common values crowd into a few partitions, each of which is held in memory. */
-const MOST_PARTITION_BYTES = 32 << 20;
+type Spilled = Pick<Joined, "spilling" | "suspects">;
 
 export interface Request {
   /** The places among the pairs of the key's columns. Empty without a key. */
@@ -51,13 +52,14 @@ async function withTemporaryFile<T>(work: (file: SpillFile) => Promise<T>, { poo
 async function joinByKey(tables: Tables, sums: Sums, request: Request, file: SpillFile): Promise<Joined> {
   const { pool } = tables;
   const { key: wholeKey, output, exampleCount } = request;
-  const pairs = tables.pairs.filter(
-    (_, column) => output || wholeKey.includes(column) || !sums.isIntact[column],
-  );
+  const compared = tables.pairs.filter((_, column) => output || !sums.isIntact[column]);
+  const pairs = tables.pairs.filter((pair, column) => wholeKey.includes(column) || compared.includes(pair));
   const key = wholeKey.map((column) => pairs.indexOf(tables.pairs[column]!));
-  const suspects = await spillSuspects({ ...tables, pairs }, sums, { key, isKeyed: true }, file);
-  const job = { pairs, compared: [...pairs.keys()], mode: "key" as const, output };
-  return { pool, suspects, job, result: await joinSuspects(pool, suspects, job), key, exampleCount };
+  const spilling = { key, isKeyed: true, suspects: sums.suspects, file: shareSpillFile(file) };
+  const suspects = await spillSuspects({ ...tables, pairs }, sums, spilling);
+  const job = { pairs, compared: compared.map((pair) => pairs.indexOf(pair)), mode: "key" as const, output };
+  const result = await joinSuspects(pool, suspects, job);
+  return { pool, spilling, suspects, job, result, key, exampleCount };
 }
 
 /**
@@ -67,19 +69,22 @@ async function joinByKey(tables: Tables, sums: Sums, request: Request, file: Spi
 async function joinByContent(tables: Tables, sums: Sums, request: Request, file: SpillFile): Promise<Joined> {
   const { pool, pairs } = tables;
   const { output, exampleCount } = request;
-  const spillBy = (key: number[]) => spillSuspects(tables, sums, { key, isKeyed: false }, file);
 
-  async function join(suspects: Joined["suspects"], mode: JoinMode): Promise<Joined> {
+  async function spillBy(key: number[]): Promise<Spilled> {
+    const spilling = { key, isKeyed: false, suspects: sums.suspects, file: shareSpillFile(file) };
+    return { spilling, suspects: await spillSuspects(tables, sums, spilling) };
+  }
+
+  async function join(spilled: Spilled, mode: JoinMode): Promise<Joined> {
     const job = { pairs, compared: [...pairs.keys()], mode, output };
-    return { pool, suspects, job, result: await joinSuspects(pool, suspects, job), key: [], exampleCount };
+    const result = await joinSuspects(pool, spilled.suspects, job);
+    return { ...spilled, pool, job, result, key: [], exampleCount };
   }
 
   async function pairBy(columns: number[]): Promise<Joined | undefined> {
     if (columns.length === 0 || columns.length === pairs.length) return undefined;
-    const suspects = await spillBy(columns);
-    return suspects.expected.rows.largestPartitionBytes > MOST_PARTITION_BYTES
-      ? undefined
-      : join(suspects, "content");
+    const spilled = await spillBy(columns);
+    return spilled.suspects.expected.rows.isCrowded ? undefined : join(spilled, "content");
   }
 
   const intact = [...pairs.keys()].filter((column) => sums.isIntact[column]);
@@ -103,10 +108,11 @@ function unjoinedCountOf({ rows: { expected } }: JoinResult): number {
 
 async function outcomesOf(joined: Joined, sums: Sums, rows: RowsReport, pairs: ColumnPair[]) {
   const { job, result } = joined;
-  if (job.mode === "equality" && rows.lost.count > 0 && rows.extra.count > 0) return outcomesOfSums(sums);
+  if (job.mode === "equality" && rows.lost.count > 0 && result.rows.found.unmatched.count > 0)
+    return outcomesOfSums(sums);
   if (unjoinedCountOf(result) === rows.expected) return pairs.map(() => bareOutcome("unchecked"));
   const outcomes = await summarizeColumns(joined);
-  return pairs.map((pair) => outcomes[job.pairs.indexOf(pair)] ?? bareOutcome("same"));
+  return pairs.map((pair) => outcomes[job.compared.indexOf(job.pairs.indexOf(pair))] ?? bareOutcome("same"));
 }
 
 /** Without a key, a row may have been held against the wrong one, and then an accepted loss cannot excuse it. */
@@ -137,6 +143,7 @@ export async function compareTables(tables: Tables, request: Request): Promise<D
   const { pairs } = tables;
   const { key } = request;
   const isKeyed = key.length > 0;
+  const isFiltered = tables.options.where !== undefined;
   const sums = await (isKeyed
     ? withTemporaryFile((file) => sumTables(tables, key, file), tables)
     : sumTables(tables, key));
@@ -146,6 +153,7 @@ export async function compareTables(tables: Tables, request: Request): Promise<D
     : { matchedBy: "content" as const };
   if (!sums.suspects.includes(1)) {
     const rows = countedRows(rowCounts.expected, rowCounts.found);
+    if (isFiltered) rows.unfiltered = { count: 0, examples: [] };
     return { ...matching, rows, columns: pairs.map(() => bareOutcome("same")), problems: [], output: [] };
   }
 
@@ -153,7 +161,8 @@ export async function compareTables(tables: Tables, request: Request): Promise<D
     const joined = await (isKeyed ? joinByKey : joinByContent)(tables, sums, request, file);
     const { result } = joined;
     if (!hasFindings(result)) throw changedTableError();
-    const { rows, problems } = summarizeRows(joined, rowCounts);
+    const unfiltered = isFiltered ? await findUnfiltered(tables, joined) : undefined;
+    const { rows, problems } = summarizeRows(joined, rowCounts, unfiltered);
     const columns = await outcomesOf(joined, sums, rows, pairs);
     refuseUndecided(joined, { rows, columns });
     if (!isKeyed && !sums.isIntact.includes(false)) problems.push(MIXED_UP);

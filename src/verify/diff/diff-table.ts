@@ -11,9 +11,11 @@ import { checkColumnFlags } from "../column-flags.ts";
 import { followProjection } from "../expected/follow.ts";
 import { planProjection } from "../expected/projection.ts";
 import { pairFields } from "../pair-columns.ts";
+import { withRenameAdvice } from "../report/renames.ts";
 import { MOST_EXAMPLES, type TableReport } from "../report/report.ts";
 import { reportTable } from "../report-table.ts";
 import { compareTables } from "./compare-tables.ts";
+import { findMoves } from "./find-moves.ts";
 import type { DiffOptions } from "./options.ts";
 import { planOutput } from "./output-rows.ts";
 import type { BySide } from "./side.ts";
@@ -56,6 +58,7 @@ export async function diffTable(
   const rows = {
     name: basename(places.expected),
     fields,
+    originalNames: new Map(columns.map(({ field, path }) => [field.name, path.join(".")])),
     accepted: [],
     isFiltered: given.where !== undefined,
   };
@@ -76,6 +79,12 @@ export async function diffTable(
         differences = output && planOutput(output, summary.output, attempt.pairs);
         return summary;
       },
+      finish: (compared, pool) =>
+        withRenameAdvice(compared, rows, plan.scan.fields, async (sought, further) => {
+          const counts = compared.rows;
+          const hasSameCount = counts.found > 0 && counts.found === counts.expected;
+          return hasSameCount ? findMoves({ ...tables, pool }, sought, further) : [];
+        }),
     },
   );
   return { report, differences };

@@ -31,7 +31,7 @@ export interface JoinSetup {
   spills: BySide<Spill>;
   /** Those whose values were spilled. */
   pairs: ColumnPair[];
-  /** The places among them of the ones to compare. */
+  /** The places among them of the ones to compare. With `output`, these are all of them. */
   compared: number[];
   mode: JoinMode;
   /** Where to spill the rows that differ. */
@@ -47,7 +47,7 @@ export interface JoinResult {
   output: OutputBlock[];
 }
 
-/** Some spilled rows of one side. */
+/** Some spilled rows of one side, with the columns that are compared. */
 interface Rows extends Batch {
   keys: FixedVector;
   /** The uint32 number of each in its spill. */
@@ -62,22 +62,30 @@ export async function openHandler(
   const { scratch, kernels } = workspace;
   const held = workspace.createArena();
   const writer = output && new OutputWriter(workspace, output, pairs);
+  const sampleCounts = compared.map(() => 0);
   const talliedColumn = mode === "key" ? KEY_COLUMN : FIRST_VALUE_COLUMN + pairs.length;
   const readHashes = (side: SideName, chunk: Chunk, column = talliedColumn) =>
     readRuns(workspace, spills[side], column, chunk) as FixedVector;
 
-  /** The rows of a chunk, and a `RowClass` byte for each. */
-  function readChunk(side: SideName, chunk: Chunk, { address, mask }: Tally): [Rows, Address] {
-    const rowCount = rowCountOf([chunk]);
+  function readRows(side: SideName, chunk: Chunk, keys = readHashes(side, chunk, KEY_COLUMN)): Rows {
+    const rowCount = keys.length;
     const numbers = allocateFixed(workspace, 4, rowCount);
     let done = 0;
     for (const { start, count } of chunk) {
       kernels.fillSequence32(start, 1, count, numbers.values + done * 4);
       done += count;
     }
+    const columns = compared.map((column) =>
+      readRuns(workspace, spills[side], FIRST_VALUE_COLUMN + column, chunk),
+    );
+    return { rowCount, keys, numbers, columns };
+  }
+
+  /** The rows of a chunk, and a `RowClass` byte for each. */
+  function readChunk(side: SideName, chunk: Chunk, { address, mask }: Tally): [Rows, Address] {
     const hashes = readHashes(side, chunk);
-    const classes = scratch.allocate(rowCount);
-    const rows = [address, mask, hashes.values, rowCount, side === "found"] as const;
+    const classes = scratch.allocate(hashes.length);
+    const rows = [address, mask, hashes.values, hashes.length, side === "found"] as const;
     if (mode === "key") kernels.classifyByKey(...rows, classes);
     else
       kernels.classifyByContent(
@@ -85,11 +93,7 @@ export async function openHandler(
         mode === "content" ? RowClass.joinable : RowClass.unmatched,
         classes,
       );
-    const keys = mode === "content" ? readHashes(side, chunk, KEY_COLUMN) : hashes;
-    const columns = pairs.map((_, column) =>
-      readRuns(workspace, spills[side], FIRST_VALUE_COLUMN + column, chunk),
-    );
-    return [{ rowCount, keys, numbers, columns }, classes];
+    return [readRows(side, chunk, mode === "content" ? undefined : hashes), classes];
   }
 
   function noteUnjoined(result: JoinResult, side: SideName, rows: Rows, classes: Address): void {
@@ -128,9 +132,10 @@ export async function openHandler(
     );
   }
 
-  function comparerOf({ rowCount, columns }: Batch) {
-    const segments = [{ start: 0, count: rowCount, base: 0, batchRows: COMPARED_ROWS }];
-    return createComparer(
+  /** Compares found rows with these expected ones, to which `ordinals` lead. */
+  function compareWith(result: JoinResult, expected: Rows) {
+    const segments = [{ start: 0, count: expected.rowCount, base: 0, batchRows: COMPARED_ROWS }];
+    const comparer = createComparer(
       workspace,
       { segments },
       {
@@ -139,43 +144,61 @@ export async function openHandler(
             indices: narrow(workspace, listPositions(workspace, positions), positions.count),
             count: positions.count,
           };
-          const taken = compared.map((column): Vector => take(workspace, columns[column]!, selection));
-          return { rowCount: positions.count, columns: taken };
+          const columns = expected.columns.map((vector): Vector => take(workspace, vector, selection));
+          return { rowCount: positions.count, columns };
         },
       },
       compared.map((column) => pairs[column]!),
+      sampleCounts,
     );
+    return {
+      add(found: Rows, ordinals: Address): void {
+        const differs = writer && workspace.filled(found.rowCount, 0);
+        comparer.compare(found, ordinals, differs);
+        const block = writer?.writeChanged(expected, found, ordinals, differs!);
+        if (block) result.output.push(block);
+      },
+      finish(): void {
+        result.findings = comparer.takeFindings();
+        for (const sample of result.findings.columns.flatMap(({ samples }) => samples))
+          sample.row = workspace.uint32At(expected.numbers.values, sample.row);
+      },
+    };
   }
 
   function joinFound(result: JoinResult, chunks: Chunk[], tally: Tally, expected: Rows): void {
     const index = new RowIndex(workspace, expected.keys);
-    const comparer = comparerOf(expected);
+    const comparer = compareWith(result, expected);
     for (const chunk of chunks) {
       scratch.scoped(() => {
         const [rows, classes] = readChunk("found", chunk, tally);
-        const { rowCount } = rows;
         const ordinals = index.pair(rows.keys, classes);
         noteUnjoined(result, "found", rows, classes);
-        const differs = writer && workspace.filled(rowCount, 0);
-        comparer.compare(
-          { rowCount, columns: compared.map((column) => rows.columns[column]!) },
-          ordinals,
-          differs,
-        );
-        const block = writer?.writeChanged(expected, rows, ordinals, differs!);
-        if (block) result.output.push(block);
+        comparer.add(rows, ordinals);
       });
     }
     noteUnjoined(result, "expected", expected, index.classesOfRest());
     result.guessCount = index.guessCount;
-    result.findings = comparer.takeFindings();
-    for (const sample of result.findings.columns.flatMap(({ samples }) => samples))
-      sample.row = workspace.uint32At(expected.numbers.values, sample.row);
+    comparer.finish();
+  }
+
+  /** Mostly each key is once on each side. Then nothing needs counting, and this joins the rows and gives true. */
+  function joinOneToOne(result: JoinResult, { expected, found }: BySide<Chunk[]>): boolean {
+    if (expected.length !== 1 || found.length !== 1 || rowCountOf(expected) !== rowCountOf(found))
+      return false;
+    const keys = { expected: readHashes("expected", expected[0]!), found: readHashes("found", found[0]!) };
+    const ordinals = new RowIndex(workspace, keys.expected).pairOneToOne(keys.found);
+    if (ordinals === undefined) return false;
+    const comparer = compareWith(result, readRows("expected", expected[0]!, keys.expected));
+    comparer.add(readRows("found", found[0]!, keys.found), ordinals);
+    comparer.finish();
+    return true;
   }
 
   function join(chunks: BySide<Chunk[]>): JoinResult {
     const rows = { expected: noRowFindings(), found: noRowFindings() };
     const result: JoinResult = { findings: noFindings(compared.length), rows, guessCount: 0, output: [] };
+    if (mode === "key" && scratch.scoped(() => joinOneToOne(result, chunks))) return result;
     const tally = tallyChunks(workspace, chunks, readHashes);
     const expected = holdExpected(result, chunks.expected, tally);
     const none = allocateFixed(workspace, 4, 0);

@@ -31,6 +31,7 @@ const LEAST_RUN_ROWS = 1 << 9;
 const GROUP_BYTES = 12 << 20;
 /** A group is read in one piece, unless many of its rows share a key. */
 const CHUNK_BYTES = 16 << 20;
+const MOST_PARTITION_BYTES = 32 << 20;
 
 export interface WrittenBlock {
   count: number;
@@ -129,8 +130,9 @@ export class PartitionedRows {
     }
   }
 
-  get largestPartitionBytes(): number {
-    return Math.max(...this.#bytes);
+  /** Rows that are paired by a few common values crowd into a few partitions, each of which is held in memory. */
+  get isCrowded(): boolean {
+    return Math.max(...this.#bytes) > MOST_PARTITION_BYTES;
   }
 
   /** How much of a group one partition fills. */

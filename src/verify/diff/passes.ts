@@ -6,7 +6,7 @@ import { runScan } from "../../scan/run.ts";
 import type { ScanPlan } from "../../scan/scan.ts";
 import type { Field } from "../../schema/types.ts";
 import type { WorkerPool } from "../../threads/pool.ts";
-import { type SpillFile, shareSpillFile } from "../../write/scanned/spill.ts";
+import { type SharedSpillFile, type SpillFile, shareSpillFile } from "../../write/scanned/spill.ts";
 import type { ColumnPair } from "../cells/columns.ts";
 import type { ProjectedColumn } from "../expected/projection.ts";
 import { addFindings, noFindings } from "../match/findings.ts";
@@ -14,7 +14,7 @@ import type { JoinResult, JoinSetup } from "./join.ts";
 import { groupPartitions, PartitionedRows } from "./partitions.ts";
 import { addRowFinding, noRowFindings, UNJOINED } from "./row-findings.ts";
 import type { BySide, Side, SideName } from "./side.ts";
-import { BUCKETS_BYTES } from "./sum-rows.ts";
+import { BUCKETS_BYTES, type SumPiece } from "./sum-rows.ts";
 
 const SIDES = ["expected", "found"] as const;
 
@@ -42,6 +42,29 @@ export interface Suspects {
   rows: PartitionedRows;
   /** For each block, the number of the first row that was read for it. */
   firstRows: number[];
+  /** How many rows were read, suspect or not. */
+  readCount: number;
+}
+
+/** Which rows the second pass spills, in what order, and where. */
+export interface Spilling extends Pick<Sums, "suspects"> {
+  key: number[];
+  /** Without it, the user has named no key: this one only pairs the rows that have no equal. */
+  isKeyed: boolean;
+  file: SharedSpillFile;
+}
+
+/** A join that has been run. */
+export interface Joined {
+  pool: WorkerPool;
+  spilling: Spilling;
+  suspects: BySide<Suspects>;
+  job: Omit<JoinSetup, "spills">;
+  result: JoinResult;
+  /** The places among the job's pairs of the key that the user named. */
+  key: number[];
+  /** How many of each kind to show. With 0, no value is shown at all. */
+  exampleCount: number;
 }
 
 export function changedTableError(): LakeproofError {
@@ -124,41 +147,54 @@ export async function sumTables(tables: Tables, key: number[], keyFile?: SpillFi
   return { rowCounts, isIntact: columnTotals.map((total) => BigInt.asUintN(64, total) === 0n), suspects };
 }
 
-/** Reads both tables again, and spills the rows of the suspect buckets by the partitions of `key`. */
+/** The sum of each column's hashes on one side, whatever rows they are in. */
+export async function sumColumns(tables: Tables, name: SideName): Promise<bigint[]> {
+  const { plan, side } = planSide(tables, name, []);
+  const totals = tables.pairs.map(() => 0n);
+  function receive(piece: SumPiece): void {
+    if ("columnSums" in piece) for (const [column, sum] of piece.columnSums.entries()) totals[column]! += sum;
+  }
+  await runScan(tables.pool, plan, { kind: "sumRows", setup: { side }, receive }, tables.options);
+  return totals.map((total) => BigInt.asUintN(64, total));
+}
+
+/** Reads one table again, and spills the rows of the suspect buckets by the partitions of `key`. */
+export async function spillSide(
+  tables: Tables,
+  name: SideName,
+  { key, isKeyed, suspects, file }: Spilling,
+): Promise<Suspects> {
+  const { plan, side } = planSide(tables, name, key);
+  const spilled: Suspects = { rows: new PartitionedRows(file), firstRows: [], readCount: 0 };
+  await runScan(
+    tables.pool,
+    plan,
+    {
+      kind: "spillSuspects",
+      setup: { side, isKeyed, suspects, file },
+      receive({ block, readCount }) {
+        if (block) {
+          spilled.rows.add(block);
+          spilled.firstRows.push(spilled.readCount);
+        }
+        spilled.readCount += readCount;
+      },
+    },
+    tables.options,
+  );
+  return spilled;
+}
+
 export async function spillSuspects(
   tables: Tables,
-  { rowCounts, suspects }: Sums,
-  { key, isKeyed }: { key: number[]; isKeyed: boolean },
-  spillFile: SpillFile,
+  { rowCounts }: Sums,
+  spilling: Spilling,
 ): Promise<BySide<Suspects>> {
-  const file = shareSpillFile(spillFile);
-
-  async function spillSide(name: SideName): Promise<Suspects> {
-    const { plan, side } = planSide(tables, name, key);
-    const rows = new PartitionedRows(file);
-    const firstRows: number[] = [];
-    let rowCount = 0;
-    await runScan(
-      tables.pool,
-      plan,
-      {
-        kind: "spillSuspects",
-        setup: { side, isKeyed, suspects, file },
-        receive({ block, readCount }) {
-          if (block) {
-            rows.add(block);
-            firstRows.push(rowCount);
-          }
-          rowCount += readCount;
-        },
-      },
-      tables.options,
-    );
-    if (rowCount !== rowCounts[name]) throw changedTableError();
-    return { rows, firstRows };
-  }
-
-  return { expected: await spillSide("expected"), found: await spillSide("found") };
+  const expected = await spillSide(tables, "expected", spilling);
+  const found = await spillSide(tables, "found", spilling);
+  if (expected.readCount !== rowCounts.expected || found.readCount !== rowCounts.found)
+    throw changedTableError();
+  return { expected, found };
 }
 
 export async function joinSuspects(

@@ -38,6 +38,16 @@ export class RowIndex {
     return ordinals;
   }
 
+  /** The same, if each found row has a key of its own, which is not null and which one expected row has. */
+  pairOneToOne({ values, length }: FixedVector): Address | undefined {
+    const workspace = this.#workspace;
+    const { kernels } = workspace;
+    if (kernels.hasNullKey(values, length)) return undefined;
+    const ordinals = workspace.filled(length * 4, NO_ORDINAL_BYTE);
+    const pairedCount = kernels.pairFoundRows(this.#state, values, length, PairingMode.only, ordinals);
+    return pairedCount === length ? ordinals : undefined;
+  }
+
   /** A `RowClass` byte for each expected row, by which those that were never paired are unmatched. */
   classesOfRest(): Address {
     const workspace = this.#workspace;

@@ -5,9 +5,9 @@ import type { FixedVector } from "../../batch/vector.ts";
 import { Workspace } from "../../batch/workspace.ts";
 import { readRuns } from "../../write/scanned/spill.ts";
 import { type Chunk, groupPartitions, KEY_COLUMN } from "./partitions.ts";
+import type { Joined } from "./passes.ts";
 import { type BySide, createHasher, type SideName } from "./side.ts";
 import { FIRST_VALUE_COLUMN } from "./spill-suspects.ts";
-import type { Joined } from "./summarize.ts";
 import { selectClass, type Tally, tallyChunks } from "./tally.ts";
 
 /** For each column, how often each sampled value occurs, by 32 bits of its hash. */

@@ -1,6 +1,6 @@
 import { sumBy } from "../../base/sum.ts";
+import type { Joined } from "./passes.ts";
 import { sampleSurplus } from "./sample-surplus.ts";
-import type { Joined } from "./summarize.ts";
 
 const SAMPLED_ROWS = 2000;
 /** A column is shared if its overlap is at least this share of the median column's. */

@@ -60,12 +60,8 @@ export function openSide(workspace: Workspace, side: Side): (batch: Batch) => Si
       sources?.map((source, column) =>
         projectVector(projection![column]!, scan.fields[source]!, read[source]!),
       ) ?? read;
-    const known: Address[] = [];
-
-    function cellHashes(column: number): Address {
-      known[column] ??= hashers[column]!(columns[column]!);
-      return known[column];
-    }
+    const ofKey: Address[] = [];
+    const cellHashes = (column: number) => ofKey[column] ?? hashers[column]!(columns[column]!);
 
     function combined(parts: Address[]): Address {
       const hashes = workspace.filled(rowCount * HASH_BYTES, 0);
@@ -75,7 +71,9 @@ export function openSide(workspace: Workspace, side: Side): (batch: Batch) => Si
     }
 
     function keyHashes(): Address {
-      return combined(key.map((column) => keyHashers.get(column)?.(columns[column]!) ?? cellHashes(column)));
+      for (const column of key) if (!keyHashers.has(column)) ofKey[column] = cellHashes(column);
+      const parts = key.map((column) => ofKey[column] ?? keyHashers.get(column)!(columns[column]!));
+      return parts.length === 1 ? parts[0]! : combined(parts);
     }
 
     function nonNullKeyHashes(): Address {

@@ -16,7 +16,7 @@ interface SumSetup {
 }
 
 /** A block of keys, or else a task's sum for each column, which comes with the bytes of its sum for each bucket. */
-type SumPiece = { block: WrittenBlock } | { columnSums: bigint[] };
+export type SumPiece = { block: WrittenBlock } | { columnSums: bigint[] };
 
 /** The first pass: sums the hashes of the rows by the buckets of their keys. Without a key, a row is its own. */
 export async function openHandler(context: ThreadContext, { side, keyFile }: SumSetup) {
@@ -37,12 +37,18 @@ export async function openHandler(context: ThreadContext, { side, keyFile }: Sum
     async add(batch, send) {
       const rows = rowsOf(batch);
       const { rowCount } = rows;
-      const hashes = rows.rowHashes();
+      const hashes = workspace.filled(rowCount * HASH_BYTES, 0);
       const keys = isKeyed ? rows.nonNullKeyHashes() : hashes;
+      for (const column of columnSums.keys()) {
+        // Each column's hashes are used at once and in the same memory, which so stays in the processor's cache.
+        columnSums[column]! += workspace.scratch.scoped(() =>
+          isKeyed
+            ? kernels.foldHashesByKeys(rows.cellHashes(column), keys, rowCount, hashes)
+            : kernels.foldHashes(rows.cellHashes(column), rowCount, hashes),
+        );
+      }
+      kernels.finishHashes(hashes, rowCount);
       kernels.addToBuckets(keys, hashes, rowCount, buckets);
-      const weights = isKeyed ? keys : workspace.filled(rowCount * HASH_BYTES, 0);
-      for (const column of columnSums.keys())
-        columnSums[column]! += kernels.sumByKeys(rows.cellHashes(column), weights, rowCount);
       writer?.add({ rowCount, columns: [fixedVector(keys, HASH_BYTES, rowCount)] });
       if (writer?.isFull) await flushKeys(send);
     },

@@ -1,26 +1,13 @@
 import { option } from "../../base/options.ts";
 import { countOf } from "../../base/units.ts";
 import { Workspace } from "../../batch/workspace.ts";
-import type { WorkerPool } from "../../threads/pool.ts";
 import type { Expected } from "../expected/expected.ts";
 import { type ColumnOutcome, explainColumns, type Recheck } from "../report/explain.ts";
 import type { RowFinding, RowsReport } from "../report/report.ts";
-import type { JoinResult, JoinSetup } from "./join.ts";
-import { joinSuspects, type Suspects } from "./passes.ts";
+import { type Joined, joinSuspects } from "./passes.ts";
 import type { BySide, SideName } from "./side.ts";
 import { openSpilledRows } from "./spilled-rows.ts";
-
-/** A join that has been run. */
-export interface Joined {
-  pool: WorkerPool;
-  suspects: BySide<Suspects>;
-  job: Omit<JoinSetup, "spills">;
-  result: JoinResult;
-  /** The places among the job's pairs of the key that the user named. */
-  key: number[];
-  /** How many of each kind to show. With 0, no value is shown at all. */
-  exampleCount: number;
-}
+import type { Surplus } from "./unfiltered.ts";
 
 const TABLE_NAMES: BySide<string> = { expected: "the expected table", found: "the target" };
 
@@ -34,11 +21,13 @@ function openSides({ pool, suspects, job }: Joined) {
 export function summarizeRows(
   joined: Joined,
   counts: BySide<number>,
+  surplus?: Surplus,
 ): { rows: RowsReport; problems: string[] } {
   const { result, key, job, exampleCount } = joined;
   const sides = openSides(joined);
   const { expected, found } = result.rows;
   const everyColumn = [...job.pairs.keys()];
+  const identifying = key.length > 0 ? key : everyColumn;
 
   function chosen(side: SideName, { examples }: RowFinding<number>): number[] {
     const { rowNumberOf } = sides[side];
@@ -49,7 +38,7 @@ export function summarizeRows(
 
   function numbered(finding: RowFinding<number>, count = finding.count): RowFinding<number> {
     const rows = chosen("expected", finding);
-    const keys = rows.map((row) => sides.expected.show(row, key.length > 0 ? key : everyColumn));
+    const keys = rows.map((row) => sides.expected.show(row, identifying));
     return { count, examples: rows.map(sides.expected.rowNumberOf), keys };
   }
 
@@ -69,13 +58,18 @@ export function summarizeRows(
     ...describeBadKeys("expected", "repeated", "a repeated key"),
   ];
   const remedy = `Add a column to ${option("key")}, or leave it out to compare whole rows.`;
-  const extraRows = chosen("found", found.unmatched).map((row) => sides.found.show(row, everyColumn));
+  const { extra = found.unmatched, unfiltered } = surplus ?? {};
+  const showFound = (finding: RowFinding<number>, columns: number[]) =>
+    chosen("found", finding).map((row) => sides.found.show(row, columns));
   return {
     rows: {
       ...counts,
       lost: numbered(expected.unmatched),
       doubled: numbered(expected.doubled, found.copy.count),
-      extra: { count: found.unmatched.count, examples: extraRows },
+      extra: { count: extra.count, examples: showFound(extra, everyColumn) },
+      ...(unfiltered && {
+        unfiltered: { count: unfiltered.count, examples: [], keys: showFound(unfiltered, identifying) },
+      }),
     },
     problems: expected.nullKey.count + expected.repeated.count > 0 ? [...badKeys, remedy] : badKeys,
   };
@@ -85,15 +79,15 @@ export function summarizeRows(
 function recheckOf({ pool, suspects, job }: Joined): Recheck {
   return async (advice) => {
     const pairs = job.pairs.map((pair, column) => {
-      const more = advice.find((each) => each.column === column)?.losses ?? [];
+      const more = advice.find((each) => job.compared[each.column] === column)?.losses ?? [];
       return { ...pair, accepted: [...pair.accepted, ...more] };
     });
-    const compared = advice.map(({ column }) => column);
+    const compared = advice.map(({ column }) => job.compared[column]!);
     return (await joinSuspects(pool, suspects, { pairs, compared, mode: job.mode })).findings.columns;
   };
 }
 
-/** An outcome for each of the job's pairs, all of which it has compared. */
+/** An outcome for each of the pairs that the job has compared. */
 export async function summarizeColumns(joined: Joined): Promise<ColumnOutcome[]> {
   const { job, result, key, exampleCount } = joined;
   const { pairs } = job;
@@ -105,7 +99,8 @@ export async function summarizeColumns(joined: Joined): Promise<ColumnOutcome[]>
       columns: names.map((name) => rows.cell(places.get(name)!, Number(first))),
     }),
   };
-  const subject = { workspace, expected, pairs, hidesValues: exampleCount === 0 };
+  const compared = job.compared.map((column) => pairs[column]!);
+  const subject = { workspace, expected, pairs: compared, hidesValues: exampleCount === 0 };
   const outcomes = await explainColumns(subject, result.findings, recheckOf(joined));
   return outcomes.map((outcome) => ({
     ...outcome,

@@ -37,12 +37,16 @@ interface Cells {
   foundHashes: Address;
 }
 
-/** Holds found rows against the expected ones, cell by cell. Hashes tell which cells differ. */
+/**
+ * Holds found rows against the expected ones, cell by cell. Hashes tell which cells differ.
+ * `sampleCounts` says how many samples of each column the thread has taken so far, and is kept up to date.
+ */
 export function createComparer(
   workspace: Workspace,
   plan: Pick<ExpectedPlan, "segments" | "isFiltered">,
   source: Pick<Expected, "read" | "presence">,
   pairs: ColumnPair[],
+  sampleCounts = pairs.map(() => 0),
 ) {
   const { kernels, scratch } = workspace;
   const foundColumns = pairs.map((pair) => openColumn(workspace, pair));
@@ -141,13 +145,13 @@ export function createComparer(
       const index = workspace.uint32At(unequal, done);
       const found = foundColumns[column]!.valueAt(cells.found, workspace.uint32At(slots, index));
       findings.samples.push({ segment, row: rowAt(rowNumbers, index), found });
+      sampleCounts[column]!++;
       sampleLengths[column]! += textOf(found).length;
     }
   }
 
   function wantsSamples(column: number): boolean {
-    const { samples } = gathered.columns[column]!;
-    return samples.length < MOST_SAMPLES && sampleLengths[column]! < MOST_SAMPLE_LENGTH;
+    return sampleCounts[column]! < MOST_SAMPLES && sampleLengths[column]! < MOST_SAMPLE_LENGTH;
   }
 
   /** Takes the cells that accepted losses excuse out of the list of `unequal` ones. Gives how many are left. */

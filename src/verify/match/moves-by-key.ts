@@ -22,7 +22,7 @@ export interface Move {
   to: Field;
 }
 
-export function barePair(expected: Field, found: Field, { plan }: Subject): ColumnPair {
+export function barePair(expected: Field, found: Field, { plan }: Pick<Subject, "plan">): ColumnPair {
   return { expected, found, formats: { target: plan.format }, accepted: [] };
 }
 

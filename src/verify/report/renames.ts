@@ -1,11 +1,11 @@
 import { LakeproofError } from "../../base/error.ts";
 import { childrenOf } from "../../schema/traverse.ts";
 import type { Field } from "../../schema/types.ts";
+import { furtherFields } from "../cells/match-fields.ts";
+import type { ExpectedPlan } from "../expected/expected.ts";
 import { type ProjectedColumn, startsWith } from "../expected/projection.ts";
-import { findMoves } from "../match/moves.ts";
 import type { Move } from "../match/moves-by-key.ts";
-import type { Subject } from "../match/passes.ts";
-import type { ColumnReport } from "./report.ts";
+import type { TableReport } from "./report.ts";
 import { renameAdvice } from "./text.ts";
 
 /** The fields of a struct at any depth, as columns that are named by their paths. */
@@ -28,27 +28,28 @@ function withoutOverlap(moves: Move[]): Move[] {
 
 /** Adds a cause to each column whose values, or those of a field in it, lie in one of the target's further columns. */
 export async function withRenameAdvice(
-  subject: Subject,
-  columns: ColumnReport[],
-  further: Field[],
-  foundCount: number,
-): Promise<ColumnReport[]> {
-  const { fields, originalNames } = subject.rows;
+  report: TableReport,
+  { fields, originalNames }: Pick<ExpectedPlan, "fields" | "originalNames">,
+  found: Field[],
+  findMoves: (sought: ProjectedColumn[], further: Field[]) => Promise<Move[]>,
+): Promise<TableReport> {
+  const { columns } = report;
   const sought = fields.flatMap((field, place) => {
     const column = { field, path: [field.name] };
     const { verdict } = columns[place]!;
     if (verdict === "missing") return [column, ...flattened(column)];
     return verdict === "different" ? flattened(column) : [];
   });
-  const readable = further.filter(({ obstacle }) => !obstacle);
-  if (sought.length === 0 || readable.length === 0) return columns;
-  const moves = await findMoves(subject, sought, readable, foundCount).catch((error) => {
+  const further = furtherFields(found, fields);
+  const readable = found.filter(({ name, obstacle }) => further.includes(name) && !obstacle);
+  if (sought.length === 0 || readable.length === 0) return report;
+  const moves = await findMoves(sought, readable).catch((error) => {
     // The verdict stands without the further columns, so one that cannot be read only costs the advice.
     if (error instanceof LakeproofError) return [];
     throw error;
   });
   const kept = withoutOverlap(moves);
-  return columns.map((column) => {
+  const advised = columns.map((column) => {
     const advice = kept
       .filter(({ from }) => from.path[0] === column.name)
       .map(({ from, to }) => {
@@ -57,4 +58,5 @@ export async function withRenameAdvice(
       });
     return { ...column, causes: [...advice, ...column.causes] };
   });
+  return { ...report, columns: advised };
 }

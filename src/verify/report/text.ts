@@ -12,16 +12,14 @@ function rowNumbers(count: number, examples: number[]): string {
 export function rowLines({ rows, problems }: TableReport): string[] {
   const { lost, doubled, extra, unfiltered } = rows;
   const lines = [...problems];
-  for (const [fate, { count, examples, keys }] of Object.entries({ lost, doubled })) {
-    if (count === 0) continue;
+  const fates = { lost, doubled, "should have been filtered out": unfiltered };
+  for (const [fate, finding] of Object.entries(fates)) {
+    if (!finding?.count) continue;
+    const { count, examples, keys } = finding;
     const heading = `${countOf(count, "row")} ${fate}`;
     lines.push(
       ...(keys ? [heading, ...keys.map((key) => `  ${key}`)] : [heading + rowNumbers(count, examples)]),
     );
-  }
-  if (unfiltered?.count) {
-    const { count, examples } = unfiltered;
-    lines.push(`${countOf(count, "row")} should have been filtered out${rowNumbers(count, examples)}`);
   }
   if (extra.count > 0)
     lines.push(`${countOf(extra.count, "extra row")}`, ...extra.examples.map((row) => `  ${row}`));

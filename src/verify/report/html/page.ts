@@ -44,14 +44,15 @@ function figureOf({ count, isFault }: Figure, table: TableReport): Markup {
 }
 
 function rowFinding(title: string, { count, examples, keys }: RowFinding<number | string>): Markup[] {
-  if (examples.length === 0) return [];
-  const items = (keys ?? examples).map(
+  const listed = keys ?? examples;
+  if (listed.length === 0) return [];
+  const items = listed.map(
     (example) =>
       html`<li><code>${shown(typeof example === "number" ? `row ${example}` : example)}</code></li>`,
   );
   const rest =
-    count > examples.length
-      ? html`<li class="rest">and ${formatCount(count - examples.length)} more</li>`
+    count > listed.length
+      ? html`<li class="rest">and ${formatCount(count - listed.length)} more</li>`
       : NOTHING;
   return [html`<div class="rows"><b>${title}</b><ul>${items}${rest}</ul></div>`];
 }
