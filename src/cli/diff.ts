@@ -33,6 +33,7 @@ export function addDiffCommand(program: Command, signal: AbortSignal): void {
     .option("-o, --output <file>", "write all the rows that differ to this file")
     .option("--overwrite", "let --output replace a file that lakeproof did not write");
   addTableFlags(addInputFlags(command))
+    .option("--expected-snapshot <id>", "as --snapshot, but of the expected table")
     .addOption(threadsFlag())
     .addHelpText("after", EXAMPLES)
     .action((expected: string, target: string, flags: DiffOptions & ReportFlags) =>

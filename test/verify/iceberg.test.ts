@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
-import { catSpec, inspect } from "../../src/index.ts";
+import { catSpec, diff, inspect } from "../../src/index.ts";
 import { collect, printed } from "../scan/support.ts";
 import { ROOT } from "../support/paths.ts";
 import { damageIn, usePipeline, verified } from "./support.ts";
@@ -26,6 +26,14 @@ test("every snapshot of a history passes, with its key and without", async () =>
     counts.push(report.rows.found);
   }
   expect(counts).toEqual([1000, 2000, 3000, 3000]);
+});
+
+test("diff compares two snapshots of one table", async () => {
+  const table = await writeOrders();
+  const [, second, third] = (await collect(inspect(table)))[0].snapshots;
+  const options = { key: ["id"], columns: ["id"], expectedSnapshot: third.id, snapshot: second.id };
+  const { rows } = (await diff(table, table, options)).tables[0];
+  expect([rows.expected, rows.found, rows.lost.count, rows.extra.count]).toEqual([3000, 2000, 1000, 0]);
 });
 
 test("a wrong default shows in the rows that take it", async () => {

@@ -38,9 +38,15 @@ function inputOptionsOf(own: string, other: string, options: DiffOptions): Input
 }
 
 function scanOptionsOf({ expected, found }: BySide<string>, options: DiffOptions): BySide<PlanOptions> {
-  const { threads, signal, where, catalog, warehouse, snapshot } = options;
+  const { threads, signal, where, catalog, warehouse, snapshot, expectedSnapshot } = options;
   return {
-    expected: { threads, signal, where, ...inputOptionsOf(expected, found, options) },
+    expected: {
+      threads,
+      signal,
+      where,
+      snapshot: expectedSnapshot,
+      ...inputOptionsOf(expected, found, options),
+    },
     found: {
       threads,
       signal,
