@@ -1,10 +1,10 @@
 // The little that is used of two large packages, so that neither has to be installed.
 import { readFileSync, writeFileSync } from "node:fs";
 import { faker } from "@faker-js/faker/locale/en";
-import type { WordLists } from "../src/spec/sources/realistic.ts";
+import type { WordLists } from "../src/spec/word-lists.ts";
 
 export function writeAssets(): void {
-  const { person, company, location, word, lorem } = faker.definitions;
+  const { person, company, location, word, lorem, finance, commerce, color } = faker.definitions;
   const wordLists: WordLists = {
     firstNames: Object.values(person.first_name).flat(),
     lastNames: person.last_name.generic!,
@@ -15,6 +15,18 @@ export function writeAssets(): void {
     nouns: word.noun,
     adjectives: word.adjective,
     loremWords: lorem.word,
+    states: [...location.state],
+    stateCodes: [...location.state_abbr],
+    streetSuffixes: [...location.street_suffix],
+    timeZones: [...location.time_zone],
+    languageCodes: location.language.map(({ alpha2 }) => alpha2),
+    currencyCodes: finance.currency.map(({ code }) => code),
+    jobAreas: person.job_area,
+    jobTypes: person.job_type,
+    productAdjectives: commerce.product_name.adjective,
+    productMaterials: commerce.product_name.material,
+    products: commerce.product_name.product,
+    colors: color.human,
   };
   writeFileSync("dist/word-lists.json", JSON.stringify(wordLists));
 

@@ -47,3 +47,10 @@ export function gridDoubles(indices: usize, count: usize, first: i64, step: f64,
     store<f64>(out + offset, f64(first + load<i64>(indices + offset)) * step);
   }
 }
+
+/** The whole part of each uint64 position divided by a number of 1 or more. */
+export function dividePositions(positions: usize, count: usize, divisor: f64, out: usize): void {
+  for (let offset: usize = 0; offset < count << 3; offset += 8) {
+    store<i64>(out + offset, i64(f64(load<i64>(positions + offset)) / divisor));
+  }
+}

@@ -4,17 +4,24 @@ import { floatGrid } from "../../spec/values/numbers.ts";
 import { createCurve } from "../curve.ts";
 import type { SourceContext, ValueSource, ValuesOf } from "../source.ts";
 
+/** Rounds doubles, in place, to the column's float type. */
+export function floatsOfDoubles(
+  { workspace, type }: SourceContext,
+  values: Address,
+  count: number,
+  validity: Address,
+): FixedVector {
+  const width = type.kind === "float" ? type.bits / 8 : 8;
+  if (width < 8) workspace.kernels.narrowDoubles(values, count, width, values);
+  return fixedVector(values, width, count, validity);
+}
+
 export function floats(
   context: SourceContext,
   { min, max, decimals, distribution }: ValuesOf<"floats">,
 ): ValueSource {
   const { kernels, scratch } = context.workspace;
   const bits = context.type.kind === "float" ? context.type.bits : 64;
-  /** Rounds doubles, in place, to the column's float type. */
-  function floatsOfDoubles(values: Address, count: number, validity: Address): FixedVector {
-    if (bits < 64) kernels.narrowDoubles(values, count, bits / 8, values);
-    return fixedVector(values, bits / 8, count, validity);
-  }
   const random = context.stream("values");
   const scale = decimals === undefined ? 0 : Number(`1e${decimals}`);
   const curve = distribution && createCurve(context, distribution, { min, max });
@@ -23,7 +30,7 @@ export function floats(
       const values = curve ? curve.at(positions) : random.bits64(positions);
       if (!curve) kernels.scaleDrawsToDoubles(values, positions.count, min, max, scale);
       else if (scale) kernels.roundToPlaces(values, positions.count, scale);
-      return floatsOfDoubles(values, positions.count, validity);
+      return floatsOfDoubles(context, values, positions.count, validity);
     },
     numbered() {
       const { first, step, count } = floatGrid(bits, { min, max });
@@ -32,7 +39,7 @@ export function floats(
         at(indices, positions, validity) {
           const values = scratch.allocate(positions.count * 8);
           kernels.gridDoubles(indices, positions.count, first, step, values);
-          return floatsOfDoubles(values, positions.count, validity);
+          return floatsOfDoubles(context, values, positions.count, validity);
         },
       };
     },

@@ -2,7 +2,7 @@ import type { Address } from "../../batch/arena.ts";
 import { allocateFixed, type FixedVector, fixedVector } from "../../batch/vector.ts";
 import { orderOf, widthOf } from "../../schema/layout.ts";
 import type { PrimitiveType } from "../../schema/types.ts";
-import { listPositions, narrow, type Positions, stepPositions } from "../positions.ts";
+import { listPositions, narrow, type Positions, positionList, stepPositions } from "../positions.ts";
 import type { Inverse, SourceContext, ValueSource, ValuesOf } from "../source.ts";
 
 /** Row numbers take the other 53. */
@@ -55,5 +55,17 @@ export function sequence(context: SourceContext, values: ValuesOf<"sequence">): 
   return {
     at: (positions, validity) => steppedIntegers(context, positions, validity, values),
     positionsOf: isInvertible ? stepCounter(context, values) : undefined,
+  };
+}
+
+export function runs(context: SourceContext, values: ValuesOf<"runs">): ValueSource {
+  const { workspace } = context;
+  return {
+    at(positions, validity) {
+      const { count } = positions;
+      const numbers = workspace.scratch.allocate(count * 8);
+      workspace.kernels.dividePositions(listPositions(workspace, positions), count, values.repeat, numbers);
+      return steppedIntegers(context, positionList(numbers, count), validity, values);
+    },
   };
 }

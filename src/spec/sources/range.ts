@@ -28,7 +28,7 @@ const RANGE_KEYS = {
   max: written("The greatest value, written as a value of the type."),
   ...DISTRIBUTION_KEYS,
 };
-const FLOAT_KEYS = {
+export const FLOAT_KEYS = {
   ...RANGE_KEYS,
   decimals: wholeNumber(0, MOST_PLACES, "Rounds to so many decimal places."),
 };

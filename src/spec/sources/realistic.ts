@@ -1,22 +1,8 @@
-import { createRequire } from "node:module";
 import { choice } from "../key-kinds.ts";
+import { loadWordLists, type WordLists } from "../word-lists.ts";
 import type { SourceDefinition } from "./source.ts";
 
 type Forms = string[][][];
-
-/** Faker's English words, which the build copies to `#word-lists`. */
-export type WordLists = Record<
-  | "firstNames"
-  | "lastNames"
-  | "legalForms"
-  | "cities"
-  | "countries"
-  | "countryCodes"
-  | "nouns"
-  | "adjectives"
-  | "loremWords",
-  string[]
->;
 
 /** RFC 2606 reserves these, so no address reaches anyone. */
 const EXAMPLE_DOMAINS = ["example.com", "example.net", "example.org"];
@@ -24,11 +10,6 @@ const EXAMPLE_DOMAINS = ["example.com", "example.net", "example.org"];
 const NOTHING = [""];
 /** The first is the form of unique sentences. */
 const SENTENCE_WORDS = [8, 4, 5, 6, 7, 9, 10];
-
-/** Loaded on first use, as most specs need none. */
-function loadWordLists(): WordLists {
-  return createRequire(import.meta.url)("#word-lists");
-}
 
 /** Single words, so that other words never join into the same text. */
 function plain(words: readonly string[]): string[] {
@@ -43,6 +24,11 @@ function between(before: string, words: string[], after = ""): string[] {
   return words.map((word) => before + word + after);
 }
 
+/** The whole numbers from `first` to `last`, padded to so many digits. */
+function numerals(first: number, last: number, digits = 1): string[] {
+  return Array.from({ length: last - first + 1 }, (_, index) => `${first + index}`.padStart(digits, "0"));
+}
+
 const RECIPES = {
   firstName: (lists) => [[plain(lists.firstNames)]],
   lastName: (lists) => [[plain(lists.lastNames)]],
@@ -51,7 +37,7 @@ const RECIPES = {
     const first = lower(plain(lists.firstNames));
     const last = lower(plain(lists.lastNames));
     const dotted = between(".", last);
-    const numbers = Array.from({ length: 999 }, (_, index) => `${index + 1}`);
+    const numbers = numerals(1, 999);
     const domains = between("@", EXAMPLE_DOMAINS);
     return [
       [first, dotted, numbers, domains],
@@ -84,6 +70,32 @@ const RECIPES = {
     const last = between(" ", words, ".");
     return SENTENCE_WORDS.map((count) => [first, ...Array<string[]>(count - 2).fill(middle), last]);
   },
+  username(lists) {
+    const first = lower(plain(lists.firstNames));
+    return [
+      [first, between("_", lower(plain(lists.lastNames))), numerals(1, 999)],
+      [first, NOTHING, numerals(1, 999)],
+    ];
+  },
+  // North America keeps 555-0100 to 555-0199 for fiction, in every area.
+  phone: () => [[between("", numerals(201, 989), "-555-01"), numerals(0, 99, 2)]],
+  streetAddress: (lists) => [
+    [numerals(1, 9999), between(" ", plain(lists.lastNames)), between(" ", plain(lists.streetSuffixes))],
+  ],
+  state: (lists) => [[[...lists.states]]],
+  stateCode: (lists) => [[[...lists.stateCodes]]],
+  currencyCode: (lists) => [[plain(lists.currencyCodes)]],
+  languageCode: (lists) => [[plain(lists.languageCodes)]],
+  timeZone: (lists) => [[[...lists.timeZones]]],
+  jobTitle: (lists) => [[plain(lists.jobAreas), between(" ", plain(lists.jobTypes))]],
+  product: (lists) => [
+    [
+      plain(lists.productAdjectives),
+      between(" ", plain(lists.productMaterials)),
+      between(" ", plain(lists.products)),
+    ],
+  ],
+  color: (lists) => [[plain(lists.colors)]],
 } satisfies Record<string, (lists: WordLists) => Forms>;
 
 const REALISTIC_KEYS = {

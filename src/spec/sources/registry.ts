@@ -1,4 +1,5 @@
 import { offset, template } from "./derived.ts";
+import { floatHistogram, integralHistogram } from "./histogram.ts";
 import { ip } from "./ip.ts";
 import { cycle, file, set } from "./listed.ts";
 import { list, map, struct } from "./nested.ts";
@@ -11,6 +12,7 @@ import { sequence } from "./sequence.ts";
 import type { SourceDefinition } from "./source.ts";
 import { bytes, characters } from "./text.ts";
 import { variant } from "./variant.ts";
+import { words } from "./words.ts";
 
 const DEFAULTS = [integers, floats, characters, bytes, plain, variant, list, map, struct];
 const REGISTERED = [
@@ -19,8 +21,11 @@ const REGISTERED = [
   file,
   cycle,
   sequence,
+  integralHistogram,
+  floatHistogram,
   pattern,
   realistic,
+  words,
   ip,
   template,
   offset,

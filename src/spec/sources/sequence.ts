@@ -4,8 +4,9 @@ import { typeName } from "../../schema/type-syntax.ts";
 import { type IntegralType, isIntegral } from "../../schema/types.ts";
 import type { Written } from "../../schema/written.ts";
 import type { Values } from "../dataset.ts";
-import { written } from "../key-kinds.ts";
+import { amount, written } from "../key-kinds.ts";
 import { group } from "../keys.ts";
+import { stepsTaken } from "../values/numbers.ts";
 import { checkSums } from "./derived.ts";
 import { defaultRange, parseBound } from "./range.ts";
 import type { SourceContext, SourceDefinition } from "./source.ts";
@@ -18,6 +19,7 @@ const SEQUENCE_KEYS = {
       step: written(
         'Added for each row; 1 by default. For dates and times, their unit or a span like "15m".',
       ),
+      repeat: amount("How many rows in a run share each value; 1 by default. With a fraction, on average."),
       jitter: written("Each value is raised by a random amount up to this, written like the step."),
     },
     "Values that rise or fall by a step.",
@@ -51,16 +53,23 @@ export const sequence: SourceDefinition<typeof SEQUENCE_KEYS> = {
     const step = place.at("sequence", "step").attempt(() => parseStep(type, keys.step ?? 1));
     if (start === undefined || step === undefined) return undefined;
     const { min, max } = rangeOf(type);
-    const last = start + (positionCount - 1n) * step;
+    const { repeat = 1 } = keys;
+    if (repeat < 1)
+      return place
+        .at("sequence", "repeat")
+        .report('"repeat" counts the rows of each value. Write 1 or more.');
+    const last = start + stepsTaken(positionCount, repeat) * step;
     if (positionCount === 0n || (last >= min && last <= max)) {
-      return withJitter({ kind: "sequence", start, step }, keys.jitter ?? 0, context);
+      const values: Values =
+        repeat === 1 ? { kind: "sequence", start, step } : { kind: "runs", start, step, repeat };
+      return withJitter(values, keys.jitter ?? 0, context);
     }
     const end = step > 0n ? max : min;
     const room = (end - start) / step + 1n;
     return place
       .at("sequence")
       .report(
-        `The sequence passes ${formatLiteral(type, end)}, the end of ${typeName(type)}, after ${room} values, and the rows asked for need ${positionCount}. Use a wider type, a smaller step or fewer rows.`,
+        `The sequence passes ${formatLiteral(type, end)}, the end of ${typeName(type)}, after ${room} values, and the rows asked for need ${stepsTaken(positionCount, repeat) + 1n}. Use a wider type, a smaller step or fewer rows.`,
       );
   },
 };

@@ -10,7 +10,26 @@ declare module "../dataset.ts" {
     floats: { decimals?: number } & Bounds & Shaped<Exclude<Distribution, { kind: "zipf" }>>;
     /** `start + position * step`, in stored integers. */
     sequence: { start: bigint; step: bigint };
+    /** `start + floor(position / repeat) * step`, where `repeat` is above 1. */
+    runs: { start: bigint; step: bigint; repeat: number };
+    /** The buckets count steps from `min`. */
+    integralHistogram: Bounds<bigint> & { step: bigint; buckets: Bucket[] };
+    floatHistogram: { decimals?: number; buckets: Bucket[] };
   }
+}
+
+/** The values `start`, `start + stride`, …, `count` of them, of which each is as likely as any other. */
+export interface Bucket {
+  start: number;
+  stride: number;
+  count: number;
+  weight: number;
+}
+
+/** How many steps a sequence has taken at the last of so many positions. */
+export function stepsTaken(positionCount: bigint, repeat = 1): bigint {
+  const last = positionCount > 0n ? positionCount - 1n : 0n;
+  return repeat === 1 ? last : BigInt(Math.floor(Number(last) / repeat));
 }
 
 const FLOAT_FORMATS = {
@@ -32,7 +51,9 @@ export function floatGrid(
   return { step, first, count: BigInt(Math.floor(max / step)) - first + 1n };
 }
 
-export const NUMBERS: FactsOf<"booleans" | "integers" | "floats" | "sequence"> = {
+export const NUMBERS: FactsOf<
+  "booleans" | "integers" | "floats" | "sequence" | "runs" | "integralHistogram" | "floatHistogram"
+> = {
   booleans: { distinctCount: () => 2n },
   integers: { distinctCount: ({ min, max }) => max - min + 1n, bounds: ({ min, max }) => ({ min, max }) },
   floats: {
@@ -41,6 +62,12 @@ export const NUMBERS: FactsOf<"booleans" | "integers" | "floats" | "sequence"> =
   },
   sequence: {
     edges: "never",
-    bounds: ({ start, step }, count) => spanning([start, start + (count > 0n ? count - 1n : 0n) * step]),
+    bounds: ({ start, step }, count) => spanning([start, start + stepsTaken(count) * step]),
   },
+  runs: {
+    edges: "never",
+    bounds: ({ start, step, repeat }, count) => spanning([start, start + stepsTaken(count, repeat) * step]),
+  },
+  integralHistogram: { bounds: ({ min, max }) => ({ min, max }) },
+  floatHistogram: {},
 };

@@ -14,7 +14,7 @@ const OTHER_RANGE =
   "If the pipeline is not to blame, check that -n, --start-row and --scale are as they were for generate.";
 
 function followsSeed({ values, nullRatio }: Column): boolean {
-  if (values.kind === "sequence" || values.kind === "cycle") return false;
+  if (["sequence", "runs", "cycle"].includes(values.kind)) return false;
   return nullRatio < 1 && (values.kind !== "set" || values.values.length > 1);
 }
 

@@ -1,0 +1,3 @@
+export { countDistinctHashes, mergeDistinctEntries } from "./distinct";
+export { drawFromBuckets } from "./histogram";
+export { sampleSlots, trendOf } from "./rows";

@@ -1,0 +1,32 @@
+import { createRequire } from "node:module";
+
+/** Faker's English words, which the build copies to `#word-lists`. */
+export type WordLists = Record<
+  | "firstNames"
+  | "lastNames"
+  | "legalForms"
+  | "cities"
+  | "countries"
+  | "countryCodes"
+  | "nouns"
+  | "adjectives"
+  | "loremWords"
+  | "states"
+  | "stateCodes"
+  | "streetSuffixes"
+  | "timeZones"
+  | "languageCodes"
+  | "currencyCodes"
+  | "jobAreas"
+  | "jobTypes"
+  | "productAdjectives"
+  | "productMaterials"
+  | "products"
+  | "colors",
+  string[]
+>;
+
+/** Loaded on first use, as most specs need none. */
+export function loadWordLists(): WordLists {
+  return createRequire(import.meta.url)("#word-lists");
+}
