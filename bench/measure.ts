@@ -9,7 +9,15 @@ type Sample = Pick<Result, "seconds" | "cpuSeconds" | "peakBytes" | "outputBytes
 // No rival multiplies matrices, so none should pay for starting OpenBLAS or for a host's tuning of it.
 const NO_OPENBLAS = { OPENBLAS_NUM_THREADS: "1", OPENBLAS_CORETYPE: undefined, OPENBLAS_L2_SIZE: undefined };
 // Nor does any use TLS, and Node would parse a host's extra certificates at every start.
-const ENVIRONMENT = { ...NO_OPENBLAS, NODE_EXTRA_CA_CERTS: undefined, POLARS_MAX_THREADS: `${THREADS}` };
+const NO_CERTIFICATES = { NODE_EXTRA_CA_CERTS: undefined };
+// Where a host forbids caching bytecode, Python compiles a rival's modules at every start.
+const CACHED_BYTECODE = { PYTHONDONTWRITEBYTECODE: undefined };
+const ENVIRONMENT = {
+  ...NO_OPENBLAS,
+  ...NO_CERTIFICATES,
+  ...CACHED_BYTECODE,
+  POLARS_MAX_THREADS: `${THREADS}`,
+};
 
 function bytesIn(folder: string): number {
   return readdirSync(folder, { recursive: true, encoding: "utf8" })

@@ -1,0 +1,81 @@
+// Reading, filtering and converting Parquet that other tools wrote.
+import { join } from "node:path";
+import { CLI, ROOT } from "../../test/support/paths.ts";
+import { memoryTarget, speedTarget } from "../contenders.ts";
+import { copying, type OutsideInput, rewritten, rewrittenBySpark, tpch } from "../outside-inputs.ts";
+import { type Case, type Contender, type RunContext, type Suite, THREADS } from "../suite.ts";
+
+const MEMORY_MEGABYTES = 400;
+const RIVALS = { polars: "Polars", duckdb: "DuckDB" };
+
+interface Work {
+  where?: string;
+  /** Writes the rows as Parquet with Snappy, in order. Otherwise every value is decoded and dropped. */
+  converts?: boolean;
+  atLeast: number;
+}
+
+const READ: Work = { atLeast: 1.3 };
+const READ_ZSTD: Work = { atLeast: 1.2 };
+const CONVERT: Work = { converts: true, atLeast: 1.5 };
+
+function race(name: string, source: OutsideInput, { where, converts, atLeast }: Work): Case {
+  const inputOf = ({ input }: RunContext) => join(input, source.name);
+  const outputOf = ({ output }: RunContext) => join(output, "converted.parquet");
+  const filter = where === undefined ? [] : ["--where", where];
+  const ours: Contender = {
+    name: "lakeproof",
+    command: (run) => [
+      ...[process.execPath, CLI],
+      ...(converts ? ["convert", inputOf(run), outputOf(run)] : ["cat", inputOf(run), "--check"]),
+      ...["--threads", `${THREADS}`, ...filter],
+    ],
+  };
+  const rivals = Object.entries(RIVALS).map(
+    ([tool, name]): Contender => ({
+      name,
+      command: (run) => [
+        ...[run.python, join(ROOT, "bench/rivals/scan_with.py"), tool, inputOf(run), ...filter],
+        ...(converts ? ["--to", outputOf(run)] : []),
+      ],
+    }),
+  );
+  return {
+    name,
+    prepare: copying(source),
+    contenders: [ours, ...rivals],
+    targets: (resultOf) => [
+      speedTarget(resultOf(ours), rivals.map(resultOf), atLeast),
+      memoryTarget(resultOf(ours), MEMORY_MEGABYTES),
+    ],
+  };
+}
+
+const lineitem = tpch("lineitem");
+const orders = tpch("orders", 3);
+const readings = rewritten("readings");
+
+/** The reader is tuned on these. */
+const TUNED = [
+  race("lineitem", lineitem, READ),
+  race("lineitem-pyarrow", rewritten("pyarrow", lineitem), READ),
+  race("lineitem-one-group", rewritten("one-group", lineitem), READ),
+  race("lineitem-duckdb", rewritten("duckdb-zstd", lineitem), READ_ZSTD),
+  race("lineitem-where", lineitem, { ...READ, where: "l_shipdate >= '1998-06-01' AND l_quantity < 5" }),
+  race("lineitem-convert", lineitem, CONVERT),
+  race("small-files", rewritten("small-files", lineitem), READ),
+];
+
+/** No change is tuned on these, so they tell whether a gain carries over. */
+const HELD_OUT = [
+  race("orders-polars", rewritten("polars", orders), READ_ZSTD),
+  race("orders-spark", rewrittenBySpark(orders), READ),
+  race("orders-where", orders, { ...READ, where: "o_orderstatus = 'P' AND o_totalprice > 300000" }),
+  race("orders-convert", rewritten("duckdb", orders), CONVERT),
+  race("partsupp-duckdb", rewritten("duckdb", tpch("partsupp", 5)), READ),
+  race("nested-duckdb", rewritten("nested", lineitem), READ),
+  race("readings-pyarrow", readings, READ),
+  race("readings-convert", readings, CONVERT),
+];
+
+export const cases: Suite = [...TUNED, ...HELD_OUT];
