@@ -1,8 +1,8 @@
 import type { Address } from "../batch/arena.ts";
-import { intersectValidity } from "../batch/vector.ts";
+import { ALL_VALID, intersectValidity } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import type { DataType } from "../schema/types.ts";
-import type { Column, Edges, Values } from "../spec/dataset.ts";
+import type { Column, Edges, Presence, Values } from "../spec/dataset.ts";
 import { asMade } from "../spec/facts.ts";
 import { evolved } from "./evolved.ts";
 import { validityPins, valuePins } from "./pins.ts";
@@ -39,24 +39,42 @@ function compileValues(
   return (SOURCES[values.kind] as CreateSource<Values["kind"]>)(context, values);
 }
 
+/** Clears a byte a position where the siblings rule out a value. */
+function compilePresence(workspace: Workspace, seed: bigint, presence: Presence) {
+  const { kernels } = workspace;
+  const compile = (columns: Column[]) => columns.map((column) => compileColumn(workspace, seed, column));
+  const [needed, excluded] = [compile(presence.with), compile(presence.without)];
+  return (positions: Positions, own: Address): void => {
+    const { count } = positions;
+    const validityOf = (source: ValueSource): Address =>
+      source.at(positions, ALL_VALID).validity || workspace.filled(count, 1);
+    workspace.scratch.scoped(() => {
+      for (const source of needed) kernels.andBytes(own, validityOf(source), count, own);
+      for (const source of excluded) kernels.clearWhereValid(validityOf(source), count, own);
+    });
+  };
+}
+
 /** A column's values with its nulls and edge values laid over them. */
 export function compileColumn(workspace: Workspace, seed: bigint, column: Column): ValueSource {
-  const { streamPath, field, nullRatio, edges } = column;
+  const { streamPath, field, nullRatio, presence, edges } = column;
   if (column.madeAs) {
     const made = asMade(column);
     return evolved(workspace, compileColumn(workspace, seed, made), made.field, field);
   }
   const source = compileValues(workspace, seed, streamPath, field.type, column.values, edges);
-  if (nullRatio === 0 && !edges) return source;
+  if (nullRatio === 0 && !presence && !edges) return source;
 
   const nulls = new RandomStream(workspace, seed, streamPath, "nulls");
   const pinValidity = validityPins(workspace, edges);
+  const followSiblings = presence && compilePresence(workspace, seed, presence);
   const withValues = valuePins(workspace, field.type, edges);
   const withNulls = (positions: Positions, validity: Address): Address => {
     if (!field.nullable) return validity;
     const own = nulls.flags(positions, nullRatio);
     source.placeNulls?.(positions, own);
     pinValidity?.(positions, own);
+    followSiblings?.(positions, own);
     return intersectValidity(workspace, validity, own, positions.count);
   };
   return {

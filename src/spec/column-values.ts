@@ -2,9 +2,10 @@ import { suggest } from "../base/suggest.ts";
 import { sumBy } from "../base/sum.ts";
 import type { Column, Values } from "./dataset.ts";
 import { type Declaration, isParquetStyle, walkDeclarations } from "./declaration.ts";
-import { inputsOf } from "./facts.ts";
+import { dependenciesOf } from "./facts.ts";
 import type { IcebergKeys } from "./history/rows.ts";
 import { MOST_INPUTS } from "./limits.ts";
+import { readPresence } from "./presence.ts";
 import type { Place } from "./problems.ts";
 import { chooseRepetition, REPETITION_KEYS, readRepetition } from "./repetition.ts";
 import { checkUnreadChildren, chooseSource } from "./source-choice.ts";
@@ -31,8 +32,8 @@ export interface TableScope extends Scope {
   iceberg?: IcebergKeys;
 }
 
-function countInputs({ values }: Column): number {
-  return sumBy(inputsOf(values), (input) => 1 + countInputs(input));
+function countInputs(column: Column): number {
+  return sumBy(dependenciesOf(column), (input) => 1 + countInputs(input));
 }
 
 /** Resolves columns' value keys and their defaults. Each is read once, when it or one made from it is asked for. */
@@ -57,7 +58,10 @@ export class ColumnReader {
     this.#reading.push(declaration);
     column.values = this.#readValues(declaration, scope, column) ?? FAULTY_VALUES;
     this.#reading.pop();
-    if (countInputs(column) > MOST_INPUTS) column.values = this.#refuseInputs(place) ?? FAULTY_VALUES;
+    if (countInputs(column) > MOST_INPUTS) {
+      column.values = this.#refuseInputs(place) ?? FAULTY_VALUES;
+      delete column.presence;
+    }
     this.#columns.set(declaration, column);
     this.declarations.set(column, declaration);
     return column;
@@ -79,7 +83,8 @@ export class ColumnReader {
     const hasFaultyType = (inner: Declaration): boolean => inner.field.type.kind === "null";
     if (source.askedBy && [...walkDeclarations(children)].some(hasFaultyType)) return undefined;
     if (repetition && source.followsPosition) return place.reportClash(repetition.key, source.askedBy);
-    if (source.isDerived) column.nullRatio = field.nullable ? (keys.nullRatio ?? 0) : 0;
+    if (source.isDerived || keys.onlyWith || keys.onlyWithout)
+      column.nullRatio = field.nullable ? (keys.nullRatio ?? 0) : 0;
 
     const unread = new Set(children);
     const { firstPosition, positionCount } =
@@ -105,8 +110,11 @@ export class ColumnReader {
         });
       },
       sibling: (name, at) => this.#readMember(name, scope, at),
-      tableColumn: (name, at) => this.#readTableColumn(name, at),
+      tableColumn: (name, at) => this.#readTableColumn(name, scope, at),
+      hasCompanions: () => scope.members.some((member) => member.keys.sameRowAs === field.name),
     };
+    const presence = readPresence(keys, context);
+    if (presence) column.presence = presence;
     const values = source.read(keys, context);
     checkUnreadChildren([...unread], source);
     return values && repetition ? readRepetition(repetition, declaration.keys, values, context) : values;
@@ -129,7 +137,7 @@ export class ColumnReader {
     return isFaulty(column) ? undefined : column;
   }
 
-  #readTableColumn(name: string, place: Place): TableColumn | undefined {
+  #readTableColumn(name: string, scope: Scope, place: Place): TableColumn | undefined {
     const namesIn = (table: TableScope): string[] =>
       table.members.map(({ field }) => `${table.name}.${field.name}`);
     const table = this.#tables.find((each) => namesIn(each).includes(name));
@@ -138,6 +146,7 @@ export class ColumnReader {
         `There is no table column "${name}". ${suggest(name, this.#tables.flatMap(namesIn))}`,
       );
     const column = this.#readMember(name.slice(table.name.length + 1), table, place);
-    return column && { column, firstRow: table.firstRow, rowCount: table.rowCount };
+    const { firstRow, rowCount, members } = table;
+    return column && { column, table: table.name, firstRow, rowCount, isBeside: members === scope.members };
   }
 }

@@ -70,12 +70,19 @@ export interface Column {
   streamPath: string[];
   /** From 0 to 1, and 0 for a required field. */
   nullRatio: number;
+  presence?: Presence;
   values: Values;
   edges?: Edges;
   /** Losses that `verify` lets pass, here and in every field inside. */
   accept?: string[];
   /** `values` and `edges` are of this type, from which the field's has evolved. Only on a top-level column. */
   madeAs?: DataType;
+}
+
+/** A column has values only where all siblings in `with` have one, and none in `without` has. */
+export interface Presence {
+  with: Column[];
+  without: Column[];
 }
 
 /** What edge cases ask of one field. A top-level column and the fields inside it share one cycle of rows. */

@@ -24,7 +24,7 @@ const KINDS: FactsOf<Values["kind"]> = {
   ...NESTED,
   ...VARIANTS,
 };
-const FACTS: Facts = { distinctCount, distinguishingField, sizeOfValues, boundsOf };
+const FACTS: Facts = { distinctCount, distinguishingField, sizeOfValues, boundsOf, inputsOf };
 /** Enough for a document or a point, whose kinds state no size. */
 const DEFAULT_BYTES = 64;
 
@@ -40,7 +40,12 @@ export function asMade(column: Column): Column {
 
 /** The columns that these values are made from. */
 export function inputsOf(values: Values): Column[] {
-  return "of" in values ? inputsOf(values.of) : (factsOf(values).inputs?.(values) ?? []);
+  return "of" in values ? inputsOf(values.of) : (factsOf(values).inputs?.(values, FACTS) ?? []);
+}
+
+/** The columns that decide a column's values or its nulls. */
+export function dependenciesOf({ values, presence }: Column): Column[] {
+  return [...inputsOf(values), ...(presence?.with ?? []), ...(presence?.without ?? [])];
 }
 
 /** The columns inside a list, map or struct that is made field by field. */
@@ -66,12 +71,14 @@ export function hasForeignKeys(columns: Column[]): boolean {
 
 function givesNull(values: Values): boolean {
   if (values.kind === "set" || values.kind === "cycle") return values.values.includes(null);
+  if (values.kind === "companion") return mayBeNull(values.column);
+  if (values.kind === "reference" && values.tree?.hasNullRoot) return true;
   return values.kind === "pool" ? givesNull(values.of) : inputsOf(values).some(mayBeNull);
 }
 
 /** Whether a column has nulls where its parent has none. */
-export function mayBeNull({ nullRatio, values }: Column): boolean {
-  return nullRatio > 0 || givesNull(values);
+export function mayBeNull({ nullRatio, presence, values }: Column): boolean {
+  return nullRatio > 0 || presence !== undefined || givesNull(values);
 }
 
 /** The stored integers that the positions below `positionCount` stay within. */
@@ -92,7 +99,7 @@ export function sizeOfValues(type: DataType, values: Values): ValueSize {
 
 /** The field that keeps structs apart: of those that are never null, the one with the most values. */
 export function distinguishingField(fields: Column[]): Column | undefined {
-  const candidates = fields.filter((field) => field.nullRatio === 0);
+  const candidates = fields.filter((field) => field.nullRatio === 0 && !field.presence);
   return candidates.toSorted((first, second) => Number(distinctCount(second) - distinctCount(first)))[0];
 }
 

@@ -1,5 +1,6 @@
 import { typeName } from "../schema/type-syntax.ts";
 import { type Declaration, isParquetStyle, walkDeclarations } from "./declaration.ts";
+import { PRESENCE_KEYS } from "./presence.ts";
 import { REPETITION_KEYS } from "./repetition.ts";
 import { VALUE_KEYS, VALUE_SOURCES } from "./sources/registry.ts";
 import type { SourceDefinition } from "./sources/source.ts";
@@ -39,8 +40,8 @@ export function chooseSource(declaration: Declaration): SourceDefinition {
 export function checkUnreadChildren(children: Declaration[], { askedBy }: SourceDefinition): void {
   for (const child of walkDeclarations(children)) {
     const hasNulls = child.keys.nullRatio && !isParquetStyle(child.keys);
-    const repetitions = Object.keys(REPETITION_KEYS).filter((name) => name in child.keys);
-    for (const name of [...valueKeysOf(child), ...repetitions, ...(hasNulls ? ["nullRatio"] : [])]) {
+    const others = Object.keys({ ...REPETITION_KEYS, ...PRESENCE_KEYS }).filter((name) => name in child.keys);
+    for (const name of [...valueKeysOf(child), ...others, ...(hasNulls ? ["nullRatio"] : [])]) {
       child.place.at(name).report(`"${name}" cannot take effect, as a parent has "${askedBy}". Keep one.`);
     }
   }

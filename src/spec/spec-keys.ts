@@ -17,6 +17,7 @@ import {
 import { group, type Unchecked } from "./keys.ts";
 import { MOST_ROWS } from "./limits.ts";
 import { PAGE_KEYS, WRITER_KEYS } from "./option-keys.ts";
+import { PRESENCE_KEYS } from "./presence.ts";
 import { REPETITION_KEYS } from "./repetition.ts";
 import { VALUE_KEYS } from "./sources/registry.ts";
 
@@ -34,6 +35,7 @@ const OWN_KEYS = {
   ...TYPE_KEYS,
   repetition: choice(["OPTIONAL", "REQUIRED"], "A REQUIRED column is never null. OPTIONAL by default."),
   nullRatio: ratio('The share of nulls. By default "defaultNullRatio" at the top level, and 0 below it.'),
+  ...PRESENCE_KEYS,
   ...VALUE_KEYS,
   ...REPETITION_KEYS,
   ...EDGE_KEYS,

@@ -96,3 +96,20 @@ export function integers(
     span > DICTIONARY_SPAN ? fromPicks(context, min, picker) : fromDictionary(context, min, span, picker);
   return { at, numbered };
 }
+
+export function multiples(
+  context: SourceContext,
+  { min, max, step, distribution }: ValuesOf<"multiples">,
+): ValueSource {
+  const span = (max - min) / step + 1n;
+  const picker = createPicker(context, span, distribution);
+  const count = span < MOST_DISTINCT ? span : MOST_DISTINCT;
+  return {
+    at: fromPicks(context, min, { ...picker, step: picker.step * step }),
+    numbered: () => ({
+      count,
+      at: atIndices(context, min, step),
+      indicesOf: stepCounter(context, { start: min, step }),
+    }),
+  };
+}

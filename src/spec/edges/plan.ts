@@ -1,7 +1,7 @@
 import { suggest } from "../../base/suggest.ts";
 import type { Column } from "../dataset.ts";
 import { type Declaration, walkDeclarations } from "../declaration.ts";
-import { boundsOf, factsOf, innerColumns, inputsOf } from "../facts.ts";
+import { boundsOf, dependenciesOf, factsOf, innerColumns, inputsOf } from "../facts.ts";
 import type { Checked } from "../keys.ts";
 import type { Place } from "../problems.ts";
 import { casesOf, type Demand, type Rules } from "./cases.ts";
@@ -31,9 +31,9 @@ function rulesOf(declarations: Map<Column, Declaration>, tables: EdgeTable[]): R
   const columns = [...declarations.keys()];
   const inputsWhere = (isWanted: (column: Column) => boolean): Set<Column> =>
     new Set(columns.filter(isWanted).flatMap(({ values }) => inputsOf(values)));
-  const inputs = inputsWhere(() => true);
+  const inputs = new Set(columns.flatMap(dependenciesOf));
   const keys = inputsWhere((column) => declarations.get(column)!.keys.references !== undefined);
-  const origins = inputsWhere(({ values }) => values.kind === "offset");
+  const origins = inputsWhere(({ values }) => values.kind === "offset" || values.kind === "formula");
   const withoutNulls = new Set(
     tables.flatMap((table) => (table.defaultNullRatio === 0 ? table.columns : [])),
   );
@@ -46,7 +46,8 @@ function rulesOf(declarations: Map<Column, Declaration>, tables: EdgeTable[]): R
     declarationOf: (column) => declarations.get(column)!,
     isLeftAlone,
     allowsNull(column) {
-      if (!column.field.nullable || isLeftAlone(column) || inputs.has(column)) return false;
+      if (!column.field.nullable || isLeftAlone(column) || inputs.has(column) || column.presence)
+        return false;
       const { nullRatio, edges } = declarations.get(column)!.keys;
       return (
         edges !== false && (column.nullRatio > 0 || (nullRatio === undefined && !withoutNulls.has(column)))

@@ -8,6 +8,7 @@ import { boundsOf, mayBeNull } from "../facts.ts";
 import { filledText, written } from "../key-kinds.ts";
 import { group } from "../keys.ts";
 import type { Place } from "../problems.ts";
+import { MULTIPLE_KEYS, readMultiples } from "./multiples.ts";
 import type { SourceContext, SourceDefinition } from "./source.ts";
 import { parseStep } from "./steps.ts";
 
@@ -23,13 +24,14 @@ const OFFSET_KEYS = {
     "Another column's value plus a random amount, as a stop follows its start.",
   ),
   ...DISTRIBUTION_KEYS,
+  ...MULTIPLE_KEYS,
 };
 const TEMPLATE_KEYS = {
   template: filledText("Text in which {name} stands for another column's value, and {{ and }} for braces."),
 };
 const TEMPLATE_TOKEN = /\{\{|\}\}|\{([^{}]+)\}|[{}]|[^{}]+/g;
 
-function readInput(name: string, place: Place, context: SourceContext): Column | undefined {
+export function readInput(name: string, place: Place, context: SourceContext): Column | undefined {
   const input = context.sibling(name, place);
   if (!input || context.field.nullable || !mayBeNull(input)) return input;
   return place.report(`"${name}" may be null, and this column may not. Make both REQUIRED, or neither.`);
@@ -73,8 +75,9 @@ export const offset: SourceDefinition<typeof OFFSET_KEYS> = {
       );
     }
     const parsers = { value: parseStep, span: parseStep };
-    const amounts = readIntegralDistribution(keys, type, { min, max }, parsers, context.place);
-    return checkSums({ kind: "offset", from, ...amounts }, context, place);
+    const shaped = readIntegralDistribution(keys, type, { min, max }, parsers, context.place);
+    const amounts = keys.multipleOf === undefined ? shaped : readMultiples(keys.multipleOf, shaped, context);
+    return amounts && checkSums({ kind: "offset", from, ...amounts }, context, place);
   },
 };
 

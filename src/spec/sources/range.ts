@@ -13,6 +13,7 @@ import {
 import { readEnds } from "../ends.ts";
 import { wholeNumber, written } from "../key-kinds.ts";
 import type { Checked } from "../keys.ts";
+import { MULTIPLE_KEYS, readMultiples } from "./multiples.ts";
 import type { SourceContext, SourceDefinition } from "./source.ts";
 import { parseStep } from "./steps.ts";
 
@@ -28,6 +29,7 @@ const RANGE_KEYS = {
   max: written("The greatest value, written as a value of the type."),
   ...DISTRIBUTION_KEYS,
 };
+const INTEGER_KEYS = { ...RANGE_KEYS, ...MULTIPLE_KEYS };
 export const FLOAT_KEYS = {
   ...RANGE_KEYS,
   decimals: wholeNumber(0, MOST_PLACES, "Rounds to so many decimal places."),
@@ -56,8 +58,8 @@ function readRange<Value extends number | bigint>(
   return readEnds(keys, place, defaults, parse, (end) => formatLiteral(field.type, end));
 }
 
-export const integers: SourceDefinition<typeof RANGE_KEYS> = {
-  keys: RANGE_KEYS,
+export const integers: SourceDefinition<typeof INTEGER_KEYS> = {
+  keys: INTEGER_KEYS,
   suits: isIntegral,
   read(keys, context) {
     const type = context.field.type as IntegralType;
@@ -65,9 +67,11 @@ export const integers: SourceDefinition<typeof RANGE_KEYS> = {
     const defaults = { ...defaultRange(type), ...(natural !== undefined && { min: natural }) };
     const range = readRange(keys, context, defaults, (value) => parseBound(type, value));
     const parsers = { value: parseBound, span: parseStep };
-    return (
-      range && { kind: "integers", ...readIntegralDistribution(keys, type, range, parsers, context.place) }
-    );
+    if (!range) return undefined;
+    const shaped = readIntegralDistribution(keys, type, range, parsers, context.place);
+    if (keys.multipleOf === undefined) return { kind: "integers", ...shaped };
+    const multiples = readMultiples(keys.multipleOf, shaped, context);
+    return multiples && { kind: "multiples", ...multiples };
   },
 };
 

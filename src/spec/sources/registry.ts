@@ -1,4 +1,5 @@
 import { offset, template } from "./derived.ts";
+import { formula } from "./formula.ts";
 import { floatHistogram, integralHistogram } from "./histogram.ts";
 import { ip } from "./ip.ts";
 import { cycle, file, set } from "./listed.ts";
@@ -7,7 +8,8 @@ import { pattern } from "./pattern.ts";
 import { plain } from "./plain.ts";
 import { floats, integers } from "./range.ts";
 import { realistic } from "./realistic.ts";
-import { reference } from "./reference.ts";
+import { numberWithin, reference } from "./reference.ts";
+import { regex } from "./regex.ts";
 import { sequence } from "./sequence.ts";
 import type { SourceDefinition } from "./source.ts";
 import { bytes, characters } from "./text.ts";
@@ -24,12 +26,15 @@ const REGISTERED = [
   integralHistogram,
   floatHistogram,
   pattern,
+  regex,
   realistic,
   words,
   ip,
   template,
   offset,
+  formula,
   reference,
+  numberWithin,
 ];
 
 export const VALUE_SOURCES = REGISTERED as SourceDefinition[];

@@ -6,8 +6,11 @@ import type { Place } from "../problems.ts";
 /** A top-level column, and its table's rows. */
 export interface TableColumn {
   column: Column;
+  table: string;
   firstRow: number;
   rowCount: number;
+  /** Whether the column that is being read is a top-level one of the same table. */
+  isBeside: boolean;
 }
 
 /** The column whose values are being read. */
@@ -28,6 +31,8 @@ export interface SourceContext {
   sibling(name: string, place: Place): Column | undefined;
   /** The same for a name such as `customers.id`. */
   tableColumn(name: string, place: Place): TableColumn | undefined;
+  /** Whether a sibling names it in "sameRowAs". */
+  hasCompanions(): boolean;
 }
 
 /** One way to say where a column's values come from. */

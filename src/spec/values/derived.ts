@@ -3,19 +3,38 @@ import type { Bounds, Column, Shaped } from "../dataset.ts";
 import type { Facts, FactsOf } from "./kind.ts";
 import { exactly, OFFSET_BYTES, sum, type ValueSize } from "./sizes.ts";
 
+/** From the position `first` on, each parent in turn gets a run of so many positions. */
+export interface Groups extends Bounds {
+  first: bigint;
+}
+
+/** `round` divides and takes halves away from 0. */
+export type Operator = "+" | "-" | "*" | "/" | "%" | "round";
+export type Term = bigint | { input: number } | { operator: Operator; left: Term; right: Term };
+
 declare module "../dataset.ts" {
   interface ValueKinds {
     /** The value of `key` in one of its table's rows or, for an orphan, in one of the rows that would follow them. */
     reference: {
       key: Column;
+      table: string;
       firstRow: number;
       rowCount: number;
       orphans?: { ratio: number; rowCount: number };
+      /** Picks among the rows before its own. The first has none, and is null or else its own parent. */
+      tree?: { hasNullRoot: boolean };
+      groups?: Groups;
     } & Shaped;
+    /** The values of a column that shares a foreign key's random streams, and so its picks. */
+    companion: { column: Column };
+    /** `step` times the position's number within its group, from 1. */
+    groupNumbers: { groups: Groups; step: bigint };
+    /** Arithmetic on the stored integers of siblings, whose results stay within the bounds. Null where one of them is. */
+    formula: { term: Term; inputs: Column[] } & Bounds<bigint>;
     /** Joins constants and the text of siblings. Null where one of them is. */
     template: { parts: (string | Column)[] };
     /** A sibling of the same type plus an amount, in stored integers. Null where the sibling is. */
-    offset: { from: Column } & Bounds<bigint> & Shaped;
+    offset: { from: Column; step?: bigint } & Bounds<bigint> & Shaped;
   }
 }
 
@@ -29,7 +48,9 @@ function textSize(part: string | Column, facts: Facts): ValueSize {
   return { typical: 2 * typical, largest: 2 * largest + NUMBER_TEXT_BYTES };
 }
 
-export const DERIVED: FactsOf<"reference" | "template" | "offset"> = {
+export const DERIVED: FactsOf<
+  "reference" | "companion" | "groupNumbers" | "formula" | "template" | "offset"
+> = {
   reference: {
     edges: "never",
     distinctCount: ({ orphans, rowCount }) => (orphans ? 0n : BigInt(rowCount)),
@@ -38,6 +59,14 @@ export const DERIVED: FactsOf<"reference" | "template" | "offset"> = {
       facts.boundsOf(key.values, BigInt(firstRow + rowCount + (orphans?.rowCount ?? 0))),
     inputs: ({ key }) => [key],
   },
+  companion: {
+    edges: "never",
+    size: ({ column }, type, facts) => facts.sizeOfValues(type, column.values),
+    bounds: ({ column }, positionCount, facts) => facts.boundsOf(column.values, positionCount),
+    inputs: ({ column }, facts) => facts.inputsOf(column.values),
+  },
+  groupNumbers: { bounds: ({ groups, step }) => ({ min: step, max: BigInt(groups.max) * step }) },
+  formula: { edges: "never", bounds: ({ min, max }) => ({ min, max }), inputs: ({ inputs }) => inputs },
   template: {
     edges: "onRequest",
     size: ({ parts }, _, facts) =>

@@ -11,6 +11,7 @@ export interface Facts {
   distinguishingField(fields: Column[]): Column | undefined;
   sizeOfValues(type: DataType, values: Values): ValueSize;
   boundsOf(values: Values, positionCount: bigint): Bounds<bigint>;
+  inputsOf(values: Values): Column[];
 }
 
 /** What can be told of one kind of values without making them. A kind leaves out what does not apply to it. */
@@ -27,7 +28,7 @@ export interface KindFacts<Own = Values> {
   /** The stored integers that the positions below `positionCount` stay within. */
   bounds?(values: Own, positionCount: bigint, facts: Facts): Bounds<bigint>;
   /** The other columns that the values are made from. */
-  inputs?(values: Own): Column[];
+  inputs?(values: Own, facts: Facts): Column[];
   /** The columns inside a value that is made field by field. */
   inner?(values: Own): Column[];
 }

@@ -6,6 +6,8 @@ declare module "../dataset.ts" {
     booleans: unknown;
     /** The stored integers of an int, decimal, date, time or timestamp. */
     integers: Bounds<bigint> & Shaped;
+    /** The same in steps. Both bounds are multiples of `step`, and a distribution counts steps. */
+    multiples: { step: bigint } & Bounds<bigint> & Shaped;
     /** Both bounds are finite values of the column's float type. `decimals` rounds to so many places. */
     floats: { decimals?: number } & Bounds & Shaped<Exclude<Distribution, { kind: "zipf" }>>;
     /** `start + position * step`, in stored integers. */
@@ -52,10 +54,22 @@ export function floatGrid(
 }
 
 export const NUMBERS: FactsOf<
-  "booleans" | "integers" | "floats" | "sequence" | "runs" | "integralHistogram" | "floatHistogram"
+  | "booleans"
+  | "integers"
+  | "multiples"
+  | "floats"
+  | "sequence"
+  | "runs"
+  | "integralHistogram"
+  | "floatHistogram"
 > = {
   booleans: { distinctCount: () => 2n },
   integers: { distinctCount: ({ min, max }) => max - min + 1n, bounds: ({ min, max }) => ({ min, max }) },
+  multiples: {
+    edges: "onRequest",
+    distinctCount: ({ min, max, step }) => (max - min) / step + 1n,
+    bounds: ({ min, max }) => ({ min, max }),
+  },
   floats: {
     distinctCount: (values, type) =>
       type.kind === "float" && values.decimals === undefined ? floatGrid(type.bits, values).count : 0n,

@@ -47,6 +47,8 @@ function* samplesOfValues(field: Field, values: Values, table: Table): Generator
       return yield* samplesOfValues(field, values.of, table);
     case "reference":
       return yield* samplesOf({ ...values.key, field }, table);
+    case "companion":
+      return yield* samplesOf(values.column, table);
     case "characters":
       return yield { field, literal: values.chars };
     case "template":
