@@ -1,46 +1,15 @@
 import { GAMMA, Random } from "../random/splitmix";
-
-// A keyed permutation of the numbers below a size. Rounds of adding, multiplying by an odd number and folding the
-// high bits down permute the next power of two; repeating them until the result is below the size again restricts
-// that to the size (Black and Rogaway's cycle walking, 2002).
-
-const FIRST_FACTOR: u64 = 0xbf58476d1ce4e5b9;
-const SECOND_FACTOR: u64 = 0x94d049bb133111eb;
-const FIRST_INVERSE: u64 = 0x96de1b173f119089;
-const SECOND_INVERSE: u64 = 0x319642b2d24d8ec3;
-
-class Round {
-  @inline static apply(value: u64, key: u64, factor: u64, mask: u64, shift: u64): u64 {
-    const product = ((value + key) * factor) & mask;
-    return product ^ (product >> shift);
-  }
-
-  /** The shift is at least half the width, so folding undoes itself. */
-  @inline static undo(value: u64, key: u64, inverse: u64, mask: u64, shift: u64): u64 {
-    return ((value ^ (value >> shift)) * inverse - key) & mask;
-  }
-}
+import { Shuffle } from "./shuffle";
 
 /** Takes one step from each value whose address is in `pending`, and keeps there those that must go on. */
 function walk<IsInverse>(key: u64, size: u64, pending: usize, end: usize): usize {
-  const width = 64 - clz((size - 1) | 1);
-  const mask = u64.MAX_VALUE >> (64 - width);
-  const shift = (width + 1) >> 1;
+  const width = Shuffle.widthOf(size);
   const secondKey = Random.mix(key + GAMMA);
   const thirdKey = Random.mix(key + 2 * GAMMA);
   let kept = pending;
   for (let cursor = pending; cursor < end; cursor += 4) {
     const slot = load<usize>(cursor);
-    let value = load<u64>(slot);
-    if (isBoolean<IsInverse>()) {
-      value = Round.undo(value, thirdKey, FIRST_INVERSE, mask, shift);
-      value = Round.undo(value, secondKey, SECOND_INVERSE, mask, shift);
-      value = Round.undo(value, key, FIRST_INVERSE, mask, shift);
-    } else {
-      value = Round.apply(value, key, FIRST_FACTOR, mask, shift);
-      value = Round.apply(value, secondKey, SECOND_FACTOR, mask, shift);
-      value = Round.apply(value, thirdKey, FIRST_FACTOR, mask, shift);
-    }
+    const value = Shuffle.step(load<u64>(slot), key, secondKey, thirdKey, width, isBoolean<IsInverse>());
     store<u64>(slot, value);
     store<usize>(kept, slot);
     kept += usize(value >= size) << 2;

@@ -1,0 +1,3 @@
+export * from "./events";
+export { followParents } from "./parents";
+export * from "./states";

@@ -1,0 +1,93 @@
+import { Ranks } from "./ranks";
+import { Timeline } from "./timeline";
+import { Updates } from "./updates";
+
+class States {
+  /** Whether the rounds up to `round` have delivered a row's insert, but not its delete. */
+  @inline static exists(timeline: Timeline, row: u64, rank: u64, round: u64): bool {
+    const holdsBack = round + 1 < timeline.roundCount;
+    const newest = timeline.initialRows + round * timeline.inserts;
+    if (row >= newest + timeline.inserts) return false;
+    if (Ranks.isShortLived(rank)) {
+      const late = Ranks.section(timeline, timeline.sectionCount - 2).late;
+      return holdsBack && row >= newest && (rank << 1) >> 1 < late;
+    }
+    if (holdsBack && row - newest < timeline.lateInserts) return false;
+    const lowest = timeline.hotRows + round * timeline.deletes;
+    const late = Ranks.section(timeline, timeline.sectionCount - 1).late;
+    return rank < timeline.hotRows || rank >= lowest + timeline.deletes || (holdsBack && rank - lowest < late);
+  }
+}
+
+/** A byte for each uint64 row: whether the table holds it after a batch. */
+export function findPresence(address: usize, batch: u64, rows: usize, count: usize, out: usize): void {
+  const timeline = changetype<Timeline>(address);
+  for (let slot: usize = 0; slot < count; slot++) {
+    const row = load<u64>(rows + (slot << 3));
+    const exists =
+      batch > 0 ? States.exists(timeline, row, Ranks.of(timeline, row), batch - 1) : row < timeline.initialRows;
+    store<u8>(out + slot, u8(exists));
+  }
+}
+
+/** The uint64 version of each row after a batch. A deleted row keeps its last. */
+export function findVersions(address: usize, batch: u64, rows: usize, count: usize, out: usize): void {
+  const timeline = changetype<Timeline>(address);
+  if (batch === 0 || timeline.sectionCount === 3) {
+    memory.fill(out, 0, count << 3);
+    return;
+  }
+  for (let offset: usize = 0; offset < count << 3; offset += 8) {
+    const rank = Ranks.of(timeline, load<u64>(rows + offset));
+    store<u64>(out + offset, Updates.delivered(timeline, rank, batch - 1));
+  }
+}
+
+/** The positions of the values of rows in versions: `firstRow + row` as inserted, and `base + version` once updated. */
+export function positionVersions(rows: usize, versions: usize, count: usize, firstRow: u64, base: u64, out: usize): void {
+  for (let offset: usize = 0; offset < count << 3; offset += 8) {
+    const version = load<u64>(versions + offset);
+    store<u64>(out + offset, select<u64>(base + version, firstRow + load<u64>(rows + offset), version > 0));
+  }
+}
+
+/** Packs bytes of 0 and 1 into bits, and returns how many are set. `count` is a multiple of 16. */
+export function packPresence(presence: usize, count: usize, bitmap: usize): u32 {
+  let total: u32 = 0;
+  for (let slot: usize = 0; slot < count; slot += 16) {
+    const bits = i8x16.bitmask(i8x16.neg(v128.load(presence + slot)));
+    store<u16>(bitmap + (slot >> 3), u16(bits));
+    total += popcnt(bits);
+  }
+  return total;
+}
+
+/**
+ * The set bits of a bitmap have the positions from `start` and below `end`. Gives `firstRow` plus the bit's number for
+ * each uint64 position, as long as they lie in that range and do not fall. Returns how many did.
+ */
+export function selectPresent(
+  bitmap: usize,
+  start: u64,
+  end: u64,
+  firstRow: u64,
+  positions: usize,
+  count: usize,
+  out: usize,
+): u32 {
+  let cursor = bitmap;
+  let word = load<u64>(cursor);
+  let next = start;
+  for (let slot: usize = 0; slot < count; slot++) {
+    const position = load<u64>(positions + (slot << 3));
+    if (position < next || position >= end) return u32(slot);
+    while (position - next >= popcnt(word)) {
+      next += popcnt(word);
+      cursor += 8;
+      word = load<u64>(cursor);
+    }
+    for (; next < position; next++) word &= word - 1;
+    store<u64>(out + (slot << 3), firstRow + (u64(cursor - bitmap) << 3) + ctz(word));
+  }
+  return u32(count);
+}
