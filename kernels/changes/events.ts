@@ -36,7 +36,10 @@ export function sequenceEvents(address: usize, positions: usize, count: usize, o
       const onTime = section.count - heldBack;
       const total = onTime + (round > 0 ? section.late : 0);
       if (index < total) {
-        store<u64>(out + offset, first + section.offset + (index < onTime ? heldBack + index : index - onTime - perRound));
+        store<u64>(
+          out + offset,
+          first + section.offset + (index < onTime ? heldBack + index : index - onTime - perRound),
+        );
         break;
       }
       index -= total;
@@ -93,7 +96,8 @@ export function describeEvents(
           : timeline.hotRows + round * timeline.deletes + index;
         operation = isUpdate ? Operation.Update : Operation.Delete;
         row = Ranks.rowOf(timeline, rank);
-        version = isUpdate && !wantsBefore ? sequence : Updates.before(timeline, rank, round, section.offset + index);
+        version =
+          isUpdate && !wantsBefore ? sequence : Updates.before(timeline, rank, round, section.offset + index);
       }
     }
     store<u32>(operations + (slot << 2), operation);
@@ -103,7 +107,14 @@ export function describeEvents(
 }
 
 /** The int64 time of each event. The initial rows have `start`, and each round's events spread over an `interval`. */
-export function timeEvents(address: usize, sequences: usize, count: usize, start: i64, interval: i64, out: usize): void {
+export function timeEvents(
+  address: usize,
+  sequences: usize,
+  count: usize,
+  start: i64,
+  interval: i64,
+  out: usize,
+): void {
   const timeline = changetype<Timeline>(address);
   const perRound = timeline.eventsPerRound;
   const step = f64(interval) / f64(perRound + 1);

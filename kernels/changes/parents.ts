@@ -47,7 +47,10 @@ export function followParents(
     const batch = made / max<u64>(isUpdate ? clock.eventsPerRound : clock.inserts, 1) + 1;
     const deleted = min(batch + clock.delay, timeline.roundCount) * timeline.deletes;
     const ranked = min(batch, timeline.roundCount) * (timeline.inserts - timeline.shortLived);
-    const place = Random.multiplyHigh(load<u64>(draws + offset), initialRows + ranked - timeline.lateInserts - deleted);
+    const place = Random.multiplyHigh(
+      load<u64>(draws + offset),
+      initialRows + ranked - timeline.lateInserts - deleted,
+    );
     const rank = place < hotRows ? place : place + deleted;
     if (rank >= initialRows || Ranks.of(timeline, pick) - hotRows < deleted)
       store<u64>(parents + offset, Ranks.rowOf(timeline, rank));

@@ -15,7 +15,9 @@ class States {
     if (holdsBack && row - newest < timeline.lateInserts) return false;
     const lowest = timeline.hotRows + round * timeline.deletes;
     const late = Ranks.section(timeline, timeline.sectionCount - 1).late;
-    return rank < timeline.hotRows || rank >= lowest + timeline.deletes || (holdsBack && rank - lowest < late);
+    return (
+      rank < timeline.hotRows || rank >= lowest + timeline.deletes || (holdsBack && rank - lowest < late)
+    );
   }
 }
 
@@ -25,7 +27,9 @@ export function findPresence(address: usize, batch: u64, rows: usize, count: usi
   for (let slot: usize = 0; slot < count; slot++) {
     const row = load<u64>(rows + (slot << 3));
     const exists =
-      batch > 0 ? States.exists(timeline, row, Ranks.of(timeline, row), batch - 1) : row < timeline.initialRows;
+      batch > 0
+        ? States.exists(timeline, row, Ranks.of(timeline, row), batch - 1)
+        : row < timeline.initialRows;
     store<u8>(out + slot, u8(exists));
   }
 }
@@ -44,7 +48,14 @@ export function findVersions(address: usize, batch: u64, rows: usize, count: usi
 }
 
 /** The positions of the values of rows in versions: `firstRow + row` as inserted, and `base + version` once updated. */
-export function positionVersions(rows: usize, versions: usize, count: usize, firstRow: u64, base: u64, out: usize): void {
+export function positionVersions(
+  rows: usize,
+  versions: usize,
+  count: usize,
+  firstRow: u64,
+  base: u64,
+  out: usize,
+): void {
   for (let offset: usize = 0; offset < count << 3; offset += 8) {
     const version = load<u64>(versions + offset);
     store<u64>(out + offset, select<u64>(base + version, firstRow + load<u64>(rows + offset), version > 0));

@@ -30,7 +30,10 @@ export class Updates {
   @inline static rankAt(section: Section, sweep: Sweep, round: u64, index: u64): u64 {
     const tick = (round - sweep.firstRound) * section.count + index;
     const lap = tick < sweep.size ? 0 : tick / sweep.size;
-    return sweep.low + Shuffle.walk(tick - lap * sweep.size, Updates.lapKey(section, sweep, lap), sweep.size, false);
+    return (
+      sweep.low +
+      Shuffle.walk(tick - lap * sweep.size, Updates.lapKey(section, sweep, lap), sweep.size, false)
+    );
   }
 
   /**
@@ -39,7 +42,8 @@ export class Updates {
    */
   @inline static lastTick(section: Section, sweepCount: u32, rank: u64, limit: u64): u64 {
     let end = limit;
-    if (sweepCount < section.sweepCount) end = min(end, Updates.sweep(section, sweepCount).firstRound * section.count);
+    if (sweepCount < section.sweepCount)
+      end = min(end, Updates.sweep(section, sweepCount).firstRound * section.count);
     for (let index = sweepCount; index > 0; index--) {
       const sweep = Updates.sweep(section, index - 1);
       const size = sweep.size;

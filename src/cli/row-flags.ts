@@ -12,6 +12,8 @@ export interface RowFlags {
   rowId?: string;
   scale?: number;
   edges?: boolean;
+  batch?: number;
+  asOf?: number;
 }
 
 export function addRowFlags(command: Command): Command {
@@ -21,7 +23,9 @@ export function addRowFlags(command: Command): Command {
     .option("-s, --seed <seed>", "seed, in place of the spec's", parseSeed)
     .option("--edges", "mix in the values that break readers")
     .option("--start-row <row>", "number of the first row (default: 0)", parseCount)
-    .option("--row-id <name>", "add a column that holds each row's number");
+    .option("--row-id <name>", "add a column that holds each row's number")
+    .option("--batch <n>", "of a spec with changes, only the events of batch n", parseCount)
+    .option("--as-of <n>", "of a spec with changes, the table after batch n", parseCount);
 }
 
 /** Turns the row flags into overrides, and passes a command's other flags through. */

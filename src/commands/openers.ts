@@ -29,6 +29,7 @@ export const OPENERS = {
   joinRows: async () => (await import("../verify/diff/join.ts")).openHandler,
   differingRows: async () => (await import("../verify/diff/output-rows.ts")).openSource,
   expectedSpec: async () => (await import("../verify/expected/spec-rows.ts")).openSpecRows,
+  expectedAsOf: async () => (await import("../verify/expected/changed-rows.ts")).openAsOf,
   expectedFiltered: async () => (await import("../verify/expected/filtered.ts")).openFiltered,
   expectedProjected: async () => (await import("../verify/expected/projected.ts")).openProjected,
   expectedJsonVariants: async () => (await import("../verify/expected/variants.ts")).openJsonVariants,

@@ -18,6 +18,9 @@ type CreateSource<Kind extends Values["kind"]> = (
 
 const SOURCES: { [Kind in Values["kind"]]: CreateSource<Kind> } = registry;
 
+/** Gives the source of a sibling that a column is made from. */
+type CompileSibling = (column: Column) => ValueSource;
+
 function compileValues(
   workspace: Workspace,
   seed: bigint,
@@ -25,25 +28,27 @@ function compileValues(
   type: DataType,
   values: Values,
   edges?: Edges,
+  sibling?: CompileSibling,
 ): ValueSource {
+  const isMadeFromSiblings = ["template", "offset", "formula"].includes(values.kind);
   const context: SourceContext = {
     workspace,
+    seed,
     type,
     edges,
     stream: (purpose) => new RandomStream(workspace, seed, path, purpose),
     // No field has an empty name, so a part's path is never a field's.
     part: (name, partType, partValues) =>
       compileValues(workspace, seed, [...path, "", name], partType, partValues),
-    column: (column) => compileColumn(workspace, seed, column),
+    column: (isMadeFromSiblings && sibling) || ((column) => compileColumn(workspace, seed, column)),
   };
   return (SOURCES[values.kind] as CreateSource<Values["kind"]>)(context, values);
 }
 
 /** Clears a byte a position where the siblings rule out a value. */
-function compilePresence(workspace: Workspace, seed: bigint, presence: Presence) {
+function compilePresence(workspace: Workspace, presence: Presence, sibling: CompileSibling) {
   const { kernels } = workspace;
-  const compile = (columns: Column[]) => columns.map((column) => compileColumn(workspace, seed, column));
-  const [needed, excluded] = [compile(presence.with), compile(presence.without)];
+  const [needed, excluded] = [presence.with.map(sibling), presence.without.map(sibling)];
   return (positions: Positions, own: Address): void => {
     const { count } = positions;
     const validityOf = (source: ValueSource): Address =>
@@ -56,18 +61,25 @@ function compilePresence(workspace: Workspace, seed: bigint, presence: Presence)
 }
 
 /** A column's values with its nulls and edge values laid over them. */
-export function compileColumn(workspace: Workspace, seed: bigint, column: Column): ValueSource {
+export function compileColumn(
+  workspace: Workspace,
+  seed: bigint,
+  column: Column,
+  sibling?: CompileSibling,
+): ValueSource {
   const { streamPath, field, nullRatio, presence, edges } = column;
   if (column.madeAs) {
     const made = asMade(column);
-    return evolved(workspace, compileColumn(workspace, seed, made), made.field, field);
+    return evolved(workspace, compileColumn(workspace, seed, made, sibling), made.field, field);
   }
-  const source = compileValues(workspace, seed, streamPath, field.type, column.values, edges);
+  const source = compileValues(workspace, seed, streamPath, field.type, column.values, edges, sibling);
   if (nullRatio === 0 && !presence && !edges) return source;
 
   const nulls = new RandomStream(workspace, seed, streamPath, "nulls");
   const pinValidity = validityPins(workspace, edges);
-  const followSiblings = presence && compilePresence(workspace, seed, presence);
+  const followSiblings =
+    presence &&
+    compilePresence(workspace, presence, sibling ?? ((each) => compileColumn(workspace, seed, each)));
   const withValues = valuePins(workspace, field.type, edges);
   const withNulls = (positions: Positions, validity: Address): Address => {
     if (!field.nullable) return validity;

@@ -4,8 +4,9 @@ import { ALL_VALID, type Vector } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import type { Table } from "../spec/dataset.ts";
 import { sizeOf } from "../spec/size.ts";
+import { compileChangingColumns } from "./changes/columns.ts";
 import { compileColumn } from "./compile.ts";
-import { positionList, positionRange } from "./positions.ts";
+import { type Positions, positionList, positionRange } from "./positions.ts";
 
 /** Makes any cell of a table from its row number. */
 export interface Generator extends RowSource {
@@ -19,9 +20,15 @@ export function shapeOf({ columns }: Table): TableShape {
 
 /** Its tables stay in the workspace's `constants` arena. */
 export function createGenerator(workspace: Workspace, table: Table): Generator {
-  const sources = table.columns.map((column) => compileColumn(workspace, table.seed, column));
+  const { changes } = table;
+  const columns = changes
+    ? compileChangingColumns(workspace, { ...table, changes })
+    : table.columns.map((column) => {
+        const source = compileColumn(workspace, table.seed, column);
+        return (positions: Positions) => source.at(positions, ALL_VALID);
+      });
   return {
-    read: (column, start, count) => sources[column]!.at(positionRange(start, count), ALL_VALID),
-    readAt: (column, rowNumbers, count) => sources[column]!.at(positionList(rowNumbers, count), ALL_VALID),
+    read: (column, start, count) => columns[column]!(positionRange(start, count)),
+    readAt: (column, rowNumbers, count) => columns[column]!(positionList(rowNumbers, count)),
   };
 }

@@ -33,6 +33,7 @@ export interface Numbering {
 
 export interface SourceContext {
   workspace: Workspace;
+  seed: bigint;
   type: DataType;
   edges?: Edges;
   /** The column's random stream for one purpose, independent of all others. */

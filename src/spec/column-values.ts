@@ -1,5 +1,6 @@
 import { suggest } from "../base/suggest.ts";
 import { sumBy } from "../base/sum.ts";
+import type { DeclaredChanges } from "./changes/read-changes.ts";
 import type { Column, Values } from "./dataset.ts";
 import { type Declaration, isParquetStyle, walkDeclarations } from "./declaration.ts";
 import { dependenciesOf } from "./facts.ts";
@@ -20,6 +21,8 @@ export interface Scope {
   /** The run asks for the positions from this one on, and below `positionCount`. */
   firstPosition: bigint;
   positionCount: bigint;
+  /** For the members of these names, it asks for more. */
+  positionCounts?: Map<string, bigint>;
   defaultNullRatio: number;
 }
 
@@ -30,6 +33,7 @@ export interface TableScope extends Scope {
   /** Of the table's keys, with the path that its columns' paths start with. */
   place: Place;
   iceberg?: IcebergKeys;
+  declaredChanges?: DeclaredChanges;
 }
 
 function countInputs(column: Column): number {
@@ -87,8 +91,9 @@ export class ColumnReader {
       column.nullRatio = field.nullable ? (keys.nullRatio ?? 0) : 0;
 
     const unread = new Set(children);
+    const asked = { ...scope, positionCount: scope.positionCounts?.get(field.name) ?? scope.positionCount };
     const { firstPosition, positionCount } =
-      repetition?.size === undefined ? scope : { firstPosition: 0n, positionCount: BigInt(repetition.size) };
+      repetition?.size === undefined ? asked : { firstPosition: 0n, positionCount: BigInt(repetition.size) };
     const members = ["struct", "variant"].includes(field.type.kind) ? children : [];
     const context: SourceContext = {
       field,

@@ -1,5 +1,6 @@
 import type { DataType, Field, Literal } from "../schema/types.ts";
 import type { CsvDialect, FormatName, WriterOptions } from "../schema/writer-options.ts";
+import type { Changes } from "./changes/changes.ts";
 import type { Append, FormatVersion, PartitionField } from "./history/history.ts";
 
 /** A checked spec or control file. It is plain data, so it can be sent to a worker. */
@@ -23,6 +24,10 @@ export interface Overrides {
   edges?: boolean;
   /** Adds a required int64 column of this name that holds the row number. */
   rowId?: string;
+  /** For a spec with `changes`: only the events of this batch. */
+  batch?: number;
+  /** For a spec with `changes`: the table after this batch, in place of the events. */
+  asOf?: number;
   format?: FormatName;
   /** A codec of the chosen format, in any letter case. */
   compression?: string;
@@ -41,6 +46,8 @@ export interface Table {
   writerOptions: WriterOptions;
   /** Set where the spec has an "iceberg" key or defaults. `columns` are then those that the table starts with. */
   history?: History;
+  /** Set where the spec has "changes". The rows and columns are then those of its feed, or of its state after a batch. */
+  changes?: Changes;
 }
 
 export interface AddedColumn {

@@ -1,6 +1,7 @@
 import { parse as parsePath } from "node:path";
 import type { FormatName } from "../schema/writer-options.ts";
 import { isRecord } from "../schema/written.ts";
+import { chooseViews } from "./changes/views.ts";
 import type { Dataset, Overrides } from "./dataset.ts";
 import { documentOfObject, documentOfText, type SpecDocument } from "./document.ts";
 import { historyOf } from "./history/snapshots.ts";
@@ -54,8 +55,9 @@ function readDataset(
   const spec = kind.read(document.content, defaultName, checked, new Place(document));
   if (!spec || document.problems.length > 0) throw new SpecError(document.problems);
   const { format, partitionBy } = checked;
-  if (format !== "iceberg") return { ...spec, format };
-  const tables = spec.tables.map((table) => ({ ...table, history: historyOf(table, partitionBy) }));
+  const views = chooseViews(spec.tables, checked);
+  if (format !== "iceberg") return { ...spec, tables: views, format };
+  const tables = views.map((table) => ({ ...table, history: historyOf(table, partitionBy) }));
   return { ...spec, tables, format };
 }
 

@@ -3,6 +3,7 @@ import { option } from "../base/options.ts";
 import { parseScaled } from "../schema/literal-primitive.ts";
 import { FORMAT_CODECS, type FormatName, type WriterOptions } from "../schema/writer-options.ts";
 import { shown, type Written } from "../schema/written.ts";
+import { MOST_BATCHES } from "./changes/keys.ts";
 import type { Overrides } from "./dataset.ts";
 import { joinTerms } from "./history/partitioning.ts";
 import { amount, choice, filledText, flag, type Key, wholeNumber } from "./key-kinds.ts";
@@ -41,7 +42,7 @@ export function readOverrides(
     format: choice(Object.keys(FORMAT_CODECS) as FormatName[], "The format."),
   };
   const given = { rowCount, startRow, scale, edges, format: overrides.format ?? defaultFormat };
-  function readOption<Value>(name: string, key: Key<Value>, value: unknown): Value | undefined {
+  function readOption<Value>(name: string, key: Key<Value, unknown>, value: unknown): Value | undefined {
     const spelled = option(name).replaceAll("`", "");
     return readKeys({ [spelled]: key }, { [spelled]: value }, "The options", place)?.[spelled];
   }
@@ -50,6 +51,8 @@ export function readOverrides(
   return {
     ...rows,
     rowId: rowIdName,
+    batch: readOption("batch", wholeNumber(0, MOST_BATCHES, "A batch."), overrides.batch),
+    asOf: readOption("asOf", wholeNumber(0, MOST_BATCHES, "A batch."), overrides.asOf),
     partitionBy: format === "iceberg" && partitionBy?.length ? joinTerms(partitionBy) : undefined,
     compression: format && readOption("compression", codecOf(format), compression),
     csvDialect: readOption("csvDialect", CSV_DIALECT, csvDialect) as Overrides["csvDialect"],

@@ -1,4 +1,5 @@
 import { describe, meta, union, unknown } from "zod/mini";
+import { CHANGES_KEYS } from "./changes/keys.ts";
 import { TYPE_KEYS } from "./column-type.ts";
 import type { ControlFile } from "./control/keys.ts";
 import { EDGE_KEYS } from "./edges/keys.ts";
@@ -71,6 +72,7 @@ const DATASET_KEYS = {
   defaultNullRatio: ratio("The share of nulls in optional top-level columns. 0.1 by default."),
   ...EDGE_KEYS,
   ...ICEBERG_KEYS,
+  ...CHANGES_KEYS,
   writerOptions: group(WRITER_KEYS, "Parquet's options, and each other format's under its name."),
 };
 
@@ -82,6 +84,7 @@ const OWN_TABLE_KEYS = {
   scales: flag("Whether --scale multiplies the rows. True by default."),
   defaultNullRatio: DATASET_KEYS.defaultNullRatio,
   ...ICEBERG_KEYS,
+  ...CHANGES_KEYS,
 };
 
 export const TABLE_KEYS = { ...OWN_TABLE_KEYS, columns: COLUMNS };

@@ -1,5 +1,7 @@
 import { option } from "../base/options.ts";
 import { isRecord } from "../schema/written.ts";
+import { followChangingParents } from "./changes/foreign-keys.ts";
+import { readChanges } from "./changes/read-changes.ts";
 import { ColumnReader, type TableScope } from "./column-values.ts";
 import type { Dataset, Overrides } from "./dataset.ts";
 import { planEdges } from "./edges/plan.ts";
@@ -16,7 +18,7 @@ type SpecKeys = Checked<typeof SPEC_KEYS>;
 
 /** Tables take what they do not state from the top level. */
 function declareTables(spec: SpecKeys, overrides: Overrides, place: Place): TableScope[] {
-  for (const key of (["columns", "numRows", "iceberg"] as const).filter((each) => each in spec)) {
+  for (const key of (["columns", "numRows", "iceberg", "changes"] as const).filter((each) => each in spec)) {
     place.at(key).report(`"${key}" cannot take effect beside "tables". Move it into a table.`);
   }
   const tables = spec.tables ?? [];
@@ -64,15 +66,20 @@ export function readSpec(
   checkName(name, place.at("name"));
   const ownSeed = place.at("seed").attempt(() => parseSeed(keys.seed ?? DEFAULT_SEED));
   const seed = overrides.seed ?? ownSeed ?? DEFAULT_SEED;
-  const { numRows, defaultNullRatio, columns, iceberg } = keys;
+  const { numRows, defaultNullRatio, columns, iceberg, changes } = keys;
   const declared = hasTables
     ? declareTables(keys, overrides, place)
-    : [declareTable({ name, numRows, defaultNullRatio, columns, iceberg }, overrides, place, [])];
+    : [declareTable({ name, numRows, defaultNullRatio, columns, iceberg, changes }, overrides, place, [])];
 
   const reader = new ColumnReader(declared);
   const tables = declared
     .map((table) => ({ ...table, columns: table.members.map((member) => reader.read(member, table)) }))
-    .map((table) => ({ ...table, history: readHistory(table, reader, overrides) }));
+    .map((table) => ({
+      ...table,
+      history: readHistory(table, reader, overrides),
+      changes: table.declaredChanges && readChanges(table.declaredChanges, table.columns),
+    }));
+  followChangingParents(tables, (column) => reader.declarations.get(column)!.place);
   const declarationsOf = (table: (typeof tables)[number]) =>
     everyColumnOf(table).map((column) => reader.declarations.get(column)!);
   // Edge cases follow from sound ranges and sizes.
@@ -92,6 +99,7 @@ export function readSpec(
       columns: table.columns,
       writerOptions: overrideWriterOptions(optionsOf(declarationsOf(table)), overrides),
       ...(table.history && { history: table.history }),
+      ...(table.changes && { changes: table.changes }),
     })),
   };
 }

@@ -1,5 +1,6 @@
 import { assignFieldIds } from "../schema/field-ids.ts";
 import { isRecord, shown } from "../schema/written.ts";
+import { declareChanges, positionsOfChanges } from "./changes/read-changes.ts";
 import type { TableScope } from "./column-values.ts";
 import type { Column, Overrides } from "./dataset.ts";
 import { type Declaration, declareColumns } from "./declaration.ts";
@@ -89,6 +90,9 @@ export function declareTable(
         `There are ${fieldCount} columns and fields, and the limit is ${MOST_FIELDS}. Split the table.`,
       );
   }
+  const declaredChanges =
+    keys.changes && declareChanges(keys.changes, { firstRow, rowCount }, place.at("changes"));
+  if (keys.changes && keys.iceberg?.history) place.at("iceberg").reportClash("history", "changes");
   return {
     name: keys.name,
     firstRow,
@@ -99,5 +103,6 @@ export function declareTable(
     firstPosition: BigInt(firstRow),
     positionCount: BigInt(firstRow + rowCount),
     defaultNullRatio: keys.defaultNullRatio ?? DEFAULT_NULL_RATIO,
+    ...(declaredChanges && { declaredChanges, ...positionsOfChanges(declaredChanges) }),
   };
 }

@@ -10,10 +10,12 @@ import { openStorage } from "../storage/open.ts";
 import { refuseUnfinished } from "../storage/publish/unfinished.ts";
 import { STANDARD_INPUT } from "../storage/spool.ts";
 import type { Entry } from "../storage/storage.ts";
+import { batchName } from "../write/parts.ts";
 import type { VerifyOptions } from "./options.ts";
 
 /** A format's, and then perhaps a codec's. */
 const EXTENSIONS = /\.\w+(\.gz|\.zst)?$/i;
+const BATCH_ENTRY = /^batch-\d{5}\b/;
 
 export interface TablePlace {
   /** Which of the names that were sought. */
@@ -43,7 +45,7 @@ function choosePlaces(
   target: string,
   entries: (Entry & { place: string })[],
   names: string[],
-  { table, settings }: VerifyOptions,
+  { table, settings, batch }: VerifyOptions,
 ): TablePlace[] {
   const places = names.map((name) =>
     entries.filter((entry) => isEntryOf(name, entry)).map(({ place }) => place),
@@ -58,11 +60,23 @@ function choosePlaces(
   }
   const index = names.indexOf(name);
   const holdsOthers = places.some((found, other) => other !== index && found.length > 0);
-  const isNamed = settings !== undefined && places[index]!.length > 0;
+  // The tables that have no part in a batch may lie beside this one.
+  const isNamed = (settings ?? batch) !== undefined && places[index]!.length > 0;
   if (holdsOthers || isNamed) return [{ index, name, place: onlyPlace(target, name, places[index]!) }];
   // Whatever else lies in the folder counts as rows of the table, and so must not be passed over.
   const [sole] = entries.length === 1 && entries[0]!.isFolder ? places[index]! : [];
   return [{ index, name, place: sole ?? target }];
+}
+
+/** A feed's folder holds the other batches too. Any other place is taken to hold the chosen batch alone. */
+async function placeOfBatch(place: string, { batch, signal }: VerifyOptions): Promise<string> {
+  if (batch === undefined) return place;
+  const storage = await openStorage(place, signal);
+  const entries = (await storage.stat(""))?.isFolder ? await storage.list("") : [];
+  const own = entries.filter((entry) => isEntryOf(batchName(batch), entry));
+  if (own.length === 1) return storage.locate(own[0]!.path);
+  if (own.length > 0 || !entries.some(({ path }) => BATCH_ENTRY.test(path))) return place;
+  throw notFound(`${place} holds other batches, but not ${batchName(batch)}.`);
 }
 
 /** The tables to verify, where each lies, and notes on what else the target holds. Close the database after use. */
@@ -97,8 +111,10 @@ export async function placeTables(
   const visible = entries.filter((entry) => !isHidden(entry));
   const located = visible.map((entry) => ({ ...entry, place: storage.locate(entry.path) }));
   const places = choosePlaces(target, located, names, options);
+  const isWhole = places[0]!.place === target;
+  for (const each of places) each.place &&= await placeOfBatch(each.place, options);
   // The scan of a whole folder gives its own notes.
-  if (places[0]!.place === target) return { places, notes: [] };
+  if (isWhole) return { places, notes: [] };
   await refuseTableAround(target, signal);
   await refuseUnfinished(target, entries.filter(isHidden), signal);
   const others = visible.filter(

@@ -1,4 +1,5 @@
-import { crc32 } from "node:zlib";
+import { refuse } from "../base/error.ts";
+import { option } from "../base/options.ts";
 import { sumBy } from "../base/sum.ts";
 import { Workspace } from "../batch/workspace.ts";
 import { refuseWritingIntoTable } from "../scan/files/table-formats.ts";
@@ -10,25 +11,17 @@ import {
   FolderDestination,
   standardOutputDestination,
 } from "../storage/publish/destination.ts";
-import { SINGLE_FILE } from "../storage/publish/ownership.ts";
 import type { WorkerPool } from "../threads/pool.ts";
 import { writerFor } from "./file-layout.ts";
+import { planFiles } from "./file-plan.ts";
 import { type JobDestination, jobDestination, type ShardFiles, shardDestination } from "./hadoop-folder.ts";
 import { DEFAULT_OUTPUT, type GenerateOptions, type GenerateResult, STANDARD_OUTPUT } from "./options.ts";
 import type { Output, OutputRun } from "./output.ts";
 import { hiveLayout } from "./partition/hive.ts";
-import { partCountOf, partName, partsOf } from "./parts.ts";
 import type { TablePlan } from "./row-plan.ts";
 import { planDataset } from "./spec-rows.ts";
 import { Tally } from "./tally.ts";
 import { type FileJob, type PlannedFile, writeFiles } from "./write-files.ts";
-
-/** A word that is the same for parts that belong together. */
-function partSchemeOf(options: GenerateOptions): string {
-  const parts = `${partCountOf(options)}-parts`;
-  if (options.partitionBy?.length) return `${parts}-by-${crc32(options.partitionBy.join("/"))}`;
-  return options.files === undefined && !options.shard ? SINGLE_FILE : parts;
-}
 
 /** Other connectors have taken every format that is no file format. */
 function layoutOf(table: TablePlan, format: FormatName, { partitionBy }: GenerateOptions) {
@@ -46,26 +39,21 @@ async function prepareTable(
   const { format, owner = format } = dataset;
   const layout = layoutOf(table, format, options);
   const writer = await writerFor(workspace, layout);
-  const parts = partsOf(table, options);
-  const scheme = partSchemeOf(options);
-
-  function pathOf({ part, partition }: Omit<PlannedFile, "rows">): string {
-    if (partition)
-      return `${name}/${partition.folder}/${partName(part, partition.window)}${writer.extension}`;
-    return (scheme === SINGLE_FILE ? name : `${name}/${partName(part)}`) + writer.extension;
-  }
-
+  const { parts, scheme, claimedPart, fileOf } = planFiles(table, options, writer.extension);
   const createFile = await destination.claim(
     {
       name,
       format: owner,
       layout: scheme,
-      part: options.shard?.index,
+      part: claimedPart,
       overwrite: options.overwrite ?? false,
     },
-    layout.partitionKeys ? [] : parts.map(({ index }) => pathOf({ part: index })),
+    layout.partitionKeys ? [] : parts.map(({ index }) => fileOf({ part: index }).path),
   );
-  const create = async (planned: PlannedFile) => ({ file: await createFile(pathOf(planned), planned.part) });
+  const create = async (planned: PlannedFile) => {
+    const { path, part } = fileOf(planned);
+    return { file: await createFile(path, part) };
+  };
   return { pool, layout, writer, parts, writesAtOffsets: destination.writesAtOffsets, create };
 }
 
@@ -107,6 +95,11 @@ export const FILE_OUTPUT: Output<ShardFiles> = {
 
   async prepare(run) {
     const { output = DEFAULT_OUTPUT, signal } = run.options;
+    if (run.job && run.dataset.tables.some(({ batches }) => batches))
+      refuse(
+        `A MapReduce job writes a table, not a feed. Choose one with ${option("asOf")}, or run generate with ${option("batch")} on each machine.`,
+        "asOf",
+      );
     const destination = await openDestination(output, run);
     try {
       const write = await prepareTables(run, destination);

@@ -109,6 +109,8 @@ export function checkFileOptions(options: GenerateOptions): void {
 export function checkOptionsFor({ tables, format }: Dataset, options: GenerateOptions): void {
   if (tables.length > 1 && options.size !== undefined)
     refuse(`${option("size")} needs a spec with one table.`, "size");
+  if (options.size !== undefined && tables[0]!.changes)
+    refuse(`${option("size")} cannot size a table with "changes". Use ${option("rowCount")}.`, "size");
   if (options.output !== STANDARD_OUTPUT) return;
   if (tables.length > 1)
     refuse(

@@ -24,6 +24,10 @@ export function partsOf(
   }));
 }
 
+export function batchName(batch: number): string {
+  return `batch-${String(batch).padStart(5, "0")}`;
+}
+
 /** `part-00003`, and then `part-00003-00001` and so on where a part has several files in one folder. */
 export function partName(part: number, file = 0): string {
   const numbers = file === 0 ? [part] : [part, file];

@@ -1,5 +1,5 @@
 import type { Address } from "../batch/arena.ts";
-import type { RowSource, TableShape } from "../batch/row-source.ts";
+import type { RowRange, RowSource, TableShape } from "../batch/row-source.ts";
 import type { Vector } from "../batch/vector.ts";
 import type { FormatName, WriterOptions } from "../schema/writer-options.ts";
 import type { History } from "../spec/dataset.ts";
@@ -31,6 +31,8 @@ export interface RowPlan extends TableShape {
 export interface TablePlan extends RowPlan {
   /** For a table format: its schemas, partitions and appends, and the rows of each append. */
   evolution?: { history: History; appends: RowPlan[] };
+  /** For a change feed: the batches that its rows make up. */
+  batches?: { batch: number; rows: RowRange }[];
 }
 
 export interface DatasetPlan {

@@ -1,5 +1,7 @@
 import { option } from "../base/options.ts";
 import { createGenerator, shapeOf } from "../generate/generator.ts";
+import { batchRange } from "../spec/changes/timeline.ts";
+import { type ChangingTable, isFeed } from "../spec/changes/views.ts";
 import type { Dataset, Table } from "../spec/dataset.ts";
 import { hasForeignKeys } from "../spec/facts.ts";
 import { appendedRows } from "../spec/history/snapshots.ts";
@@ -7,19 +9,26 @@ import { recipeOf, type ThreadContext } from "../threads/recipe.ts";
 import type { DatasetPlan, OpenColumns, RowPlan, TablePlan } from "./row-plan.ts";
 
 const HAS_OWN_KEYS = `The table has keys to its own rows, which another ${option("startRow")} would change. Send it anew to an empty topic.`;
+const HAS_CHANGES = `Another ${option("startRow")} would give the table other changes. Send it anew to an empty topic.`;
 
 function planRows(table: Table): RowPlan {
-  const { columns, history: _, ...settings } = table;
+  const { columns, history: _, changes, ...settings } = table;
   return {
     ...settings,
     ...shapeOf(table),
     source: recipeOf("specRows", table),
     columns: [...columns.keys()],
-    whyNotResumable: hasForeignKeys(columns) ? HAS_OWN_KEYS : undefined,
+    whyNotResumable: changes ? HAS_CHANGES : hasForeignKeys(columns) ? HAS_OWN_KEYS : undefined,
   };
 }
 
+function batchesOf({ changes: { timeline, batch: only } }: ChangingTable): TablePlan["batches"] {
+  const batches = only === undefined ? [...Array(timeline.batches + 1).keys()] : [only];
+  return batches.map((batch) => ({ batch, rows: batchRange(timeline, batch) }));
+}
+
 function planTable(table: Table): TablePlan {
+  if (isFeed(table)) return { ...planRows(table), batches: batchesOf(table) };
   const { history } = table;
   if (!history) return planRows(table);
   const appends = history.appends.map((append) => planRows(appendedRows(table, history, append)));

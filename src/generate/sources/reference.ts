@@ -1,5 +1,7 @@
 import type { Address } from "../../batch/arena.ts";
 import { intersectValidity } from "../../batch/vector.ts";
+import { referableRows } from "../../spec/values/derived.ts";
+import { createParentFollower } from "../changes/parents.ts";
 import { entriesOf, type LookUp } from "../entries.ts";
 import { dealer } from "../groups.ts";
 import { createPicker } from "../picker.ts";
@@ -30,7 +32,7 @@ export function reference(context: SourceContext, values: ValuesOf<"reference">)
   const { workspace } = context;
   const { key, firstRow, rowCount, orphans } = values;
   const fromFirstRow = shifted(context, context.column(key), BigInt(firstRow));
-  const lookUp = entriesOf(context, fromFirstRow, key.values, rowCount + (orphans?.rowCount ?? 0));
+  const lookUp = entriesOf(context, fromFirstRow, key.values, referableRows(values));
   if (values.tree) return fromEarlierRows(context, values, lookUp);
   if (values.groups) {
     const deal = dealer(context, values.groups, rowCount);
@@ -39,11 +41,14 @@ export function reference(context: SourceContext, values: ValuesOf<"reference">)
   const picker = createPicker(context, BigInt(rowCount), values.distribution);
   const orphaned = context.stream("orphans");
   const missing = context.stream("missing parents");
+  const follow = values.changing && createParentFollower(context, values.changing);
   const pickRows = (positions: Positions): Address => {
     const rows = picker.indices64(positions);
-    if (!orphans) return rows;
-    const beyond = missing.uniform64(positions, BigInt(orphans.rowCount), BigInt(rowCount));
-    workspace.kernels.substitute64(orphaned.flags(positions, orphans.ratio), beyond, positions.count, rows);
+    if (orphans) {
+      const beyond = missing.uniform64(positions, BigInt(orphans.rowCount), BigInt(rowCount));
+      workspace.kernels.substitute64(orphaned.flags(positions, orphans.ratio), beyond, positions.count, rows);
+    }
+    follow?.(positions, rows);
     return rows;
   };
   return {

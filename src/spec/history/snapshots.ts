@@ -87,8 +87,9 @@ export function appendedRows(
     const column = generated.get(field.id);
     return column ? columnAs(column, field) : constantColumn(field, field.initialDefault);
   });
-  const { name, seed, writerOptions } = table;
-  return { name, seed, firstRow: append.firstRow, rowCount: append.rowCount, columns, writerOptions };
+  const { name, seed, writerOptions, changes } = table;
+  const { firstRow, rowCount } = append;
+  return { name, seed, firstRow, rowCount, columns, writerOptions, ...(changes && { changes }) };
 }
 
 /**

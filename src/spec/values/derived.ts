@@ -1,5 +1,7 @@
 import { isText } from "../../schema/types.ts";
-import type { Bounds, Column, Shaped } from "../dataset.ts";
+import type { ChangingParent } from "../changes/changes.ts";
+import { numberedRows } from "../changes/timeline.ts";
+import type { Bounds, Column, Shaped, ValueKinds } from "../dataset.ts";
 import type { Facts, FactsOf } from "./kind.ts";
 import { exactly, OFFSET_BYTES, sum, type ValueSize } from "./sizes.ts";
 
@@ -24,6 +26,8 @@ declare module "../dataset.ts" {
       /** Picks among the rows before its own. The first has none, and is null or else its own parent. */
       tree?: { hasNullRoot: boolean };
       groups?: Groups;
+      /** Set where both tables have changes. `rowCount` is then that of batch 0. */
+      changing?: ChangingParent;
     } & Shaped;
     /** The values of a column that shares a foreign key's random streams, and so its picks. */
     companion: { column: Column };
@@ -48,6 +52,11 @@ function textSize(part: string | Column, facts: Facts): ValueSize {
   return { typical: 2 * typical, largest: 2 * largest + NUMBER_TEXT_BYTES };
 }
 
+/** How many rows of the parent a foreign key can lead to, those that orphans stand for included. */
+export function referableRows({ rowCount, orphans, changing }: ValueKinds["reference"]): number {
+  return (changing ? numberedRows(changing.parent) : rowCount) + (orphans?.rowCount ?? 0);
+}
+
 export const DERIVED: FactsOf<
   "reference" | "companion" | "groupNumbers" | "formula" | "template" | "offset"
 > = {
@@ -55,8 +64,8 @@ export const DERIVED: FactsOf<
     edges: "never",
     distinctCount: ({ orphans, rowCount }) => (orphans ? 0n : BigInt(rowCount)),
     size: ({ key }, _, facts) => facts.sizeOfValues(key.field.type, key.values),
-    bounds: ({ key, firstRow, rowCount, orphans }, _, facts) =>
-      facts.boundsOf(key.values, BigInt(firstRow + rowCount + (orphans?.rowCount ?? 0))),
+    bounds: (values, _, facts) =>
+      facts.boundsOf(values.key.values, BigInt(values.firstRow + referableRows(values))),
     inputs: ({ key }) => [key],
   },
   companion: {

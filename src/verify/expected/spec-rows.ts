@@ -4,9 +4,11 @@ import { rowsWithin } from "../../batch/row-source.ts";
 import { compileColumn } from "../../generate/compile.ts";
 import { createGenerator, type Generator, shapeOf } from "../../generate/generator.ts";
 import { walkFields } from "../../schema/traverse.ts";
+import { isFeed } from "../../spec/changes/views.ts";
 import type { Column, Table } from "../../spec/dataset.ts";
 import { fieldsOf, hasUniqueValues, mayBeNull, walkColumns } from "../../spec/facts.ts";
 import { recipeOf, type ThreadContext } from "../../threads/recipe.ts";
+import { expectAsOf } from "./changed-rows.ts";
 import type { Expected, ExpectedPlan } from "./expected.ts";
 
 const BATCH_BYTES = 2 << 20;
@@ -25,6 +27,7 @@ function overlap(first: Table, second: Table): boolean {
 /** Sequences come first. */
 function keysOf(tables: Table[]): string[] {
   const [first] = tables as [Table];
+  if (isFeed(first)) return [];
   if (tables.some((table, index) => tables.slice(0, index).some((other) => overlap(table, other)))) return [];
   const originOf = ({ seed }: Table, { values, streamPath }: Column) => [seed, values, streamPath];
   const keys = first.columns.filter(
@@ -45,7 +48,7 @@ export function expectSpecRows(tables: Table[]): ExpectedPlan {
   const last = tables.at(-1)!;
   const fields = fieldsOf(last);
   const losses = new Map(Array.from(walkColumns(last.columns), ({ field, accept }) => [field, accept]));
-  return {
+  const plan: ExpectedPlan = {
     name: last.name,
     fields,
     segments: tables.map((table, index) => ({
@@ -60,6 +63,8 @@ export function expectSpecRows(tables: Table[]): ExpectedPlan {
       .map(({ field, path }) => ({ path: path.map(({ name }) => name), losses: losses.get(field)! })),
     recipe: recipeOf("expectedSpec", tables),
   };
+  const { changes } = last;
+  return changes?.asOf === undefined ? plan : expectAsOf(plan, { ...last, changes });
 }
 
 export async function openSpecRows({ workspace }: ThreadContext, tables: Table[]): Promise<Expected> {
