@@ -3,7 +3,7 @@ import { badOption, notFound } from "../base/error.ts";
 import { option } from "../base/options.ts";
 import { suggest } from "../base/suggest.ts";
 import { isHidden, mayHoldRows, noteHidden, noteUnread } from "../scan/files/hidden-files.ts";
-import { refuseTableAround, refuseTableRoot } from "../scan/files/table-formats.ts";
+import { deltaTableAround, refuseTableAround, refuseTableRoot } from "../scan/files/table-formats.ts";
 import { describeNotes } from "../scan/notes.ts";
 import { type OpenDatabase, readingOf, type ScanRegistries } from "../scan/reading.ts";
 import { openStorage } from "../storage/open.ts";
@@ -79,6 +79,10 @@ async function placeOfBatch(place: string, { batch, signal }: VerifyOptions): Pr
   throw notFound(`${place} holds other batches, but not ${batchName(batch)}.`);
 }
 
+function deltaFileNote(file: string, table: string): string {
+  return `${file} was read as a plain file. It lies in a Delta Lake table, whose log may have deleted its rows: to verify the table, give ${table}.`;
+}
+
 /** The tables to verify, where each lies, and notes on what else the target holds. Close the database after use. */
 export async function placeTables(
   registries: ScanRegistries,
@@ -106,13 +110,16 @@ export async function placeTables(
     return { places: choosePlaces(target, [], names, options), notes: [] };
 
   const storage = await openStorage(target, signal);
-  const entries = (await storage.stat(""))?.isFolder ? await storage.list("") : [];
+  const root = await storage.stat("");
+  const entries = root?.isFolder ? await storage.list("") : [];
   await refuseTableRoot(storage, entries);
   const visible = entries.filter((entry) => !isHidden(entry));
   const located = visible.map((entry) => ({ ...entry, place: storage.locate(entry.path) }));
   const places = choosePlaces(target, located, names, options);
   const isWhole = places[0]!.place === target;
   for (const each of places) each.place &&= await placeOfBatch(each.place, options);
+  const delta = root && !root.isFolder && (await deltaTableAround(target, signal));
+  if (delta) return { places, notes: [deltaFileNote(target, delta.root!)] };
   // The scan of a whole folder gives its own notes.
   if (isWhole) return { places, notes: [] };
   await refuseTableAround(target, signal);

@@ -153,7 +153,10 @@ test.for([
       async (url, requests) => {
         for (const place of ["lake", ...rootIfRefused(name, "lake/orders"), `lake/orders/${inner}`]) {
           await expect(rowsAt(`${rootOf(url)}/${place}`)).rejects.toThrow(`belongs to a ${name}`);
-          expect(requests.splice(0).length).toBeLessThanOrEqual(9);
+          // The folder and each one above it are asked for a Delta log.
+          const probes = requests.filter(({ path }) => path.includes("_delta_log")).length;
+          expect(probes).toBeLessThanOrEqual(place.split("/").length + 1);
+          expect(requests.splice(0).length - probes).toBeLessThanOrEqual(8);
         }
       },
     );

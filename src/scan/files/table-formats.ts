@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import { badOption, type LakeproofError, unsupported } from "../../base/error.ts";
 import { folderOf, joinPaths } from "../../storage/address.ts";
+import { mapConcurrently } from "../../storage/concurrency.ts";
 import { openStorage } from "../../storage/open.ts";
-import type { Entry, Storage } from "../../storage/storage.ts";
+import { type Entry, isFolderAt, type Storage } from "../../storage/storage.ts";
 import { parentOf, unlessDenied } from "../../storage/surroundings.ts";
 import { METADATA_FOLDER, marksTable } from "./iceberg-markers.ts";
 
@@ -17,9 +18,14 @@ interface TableFormat {
   hasConnector?: boolean;
 }
 
+const DELTA_LOG_FOLDER = "_delta_log";
+const DELTA_TITLE = "a Delta Lake table";
+/** The root, which has no name, or a hidden folder that is no partition. */
+const OUTSIDE_DELTA_DATA = /^([._][^=]*)?$/;
+
 const TABLE_FORMATS: TableFormat[] = [
   // PROTOCOL.md of Delta Lake.
-  { title: "a Delta Lake table", marker: /\/_delta_log\/$/, hasConnector: true },
+  { title: DELTA_TITLE, marker: /\/_delta_log\/$/, hasConnector: true },
   // HoodieTableMetaClient and HoodiePartitionMetadata.
   {
     title: "a Hudi table",
@@ -119,6 +125,22 @@ function* possibleRoots(folder: string): Generator<{ parent: string; name: strin
   for (let step = parentOf(folder); INNER_FOLDER.test(step.name); step = parentOf(step.parent)) yield step;
 }
 
+/**
+ * The Delta table that a file or folder lies in. Its log may name files in folders of any name, and VACUUM deletes
+ * those that it does not name, so as in Spark every folder above is looked at. Hidden folders are no part of its data.
+ */
+export async function deltaTableAround(place: string, signal?: AbortSignal): Promise<FoundTable | undefined> {
+  const parents: string[] = [];
+  for (let step = parentOf(place); !OUTSIDE_DELTA_DATA.test(step.name); step = parentOf(step.parent))
+    parents.push(step.parent);
+  const tables = await mapConcurrently(parents, async (root) => {
+    const storage = await openStorage(root, signal);
+    const isTable = await unlessDenied(() => isFolderAt(storage, DELTA_LOG_FOLDER));
+    return isTable ? { title: DELTA_TITLE, sign: place, root } : undefined;
+  });
+  return tables.find(Boolean);
+}
+
 /** Refuses a partition of a table, where the markers lie above the folder that is listed. */
 export async function refuseTableAround(folder: string, signal?: AbortSignal): Promise<void> {
   for (const { parent, name } of possibleRoots(folder)) {
@@ -129,6 +151,8 @@ export async function refuseTableAround(folder: string, signal?: AbortSignal): P
     const metadata = await entriesAt(storage, METADATA_FOLDER);
     if (metadata.some(({ path }) => marksTable(path))) throw icebergError(parent);
   }
+  const delta = await deltaTableAround(folder, signal);
+  if (delta) throw unreadable(delta);
 }
 
 /** Paimon and XTable keep Iceberg metadata beside their own, and it may lag behind. */
@@ -149,6 +173,7 @@ export async function refuseWritingIntoTable(
   let table = await tableAmong(storage, entries);
   for (const name of subfolders) if (holdsFolder(entries, name)) table ??= await tableAt(storage, name);
   for (const { parent } of possibleRoots(folder)) table ??= await tableAt(await openStorage(parent, signal));
+  table ??= await deltaTableAround(folder, signal);
   if (!table) return;
   throw unsupported(
     `${table.sign} belongs to ${table.title}, whose engine would not see files that lakeproof adds. Write elsewhere, and load them with that engine.`,
