@@ -1,5 +1,5 @@
 // V8 compiles a function when it is first called, so a code cache that is made after a run holds far more than a
-// fresh one. This replaces the command's cache by one made after it has generated a small file.
+// fresh one. This replaces the command's cache by one made after it has generated a small file and read it.
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
@@ -15,9 +15,14 @@ const requireModule = createRequire(filename);
 const requireKeepingFlags = (name: string) =>
   name === "node:v8" ? { setFlagsFromString() {} } : requireModule(name);
 
-process.argv.splice(2, Infinity, "-c", "bench/workloads/events.json", "-n", "1000", "-o", output);
+function run(...args: string[]): void {
+  process.argv.splice(2, Infinity, ...args);
+  script.runInThisContext()(requireKeepingFlags, filename);
+}
+
 process.once("exit", () => {
   writeFileSync(cachePathOf(filename), script.createCachedData());
   rmSync(output, { recursive: true });
 });
-script.runInThisContext()(requireKeepingFlags, filename);
+process.once("beforeExit", () => run("cat", output, "--check"));
+run("-c", "bench/workloads/events.json", "-n", "1000", "-o", output);

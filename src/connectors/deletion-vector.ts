@@ -10,6 +10,9 @@ import { openInput } from "../storage/open.ts";
 // and Iceberg (Puffin's blob `deletion-vector-v1`) store it alike.
 
 const MAGIC = 1681511377;
+/** Delta's earlier layout, which numbers its bitmaps by their order. The protocol's inline example has it big-endian. */
+const NATIVE_MAGIC = 0x6439d3d0;
+const SWAPPED_NATIVE_MAGIC = 0xd0d33964;
 const WORD_BYTES = 4;
 /** In a file, its length comes before it and its checksum after it, both big-endian. */
 export const FRAME_BYTES = 2 * WORD_BYTES;
@@ -55,8 +58,8 @@ class Cursor {
     return this.#workspace.view.getUint16(this.take(2), true);
   }
 
-  uint32(): number {
-    return this.#workspace.view.getUint32(this.take(4), true);
+  uint32(isLittleEndian = true): number {
+    return this.#workspace.view.getUint32(this.take(4), isLittleEndian);
   }
 }
 
@@ -108,16 +111,32 @@ function vectorIn(blob: Buffer): Buffer {
   return vector;
 }
 
+/** Each 32-bit bitmap's high key, with the cursor moved to that bitmap. */
+function* highKeysOf(cursor: Cursor): Generator<number> {
+  const magic = cursor.uint32();
+  if (magic === MAGIC) {
+    const count = cursor.uint32() + cursor.uint32() * 2 ** 32;
+    for (let index = 0; index < count; index++) yield cursor.uint32();
+    return;
+  }
+  const isLittleEndian = magic === NATIVE_MAGIC;
+  if (!isLittleEndian && magic !== SWAPPED_NATIVE_MAGIC)
+    throw damaged("a deletion vector lacks its magic number");
+  const count = cursor.uint32(isLittleEndian);
+  for (let highKey = 0; highKey < count; highKey++) {
+    // The bitmap's length, which its own header tells too.
+    cursor.take(WORD_BYTES);
+    yield highKey;
+  }
+}
+
 /** Sets a bit for each deleted row in an `emptyBitmap`, and gives the vector's cardinality. */
 export function markDeletionVector(workspace: Workspace, vector: Uint8Array, bitmap: Span): number {
   return workspace.scratch.scoped(() => {
     const cursor = new Cursor(workspace, workspace.copyIn(vector));
-    if (cursor.uint32() !== MAGIC) throw damaged("a deletion vector lacks its magic number");
     const beyondTheFile = workspace.scratch.allocate(CONTAINER_BYTES);
-    const count = cursor.uint32() + cursor.uint32() * 2 ** 32;
     let cardinality = 0;
-    for (let index = 0; index < count; index++) {
-      const highKey = cursor.uint32();
+    for (const highKey of highKeysOf(cursor)) {
       cardinality += markRoaring(workspace, cursor, (key) => {
         const offset = (highKey * CONTAINER_BITS + key) * CONTAINER_BYTES;
         return offset < bitmap.length ? bitmap.address + offset : beyondTheFile;

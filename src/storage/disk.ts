@@ -21,6 +21,8 @@ import { createStagingFolder, removeAbandonedStaging } from "./staging-folder.ts
 import type { Entry, Folders, Staging, Storage, Wanted } from "./storage.ts";
 import { statEach, walk } from "./walk.ts";
 
+const MAY_NEED_NORMALISING = /(^|\/)(\.|\/|$)/;
+
 /** Another run may remove a folder at any moment, so there is no use in looking for it first. */
 function namesIn(folder: string): string[] {
   try {
@@ -66,14 +68,19 @@ export class DiskStorage implements Storage {
     remove: async (path) => this.#remove(path, true),
   };
   readonly #root: string;
+  /** What stands before a path that needs no normalising. */
+  readonly #prefix: string;
   readonly #signal: AbortSignal | undefined;
 
   constructor(root: string, signal?: AbortSignal) {
     this.#root = root;
+    this.#prefix = join(root, "_").slice(0, -1);
     this.#signal = signal;
   }
 
   locate(path: string): string {
+    // A table may have a million files, and `join` looks at each character.
+    if (sep === "/" && !MAY_NEED_NORMALISING.test(path)) return this.#prefix + path;
     if (path.includes("..") && path.replaceAll(sep, "/").split("/").includes("..")) {
       throw badOption(`The path ${path} leads out of ${this.#root}.`);
     }
@@ -122,10 +129,13 @@ export class DiskStorage implements Storage {
     });
   }
 
-  async list(folder: string): Promise<Entry[]> {
+  names(folder: string): string[] {
     const location = this.locate(folder);
-    const names = attempt(`list ${location}`, () => namesIn(location)).sort();
-    return this.statAll(names.map((name) => posix.join(folder, name)));
+    return attempt(`list ${location}`, () => namesIn(location)).sort();
+  }
+
+  async list(folder: string): Promise<Entry[]> {
+    return this.statAll(this.names(folder).map((name) => posix.join(folder, name)));
   }
 
   listBelow(folder: string, isWanted: Wanted): Promise<Entry[]> {

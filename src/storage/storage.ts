@@ -94,6 +94,8 @@ export interface Storage {
   read(path: string, offset: number, length: number): Promise<Uint8Array>;
   /** What lies directly in a folder, in order of name; nothing if there is no such folder. */
   list(folder: string): Promise<Entry[]>;
+  /** The names alone of what `list` gives. Only where that is much quicker. */
+  names?(folder: string): string[];
   /** The wanted files at any depth, in order of path. Nothing in an unwanted folder counts. */
   listBelow(folder: string, isWanted: Wanted): Promise<Entry[]>;
   /** Removes a file if it is there, and the folders below the root that this leaves empty. */

@@ -143,6 +143,42 @@ describe("a deletion vector", () => {
     expect([await idsAt(table, { snapshot: "0" }), await idsAt(table)]).toEqual(["0124", "124"]);
   });
 
+  test.for([
+    ["the example in PROTOCOL.md", "wi5b=000010000siXQKl0rr91000f55c8Xg0@@D72lkbi5=-{L", 40],
+    ["Delta Kernel's", "^Bg9^0rr910000000000iXQKl0rr91000f55c8Xg0@@D72lkbi5=-{L", 44],
+  ] as const)("is read inline: %s", async ([, pathOrInlineDv, sizeInBytes]) => {
+    const output = join(folder.path, `inline-${sizeInBytes}`);
+    await generate(SPEC, { output, rowCount: 30 });
+    const file = readFileSync(join(output, "t.parquet"));
+    const deletionVector = { storageType: "i", pathOrInlineDv, sizeInBytes, cardinality: 6 };
+    const rows = await rowsAt(
+      tableOf([[...HEAD, add("a", { deletionVector, size: file.length })]], { a: file }),
+    );
+    const lost = [...Array(30).keys()].filter((id) => !rows.some((row) => row.id === BigInt(id)));
+    expect(lost).toEqual([3, 4, 7, 11, 18, 29]);
+  });
+
+  test("that is added beside the one before it is refused, since engines read both", async () => {
+    const [first, second] = [1, 2].map((position) =>
+      add("a", { deletionVector: inlineVectorOf([position]) }),
+    );
+    const table = tableOf([
+      [...HEAD, add("a")],
+      [add("a")],
+      [first!],
+      [{ remove: { path: "a" } }],
+      [second!],
+    ]);
+    expect([await idsAt(table, { snapshot: "1" }), await idsAt(table, { snapshot: "3" })]).toEqual([
+      "01234",
+      "0234",
+    ]);
+    for (const snapshot of ["2", "4"])
+      await expect(idsAt(table, { snapshot })).rejects.toThrow(
+        `adds ${table}/a with another deletion vector`,
+      );
+  });
+
   test.for<[string, object, Buffer?]>([
     [`${FILE}: `, stored],
     ["checksum", stored, Buffer.from(bytes).fill(2, 39, 40)],
@@ -254,6 +290,22 @@ describe("commands", () => {
     await expect(rowsAt(lake)).rejects.toThrow(`Give the table's own folder, ${lake}/one.`);
     writeFiles(join(lake, "two"), { [logName(1)]: linesOf([{ remove: { path: "a" } }]) });
     expect((await verify(spec, lake)).tables.map(({ passed }) => passed)).toEqual([true, false]);
+  });
+
+  test("a folder of any name inside a table is refused, and a single file is read with a note", async () => {
+    const commits = [
+      [...HEAD, add("loads/first/t.parquet")],
+      [{ remove: { path: "loads/first/t.parquet" } }],
+    ];
+    const table = tableOf(commits, { "loads/first/t.parquet": data, "_kept/t.parquet": data });
+    for (const inner of ["loads", "loads/first"])
+      await expect(verify(SPEC, join(table, inner))).rejects.toThrow(
+        `Give the table's own folder, ${table}.`,
+      );
+    await expect(generate(SPEC, { output: join(table, "new/rows") })).rejects.toThrow("would not see files");
+    expect(await idsAt(join(table, "_kept"))).toBe("01234");
+    const report = await verify(SPEC, join(table, "loads/first/t.parquet"));
+    expect(report.tables[0]!.notes.join()).toContain(`to verify the table, give ${table}.`);
   });
 
   test("inspect, infer and convert take a table, whose Iceberg metadata is left aside", async () => {

@@ -1,9 +1,9 @@
 import { isAscii } from "node:buffer";
 import { childrenOf } from "../../schema/traverse.ts";
-import { type DataType, type Field, isBinary, type PrimitiveType } from "../../schema/types.ts";
+import { type DataType, type Field, isBinary, isNested, type PrimitiveType } from "../../schema/types.ts";
 import { toText } from "../../text/to-text.ts";
 import { literalsOf } from "../literals.ts";
-import { flatten } from "../select.ts";
+import { flatten, type Selection, selectionOf, take } from "../select.ts";
 import {
   ALL_VALID,
   type BytesVector,
@@ -126,7 +126,21 @@ function slotsOf(workspace: Workspace, type: DataType, vector: Vector): Value[] 
   }
 }
 
+/** Makes no object for a null slot. */
+function sparseValuesOf(workspace: Workspace, type: DataType, vector: Vector, valid: Selection): Value[] {
+  const values = new Array<Value>(vector.length).fill(null);
+  if (valid.count === 0) return values;
+  const present = slotsOf(workspace, type, take(workspace, vector, valid));
+  const indices = new Uint32Array(workspace.bytes.buffer, valid.indices, valid.count);
+  for (let index = 0; index < valid.count; index++) values[indices[index]!] = present[index]!;
+  return values;
+}
+
 function valuesOf(workspace: Workspace, type: DataType, vector: Vector): Value[] {
+  if (vector.validity !== ALL_VALID && isNested(type)) {
+    const valid = selectionOf(workspace, vector.validity, vector.length);
+    if (valid.count < vector.length / 2) return sparseValuesOf(workspace, type, vector, valid);
+  }
   const values = slotsOf(workspace, type, vector);
   if (vector.validity === ALL_VALID) return values;
   const validity = workspace.viewOf({ address: vector.validity, length: vector.length });

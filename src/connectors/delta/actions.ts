@@ -30,8 +30,8 @@ export interface RemoveFile {
 }
 
 export interface AddFile extends RemoveFile {
-  /** By the columns' physical names. */
-  partitionValues?: Record<string, string | null> | null;
+  /** By the columns' physical names. A checkpoint in Parquet gives a `Map`. */
+  partitionValues?: Record<string, string | null> | Map<string, string | null> | null;
   size: number | bigint;
   modificationTime: number | bigint;
   /** JSON. A checkpoint may have the same as a struct instead. */

@@ -56,8 +56,7 @@ function project(fields: Field[], wanted: Wanted | true): Field[] {
 
 /** A row has a `Map` where a line of JSON has an object. */
 function asInJson(row: Action): Action {
-  const { add, metaData } = row;
-  if (add?.partitionValues instanceof Map) add.partitionValues = Object.fromEntries(add.partitionValues);
+  const { metaData } = row;
   if (metaData?.configuration instanceof Map)
     metaData.configuration = Object.fromEntries(metaData.configuration);
   return row;

@@ -14,14 +14,19 @@ import { fieldAt } from "../../schema/traverse.ts";
 import type { Field } from "../../schema/types.ts";
 import { locate } from "./locations.ts";
 import { readJsonActions } from "./log-files.ts";
+import { findHistory } from "./log-segment.ts";
 import { PartitionValues } from "./partitions.ts";
 import { FileStatistics } from "./statistics.ts";
 import { type OpenTable, openTable } from "./table.ts";
 
 /** A commit's `commitInfo` is optional, and may hold anything. */
-async function describeVersions({ storage, segment }: OpenTable, signal?: AbortSignal) {
+async function describeVersions({ storage }: OpenTable, signal?: AbortSignal) {
   const versions: SnapshotDescription[] = [];
-  for await (const [{ first, modified }, actions] of readJsonActions(storage, segment.history, signal)) {
+  for await (const [{ first, modified }, actions] of readJsonActions(
+    storage,
+    await findHistory(storage),
+    signal,
+  )) {
     const info = actions.find(({ commitInfo }) => commitInfo)?.commitInfo ?? {};
     const facts = Object.entries({ operation: info.operation, ...info.operationMetrics });
     const stated = facts.filter(([, value]) => value !== undefined && typeof value !== "object");

@@ -3,6 +3,7 @@ import { localPathOf } from "../../storage/address.ts";
 import type { Storage } from "../../storage/storage.ts";
 
 const ABSOLUTE = /^([a-z][a-z\d+.-]*:)?\//i;
+const SCHEME_AND_AUTHORITY = /^[^/]+:\/\/[^/]*/;
 
 /** The log's paths are URIs, so a folder `a=x%2Fy` stands there as `a=x%252Fy`. */
 export function decodePath(uri: string): string {
@@ -20,8 +21,10 @@ function normalize(location: string): string {
 /** A file's path below the table's folder, or else its own address. Two spellings of one file give the same. */
 export function canonicalPath(storage: Storage, uri: string): string {
   if (!ABSOLUTE.test(uri)) return decodePath(uri);
-  const path = normalize(decodePath(uri));
   const root = normalize(storage.address("")).replace(/\/?$/, "/");
+  // A path without a scheme lies on the table's own file system.
+  const fileSystem = uri.startsWith("/") ? (SCHEME_AND_AUTHORITY.exec(root)?.[0] ?? "") : "";
+  const path = fileSystem + normalize(decodePath(uri));
   return path.startsWith(root) ? path.slice(root.length) : path;
 }
 

@@ -30,8 +30,6 @@ export interface LogSegment {
   checkpoint: Entry[];
   /** What follows the checkpoint, in order. */
   commits: Commit[];
-  /** Every single commit that the log still has, oldest first. */
-  history: Commit[];
 }
 
 function commitsAmong(entries: Entry[]): Commit[] {
@@ -89,14 +87,43 @@ function chainOf(storage: Storage, commits: Commit[], start: number, version: nu
   return chain.reverse();
 }
 
+/** Gives the log's files whose names pass a test. On disk, only those cost a `stat`. */
+async function listLog(storage: Storage): Promise<(isWanted: (name: string) => boolean) => Promise<Entry[]>> {
+  const names = storage.names?.(LOG_FOLDER);
+  const listed = names ? [] : await storage.list(LOG_FOLDER);
+  return async (isWanted) => {
+    const entries = names
+      ? await storage.statAll(names.filter(isWanted).map((name) => `${LOG_FOLDER}/${name}`))
+      : listed.filter(({ path }) => isWanted(posix.basename(path)));
+    return entries.filter(({ isFolder }) => !isFolder);
+  };
+}
+
+/** Every single commit that the log still has, oldest first. */
+export async function findHistory(storage: Storage): Promise<Commit[]> {
+  const filesNamed = await listLog(storage);
+  return commitsAmong(await filesNamed((name) => COMMIT.test(name))).filter(
+    ({ first, last }) => first === last,
+  );
+}
+
 export async function findLogSegment(
   storage: Storage,
   place: string,
   snapshot: string | bigint | undefined,
 ): Promise<LogSegment> {
-  const entries = (await storage.list(LOG_FOLDER)).filter(({ isFolder }) => !isFolder);
-  const commits = commitsAmong(entries);
-  const checkpoints = checkpointsAmong(entries);
+  const filesNamed = await listLog(storage);
+  const checkpoints = checkpointsAmong(await filesNamed((name) => CHECKPOINT.test(name)));
+  const checkpoint = checkpoints.findLast(
+    ({ version, parts, partCount }) => version <= Number(snapshot ?? Infinity) && parts.length === partCount,
+  );
+  const start = (checkpoint?.version ?? -1) + 1;
+  const commits = commitsAmong(
+    await filesNamed((name) => {
+      const match = COMMIT.exec(name);
+      return match !== null && Number(match[2] ?? match[1]) >= start;
+    }),
+  );
   // Even a part of a checkpoint proves that its version was committed.
   const latest = commits.reduce((most, { last }) => Math.max(most, last), checkpoints.at(-1)?.version ?? -1);
   if (latest < 0) {
@@ -105,14 +132,10 @@ export async function findLogSegment(
     );
   }
   const version = chooseVersion(place, snapshot, latest);
-  const checkpoint = checkpoints.findLast(
-    (each) => each.version <= version && each.parts.length === each.partCount,
-  );
   return {
     version,
     isLatest: version === latest,
     checkpoint: checkpoint?.parts ?? [],
-    commits: chainOf(storage, commits, (checkpoint?.version ?? -1) + 1, version),
-    history: commits.filter(({ first, last }) => first === last),
+    commits: chainOf(storage, commits, start, version),
   };
 }

@@ -36,10 +36,13 @@ export class PartitionValues {
   }
 
   /** By the columns' names. The files of one partition share the result, and so a scan resolves them once. */
-  of({ partitionValues }: AddFile, file: string): Map<string, Literal> {
+  of({ partitionValues: stated }: AddFile, file: string): Map<string, Literal> {
     // An empty text stands for null in every type.
-    const texts = this.#columns.map(({ physicalName }) => partitionValues?.[physicalName] || null);
-    const key = JSON.stringify(texts);
+    const texts = this.#columns.map(
+      ({ physicalName }) =>
+        (stated instanceof Map ? stated.get(physicalName) : stated?.[physicalName]) || null,
+    );
+    const key = texts.length === 1 ? (texts[0] ?? "") : JSON.stringify(texts);
     if (!this.#known.has(key)) this.#known.set(key, this.#parse(texts, file));
     return this.#known.get(key)!;
   }
