@@ -1,4 +1,11 @@
 import { Matches } from "./matches";
+import {
+  decodeShortElements,
+  tabulateWindow,
+  WINDOW_BYTES,
+  WINDOW_INPUT_BYTES,
+  WINDOW_OUTPUT_BYTES,
+} from "./snappy-short";
 import { VarintReader } from "./varint-reader";
 
 // format_description.txt in google/snappy.
@@ -6,10 +13,6 @@ const LITERAL = 0;
 const NEAR_COPY = 1;
 const FAR_COPY: usize = 2;
 const SHORT_LITERAL_LIMIT: usize = 60;
-/** The bits of a tag that are clear for a literal of up to 8 bytes. */
-const SHORT_LITERAL_MASK: usize = 0xe3;
-/** The most that such a literal and a match as short take, stored or not. */
-const PAIR_BYTES: usize = 16;
 
 function longLiteralLength(tag: usize, lengthBytes: usize): usize {
   return min(usize(load<u32>(tag, 1)) & (usize(-1) >> (32 - (lengthBytes << 3))), usize(i32.MAX_VALUE)) + 1;
@@ -66,31 +69,18 @@ export function decompressSnappyPart(
   const earliest = out - history;
   let cursor = input;
   let target = out;
+  let window = input - WINDOW_BYTES;
   while (cursor < inputStop && target < outStop) {
-    const tag = usize(load<u8>(cursor));
-    if (
-      (tag & SHORT_LITERAL_MASK) === LITERAL &&
-      cursor + PAIR_BYTES < inputStop &&
-      target + PAIR_BYTES < outStop
-    ) {
-      // A column of numbers is mostly pairs of a short literal and a short match. Reading the match before the
-      // literal is stored lets the processor forward it from the last pair.
-      const literal = (tag >> 2) + 1;
-      const match = usize(load<u32>(cursor + literal, 1));
-      const matchKind = match & 3;
-      const isNear = usize(0) - usize(matchKind === NEAR_COPY);
-      const distance = ((match >> 8) & (0xffff ^ (isNear & 0xff00))) | (((match & 0xe0) << 3) & isNear);
-      const length = select<usize>(((match >> 2) & 7) + 4, ((match & 0xff) >> 2) + 1, isNear);
-      const isShortMatch = usize(matchKind - 1 < FAR_COPY) & usize(length <= 8);
-      if (isShortMatch & usize(distance >= literal + length) & usize(distance <= target - earliest)) {
-        const word = load<u64>(target + literal - distance);
-        store<u64>(target, load<u64>(cursor, 1));
-        store<u64>(target + literal, word);
-        cursor += literal + matchKind + 2;
-        target += literal + length;
-        continue;
+    if (cursor + WINDOW_INPUT_BYTES < inputStop && target + WINDOW_OUTPUT_BYTES < outStop) {
+      if (cursor - window >= WINDOW_BYTES) {
+        window = cursor;
+        tabulateWindow(window);
       }
+      const next = decodeShortElements(window, cursor - window, target, earliest);
+      cursor = window + usize(next >> 32);
+      target = usize(next);
     }
+    const tag = usize(load<u8>(cursor));
     const following = usize(load<u32>(cursor, 1));
     const kind = tag & 3;
     let length = (tag >> 2) + 1;

@@ -47,25 +47,49 @@ function startRun(state: usize): bool {
   return cursor <= end;
 }
 
+/** Four values and the bits before them fit 16 bytes, and each value four. */
+const WIDEST_IN_LANES: u64 = 25;
+
+/** For each lane, the four bytes from the one that holds the lane's bit position. */
+function bytesOfLanes(positions: v128): v128 {
+  return i32x4.add(i32x4.mul(i32x4.shr_u(positions, 3), i32x4.splat(0x01010101)), i32x4.splat(0x03020100));
+}
+
+/** Lanes cannot be shifted by different amounts, so these powers of two raise each value to the top of its lane. */
+function factorsOfLanes(positions: v128, width: i32): v128 {
+  const powers = i8x16.swizzle(i64x2.splat(0x0102040810204080), v128.and(positions, i32x4.splat(7)));
+  return i32x4.shl(v128.and(powers, i32x4.splat(0xff)), i32(WIDEST_IN_LANES) - width);
+}
+
+/** Eight values take `width` whole bytes, so one pair of shuffles serves every eight. */
+function unpackInLanes(data: usize, start: u64, width: i32, count: usize, out: usize): void {
+  const steps = i32x4.mul(i32x4(0, 1, 2, 3), i32x4.splat(width));
+  const middle = i32(start & 7) + (width << 2);
+  const front = i32x4.add(steps, i32x4.splat(i32(start & 7)));
+  const back = i32x4.add(steps, i32x4.splat(middle & 7));
+  const frontBytes = inline.always(bytesOfLanes(front));
+  const backBytes = inline.always(bytesOfLanes(back));
+  const frontFactors = inline.always(factorsOfLanes(front, width));
+  const backFactors = inline.always(factorsOfLanes(back, width));
+  const backOffset = usize(middle >> 3);
+  let source = data + usize(start >> 3);
+  for (let target = out, end = out + (count << 2); target < end; target += 32, source += width) {
+    const first = i32x4.mul(i8x16.swizzle(v128.load(source), frontBytes), frontFactors);
+    const second = i32x4.mul(i8x16.swizzle(v128.load(source + backOffset), backBytes), backFactors);
+    v128.store(target, i32x4.shr_u(first, 32 - width));
+    v128.store(target, i32x4.shr_u(second, 32 - width), 16);
+  }
+}
+
 function unpack<T extends number>(data: usize, start: u64, width: u64, count: usize, out: usize): void {
   let position = start;
-  if (width <= 7) {
+  if (sizeof<T>() === 4 && width > 0 && width <= WIDEST_IN_LANES) {
+    unpackInLanes(data, start, i32(width), count, out);
+  } else if (sizeof<T>() === 1 && width <= 7) {
     for (let slot: usize = 0; slot < count; slot += 8, position += width << 3) {
       const halves = PackedBits.separate(PackedBits.wordAt(data, position), width << 2, 1, 32);
       const quarters = PackedBits.separate(halves, width << 1, 0x0000000100000001, 16);
-      const bytes = PackedBits.separate(quarters, width, 0x0001000100010001, 8);
-      if (sizeof<T>() === 1) store<u64>(out + slot, bytes);
-      else {
-        const shorts = i16x8.extend_low_i8x16_u(i64x2.splat(bytes));
-        v128.store(out + (slot << 2), i32x4.extend_low_i16x8_u(shorts));
-        v128.store(out + (slot << 2), i32x4.extend_high_i16x8_u(shorts), 16);
-      }
-    }
-  } else if (width <= 14 && sizeof<T>() === 4) {
-    for (let slot: usize = 0; slot < count; slot += 4, position += width << 2) {
-      const halves = PackedBits.separate(PackedBits.wordAt(data, position), width << 1, 1, 32);
-      const shorts = PackedBits.separate(halves, width, 0x0000000100000001, 16);
-      v128.store(out + (slot << 2), i32x4.extend_low_i16x8_u(i64x2.splat(shorts)));
+      store<u64>(out + slot, PackedBits.separate(quarters, width, 0x0001000100010001, 8));
     }
   } else {
     const mask = PackedBits.mask(width);

@@ -1,3 +1,5 @@
+import { Memory } from "../memory";
+
 /** PLAIN byte arrays. Returns the bytes written, which is 4 a value fewer than were read; or -1. */
 export function decodeByteArrays(data: usize, end: usize, count: usize, offsets: usize, out: usize): i32 {
   let cursor = data;
@@ -7,13 +9,7 @@ export function decodeByteArrays(data: usize, end: usize, count: usize, offsets:
     const length = load<usize>(cursor);
     cursor += 4;
     if (cursor > end || length > end - cursor) return -1;
-    // Always 64 bytes: a branch on the length of short values would often be mispredicted.
-    const target = out + total;
-    v128.store(target, v128.load(cursor));
-    v128.store(target, v128.load(cursor, 16), 16);
-    v128.store(target, v128.load(cursor, 32), 32);
-    v128.store(target, v128.load(cursor, 48), 48);
-    if (length > 64) memory.copy(target, cursor, length);
+    Memory.copyAmply(out + total, cursor, length);
     cursor += length;
     total += length;
     store<u32>(offsets + (slot << 2), total, 4);

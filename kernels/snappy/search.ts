@@ -14,7 +14,12 @@ const SEEN = memory.data(1 << 14, 16);
 function writeLiteral(source: usize, length: usize, out: usize): usize {
   if (length === 0) return out;
   const cursor = out + inline.always(writeSnappyLiteralTag(length, out));
-  Memory.copyLoosely(cursor, source, length);
+  // A bulk copy is a call, for which the search would have to keep its variables in memory.
+  let done: usize = 0;
+  do {
+    v128.store(cursor + done, v128.load(source + done));
+    done += 16;
+  } while (done < length);
   return cursor + length;
 }
 
@@ -32,6 +37,13 @@ function writeCopies(distance: u32, length: usize, out: usize): usize {
   return cursor + 3 + nearMask;
 }
 
+/** `differing` has the bits in which the first words differ. The next search waits for this, and words answer soonest. */
+function matchLength(earlier: usize, position: usize, differing: u64, limit: usize): usize {
+  const second = ctz(load<u64>(earlier, 8) ^ load<u64>(position, 8));
+  const length = usize(select<u64>(64 + second, ctz(differing), differing === 0)) >> 3;
+  return length === 16 || limit < 16 ? Memory.commonPrefix(earlier, position, limit) : length;
+}
+
 function compressFragment(start: usize, length: usize, out: usize): usize {
   const tableBits = min(MOST_TABLE_BITS, 32 - clz(u32(length) | 0xff));
   memory.fill(SEEN, 0, 2 << tableBits);
@@ -41,15 +53,16 @@ function compressFragment(start: usize, length: usize, out: usize): usize {
   let position = start + 1;
   let misses: u32 = 1 << MISSES_PER_STEP_BITS;
   while (position + SHORTEST_COPY <= end) {
-    const head = load<u32>(position);
-    const slot = usize((head * HASH_FACTOR) >> (32 - tableBits)) << 1;
+    const head = load<u64>(position);
+    const slot = usize((u32(head) * HASH_FACTOR) >> (32 - tableBits)) << 1;
     const earlier = start + load<u16>(slot, SEEN);
     store<u16>(slot, position - start, SEEN);
-    if (load<u32>(earlier) !== head) {
+    const differing = load<u64>(earlier) ^ head;
+    if (u32(differing) !== 0) {
       position += misses++ >> MISSES_PER_STEP_BITS;
       continue;
     }
-    const matched = Memory.commonPrefix(earlier, position, end - position);
+    const matched = inline.always(matchLength(earlier, position, differing, end - position));
     cursor = inline.always(writeLiteral(pending, position - pending, cursor));
     cursor = inline.always(writeCopies(position - earlier, matched, cursor));
     position += matched;

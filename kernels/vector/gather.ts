@@ -1,8 +1,16 @@
 import { Memory } from "../memory";
 
 function gatherAs<T>(values: usize, indices: usize, count: usize, out: usize): void {
-  for (let slot: usize = 0; slot < count; slot++) {
-    store<T>(out + slot * sizeof<T>(), load<T>(values + usize(Memory.uint32At(indices, slot)) * sizeof<T>()));
+  let source = indices;
+  let target = out;
+  for (const end = indices + ((count & ~3) << 2); source < end; source += 16, target += 4 * sizeof<T>()) {
+    store<T>(target, load<T>(values + load<usize>(source) * sizeof<T>()));
+    store<T>(target, load<T>(values + load<usize>(source, 4) * sizeof<T>()), sizeof<T>());
+    store<T>(target, load<T>(values + load<usize>(source, 8) * sizeof<T>()), 2 * sizeof<T>());
+    store<T>(target, load<T>(values + load<usize>(source, 12) * sizeof<T>()), 3 * sizeof<T>());
+  }
+  for (const end = indices + (count << 2); source < end; source += 4, target += sizeof<T>()) {
+    store<T>(target, load<T>(values + load<usize>(source) * sizeof<T>()));
   }
 }
 
@@ -10,6 +18,7 @@ export function gatherFixed(values: usize, width: usize, indices: usize, count: 
   if (width === 1) gatherAs<u8>(values, indices, count, out);
   else if (width === 4) gatherAs<u32>(values, indices, count, out);
   else if (width === 8) gatherAs<u64>(values, indices, count, out);
+  else if (width === 16) gatherAs<v128>(values, indices, count, out);
   else {
     for (let slot: usize = 0; slot < count; slot++) {
       Memory.copyLoosely(out + slot * width, values + usize(Memory.uint32At(indices, slot)) * width, width);
@@ -34,6 +43,60 @@ export function gatherOffsets(
     store<u32>(out + (slot << 2), u32(total), 4);
   }
   return f64(total);
+}
+
+/** The length of the longest slot. */
+export function longestSlot(offsets: usize, count: usize): f64 {
+  let longest: u32 = 0;
+  for (let slot: usize = 0; slot < count; slot++) longest = max(longest, Memory.lengthAt(offsets, slot));
+  return f64(longest);
+}
+
+/** Up to this length, a value is copied as one block. */
+export const SHORT_VALUE_BYTES = 64;
+
+function gatherBlocks(
+  offsets: usize,
+  data: usize,
+  indices: usize,
+  count: usize,
+  blockBytes: usize,
+  outOffsets: usize,
+  out: usize,
+): usize {
+  let total: usize = 0;
+  for (let slot: usize = 0; slot < count << 2; slot += 4) {
+    const entry = offsets + (load<usize>(indices + slot) << 2);
+    const start = load<usize>(entry);
+    const end = load<usize>(entry, 4);
+    v128.store(out + total, v128.load(data + start));
+    if (blockBytes > 16) v128.store(out + total, v128.load(data + start, 16), 16);
+    if (blockBytes > 32) {
+      v128.store(out + total, v128.load(data + start, 32), 32);
+      v128.store(out + total, v128.load(data + start, 48), 48);
+    }
+    total += end - start;
+    store<u32>(outOffsets + slot, total, 4);
+  }
+  return total;
+}
+
+/** Gathers offsets and bytes in one pass, where no value is longer than `longest`, which is short. Returns the bytes. */
+export function gatherShortValues(
+  offsets: usize,
+  data: usize,
+  indices: usize,
+  count: usize,
+  longest: usize,
+  outOffsets: usize,
+  out: usize,
+): i32 {
+  store<u32>(outOffsets, 0);
+  if (longest <= 16)
+    return i32(inline.always(gatherBlocks(offsets, data, indices, count, 16, outOffsets, out)));
+  if (longest <= 32)
+    return i32(inline.always(gatherBlocks(offsets, data, indices, count, 32, outOffsets, out)));
+  return i32(inline.always(gatherBlocks(offsets, data, indices, count, 64, outOffsets, out)));
 }
 
 export function sumGatheredLengths(offsets: usize, indices: usize, count: usize): f64 {

@@ -1,7 +1,17 @@
 export * from "./big-endian";
 export * from "./extremes";
 export * from "./floats";
-export * from "./gather";
+export {
+  compactFixed,
+  compactOffsets,
+  gatherBytes,
+  gatherFixed,
+  gatherOffsets,
+  gatherRanges,
+  gatherShortValues,
+  longestSlot,
+  sumGatheredLengths,
+} from "./gather";
 export * from "./integers";
 export { internValues } from "./intern";
 export * from "./masks";

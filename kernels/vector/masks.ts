@@ -18,9 +18,12 @@ export function andBytes(first: usize, second: usize, count: usize, out: usize):
 /** Lists the positions at which a mask holds 1, and returns how many there are. */
 export function selectIndices(mask: usize, count: usize, out: usize): i32 {
   let cursor = out;
-  for (let index: usize = 0; index < count; index++) {
-    store<u32>(cursor, u32(index));
-    cursor += usize(load<u8>(mask + index)) << 2;
+  for (let start: usize = 0; start < count; start += 16) {
+    if (!v128.any_true(v128.load(mask + start))) continue;
+    for (let index = start, end = min(start + 16, count); index < end; index++) {
+      store<u32>(cursor, u32(index));
+      cursor += usize(load<u8>(mask + index)) << 2;
+    }
   }
   return i32((cursor - out) >> 2);
 }

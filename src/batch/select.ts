@@ -1,8 +1,10 @@
+import { SHORT_VALUE_BYTES } from "#kernels/vector";
 import type { Address } from "./arena.ts";
 import {
   ALL_VALID,
   allocateFixed,
   type BytesVector,
+  type DictionaryVector,
   type FlatVector,
   intersectValidity,
   type LeafVector,
@@ -88,15 +90,31 @@ export function selectionOf(workspace: Workspace, mask: Address, length: number)
   return { indices, count: workspace.kernels.selectIndices(mask, length, indices) };
 }
 
+/** A dictionary is measured only for a vector with at least this share of its length. */
+const LEAST_SHARE = 1 / 4;
+const longestEntries = new WeakMap<BytesVector, number>();
+
+/** `undefined` if an entry is not short, or if looking at all of them would cost more than it saves. */
+function flattenShort(workspace: Workspace, dictionary: BytesVector, { indices, length }: DictionaryVector) {
+  const { kernels, scratch } = workspace;
+  if (!longestEntries.has(dictionary) && length >= dictionary.length * LEAST_SHARE)
+    longestEntries.set(dictionary, kernels.longestSlot(dictionary.offsets, dictionary.length));
+  const longest = longestEntries.get(dictionary) ?? Infinity;
+  if (longest > SHORT_VALUE_BYTES) return undefined;
+  const offsets = scratch.allocate((length + 1) * 4);
+  const { address: data } = scratch.fill(length * longest, (out) =>
+    kernels.gatherShortValues(dictionary.offsets, dictionary.data, indices, length, longest, offsets, out),
+  );
+  return { kind: "bytes", length, validity: ALL_VALID, offsets, data } satisfies BytesVector;
+}
+
 /** Resolves a dictionary. */
 export function flatten(workspace: Workspace, vector: LeafVector): FlatVector {
   if (vector.kind !== "dictionary") return vector;
-  return take(
-    workspace,
-    vector.dictionary,
-    { indices: vector.indices, count: vector.length },
-    vector.validity,
-  );
+  const { dictionary, indices, length: count, validity } = vector;
+  const short =
+    dictionary.kind === "bytes" && validity === ALL_VALID && flattenShort(workspace, dictionary, vector);
+  return short || take(workspace, dictionary, { indices, count }, validity);
 }
 
 function compactFixed(workspace: Workspace, values: Address, width: number, { validity, length }: Vector) {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { compressFrameSync } from "lz4-napi";
-import { compressSync } from "snappy";
+import { compressSync, uncompressSync } from "snappy";
 import { describe, expect, test } from "vitest";
 import { LakeproofError } from "../../src/base/error.ts";
 import { Workspace } from "../../src/batch/workspace.ts";
@@ -63,6 +63,36 @@ describe.each(CODECS)("%s", (name) => {
         expect(error).toBeInstanceOf(LakeproofError);
         expect((error as Error).cause).not.toBeInstanceOf(WebAssembly.RuntimeError);
       }
+    }
+  });
+});
+
+describe("a Snappy block of many short elements", () => {
+  const words = fc.sample(fc.string({ minLength: 1, maxLength: 20 }), { seed: 1, numRuns: 60 });
+  const textOf = (seed, numRuns) =>
+    Buffer.from(fc.sample(fc.constantFrom(...words), { seed, numRuns }).join(" "));
+
+  test.each([500, 3000, 20_000])("gives back %i words", async (count) => {
+    const [decompress, text] = [await decompressorOf("snappy"), textOf(count, count)];
+    expect(decompress(compressSync(text), text.length).equals(text)).toBe(true);
+  });
+
+  test("is read or refused after damage, as the library does", async () => {
+    const [decompress, text] = [await decompressorOf("snappy"), textOf(1, 1200)];
+    const block = compressSync(text);
+    const outcomeOf = (read) => {
+      try {
+        return read().toString("latin1");
+      } catch (error) {
+        expect((error as Error).cause).not.toBeInstanceOf(WebAssembly.RuntimeError);
+        return "refused";
+      }
+    };
+    for (let position = 3; position < 1500; position++) {
+      const damaged = Buffer.from(block).fill([0, 0xff, 2][position % 3], position, position + 1);
+      expect(outcomeOf(() => decompress(damaged, text.length))).toBe(
+        outcomeOf(() => uncompressSync(damaged)),
+      );
     }
   });
 });
