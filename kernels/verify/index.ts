@@ -17,6 +17,7 @@ export * from "./hash-leaves";
 export * from "./hash-nested";
 export { enterRows, listLedgerRows, markAbsentRows } from "./ledger";
 export * from "./lines";
+export * from "./losses";
 export {
   areConsecutive,
   dropAbsentRows,

@@ -1,3 +1,4 @@
+import { MISFIT } from "#kernels/verify";
 import { literalAt, vectorOfLiterals } from "../../batch/literals.ts";
 import {
   elementsOf,
@@ -21,7 +22,7 @@ import {
   type Literal,
 } from "../../schema/types.ts";
 import { matchFields, NO_PLACE } from "./match-fields.ts";
-import { shortcutOf } from "./shortcuts.ts";
+import { misfitsOf, shortcutOf } from "./shortcuts.ts";
 import {
   convert,
   differInMeaning,
@@ -32,9 +33,6 @@ import {
   scaleOf,
   type Value,
 } from "./values.ts";
-
-/** In place of a validity byte, for a value that the expected type cannot hold. Its hash equals no value's. */
-const MISFIT = 2;
 
 /** Makes found vectors hash as the same values of the expected type do. */
 export interface Conformer {
@@ -168,6 +166,7 @@ export function createConformer(
   }
   if (hashAlike(expected, found) && (restore || !differInMeaning(expected, found)))
     return { type: found, apply: (vector) => vector };
-  const shortcut = shortcutOf(workspace, expected, found);
+  const shortcut =
+    shortcutOf(workspace, expected, found) ?? (restore ? undefined : misfitsOf(workspace, expected, found));
   return { type, apply: (vector) => shortcut?.(vector as LeafVector) ?? apply(vector) };
 }

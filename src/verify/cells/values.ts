@@ -35,7 +35,7 @@ export type Restorer = (value: Value, to: DataType) => Value | undefined;
 export const NANOSECONDS_PER_DAY = SECONDS_PER_DAY * TICKS_PER_SECOND.ns;
 
 const NANOSECONDS = { s: 1_000_000_000n, ms: 1_000_000n, us: 1_000n, ns: 1n };
-const DOUBLE_DIGITS = 15;
+export const DOUBLE_DIGITS = 15;
 const KEY_NAME = /^(k|keys?)$/i;
 const VALUE_NAME = /^(v|val|values?)$/i;
 

@@ -1,4 +1,5 @@
 import { isText } from "../../schema/types.ts";
+import { withCaseSwitched } from "./in-bulk.ts";
 import type { Loss } from "./loss.ts";
 
 // Java, Python and Spark use Unicode's full mappings, in which ß becomes SS. DuckDB maps each character to one
@@ -25,6 +26,7 @@ function caseLoss(word: string, change: (text: string) => string, exceptions: Ma
         : [];
       return [change(text), ...others].filter((each) => each !== text).map((literal) => ({ type, literal }));
     },
+    inBulk: withCaseSwitched(change("a") === "a" ? "A" : "a"),
     describe: () => `turned into ${word} case`,
   };
 }

@@ -1,5 +1,6 @@
 import type { DataType } from "../../schema/types.ts";
 import type { Value } from "../cells/values.ts";
+import type { BulkChange } from "./in-bulk.ts";
 
 /** One way in which pipelines alter values. It both names a cause and, once accepted, excuses it. */
 export interface Loss {
@@ -16,6 +17,8 @@ export interface Loss {
   alter?(expected: Value, found: Value, argument: string): Value[];
   /** Where `alter` needs the found value to tell: the likeliest result, for a value that is not null. */
   typical?(expected: Value, argument: string): Value;
+  /** Its usual result for a whole vector. A cell that holds it is excused at once, and only the others go one by one. */
+  inBulk?: BulkChange;
   /** The type of its results, where the expected type cannot hold them. */
   resultType?: DataType;
   /** For a loss of the type alone: the found value in the expected type, in which other losses may show. */

@@ -9,6 +9,7 @@ import {
   SECONDS_PER_DAY,
 } from "../../schema/types.ts";
 import { convert, hasZone, isBytes, parsedAs, spellingOf, type Value } from "../cells/values.ts";
+import { type BulkChange, storedAs } from "./in-bulk.ts";
 import type { Loss } from "./loss.ts";
 
 // Changes of type after which every digit is still there, but an engine reads something else.
@@ -24,15 +25,21 @@ function withZone({ type, literal }: Value, utc: boolean): Value | undefined {
   return { type: { kind: "timestamp", unit: "s", utc }, literal: (literal as bigint) * SECONDS_PER_DAY };
 }
 
+function storedWithZone(utc: boolean): BulkChange {
+  return storedAs((type) => ("utc" in type ? { ...type, utc } : type));
+}
+
 export const MEANING_LOSSES: Record<string, Loss> = {
   "zone-dropped": {
     suits: hasZone,
     restore: (_, found) => withZone(found, true),
+    inBulk: storedWithZone(false),
     describe: () => "time zone dropped, which leaves a local time",
   },
   "zone-added": {
     suits: (type) => isTemporal(type) && !hasZone(type),
     restore: (_, found) => withZone(found, false),
+    inBulk: storedWithZone(true),
     describe: () => "time zone added, which takes a local time or a date for one in UTC",
   },
   "text-as-bytes": {
@@ -42,6 +49,7 @@ export const MEANING_LOSSES: Record<string, Loss> = {
       const isReadable = isBinary(found.type) && literal instanceof Uint8Array && isUtf8(literal);
       return isReadable ? { type, literal: Buffer.from(literal).toString() } : undefined;
     },
+    inBulk: storedAs(() => ({ kind: "binary" })),
     describe: () => "text turned into bytes",
   },
   "text-parsed": {
@@ -77,6 +85,7 @@ export const MEANING_LOSSES: Record<string, Loss> = {
       if (type.kind !== "boolean") return { type, literal: stored };
       return stored === 0n || stored === 1n ? { type, literal: stored === 1n } : undefined;
     },
+    inBulk: storedAs((type) => (isTemporal(type) ? INT64 : type)),
     describe: () => "turned into the number that stores it",
   },
 };

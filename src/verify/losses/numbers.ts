@@ -1,12 +1,13 @@
 import { formatFloat, parseDecimal, unscaled } from "../../schema/literal-number.ts";
 import { type DataType, DOUBLE, INT64, isNumber } from "../../schema/types.ts";
 import { convert, doubleOf, ratioOf, scaleOf, type Value } from "../cells/values.ts";
+import { nearestDoubles, nearestFloats } from "./in-bulk.ts";
 import type { Loss } from "./loss.ts";
 import { absolute, MOST_STEPS_AWAY } from "./steps.ts";
 
 const FLOATS = {
-  32: { round: Math.fround, significantBits: 24 },
-  64: { round: (value: number) => value, significantBits: 53 },
+  32: { round: Math.fround, significantBits: 24, inBulk: nearestFloats },
+  64: { round: (value: number) => value, significantBits: 53, inBulk: nearestDoubles },
 };
 /** Engines scale a decimal by a power of ten on the way there and back, and each step rounds. */
 const DECIMAL_ROUNDINGS = 4;
@@ -75,6 +76,7 @@ function through(bits: FloatBits, suits: (type: DataType) => boolean): Loss {
         ? [found]
         : [];
     },
+    inBulk: FLOATS[bits].inBulk,
     typical: (expected) =>
       isNumber(expected.type) ? asDouble(FLOATS[bits].round(doubleOf(expected))) : expected,
     describe: () => `precision lost through a ${bits}-bit float`,

@@ -1,7 +1,8 @@
 import { formatLiteral } from "../../schema/literal-format.ts";
 import { nearestFloat, parseDecimal, unscaled } from "../../schema/literal-number.ts";
-import { isNumber } from "../../schema/types.ts";
+import { type DataType, isNumber } from "../../schema/types.ts";
 import { doubleOf, scaleOf, type Value } from "../cells/values.ts";
+import { doublesToPlaces, inSteps } from "./in-bulk.ts";
 import type { Loss, LossArgument } from "./loss.ts";
 import { asDouble } from "./numbers.ts";
 import { absolute, MOST_STEPS_AWAY, roundings } from "./steps.ts";
@@ -73,6 +74,16 @@ function roundedBy(rounding: Rounding): Required<Pick<Loss, "alter" | "typical">
 
 const FLOAT_TO_PLACES = roundedBy(TO_PLACES);
 
+/** What the last of these places counts, in a decimal's digits. */
+function stepOf(type: DataType, places: string): bigint {
+  return 10n ** BigInt(Math.max(scaleOf(type) - Number(places), 0));
+}
+
+const decimalsToPlaces = inSteps((type, places) => {
+  const step = stepOf(type, places);
+  return { bias: step / 2n, step, factor: step };
+});
+
 export const ROUNDING_LOSSES: Record<string, Loss> = {
   rounded: {
     suits: (type) => type.kind === "float" || scaleOf(type) > 0,
@@ -80,9 +91,11 @@ export const ROUNDING_LOSSES: Record<string, Loss> = {
     alter(expected, found, places) {
       const { type, literal } = expected;
       if (typeof literal !== "bigint") return FLOAT_TO_PLACES.alter(expected, found, places);
-      const step = 10n ** BigInt(Math.max(scaleOf(type) - Number(places), 0));
+      const step = stepOf(type, places);
       return literal % step === 0n ? [] : roundings(literal, step).map((each) => ({ type, literal: each }));
     },
+    inBulk: (workspace, column, places) =>
+      (column.type.kind === "float" ? doublesToPlaces : decimalsToPlaces)(workspace, column, places),
     typical: (expected, places) =>
       expected.type.kind === "float" ? FLOAT_TO_PLACES.typical(expected, places) : expected,
     describe: (places) => `rounded to ${places} decimal places`,

@@ -1,6 +1,7 @@
 import { type DataType, INT64, isInstant, TICKS_PER_SECOND } from "../../schema/types.ts";
 import { hasZone, NANOSECONDS_PER_DAY, nanosecondsPerTick, type Value } from "../cells/values.ts";
 import { confusedDays } from "./calendar.ts";
+import { inSteps, type Steps } from "./in-bulk.ts";
 import { type Loss, oneOf } from "./loss.ts";
 import { absolute, floorTo, roundings, truncations } from "./steps.ts";
 
@@ -63,6 +64,26 @@ function shiftOf(offset: string): bigint {
   return BigInt(offset[0] === "-" ? -minutes : minutes) * MINUTE;
 }
 
+/** A loss that keeps whole units of time, by cutting or by rounding. */
+function toWholeUnits(verb: string, rounds: boolean): Loss {
+  const resultsOf = rounds ? roundings : truncations;
+  return {
+    suits: hasClock,
+    argument: oneOf(Object.keys(UNITS)),
+    alter: onNanoseconds((nanoseconds, unit) => resultsOf(nanoseconds, UNITS[unit]!.nanoseconds)),
+    inBulk: inSteps((type, unit) => {
+      const step = UNITS[unit]!.nanoseconds / nanosecondsPerTick(type);
+      return { bias: rounds ? step / 2n : 0n, step, factor: step };
+    }),
+    describe: (unit) => `time ${verb} to ${UNITS[unit]!.name}`,
+  };
+}
+
+function epochSteps(type: DataType, unit: string): Steps {
+  const [tick, wanted] = [nanosecondsPerTick(type), EPOCH_UNITS[unit]!.nanoseconds];
+  return { type: INT64, ...(wanted < tick ? { factor: tick / wanted } : { step: wanted / tick }) };
+}
+
 export const TIME_LOSSES: Record<string, Loss> = {
   "julian-calendar": {
     suits: isInstant,
@@ -85,20 +106,11 @@ export const TIME_LOSSES: Record<string, Loss> = {
     suits: ({ kind }) => kind === "timestamp",
     argument: { example: "+02:00", pattern: /^[+-]\d\d:[0-5]\d$/, guess: guessShift },
     alter: onNanoseconds((nanoseconds, offset) => [nanoseconds + shiftOf(offset)]),
+    inBulk: inSteps((type, offset) => ({ bias: shiftOf(offset) / nanosecondsPerTick(type) })),
     describe: (offset) => `shifted by ${offset}, as by a time zone`,
   },
-  "time-truncated": {
-    suits: hasClock,
-    argument: oneOf(Object.keys(UNITS)),
-    alter: onNanoseconds((nanoseconds, unit) => truncations(nanoseconds, UNITS[unit]!.nanoseconds)),
-    describe: (unit) => `time truncated to ${UNITS[unit]!.name}`,
-  },
-  "time-rounded": {
-    suits: hasClock,
-    argument: oneOf(Object.keys(UNITS)),
-    alter: onNanoseconds((nanoseconds, unit) => roundings(nanoseconds, UNITS[unit]!.nanoseconds)),
-    describe: (unit) => `time rounded to ${UNITS[unit]!.name}`,
-  },
+  "time-truncated": toWholeUnits("truncated", false),
+  "time-rounded": toWholeUnits("rounded", true),
   "unit-confused": {
     suits: hasClock,
     argument: oneOf(FACTORS),
@@ -115,6 +127,7 @@ export const TIME_LOSSES: Record<string, Loss> = {
       const cuts = nanoseconds === undefined ? [] : truncations(nanoseconds, step);
       return cuts.map((cut) => ({ type: INT64, literal: cut / step }));
     },
+    inBulk: inSteps(epochSteps),
     describe: (unit) => `turned into the number of whole ${EPOCH_UNITS[unit]!.name} since 1970`,
   },
 };

@@ -1,19 +1,16 @@
 import { sumBy } from "../../base/sum.ts";
 import type { Address } from "../../batch/arena.ts";
-import { literalAt } from "../../batch/literals.ts";
 import { splitRows } from "../../batch/row-source.ts";
-import { selectionOf } from "../../batch/select.ts";
-import type { Batch, Vector } from "../../batch/vector.ts";
+import { selectionOf, take } from "../../batch/select.ts";
+import { type Batch, sliceVector, type Vector } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { positionList, positionRange } from "../../generate/positions.ts";
-import { type ColumnPair, openColumn } from "../cells/columns.ts";
-import { hashValues } from "../cells/hash.ts";
+import type { ColumnPair } from "../cells/columns.ts";
 import type { Expected, ExpectedPlan } from "../expected/expected.ts";
-import { createExcuser } from "../losses/excuse.ts";
-import { lossText } from "../losses/registry.ts";
 import { MOST_EXAMPLES } from "../report/report.ts";
 import { shortened, textOf } from "../report/show.ts";
 import { countExcuse, type Findings, MOST_SAMPLES, noFindings } from "./findings.ts";
+import { type Cells, openCellComparer } from "./unequal-cells.ts";
 
 /** A thread keeps no more samples of a column once those it has are this long, since one may be a megabyte. */
 const MOST_SAMPLE_LENGTH = 1 << 20;
@@ -29,16 +26,8 @@ interface Matches {
   differs?: Address;
 }
 
-/** One column of some matches. */
-interface Cells {
-  column: number;
-  expected: Vector;
-  found: Vector;
-  foundHashes: Address;
-}
-
 /**
- * Holds found rows against the expected ones, cell by cell. Hashes tell which cells differ.
+ * Holds found rows against the expected ones, cell by cell.
  * `sampleCounts` says how many samples of each column the thread has taken so far, and is kept up to date.
  */
 export function createComparer(
@@ -49,7 +38,7 @@ export function createComparer(
   sampleCounts = pairs.map(() => 0),
 ) {
   const { kernels, scratch } = workspace;
-  const foundColumns = pairs.map((pair) => openColumn(workspace, pair));
+  const foundColumns = pairs.map((pair) => openCellComparer(workspace, pair));
   const names = pairs.map(({ expected }) => expected.name);
   const sampleLengths = pairs.map(() => 0);
   let gathered = noFindings(pairs.length);
@@ -64,9 +53,6 @@ export function createComparer(
 
   /** `ordinals` has a uint32 for each row. A row is extra if none is expected under its ordinal, which it then loses. */
   function compare(batch: Batch, ordinals: Address, differs?: Address): void {
-    const hashes = foundColumns.map(({ type, apply }, column) =>
-      hashValues(workspace, type, apply(batch.columns[column]!)),
-    );
     const slots = scratch.allocate(batch.rowCount * 4);
     const rowNumbers = scratch.allocate(batch.rowCount * 8);
     let extraCount = batch.rowCount;
@@ -87,7 +73,7 @@ export function createComparer(
           rowNumbers: rowNumbers + start * 8,
           differs,
         };
-        scratch.scoped(() => compareMatches(matches, batch, hashes));
+        scratch.scoped(() => compareMatches(matches, batch));
       }
     }
     gathered.extraCount += extraCount;
@@ -116,34 +102,38 @@ export function createComparer(
     return Number(workspace.view.getBigUint64(rowNumbers + index * 8, true));
   }
 
-  function compareMatches(matches: Matches, batch: Batch, hashes: Address[]): void {
-    const { segment, count, rowNumbers } = matches;
+  function compareMatches(matches: Matches, batch: Batch): void {
+    const { segment, count, slots, rowNumbers } = matches;
     const rows = kernels.areConsecutive(rowNumbers, count)
       ? positionRange(rowAt(rowNumbers, 0), count)
       : positionList(rowNumbers, count);
-    for (const [column, expected] of source.read(segment, rows, names).columns.entries()) {
-      const cells = { column, expected, found: batch.columns[column]!, foundHashes: hashes[column]! };
-      scratch.scoped(() => compareCells(matches, cells));
-    }
+    const first = workspace.uint32At(slots, 0);
+    const hasGaps = workspace.uint32At(slots, count - 1) - first >= count;
+    const matched = (vector: Vector) =>
+      hasGaps ? take(workspace, vector, { indices: slots, count }) : sliceVector(vector, first, count);
+    for (const [column, expected] of source.read(segment, rows, names).columns.entries())
+      scratch.scoped(() =>
+        compareCells(matches, column, { expected, found: matched(batch.columns[column]!) }),
+      );
   }
 
-  function compareCells({ segment, count, slots, rowNumbers, differs }: Matches, cells: Cells): void {
-    const { column, foundHashes } = cells;
-    const { expected: field, accepted } = pairs[column]!;
-    const hashes = hashValues(workspace, field.type, cells.expected);
-    const unequal = scratch.allocate(count * 4);
-    const unequalCount = kernels.selectUnequalHashes(hashes, foundHashes, slots, count, unequal);
-    const differenceCount = accepted.length > 0 ? excuse(slots, cells, unequal, unequalCount) : unequalCount;
+  function compareCells(
+    { segment, slots, rowNumbers, differs }: Matches,
+    column: number,
+    cells: Cells,
+  ): void {
     const findings = gathered.columns[column]!;
-    findings.differenceCount += differenceCount;
+    const { differing, valueAt } = foundColumns[column]!;
+    const { indices, count } = differing(cells, (loss, excused) => countExcuse(findings, loss, excused));
+    findings.differenceCount += count;
     if (differs) {
-      const differing = scratch.allocate(differenceCount * 4);
-      kernels.gatherFixed(slots, 4, unequal, differenceCount, differing);
-      kernels.scatterByte(differing, differenceCount, 1, differs);
+      const differingSlots = scratch.allocate(count * 4);
+      kernels.gatherFixed(slots, 4, indices, count, differingSlots);
+      kernels.scatterByte(differingSlots, count, 1, differs);
     }
-    for (let done = 0; done < differenceCount && wantsSamples(column); done++) {
-      const index = workspace.uint32At(unequal, done);
-      const found = foundColumns[column]!.valueAt(cells.found, workspace.uint32At(slots, index));
+    for (let done = 0; done < count && wantsSamples(column); done++) {
+      const index = workspace.uint32At(indices, done);
+      const found = valueAt(cells.found, index);
       findings.samples.push({ segment, row: rowAt(rowNumbers, index), found });
       sampleCounts[column]!++;
       sampleLengths[column]! += textOf(found).length;
@@ -152,35 +142,6 @@ export function createComparer(
 
   function wantsSamples(column: number): boolean {
     return sampleCounts[column]! < MOST_SAMPLES && sampleLengths[column]! < MOST_SAMPLE_LENGTH;
-  }
-
-  /** Takes the cells that accepted losses excuse out of the list of `unequal` ones. Gives how many are left. */
-  function excuse(slots: Address, cells: Cells, unequal: Address, count: number): number {
-    const { expected: field, accepted } = pairs[cells.column]!;
-    const { type } = field;
-    const { valueAt } = foundColumns[cells.column]!;
-    const excusesOf = createExcuser(type, accepted);
-    // A loss that is accepted for several fields counts once in a cell.
-    const texts = accepted.map(lossText);
-    const counts = texts.map(() => 0);
-    const lastCells = texts.map(() => -1);
-    const places = new Map(accepted.map((loss, place) => [loss, texts.indexOf(texts[place]!)]));
-    let left = 0;
-    for (let done = 0; done < count; done++) {
-      const index = workspace.uint32At(unequal, done);
-      const expected = { type, literal: literalAt(workspace, type, cells.expected, index) };
-      const excuses = excusesOf(expected, valueAt(cells.found, workspace.uint32At(slots, index))) ?? [];
-      if (excuses.length === 0) workspace.view.setUint32(unequal + 4 * left++, index, true);
-      for (const loss of excuses) {
-        const place = places.get(loss)!;
-        if (lastCells[place] !== index) counts[place]!++;
-        lastCells[place] = index;
-      }
-    }
-    for (const [place, excused] of counts.entries()) {
-      if (excused > 0) countExcuse(gathered.columns[cells.column]!, texts[place]!, excused);
-    }
-    return left;
   }
 
   function showExtraRows({ rowCount, columns }: Batch, ordinals: Address): void {

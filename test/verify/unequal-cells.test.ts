@@ -1,0 +1,147 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { literalAt, vectorOfLiterals } from "../../src/batch/literals.ts";
+import { Workspace } from "../../src/batch/workspace.ts";
+import { parseLiteral } from "../../src/schema/literal.ts";
+import { rangeOf } from "../../src/schema/literal-primitive.ts";
+import { parseType } from "../../src/schema/type-syntax.ts";
+import { isIntegral } from "../../src/schema/types.ts";
+import { fitted } from "../../src/verify/cells/conform.ts";
+import { excusesFor } from "../../src/verify/losses/excuse.ts";
+import { LOSSES } from "../../src/verify/losses/registry.ts";
+import { openCellComparer } from "../../src/verify/match/unequal-cells.ts";
+import { hardValuesOf } from "../support/hard-values.ts";
+import { sampledCases } from "../support/sample.ts";
+
+const workspace = new Workspace();
+
+const FAMILIES = [
+  [
+    "int32",
+    "int64",
+    "uint64",
+    "float",
+    "double",
+    "decimal(9,2)",
+    "decimal(18,4)",
+    "decimal(38,10)",
+    "string",
+  ],
+  [
+    "date",
+    "time(us)",
+    "timestamp(ms)",
+    "timestamp(us)",
+    "timestamptz(us)",
+    "timestamp(ns)",
+    "int32",
+    "int64",
+    "uint64",
+  ],
+  ["string", "binary", "uuid", "boolean", "int64"],
+];
+const ARGUMENTS = {
+  rounded: ["0", "1", "3"],
+  "zone-shift": ["+02:00", "-05:30"],
+  "time-truncated": ["s", "ms", "us"],
+  "time-rounded": ["s", "ms"],
+  "as-epoch": ["s", "ms", "ns"],
+};
+
+function valuesOf(typeText) {
+  const type = parseType(typeText);
+  const hard = (hardValuesOf(typeText) ?? ["true", "false"]).map((text) => parseLiteral(type, text));
+  const sample = (arbitrary) => fc.sample(arbitrary, { seed: 7, numRuns: 12 });
+  if (type.kind === "float") {
+    const plain = [0.5, 2.5, -0.5, 1.005, -0.001, 12.25, ...sample(fc.integer()).map((each) => each / 1000)];
+    return { plain: type.bits === 32 ? plain.map(Math.fround) : plain, hard };
+  }
+  if (type.kind === "string")
+    return { plain: ["Ab", "@AZ[`az{", "straße", "ÀB", "x".repeat(40), "12"], hard };
+  if (!isIntegral(type)) return { plain: hard, hard };
+  const { min, max } = rangeOf(type);
+  const halves = [5n, 50n, 150n, 500n, 1500n, 500_000n, 2_500_000n].flatMap((each) => [each, -each]);
+  const plain = [...halves, ...sample(fc.bigInt(-(10n ** 9n), 10n ** 9n))];
+  return { plain: plain.filter((each) => each >= min && each <= max), hard };
+}
+
+/** What a pipeline might leave of a value: itself, the loss's results, the same digits, and values just beside those. */
+function candidatesFor(expected, foundType, loss) {
+  const { alter, typical } = LOSSES.get(loss?.name) ?? {};
+  const usual = typical?.(expected, loss.argument) ?? expected;
+  const results = [expected, usual, ...(alter?.(expected, usual, loss.argument) ?? [])];
+  const sameDigits = typeof expected.literal === "bigint" && isIntegral(foundType);
+  if (sameDigits) results.push({ type: foundType, literal: expected.literal });
+  if (typeof expected.literal === "string")
+    results.push({ type: parseType("binary"), literal: Buffer.from(expected.literal) });
+  return results
+    .map((result) => fitted(result, foundType))
+    .flatMap((literal) =>
+      typeof literal === "bigint"
+        ? [literal, fitted({ type: foundType, literal: literal + 1n }, foundType)]
+        : [literal],
+    )
+    .filter((literal) => literal !== undefined && !(foundType.kind === "uuid" && literal?.length !== 16));
+}
+
+function compareBothWays(typeText, foundText, loss) {
+  const [type, foundType] = [parseType(typeText), parseType(foundText)];
+  const accepted = loss ? [loss] : [];
+  const [expected, found] = [type, foundType].map((each) => ({ name: "x", type: each }));
+  const { differing } = openCellComparer(workspace, { expected, found, formats: {}, accepted });
+  const { plain, hard } = valuesOf(typeText);
+  const unrelated = valuesOf(foundText).hard.slice(0, 2);
+  // One value that kernels cannot take sends its whole vector the slow way, so each hard one has a vector of its own.
+  for (const values of [plain, ...hard.map((value) => [value])]) {
+    const rows = values.flatMap((literal) => [
+      ...candidatesFor({ type, literal }, foundType, loss).map((other) => [literal, other]),
+      [literal, null],
+      [null, null],
+      ...(values === plain
+        ? []
+        : unrelated.flatMap((other) => [
+            [literal, other],
+            [null, other],
+          ])),
+    ]);
+    workspace.scratch.scoped(() => {
+      const [ours, theirs] = [type, foundType].map((each, side) =>
+        vectorOfLiterals(
+          workspace,
+          each,
+          rows.map((row) => row[side]),
+        ),
+      );
+      const pairs = rows.map(([literal], slot) => ({
+        expected: { type, literal },
+        found: { type: foundType, literal: literalAt(workspace, foundType, theirs, slot) },
+        path: [],
+        label: "",
+      }));
+      const { indices, count } = differing({ expected: ours, found: theirs }, () => {});
+      const inBulk = Array.from({ length: count }, (_, index) => pairs[workspace.uint32At(indices, index)]);
+      expect(inBulk, `${typeText} as ${foundText}`).toEqual(
+        pairs.filter((pair) => !excusesFor(pair, accepted)),
+      );
+    });
+  }
+}
+
+const TYPE_PAIRS = FAMILIES.flatMap((family) =>
+  family.flatMap((first) => family.map((second) => [first, second])),
+);
+
+test("kernels find the same differences between two types as values taken one by one", () => {
+  for (const [first, second] of sampledCases(TYPE_PAIRS)) compareBothWays(first, second);
+});
+
+test.for([...LOSSES].filter(([, { inBulk }]) => inBulk).map(([name]) => name))(
+  "%s excuses the same cells in bulk as one by one",
+  (name) => {
+    const suited = TYPE_PAIRS.filter(([first]) => LOSSES.get(name).suits(parseType(first)));
+    expect(suited).not.toHaveLength(0);
+    for (const argument of LOSSES.get(name).argument ? ARGUMENTS[name] : [""])
+      for (const [first, second] of sampledCases(suited))
+        compareBothWays(first, second, { name, argument, path: [] });
+  },
+);
