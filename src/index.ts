@@ -53,12 +53,14 @@ export type {
 } from "./scan/options.ts";
 export type { DataType, Field } from "./schema/types.ts";
 export type { FormatName } from "./schema/writer-options.ts";
+export type { DirtyKind } from "./spec/dirty/kinds.ts";
 export { type ColumnSpec, type Spec, SpecError, type SpecProblem } from "./spec/load.ts";
 export type { TableSpec } from "./spec/spec-keys.ts";
 export type { Progress } from "./threads/options.ts";
 export type {
   Check,
   ColumnReport,
+  DirtyKindReport,
   TableReport,
   TableSettings,
   Verdict,

@@ -49,7 +49,7 @@ async function withRawTrial<T>(place: string, { options, pool }: Context, use: U
 async function withScanTrial<T>(place: string, format: InputFormat, context: Context, use: UseTrial<T>) {
   const { registries, options, parallel, pool, duckDb } = context;
   const expected =
-    options.types === undefined ? undefined : expectationOf(await loadTable(options.types, {}));
+    options.types === undefined ? undefined : expectationOf(await loadTable(options.types, { dirty: 0 }));
   const reading: PlanOptions = { ...options, onProgress: undefined, expected };
   return withInput(registries, place, format, reading, async (input) => {
     const query = queryOf(input.plan.scan.fields, options);

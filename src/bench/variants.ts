@@ -42,12 +42,13 @@ export async function loadSharedTable(
   variants: Variant[],
   options: SpecBenchOptions,
 ): Promise<{ table: Table; notes: string[] }> {
-  const { name, rowCount } = await loadTable(spec, options);
+  const { name, rowCount } = await loadTable(spec, { ...options, dirty: 0 });
   if (rowCount === 0)
     throw badOption(`${name} has no rows to measure. Give some with ${option("rowCount")}.`, "rowCount");
   const { format } = variants.find((variant) => variant.format === "orc") ?? variants[0]!;
   const { dataset, notes } = await loadWithinLimits(spec, { ...options, format });
-  return { table: dataset.tables.find((table) => table.name === name)!, notes };
+  const { wantedDirt, ...table } = dataset.tables.find((each) => each.name === name)!;
+  return { table, notes: wantedDirt ? [...notes, `${name} is measured without its dirty rows.`] : notes };
 }
 
 export function datasetOf(table: Table, variant: Variant): Dataset {

@@ -4,7 +4,7 @@ import { type CatOptions, cat, catSpec, type Layout } from "../commands/cat.ts";
 import { printNotes } from "./notes.ts";
 import { withProgressBar } from "./progress.ts";
 import { addScanFlags } from "./read-flags.ts";
-import { addRowFlags, type RowFlags, refuseIdleFlags, withOverrides } from "./row-flags.ts";
+import { addDirtyFlag, addRowFlags, type RowFlags, refuseIdleFlags, withOverrides } from "./row-flags.ts";
 
 const EXAMPLES = `
 Examples:
@@ -31,7 +31,9 @@ export function addCatCommand(program: Command, signal: AbortSignal): void {
     .option("--json", "print JSON lines on a terminal too")
     .option("--check", "decode every value, and print only the number of rows");
   const pathFlagCount = addScanFlags(command).options.length;
-  addRowFlags(command.option("-c, --config <file>", "print the rows of this spec or control file"))
+  addDirtyFlag(
+    addRowFlags(command.option("-c, --config <file>", "print the rows of this spec or control file")),
+  )
     .option("--table <name>", "which of the spec's tables")
     .addHelpText("after", EXAMPLES);
 

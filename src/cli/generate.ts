@@ -12,7 +12,7 @@ import { addEndlessFlags, addKafkaFlags } from "./kafka-flags.ts";
 import { addPinotFlags, applyPinotFlags, type PinotFlags } from "./pinot-flags.ts";
 import { withProgressBar } from "./progress.ts";
 import { addCatalogFlags, threadsFlag } from "./read-flags.ts";
-import { addRowFlags, type RowFlags, withOverrides } from "./row-flags.ts";
+import { addDirtyFlag, addRowFlags, type RowFlags, withOverrides } from "./row-flags.ts";
 import {
   FORMAT_NAMES,
   parseCount,
@@ -121,7 +121,9 @@ export function addGenerateCommand(program: Command, signal: AbortSignal): Comma
       "-o, --output <folder>",
       `where to write: a folder on disk, S3 or HDFS, kafka://host:port/topic, postgres://user@host:port/database, or - for standard output (default: "${DEFAULT_OUTPUT}")`,
     );
-  addLayoutFlags(addRowFlags(command.optionsGroup("Rows and values:")).optionsGroup("Files and tables:"))
+  addLayoutFlags(
+    addDirtyFlag(addRowFlags(command.optionsGroup("Rows and values:"))).optionsGroup("Files and tables:"),
+  )
     .addOption(appendFlag())
     .option("--files <n>", "split the rows into n files", parseCount)
     .option("--shard <i/n>", "write only file i of n, counting from 0", parseShard)

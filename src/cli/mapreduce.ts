@@ -8,7 +8,7 @@ import { MAPPER_COMMAND } from "../mapreduce/shipment.ts";
 import type { Progress } from "../threads/options.ts";
 import { addLayoutFlags, outcomeOf } from "./generate.ts";
 import { checkSink } from "./original-flags.ts";
-import { addRowFlags, type RowFlags, withOverrides } from "./row-flags.ts";
+import { addDirtyFlag, addRowFlags, type RowFlags, withOverrides } from "./row-flags.ts";
 import { parseCount } from "./values.ts";
 
 const EXAMPLES = `
@@ -71,7 +71,7 @@ export function addMapReduceCommand(program: Command, signal: AbortSignal): void
     .requiredOption("-c, --config <file>", "the spec or control file, local or on HDFS")
     .option("-o, --output <place>", "a folder on HDFS or S3, or kafka://host:port/topic")
     .option("--mappers <n>", `mappers, and so parts (default: ${DEFAULT_MAPPERS})`, parseCount);
-  addLayoutFlags(addRowFlags(command))
+  addLayoutFlags(addDirtyFlag(addRowFlags(command)))
     .option("--key <column>", "Kafka: the column that gives each message its key")
     .option("--threads <n>", "threads for each mapper (default: 1)", parseCount)
     .option("--ship-node [file]", "send Node to the workers: this executable, or else the running one")

@@ -1,7 +1,7 @@
 import type { Command, Option } from "commander";
 import { refuse } from "../base/error.ts";
 import type { Overrides } from "../spec/dataset.ts";
-import { parseCount, parseFactor, parseSeed } from "./values.ts";
+import { parseCount, parseFactor, parseSeed, parseShare } from "./values.ts";
 
 // Every command that takes a spec takes these flags, which choose its rows and values.
 
@@ -26,6 +26,11 @@ export function addRowFlags(command: Command): Command {
     .option("--row-id <name>", "add a column that holds each row's number")
     .option("--batch <n>", "of a spec with changes, only the events of batch n", parseCount)
     .option("--as-of <n>", "of a spec with changes, the table after batch n", parseCount);
+}
+
+/** For the commands that write, print or verify rows. */
+export function addDirtyFlag(command: Command): Command {
+  return command.option("--dirty <share>", "make this share of the rows dirty, such as 0.05", parseShare);
 }
 
 /** Turns the row flags into overrides, and passes a command's other flags through. */

@@ -4,7 +4,7 @@ import { spellOptions } from "../base/options.ts";
 const PLAIN_NAMES = `accept append asOf batch batchSize catalog columns compression csvDialect delimiter dialect duration encoding engine examples
   expectedSnapshot files forever format ignoreColumns inputFormat junit key limit mappers mappingMode nameMapping namespace node nullText
   output outputDialect overwrite parallel partitionBy pinotOutput projectivity rate rename report retryTime rowId runs scale
-  schema selection settings shard shipNode size snapshot startRow strictSchema table test threads types warehouse where`;
+  dirty expect schema selection settings shard shipNode size snapshot startRow strictSchema table test threads types warehouse where`;
 const ADVISED_FORMATS = ["parquet", "avro", "orc", "arrow", "csv", "jsonl", "iceberg"];
 
 function flagOf(name: string): string {
@@ -14,6 +14,8 @@ function flagOf(name: string): string {
 export const SPELLINGS = {
   ...Object.fromEntries(PLAIN_NAMES.split(/\s+/).map((name) => [name, flagOf(name)])),
   ...Object.fromEntries(ADVISED_FORMATS.map((name) => [`format: "${name}"`, `-f ${name}`])),
+  'expect: "clean"': "--expect clean",
+  'expect: "rejected"': "--expect rejected",
   rowCount: "--num-rows",
   header: "--header or --no-header",
   "header: true": "--header",

@@ -26,6 +26,11 @@ export function parseFactor(text: string): number {
   return Number(text);
 }
 
+export function parseShare(text: string): number {
+  if (/^\d*\.?\d+$/.test(text) && Number(text) <= 1) return Number(text);
+  throw new InvalidArgumentError("Give a share from 0 to 1, such as 0.05 for 5%.");
+}
+
 export function parseSeed(text: string): bigint {
   if (!DIGITS.test(text.replace(/^-/, "")))
     throw new InvalidArgumentError("Give a whole number, such as 42.");
@@ -59,6 +64,7 @@ export function choiceOf<Name extends string>(
 }
 
 export const parseFormat = choiceOf("formats", FORMAT_NAMES);
+export const parseOutcome = choiceOf("outcomes", ["clean", "rejected"] as const);
 export const parseCsvDialect = choiceOf("dialects", CSV_DIALECTS);
 
 /** A flag that is given again adds to the list. */

@@ -2,8 +2,8 @@ import { type Command, InvalidArgumentError } from "commander";
 import type { CompareOptions, VerifyOptions } from "../verify/options.ts";
 import { addInputFlags, addTableFlags, joinConditions, threadsFlag } from "./read-flags.ts";
 import { addReportFlags, printReport, type ReportFlags } from "./report-flags.ts";
-import { addRowFlags, type RowFlags, withOverrides } from "./row-flags.ts";
-import { parseFormat, parseNames } from "./values.ts";
+import { addDirtyFlag, addRowFlags, type RowFlags, withOverrides } from "./row-flags.ts";
+import { parseFormat, parseNames, parseOutcome } from "./values.ts";
 
 const ACCEPTANCE = /^(?<column>.+?)=(?<loss>[a-z][a-z\d-]*(:.*)?)$/s;
 
@@ -66,7 +66,12 @@ export function addVerifyCommand(program: Command, signal: AbortSignal): void {
     .description("check cell by cell that a target holds the rows of a spec")
     .argument("<target>", "a file, a folder, a table's or a topic's address, or - for standard input")
     .requiredOption("-c, --config <spec>", "the spec or control file that the rows were generated from");
-  addRowFlags(command)
+  addDirtyFlag(addRowFlags(command))
+    .option(
+      "--expect <outcome>",
+      "of dirty rows: clean for the good table, rejected for the quarantine",
+      parseOutcome,
+    )
     .option(
       "-f, --format <format>",
       "the format that they were generated in (default: the target's)",

@@ -31,6 +31,7 @@ export const OPENERS = {
   expectedSpec: async () => (await import("../verify/expected/spec-rows.ts")).openSpecRows,
   expectedAsOf: async () => (await import("../verify/expected/changed-rows.ts")).openAsOf,
   expectedFiltered: async () => (await import("../verify/expected/filtered.ts")).openFiltered,
+  expectedOutcome: async () => (await import("../verify/expected/outcome.ts")).openOutcome,
   expectedProjected: async () => (await import("../verify/expected/projected.ts")).openProjected,
   expectedJsonVariants: async () => (await import("../verify/expected/variants.ts")).openJsonVariants,
   expectedLines: async () => (await import("../verify/expected/lines.ts")).openLines,

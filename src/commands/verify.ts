@@ -8,9 +8,12 @@ import type { Dataset, Table } from "../spec/dataset.ts";
 import { historyOf, snapshotTables } from "../spec/history/snapshots.ts";
 import type { Spec } from "../spec/load.ts";
 import { WorkerPool } from "../threads/pool.ts";
+import { asGenerated, blameDirt, checksUnder, fileFormatOf, outcomeHint } from "../verify/dirty/options.ts";
+import { verifyOutcome } from "../verify/dirty/verify-outcome.ts";
 import { changeExpected } from "../verify/expected/change.ts";
 import type { ExpectedPlan } from "../verify/expected/expected.ts";
 import { flagsHint } from "../verify/expected/flags-hint.ts";
+import { expectOutcome } from "../verify/expected/outcome.ts";
 import { expectProjected } from "../verify/expected/projected.ts";
 import { planProjection } from "../verify/expected/projection.ts";
 import { expectSpecRows } from "../verify/expected/spec-rows.ts";
@@ -92,7 +95,10 @@ async function verifyPlace(
   const { index } = check;
   const stated = await load(options.format);
   const table = stated.tables[index]!;
-  if (place === undefined) return reportLost(target, { ...expectSpecRows([table]), name }, options);
+  if (place === undefined) {
+    const whole = { ...expectSpecRows([table]), name };
+    return reportLost(target, expectOutcome(whole, table, options), options);
+  }
   const expected = expectationOf(name, stated, table, options);
   return withWideningScan(
     REGISTRIES,
@@ -101,13 +107,22 @@ async function verifyPlace(
     { canRestart: true },
     async (open) => {
       const { tables, format } = await load(formatOf(open.plan, table, options));
-      const parts = expectedTables(tables[index]!, format, open.plan);
-      const changed = await changeExpected(
-        { ...expectSpecRows(parts), name: check.name },
-        { ...options, format },
-      );
-      const report = await verifyTable(place, open, changed.rows, changed.options);
-      const hint = flagsHint(parts, report.rows, underSpecNames(report.columns, options));
+      const own = tables[index]!;
+      const generated = options.expect
+        ? own
+        : asGenerated(own, options.format ?? fileFormatOf(open.plan) ?? format);
+      const parts = expectedTables(generated, format, open.plan);
+      const whole = { ...expectSpecRows(parts), name: check.name };
+      const compare = async (rows: ExpectedPlan) => {
+        const changed = await changeExpected(rows, { ...options, format });
+        return verifyTable(place, open, changed.rows, changed.options);
+      };
+      const report = generated.wantedDirt
+        ? await verifyOutcome({ target: place, open, table, whole, compare, options })
+        : await compare(whole);
+      const hint =
+        outcomeHint(generated, report) ??
+        flagsHint(parts, report.rows, underSpecNames(report.columns, options));
       return { ...report, notes: [...notesOf(open.plan), ...report.notes], hint };
     },
   );
@@ -129,7 +144,8 @@ export async function verify(
     return datasets.get(format)!;
   };
   const { tables } = await load(options.format);
-  const checks = planChecks(tables, options);
+  const planned = planChecks(tables, options);
+  const checks = checksUnder(tables, planned, options);
   const names = checks.map(({ name }) => name);
   const { places, notes, database } = await placeTables(REGISTRIES, target, names, options);
   const chosen = places.map(({ index }) => checks[index]!);
@@ -140,14 +156,14 @@ export async function verify(
       const check = chosen[position]!;
       const shared = { ...own, sharedSnapshot: database?.sharedSnapshot };
       const report = await verifyPlace(target, check, places[position]!, load, shared).catch((error) => {
-        throw attributed(check, error);
+        throw attributed(check, blameDirt(error, tables[check.index]!, options));
       });
       found.push(report);
     }
   } finally {
     database?.close();
   }
-  found[0]!.notes.unshift(...notes, ...(options.table === undefined ? uncheckedNotes(tables, checks) : []));
+  found[0]!.notes.unshift(...notes, ...(options.table === undefined ? uncheckedNotes(tables, planned) : []));
   // A table may be empty, as long as another has rows. One that a filter leaves empty has failed already.
   const isEmpty = found.every(({ rows }) => rows.expected === 0 && rows.found === 0);
   const reports = found.map((report) => (isEmpty && !report.rows.unfiltered ? asUnproven(report) : report));

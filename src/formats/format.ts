@@ -2,6 +2,7 @@ import type { Span } from "../batch/arena.ts";
 import type { RowRange, RowSource, TableShape } from "../batch/row-source.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import type { WriterOptions } from "../schema/writer-options.ts";
+import type { Dirt } from "../spec/dirty/kinds.ts";
 
 /** The key of the metadata that holds a field's exact type, where a format has only one near it. */
 export const EXACT_TYPE_KEY = "lakeproof.type";
@@ -12,6 +13,8 @@ export interface WriteSettings extends TableShape {
   /** Sync markers and the like derive from it, so that reruns give the same bytes. */
   seed: bigint;
   options: WriterOptions;
+  /** A text format adds the faults that only text can hold. Chunks must then count the table's own rows. */
+  dirt?: Dirt;
 }
 
 /** A part of a file that one thread encodes without knowing where it will lie. Plain data. */

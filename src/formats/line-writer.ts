@@ -1,18 +1,20 @@
 import { sumBy } from "../base/sum.ts";
 import type { Arena, Span } from "../batch/arena.ts";
-import { rowsWithin, splitRows, type TableShape } from "../batch/row-source.ts";
+import { rowsWithin, splitRows } from "../batch/row-source.ts";
 import { type Batch, type BytesVector, spanOf } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import { loadCodec } from "../codecs/codec.ts";
 import { walkFields } from "../schema/traverse.ts";
 import { textBatchBytes } from "../text/batch-size.ts";
-import type { FileFrame, FormatWriter } from "./format.ts";
+import type { LineCells } from "./dirty-lines.ts";
+import type { FileFrame, FormatWriter, WriteSettings } from "./format.ts";
 
 /** A format that gives each row a line of text. */
 export interface LineFormat {
   extension: string;
   compression: keyof typeof CODEC_EXTENSIONS | undefined;
   header?: Uint8Array;
+  cells: LineCells;
   /** The lines of a batch, back to back in `arena`. */
   lines(batch: Batch, arena: Arena): BytesVector;
 }
@@ -37,7 +39,7 @@ function frameOf(header: Uint8Array, compress?: (bytes: Uint8Array) => Uint8Arra
 /** Each chunk is compressed alone, as a gzip member or a zstd frame, which readers take as one stream. */
 export async function createLineWriter(
   workspace: Workspace,
-  { fields, sizes }: TableShape,
+  { fields, sizes, dirt }: WriteSettings,
   format: LineFormat,
 ): Promise<FormatWriter> {
   const { compression = "none", header = NOTHING } = format;
@@ -46,6 +48,14 @@ export async function createLineWriter(
   const nameBytes = sumBy([...walkFields(fields)], ({ field }) => field.name.length + PUNCTUATION_BYTES);
   const batchBytes = textBatchBytes(fields);
   const batchRows = rowsWithin(batchBytes, [...sizes, { typical: nameBytes, largest: nameBytes }]);
+
+  const spoil =
+    dirt && (await import("./dirty-lines.ts")).createLineSpoiler(workspace, fields, dirt, format.cells);
+
+  function linesOf(batch: Batch, firstRow: number): BytesVector {
+    if (!spoil) return format.lines(batch, workspace.output);
+    return spoil(format.lines(batch, workspace.scratch), batch, firstRow, workspace.output);
+  }
 
   function compressAll(spans: Span[]): Span[] {
     if (!compress) return spans;
@@ -60,7 +70,7 @@ export async function createLineWriter(
       const spans = Array.from(splitRows(chunk, batchRows), ({ start, count }) =>
         workspace.scratch.scoped(() => {
           const columns = fields.map((_, column) => rows.read(column, start, count));
-          return spanOf(workspace, format.lines({ rowCount: count, columns }, workspace.output));
+          return spanOf(workspace, linesOf({ rowCount: count, columns }, start));
         }),
       );
       return { spans: compressAll(spans), summary: undefined };

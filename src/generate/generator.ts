@@ -6,7 +6,10 @@ import type { Table } from "../spec/dataset.ts";
 import { sizeOf } from "../spec/size.ts";
 import { compileChangingColumns } from "./changes/columns.ts";
 import { compileColumn } from "./compile.ts";
+import { createDirtDealer } from "./dirt.ts";
+import { compileDirtyColumn } from "./dirty-cells.ts";
 import { type Positions, positionList, positionRange } from "./positions.ts";
+import type { ValueSource } from "./source.ts";
 
 /** Makes any cell of a table from its row number. */
 export interface Generator extends RowSource {
@@ -18,15 +21,20 @@ export function shapeOf({ columns }: Table): TableShape {
   return { fields: columns.map((column) => column.field), sizes: columns.map(sizeOf) };
 }
 
+function compileColumns(workspace: Workspace, { seed, columns, dirt }: Table): ValueSource[] {
+  if (!dirt) return columns.map((column) => compileColumn(workspace, seed, column));
+  const dealer = createDirtDealer(workspace, dirt);
+  return columns.map((column) => compileDirtyColumn(workspace, column, dirt, dealer));
+}
+
 /** Its tables stay in the workspace's `constants` arena. */
 export function createGenerator(workspace: Workspace, table: Table): Generator {
   const { changes } = table;
   const columns = changes
     ? compileChangingColumns(workspace, { ...table, changes })
-    : table.columns.map((column) => {
-        const source = compileColumn(workspace, table.seed, column);
-        return (positions: Positions) => source.at(positions, ALL_VALID);
-      });
+    : compileColumns(workspace, table).map(
+        (source) => (positions: Positions) => source.at(positions, ALL_VALID),
+      );
   return {
     read: (column, start, count) => columns[column]!(positionRange(start, count)),
     readAt: (column, rowNumbers, count) => columns[column]!(positionList(rowNumbers, count)),

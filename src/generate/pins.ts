@@ -77,6 +77,20 @@ function overlayBytes(
   return { ...base, offsets, data };
 }
 
+/** Lays entries over a leaf, whose memory it may reuse. `choices` has a uint32 for each slot: an entry, or 0 for none. */
+export function overlay(workspace: Workspace, vector: Vector, entries: Vector, choices: Address): Vector {
+  const base = flatten(workspace, vector as LeafVector);
+  if (base.kind === "bytes") return overlayBytes(workspace, base, entries as BytesVector, choices);
+  workspace.kernels.overlayFixed(
+    choices,
+    (entries as FixedVector).values,
+    base.width,
+    base.length,
+    base.values,
+  );
+  return base;
+}
+
 type Overlay = (vector: Vector, positions: Positions) => Vector;
 
 /** An empty entry, and then the pin's text. */
@@ -99,17 +113,7 @@ function overlayOf(
   if (!choose) return (vector) => vector;
   return (vector, positions) => {
     const choices = workspace.filled(positions.count * 4, 0);
-    if (choose(positions, choices) === 0) return vector;
-    const base = flatten(workspace, vector as LeafVector);
-    if (base.kind === "bytes") return overlayBytes(workspace, base, entries() as BytesVector, choices);
-    workspace.kernels.overlayFixed(
-      choices,
-      (entries() as FixedVector).values,
-      base.width,
-      base.length,
-      base.values,
-    );
-    return base;
+    return choose(positions, choices) === 0 ? vector : overlay(workspace, vector, entries(), choices);
   };
 }
 
@@ -126,5 +130,5 @@ export function valuePins(workspace: Workspace, type: DataType, edges?: Edges): 
       .filter(({ repeats }) => repeats)
       .map((pin) => overlayOf(workspace, edges, [pin], () => repeatedText(workspace, pin))),
   ];
-  return (vector, positions) => overlays.reduce((laid, overlay) => overlay(laid, positions), vector);
+  return (vector, positions) => overlays.reduce((laid, lay) => lay(laid, positions), vector);
 }

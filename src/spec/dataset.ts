@@ -1,6 +1,7 @@
 import type { DataType, Field, Literal } from "../schema/types.ts";
 import type { CsvDialect, FormatName, WriterOptions } from "../schema/writer-options.ts";
 import type { Changes } from "./changes/changes.ts";
+import type { Dirt, WantedDirt } from "./dirty/kinds.ts";
 import type { Append, FormatVersion, PartitionField } from "./history/history.ts";
 
 /** A checked spec or control file. It is plain data, so it can be sent to a worker. */
@@ -22,6 +23,8 @@ export interface Overrides {
   scale?: number;
   /** Mixes edge values into every column that can take them. */
   edges?: boolean;
+  /** The share of rows that are dirty, from 0 to 1, in place of the spec's. */
+  dirty?: number;
   /** Adds a required int64 column of this name that holds the row number. */
   rowId?: string;
   /** For a spec with `changes`: only the events of this batch. */
@@ -44,6 +47,9 @@ export interface Table {
   rowCount: number;
   columns: Column[];
   writerOptions: WriterOptions;
+  /** The dirty rows that were asked for. The table stays clean until `withDirt` settles them for a format. */
+  wantedDirt?: WantedDirt;
+  dirt?: Dirt;
   /** Set where the spec has an "iceberg" key or defaults. `columns` are then those that the table starts with. */
   history?: History;
   /** Set where the spec has "changes". The rows and columns are then those of its feed, or of its state after a batch. */

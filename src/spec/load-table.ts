@@ -1,6 +1,7 @@
 import { badOption, type LakeproofError } from "../base/error.ts";
 import { option } from "../base/options.ts";
 import type { Dataset, Overrides, Table } from "./dataset.ts";
+import { checkShareTakesEffect, withDirt } from "./dirty/hold.ts";
 import { loadDataset, type Spec } from "./load.ts";
 
 export interface TableChoice extends Omit<Overrides, "format" | "compression"> {
@@ -25,5 +26,6 @@ export function narrowDataset(dataset: Dataset, table: string | undefined): Data
 export async function loadTable(spec: string | Spec, options: TableChoice): Promise<Table> {
   const dataset = narrowDataset(await loadDataset(spec, options), options.table);
   if (dataset.tables.length !== 1) throw choiceError(dataset);
-  return dataset.tables[0]!;
+  checkShareTakesEffect(dataset.tables, options.dirty);
+  return withDirt(dataset.tables[0]!, dataset.format);
 }

@@ -5,6 +5,7 @@ import { FORMAT_CODECS, type FormatName, type WriterOptions } from "../schema/wr
 import { shown, type Written } from "../schema/written.ts";
 import { MOST_BATCHES } from "./changes/keys.ts";
 import type { Overrides } from "./dataset.ts";
+import { DIRTY_SHARE } from "./dirty/keys.ts";
 import { joinTerms } from "./history/partitioning.ts";
 import { amount, choice, filledText, flag, type Key, wholeNumber } from "./key-kinds.ts";
 import { readKeys } from "./keys.ts";
@@ -54,6 +55,7 @@ export function readOverrides(
     batch: readOption("batch", wholeNumber(0, MOST_BATCHES, "A batch."), overrides.batch),
     asOf: readOption("asOf", wholeNumber(0, MOST_BATCHES, "A batch."), overrides.asOf),
     partitionBy: format === "iceberg" && partitionBy?.length ? joinTerms(partitionBy) : undefined,
+    dirty: readOption("dirty", DIRTY_SHARE, overrides.dirty),
     compression: format && readOption("compression", codecOf(format), compression),
     csvDialect: readOption("csvDialect", CSV_DIALECT, csvDialect) as Overrides["csvDialect"],
     format: format ?? defaultFormat,

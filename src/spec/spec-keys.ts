@@ -2,6 +2,7 @@ import { describe, meta, union, unknown } from "zod/mini";
 import { CHANGES_KEYS } from "./changes/keys.ts";
 import { TYPE_KEYS } from "./column-type.ts";
 import type { ControlFile } from "./control/keys.ts";
+import { DIRTY_KEYS } from "./dirty/keys.ts";
 import { EDGE_KEYS } from "./edges/keys.ts";
 import { DEFAULT_KEYS, ICEBERG_KEYS } from "./history/keys.ts";
 import {
@@ -70,6 +71,7 @@ const DATASET_KEYS = {
     number | bigint | string
   >,
   defaultNullRatio: ratio("The share of nulls in optional top-level columns. 0.1 by default."),
+  ...DIRTY_KEYS,
   ...EDGE_KEYS,
   ...ICEBERG_KEYS,
   ...CHANGES_KEYS,
@@ -83,6 +85,7 @@ const OWN_TABLE_KEYS = {
   numRows: DATASET_KEYS.numRows,
   scales: flag("Whether --scale multiplies the rows. True by default."),
   defaultNullRatio: DATASET_KEYS.defaultNullRatio,
+  ...DIRTY_KEYS,
   ...ICEBERG_KEYS,
   ...CHANGES_KEYS,
 };

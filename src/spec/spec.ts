@@ -4,6 +4,8 @@ import { followChangingParents } from "./changes/foreign-keys.ts";
 import { readChanges } from "./changes/read-changes.ts";
 import { ColumnReader, type TableScope } from "./column-values.ts";
 import type { Dataset, Overrides } from "./dataset.ts";
+import type { DirtyKeys } from "./dirty/keys.ts";
+import { planDirt } from "./dirty/plan.ts";
 import { planEdges } from "./edges/plan.ts";
 import { everyColumnOf } from "./facts.ts";
 import { readHistory } from "./history/read-history.ts";
@@ -15,9 +17,10 @@ import { checkName, checkRowSize, declareTable } from "./table.ts";
 import { readWriterOptions } from "./writer-options.ts";
 
 type SpecKeys = Checked<typeof SPEC_KEYS>;
+type DeclaredTable = TableScope & { dirty?: DirtyKeys };
 
 /** Tables take what they do not state from the top level. */
-function declareTables(spec: SpecKeys, overrides: Overrides, place: Place): TableScope[] {
+function declareTables(spec: SpecKeys, overrides: Overrides, place: Place): DeclaredTable[] {
   for (const key of (["columns", "numRows", "iceberg", "changes"] as const).filter((each) => each in spec)) {
     place.at(key).report(`"${key}" cannot take effect beside "tables". Move it into a table.`);
   }
@@ -48,7 +51,7 @@ function declareTables(spec: SpecKeys, overrides: Overrides, place: Place): Tabl
     names.add(name.toLowerCase());
     checkName(name, tablePlace.at("name"));
     const inherited = { defaultNullRatio: spec.defaultNullRatio, ...keys, name };
-    return [declareTable(inherited, overrides, tablePlace, [name])];
+    return [{ ...declareTable(inherited, overrides, tablePlace, [name]), dirty: keys.dirty }];
   });
 }
 
@@ -67,7 +70,7 @@ export function readSpec(
   const ownSeed = place.at("seed").attempt(() => parseSeed(keys.seed ?? DEFAULT_SEED));
   const seed = overrides.seed ?? ownSeed ?? DEFAULT_SEED;
   const { numRows, defaultNullRatio, columns, iceberg, changes } = keys;
-  const declared = hasTables
+  const declared: DeclaredTable[] = hasTables
     ? declareTables(keys, overrides, place)
     : [declareTable({ name, numRows, defaultNullRatio, columns, iceberg, changes }, overrides, place, [])];
 
@@ -88,16 +91,21 @@ export function readSpec(
     const planned = tables.map((table) => ({ ...table, columns: everyColumnOf(table) }));
     planEdges(reader.declarations, planned, keys.edges || overrides.edges, place.at("edges"));
   }
+  const dirtySettings = { seed, shared: keys.dirty, share: overrides.dirty, place };
+  const dirts = place.hasProblems
+    ? []
+    : planDirt(tables, { ...dirtySettings, declarations: reader.declarations });
   const optionsOf = readWriterOptions(keys.writerOptions ?? {}, tables.flatMap(declarationsOf), place);
   return {
     name,
-    tables: tables.map((table) => ({
+    tables: tables.map((table, index) => ({
       name: table.name,
       seed,
       firstRow: table.firstRow,
       rowCount: table.rowCount,
       columns: table.columns,
       writerOptions: overrideWriterOptions(optionsOf(declarationsOf(table)), overrides),
+      ...(dirts[index] && { wantedDirt: dirts[index] }),
       ...(table.history && { history: table.history }),
       ...(table.changes && { changes: table.changes }),
     })),

@@ -102,9 +102,15 @@ export function jsonCell(workspace: Workspace, type: DataType, vector: Vector, p
   return { ...valueCell(workspace, type, vector, path), nullText: "null" };
 }
 
-/** Each row as a JSON object and a line feed, back to back in `arena`. */
-export function jsonLines(workspace: Workspace, fields: Field[], batch: Batch, arena?: Arena): BytesVector {
+/** Each row as a JSON object without its closing brace. */
+export function jsonLineCells(workspace: Workspace, fields: Field[], batch: Batch): Cell[] {
   const cells = members(workspace, fields, batch.columns, "");
   if (cells[0]) cells[0].lead = `{${cells[0].lead}`;
+  return cells;
+}
+
+/** Each row as a JSON object and a line feed, back to back in `arena`. */
+export function jsonLines(workspace: Workspace, fields: Field[], batch: Batch, arena?: Arena): BytesVector {
+  const cells = jsonLineCells(workspace, fields, batch);
   return joinCells(workspace, cells, batch.rowCount, cells[0] ? "}\n" : "{}\n", arena);
 }

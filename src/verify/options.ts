@@ -1,5 +1,6 @@
 import type { QueryOptions, ScanJobOptions } from "../scan/options.ts";
 import type { Overrides } from "../spec/dataset.ts";
+import type { Outcome } from "./report/report.ts";
 
 export type * from "./report/report.ts";
 
@@ -32,6 +33,8 @@ export interface VerifyOptions
   extends CompareOptions,
     Omit<Overrides, "compression" | "csvDialect" | "partitionBy">,
     Omit<ScanJobOptions, keyof QueryOptions | "schema" | "nameMapping"> {
+  /** Of a table with dirty rows: whether the target holds the clean rows, or is the quarantine of the others. */
+  expect?: Outcome;
   /** One of the spec's tables. Without it, a folder is checked for all of them. */
   table?: string;
   /** The tables to verify, each with options of its own, or the path of a JSON file that holds them. */

@@ -3,11 +3,13 @@ import { option } from "../base/options.ts";
 import { FORMATS } from "../formats/registry.ts";
 import type { FileFormat } from "../schema/writer-options.ts";
 import type { Dataset, Overrides } from "../spec/dataset.ts";
+import { refuseDirt } from "../spec/dirty/hold.ts";
 import { type HeldDataset, type Limits, omitEdges } from "../spec/edges/omit.ts";
 import { loadDataset, type Spec } from "../spec/load.ts";
 import { narrowDataset } from "../spec/load-table.ts";
 import type { WorkerPool } from "../threads/pool.ts";
 import type { Writing } from "./connector.ts";
+import { datasetWithDirt } from "./dirty.ts";
 import { checkOptionsFor, type GenerateOptions } from "./options.ts";
 import type { DatasetPlan } from "./row-plan.ts";
 import { planDataset } from "./spec-rows.ts";
@@ -43,6 +45,7 @@ export async function loadForOutput(
     options.onSized?.(rowCount);
   }
   const { dataset, notes } = await load(rowCount);
+  if (writing.isDatabase) refuseDirt(dataset.tables, "a database");
   for (const note of notes) options.onNote?.(note);
   return dataset;
 }
@@ -58,5 +61,5 @@ export async function planForOutput(dataset: Dataset, options: GenerateOptions):
     (await import("../spec/control/separators.ts")).checkSeparators(dataset.tables[0]!);
   }
   checkOptionsFor(dataset, options);
-  return planDataset(dataset);
+  return planDataset(datasetWithDirt(dataset, options));
 }

@@ -3,6 +3,7 @@ import type { RowRange, RowSource, TableShape } from "../batch/row-source.ts";
 import type { Vector } from "../batch/vector.ts";
 import type { FormatName, WriterOptions } from "../schema/writer-options.ts";
 import type { History } from "../spec/dataset.ts";
+import type { Dirt } from "../spec/dirty/kinds.ts";
 import type { Recipe, ThreadContext } from "../threads/recipe.ts";
 
 /** Rows that can also be picked one by one, which is how partitions are written. */
@@ -26,6 +27,8 @@ export interface RowPlan extends TableShape {
   columns: number[];
   /** Set if a run that was interrupted cannot be resumed at a later row: why, and what to do. */
   whyNotResumable?: string;
+  /** The source has the faults in cells. Those in text are left to the writer. */
+  dirt?: Dirt;
 }
 
 export interface TablePlan extends RowPlan {

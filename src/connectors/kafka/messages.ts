@@ -4,12 +4,11 @@ import type { Workspace } from "../../batch/workspace.ts";
 import { encodeDatums } from "../../formats/avro/write/datums.ts";
 import { dialectOf } from "../../formats/csv/dialect.ts";
 import { csvCells } from "../../formats/csv/fields.ts";
-import { styledCell } from "../../formats/delimited/styles.ts";
+import { delimitedCells } from "../../formats/delimited/styles.ts";
 import type { Field, PrimitiveType } from "../../schema/types.ts";
 import type { WriterOptions } from "../../schema/writer-options.ts";
-import { joinCells } from "../../text/cells.ts";
-import { jsonLines } from "../../text/json.ts";
-import { separate } from "../../text/nested-cell.ts";
+import { type Cell, joinCells } from "../../text/cells.ts";
+import { jsonLineCells, jsonLines } from "../../text/json.ts";
 import { toText } from "../../text/to-text.ts";
 import { framingOf } from "./framing.ts";
 
@@ -35,23 +34,30 @@ export interface Messages {
   keys?: BytesVector;
 }
 
+/** The cells of messages that are text. */
+export function messageCells(
+  workspace: Workspace,
+  { format, options }: MessageSettings,
+  fields: Field[],
+  batch: Batch,
+): Cell[] {
+  if (format === "jsonl") return jsonLineCells(workspace, fields, batch);
+  if (format === "csv") return csvCells(workspace, fields, batch, dialectOf(options.csv ?? {}));
+  return delimitedCells(workspace, fields, batch, options.delimited);
+}
+
 function valuesOf(workspace: Workspace, settings: MessageSettings, batch: Batch): Messages {
-  const { fields, options } = settings;
-  const { columns, rowCount } = batch;
+  const { fields } = settings;
   switch (settings.format) {
     case "jsonl":
       return { values: jsonLines(workspace, fields, batch), endingLength: "\n".length };
     case "avro":
       return { values: encodeDatums(workspace, fields, batch), prefix: framingOf(settings.schemaId!) };
-    case "csv": {
-      const cells = csvCells(workspace, fields, batch, dialectOf(options.csv ?? {}));
-      return { values: joinCells(workspace, cells, rowCount) };
-    }
-    case "delimited": {
-      const { delimiter = "\t", nullText = "" } = options.delimited ?? {};
-      const cells = fields.map((field, index) => styledCell(workspace, field, columns[index]!, nullText));
-      return { values: joinCells(workspace, separate(cells, delimiter), rowCount) };
-    }
+    case "csv":
+    case "delimited":
+      return {
+        values: joinCells(workspace, messageCells(workspace, settings, fields, batch), batch.rowCount),
+      };
   }
 }
 

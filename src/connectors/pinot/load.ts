@@ -9,6 +9,7 @@ import { sumBy } from "../../base/sum.ts";
 import { rowsWithin } from "../../batch/row-source.ts";
 import { shapeOf } from "../../generate/generator.ts";
 import type { Dataset, Table } from "../../spec/dataset.ts";
+import { refuseDirt } from "../../spec/dirty/hold.ts";
 import { loadDataset, type Spec } from "../../spec/load.ts";
 import { openStorage } from "../../storage/open.ts";
 import { FolderDestination } from "../../storage/publish/destination.ts";
@@ -101,6 +102,7 @@ export async function loadTables(
   const format = formatOf(options);
   const dataset = await loadDataset(spec, { ...options, format });
   const tables = chooseTables(dataset, options.table);
+  refuseDirt(tables, "Pinot");
   const definitions = tables.map((table) => definitionOf(options.table ?? table.name, table, format));
   const progress = { rowsDone: 0, rowCount: sumBy(tables, ({ rowCount }) => rowCount), bytesDone: 0 };
   const pool = new WorkerPool(registries.openers, options);

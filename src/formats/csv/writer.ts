@@ -41,6 +41,7 @@ export const createWriter: CreateWriter = async (workspace, settings) => {
     extension: ".csv",
     compression: options.compression,
     header: options.header === false ? undefined : headerOf(workspace, fields, dialect),
+    cells: (columns, batch) => csvCells(workspace, columns, batch, dialect),
     lines(batch, arena) {
       const cells = csvCells(workspace, fields, batch, dialect);
       const lines = joinCells(workspace, cells, batch.rowCount, "\n", arena);

@@ -1,4 +1,5 @@
 import {
+  type Batch,
   elementsOf,
   type FixedVector,
   type FlatVector,
@@ -48,6 +49,19 @@ function valueCell(
     styledCell(workspace, field, struct.fields[index]!, nullText),
   );
   return structCell(workspace, struct, separate(fields, style.separator));
+}
+
+/** A batch's columns as the fields of lines, with the delimiter between them. */
+export function delimitedCells(
+  workspace: Workspace,
+  fields: Field[],
+  { columns }: Batch,
+  { delimiter = "\t", nullText = "" }: { delimiter?: string; nullText?: string } = {},
+): Cell[] {
+  return separate(
+    fields.map((field, index) => styledCell(workspace, field, columns[index]!, nullText)),
+    delimiter,
+  );
 }
 
 /** A field's values in its own style or, without one, as canonical text or JSON. */

@@ -6,7 +6,7 @@ import { type Cell, joinCells } from "../../text/cells.ts";
 import { separate } from "../../text/nested-cell.ts";
 import type { CreateWriter } from "../format.ts";
 import { createLineWriter } from "../line-writer.ts";
-import { styledCell } from "./styles.ts";
+import { delimitedCells, styledCell } from "./styles.ts";
 
 function countOf(workspace: Workspace, lines: BytesVector, mark: string): number {
   const span = spanOf(workspace, lines);
@@ -42,6 +42,7 @@ export const createWriter: CreateWriter = (workspace, settings) => {
   return createLineWriter(workspace, settings, {
     extension: ".txt",
     compression,
+    cells: (columns, batch) => delimitedCells(workspace, columns, batch, { delimiter, nullText }),
     lines({ columns, rowCount }, arena) {
       const cells = fields.map((field, index) => styledCell(workspace, field, columns[index]!, nullText));
       const lines = joinCells(workspace, separate(cells, delimiter), rowCount, "\n", arena);

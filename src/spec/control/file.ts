@@ -1,6 +1,7 @@
 import { assignFieldIds } from "../../schema/field-ids.ts";
 import { INT64 } from "../../schema/types.ts";
 import type { Column, Dataset, Overrides } from "../dataset.ts";
+import { planDirt } from "../dirty/plan.ts";
 import { planEdges } from "../edges/plan.ts";
 import { isGiven, readKeys } from "../keys.ts";
 import { MOST_FIELDS } from "../limits.ts";
@@ -53,5 +54,9 @@ export function readControlFile(
   const columns = readColumns(fields, overrides, place.at("fields"));
   const { seed = DEFAULT_SEED } = overrides;
   const writerOptions = overrideWriterOptions({ delimited: { delimiter, isPrechecked: true } }, overrides);
-  return { name, tables: [{ name, seed, firstRow, rowCount, columns, writerOptions }], isControlFile: true };
+  const table = { name, seed, firstRow, rowCount, columns, writerOptions };
+  if (!overrides.dirty || place.hasProblems) return { name, tables: [table], isControlFile: true };
+  const declarations = declarationsOf(columns.map((column) => ({ column, place })));
+  const [wantedDirt] = planDirt([{ columns, place }], { seed, share: overrides.dirty, declarations, place });
+  return { name, tables: [{ ...table, wantedDirt }], isControlFile: true };
 }

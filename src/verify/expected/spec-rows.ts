@@ -6,6 +6,7 @@ import { createGenerator, type Generator, shapeOf } from "../../generate/generat
 import { walkFields } from "../../schema/traverse.ts";
 import { isFeed } from "../../spec/changes/views.ts";
 import type { Column, Table } from "../../spec/dataset.ts";
+import { kindsOf } from "../../spec/dirty/kinds.ts";
 import { fieldsOf, hasUniqueValues, mayBeNull, walkColumns } from "../../spec/facts.ts";
 import { recipeOf, type ThreadContext } from "../../threads/recipe.ts";
 import { expectAsOf } from "./changed-rows.ts";
@@ -29,6 +30,7 @@ function keysOf(tables: Table[]): string[] {
   const [first] = tables as [Table];
   if (isFeed(first)) return [];
   if (tables.some((table, index) => tables.slice(0, index).some((other) => overlap(table, other)))) return [];
+  if (first.dirt && kindsOf(first.dirt).includes("repeated-key")) return [];
   const originOf = ({ seed }: Table, { values, streamPath }: Column) => [seed, values, streamPath];
   const keys = first.columns.filter(
     (key) =>

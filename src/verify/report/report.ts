@@ -1,4 +1,5 @@
 import type { Check } from "../../scan/check.ts";
+import type { DirtyKind } from "../../spec/dirty/kinds.ts";
 
 /** One cell that differs. Values are written as JSON; long ones are shortened, and two that look alike get their types. */
 export interface CellExample {
@@ -66,6 +67,17 @@ export type { Check };
 /** How a found row was held against an expected one. With `digest`, only sums over all rows were. */
 export type Matching = "key" | "order" | "content" | "digest";
 
+/** Where a pipeline puts a row of a table that has dirty ones. */
+export type Outcome = "clean" | "rejected";
+
+export interface DirtyKindReport {
+  kind: DirtyKind;
+  /** How many rows of this kind were generated. */
+  rowCount: number;
+  /** Those that the clean table holds, or that the quarantine lacks, with the numbers of some. */
+  slipped: RowFinding<number>;
+}
+
 export interface TableReport {
   name: string;
   target: string;
@@ -76,6 +88,8 @@ export interface TableReport {
   rows: RowsReport;
   columns: ColumnReport[];
   checks: Check[];
+  /** Under `expect`: for a quarantine, and for a clean table that has a key and rows that it should not have. */
+  dirtyKinds?: DirtyKindReport[];
   /** Failures that belong to no row or column. */
   problems: string[];
   notes: string[];

@@ -8,10 +8,20 @@ function rowNumbers(count: number, examples: number[]): string {
   return examples.length === 0 ? "" : `: ${examples.join(", ")}${count > examples.length ? ", …" : ""}`;
 }
 
+function slippedLines(kinds: TableReport["dirtyKinds"] = []): string[] {
+  const lines = kinds
+    .filter(({ slipped }) => slipped.count > 0)
+    .map(
+      ({ kind, rowCount, slipped: { count, examples } }) =>
+        `  ${kind}, ${formatCount(count)} of ${countOf(rowCount, "row")}${rowNumbers(count, examples)}`,
+    );
+  return lines.length > 0 ? ["Dirty rows slipped through:", ...lines] : [];
+}
+
 /** What is wrong with whole rows; nothing if all is well. */
-export function rowLines({ rows, problems }: TableReport): string[] {
+export function rowLines({ rows, problems, dirtyKinds }: TableReport): string[] {
   const { lost, doubled, extra, unfiltered } = rows;
-  const lines = [...problems];
+  const lines = [...slippedLines(dirtyKinds), ...problems];
   const fates = { lost, doubled, "should have been filtered out": unfiltered };
   for (const [fate, finding] of Object.entries(fates)) {
     if (!finding?.count) continue;

@@ -1,11 +1,12 @@
 import { totalLength } from "../../../batch/arena.ts";
 import type { RowRange } from "../../../batch/row-source.ts";
+import { createLineSpoiler } from "../../../formats/dirty-lines.ts";
 import type { Handler } from "../../../threads/handlers.ts";
 import { Parcels } from "../../../threads/parcels.ts";
 import type { ThreadContext } from "../../../threads/recipe.ts";
 import { openRows, type RowPlan } from "../../../write/row-plan.ts";
 import { loadBatchCompressor } from "../compression.ts";
-import { type MessageSettings, messagesOf } from "../messages.ts";
+import { type MessageSettings, messageCells, messagesOf } from "../messages.ts";
 import type { KafkaCodec, OutgoingBatch } from "../record-batch.ts";
 import { type Batching, encodeBatches } from "./encode.ts";
 
@@ -36,11 +37,16 @@ export async function openHandler(
   const { workspace } = context;
   const rows = await openRows(context, setup.table);
   const compress = await loadBatchCompressor(workspace, setup.codec);
+  const spoil = createLineSpoiler(workspace, setup.fields, setup.table.dirt, (fields, batch) =>
+    messageCells(workspace, setup, fields, batch),
+  );
   const parcels = new Parcels();
   return async ({ start, count }) => {
     const encoded = workspace.scratch.scoped(() => {
       const columns = setup.fields.map((_, column) => rows.read(column, start, count));
-      const messages = messagesOf(workspace, setup, { rowCount: count, columns });
+      const batch = { rowCount: count, columns };
+      const messages = messagesOf(workspace, setup, batch);
+      if (spoil) messages.values = spoil(messages.values, batch, start, workspace.scratch);
       return encodeBatches(workspace, messages, start, setup, compress);
     });
     const allSpans = encoded.flatMap(({ spans }) => spans);

@@ -66,6 +66,19 @@ function rowsCard({ rows }: TableReport): Markup {
   ]);
 }
 
+function dirtyKindsCard({ dirtyKinds }: TableReport): Markup {
+  if (!dirtyKinds) return NOTHING;
+  const rows = dirtyKinds.map(
+    ({ kind, rowCount, slipped: { count, examples } }) =>
+      html`<tr><td>${kind}</td><td class="number">${formatCount(rowCount)}</td>
+<td class="number"><span class="${count > 0 ? "fault" : "none"}">${formatCount(count)}</span></td><td>${examples.join(", ")}</td></tr>`,
+  );
+  return card("Dirty rows", [
+    html`<table><thead><tr><th>Kind</th><th class="number">Generated</th><th class="number">Slipped through</th><th>First rows</th></tr></thead>
+<tbody>${rows}</tbody></table>`,
+  ]);
+}
+
 function checksCard({ checks }: TableReport): Markup {
   if (checks.length === 0) return NOTHING;
   const failed = checks.filter(({ passed }) => !passed);
@@ -90,7 +103,7 @@ function findingsOf(table: TableReport): Markup {
   const alerts = [...problems, ...(hint ? [hint] : [])];
   return html`<dl class="card figures">${tiles}</dl>
 ${alerts.length > 0 ? html`<div class="card alert">${paragraphs(alerts)}</div>` : NOTHING}
-${rowsCard(table)}
+${dirtyKindsCard(table)}${rowsCard(table)}
 ${columnCards(table)}${checksCard(table)}${card("Notes", paragraphs(notes))}`;
 }
 

@@ -1,0 +1,88 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { sumBy } from "../../base/sum.ts";
+import { splitRows } from "../../batch/row-source.ts";
+import { Workspace } from "../../batch/workspace.ts";
+import { createDirtDealer } from "../../generate/dirt.ts";
+import { positionRange } from "../../generate/positions.ts";
+import type { FormatName } from "../../schema/writer-options.ts";
+import type { Table } from "../../spec/dataset.ts";
+import { faultsIn } from "../../spec/dirty/hold.ts";
+import { kindsOf } from "../../spec/dirty/kinds.ts";
+import { type DirtyKindReport, MOST_EXAMPLES, type Outcome, type RowFinding } from "../report/report.ts";
+import type { OrdinalCounts } from "./key-counts.ts";
+
+const ROWS_AT_ONCE = 1 << 16;
+
+export interface Tally {
+  format: FormatName;
+  kinds: DirtyKindReport[];
+  /** In a quarantine: the further copies of dirty rows, and the clean rows. */
+  doubled: RowFinding<number>;
+  clean: RowFinding<number>;
+}
+
+export interface TallySetup {
+  table: Table;
+  expect: Outcome;
+  counts: OrdinalCounts;
+  signal?: AbortSignal;
+}
+
+function noRows(): RowFinding<number> {
+  return { count: 0, examples: [] };
+}
+
+function addRow(finding: RowFinding<number>, row: number, copies = 1): void {
+  finding.count += copies;
+  if (finding.examples.length < MOST_EXAMPLES) finding.examples.push(row);
+}
+
+/** Goes through the dirty rows as a format holds them, and looks each one's key up among those that were found. */
+async function tallyIn(
+  format: FormatName,
+  { table, expect, counts: found, signal }: TallySetup,
+): Promise<Tally> {
+  const { firstRow, rowCount } = table;
+  const dirt = { ...table.wantedDirt!, faults: faultsIn(table, format) };
+  const dealer = createDirtDealer(new Workspace(), dirt);
+  const kinds = new Map(kindsOf(dirt).map((kind) => [kind, { kind, rowCount: 0, slipped: noRows() }]));
+  const counts = found.clone();
+  const [doubled, clean] = [noRows(), noRows()];
+  for (const { start, count } of splitRows({ start: firstRow, count: rowCount }, ROWS_AT_ONCE)) {
+    await nextTurn();
+    signal?.throwIfAborted();
+    for (const { row, fault, original } of dealer.dirtyRows(positionRange(start, count))) {
+      const ordinal = (original ?? row) - firstRow;
+      const copies = counts.get(ordinal);
+      const isRepeat = original !== undefined;
+      // In the clean table, the first copy of a repeated key is the original's.
+      const isFound = copies > Number(isRepeat && expect === "clean");
+      if (isFound) counts.set(ordinal, isRepeat ? copies - 1 : 0);
+      if (!isRepeat && copies > 1) addRow(doubled, row, copies - 1);
+      const report = kinds.get(fault.kind)!;
+      report.rowCount++;
+      if (isFound === (expect === "clean")) addRow(report.slipped, row);
+    }
+  }
+  if (expect === "rejected")
+    for (const ordinal of counts.ordinals()) addRow(clean, firstRow + ordinal, counts.get(ordinal));
+  return { format, kinds: [...kinds.values()], doubled, clean };
+}
+
+/** A pipeline mostly treats the rows of a kind alike. Under another format's kinds, it seems to treat them at random. */
+function disorderOf({ kinds, clean }: Tally): number {
+  return (
+    clean.count + sumBy(kinds, ({ rowCount, slipped }) => Math.min(slipped.count, rowCount - slipped.count))
+  );
+}
+
+/** The tally under that one of the formats which explains the target best, and among equals the first. */
+export async function tallyKinds(formats: FormatName[], setup: TallySetup): Promise<Tally> {
+  const tallies: Tally[] = [];
+  for (const format of formats) {
+    const tally = await tallyIn(format, setup);
+    if (disorderOf(tally) === 0) return tally;
+    tallies.push(tally);
+  }
+  return tallies.toSorted((first, second) => disorderOf(first) - disorderOf(second))[0]!;
+}
