@@ -4,7 +4,8 @@ import { type InferOptions, infer } from "../commands/infer.ts";
 import { DIALECTS, type Dialect } from "../infer/sql/dialects.ts";
 import { STANDARD_OUTPUT } from "../write/options.ts";
 import { printNotes } from "./notes.ts";
-import { addInputFlags, addTableFlags } from "./read-flags.ts";
+import { withProgressBar } from "./progress.ts";
+import { addInputFlags, addTableFlags, threadsFlag } from "./read-flags.ts";
 import { choiceOf } from "./values.ts";
 
 const EXAMPLES = `
@@ -13,6 +14,7 @@ const EXAMPLES = `
 Examples:
   lakeproof infer events.parquet -o events.json     then: lakeproof -c events.json
   lakeproof infer warehouse/orders/                 a folder with its partitions, or an Iceberg table
+  lakeproof infer --profile exports/*.parquet       tables like these, with their foreign keys
   lakeproof infer user.avsc                         an Avro schema
   lakeproof infer models/schema.yml                 dbt's models, with their tests
   lakeproof infer orders.sql --dialect hive         CREATE TABLE
@@ -30,9 +32,11 @@ function parseDialect(text: string): Dialect {
   return choiceOf("dialects", DIALECTS)(DIALECT_ALIASES.get(text.toLowerCase()) ?? text);
 }
 
-async function run(source: string, flags: InferOptions, signal: AbortSignal): Promise<void> {
+async function run(sources: string[], flags: InferOptions, signal: AbortSignal): Promise<void> {
   const { output = STANDARD_OUTPUT } = flags;
-  const { tables, notes } = await infer(source, { ...flags, output, signal });
+  const { tables, notes } = await withProgressBar(output === STANDARD_OUTPUT, (onProgress) =>
+    infer(sources, { ...flags, output, signal, onProgress }),
+  );
   printNotes(notes);
   if (output === STANDARD_OUTPUT) return;
   const size =
@@ -48,14 +52,17 @@ export function addInferCommand(program: Command, signal: AbortSignal): Command 
       "write a spec with the schema of a data file, SQL's CREATE TABLE, dbt's models, or an Avro, Spark, Iceberg or JSON schema",
     )
     .argument(
-      "<source>",
-      "a file, a folder of data files, an Iceberg or Delta table, or - for standard input",
+      "<source...>",
+      "a file, a folder of data files, an Iceberg or Delta table, or - for standard input; several of data give a table each",
     )
     .option("-o, --output <file>", "where to write the spec (default: standard output)")
     .option("--overwrite", "replace that file if it is there")
+    .option("--profile", "learn the values from the data; the spec is then not anonymous")
+    .option("--extremes", "give each column its type's whole range, not the values that its name suggests")
     .option("--no-comments", "write plain JSON, and print the comments on standard error")
     .option("--dialect <name>", `${DIALECTS.join(", ")} (default: told from the syntax)`, parseDialect);
   return addInputFlags(addTableFlags(command))
+    .addOption(threadsFlag())
     .addHelpText("after", EXAMPLES)
-    .action((source: string, flags: InferOptions) => run(source, flags, signal));
+    .action((sources: string[], flags: InferOptions) => run(sources, flags, signal));
 }

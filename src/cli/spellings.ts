@@ -2,8 +2,8 @@ import { spellOptions } from "../base/options.ts";
 
 /** The library's options whose flag is the same words with dashes. */
 const PLAIN_NAMES = `accept append asOf batch batchSize catalog columns compression csvDialect delimiter dialect duration encoding engine examples
-  expectedSnapshot files forever format ignoreColumns inputFormat junit key limit mappers mappingMode nameMapping namespace node nullText
-  output outputDialect overwrite parallel partitionBy pinotOutput projectivity rate rename report retryTime rowId runs scale
+  expectedSnapshot extremes files forever format ignoreColumns inputFormat junit key limit mappers mappingMode nameMapping namespace node nullText
+  output outputDialect overwrite parallel partitionBy pinotOutput profile projectivity rate rename report retryTime rowId runs scale
   dirty expect schema selection settings shard shipNode size snapshot startRow strictSchema table test threads types warehouse where`;
 const ADVISED_FORMATS = ["parquet", "avro", "orc", "arrow", "csv", "jsonl", "iceberg"];
 

@@ -15,6 +15,7 @@ export const OPENERS = {
   decodeRows: async () => (await import("../scan/print/decode-rows.ts")).openHandler,
   printLines: async () => (await import("../scan/print/print-lines.ts")).openHandler,
   printCells: async () => (await import("../scan/print/print-cells.ts")).openHandler,
+  sketchRows: async () => (await import("../infer/profile/sketch-rows.ts")).openHandler,
   checksumRows: async () => (await import("../bench/checksum-rows.ts")).openHandler,
   readBytes: async () => (await import("../bench/read-bytes.ts")).openHandler,
   stageArrow: async () => (await import("../bench/stage-arrow.ts")).openHandler,

@@ -12,6 +12,8 @@ export interface Remarks {
 export interface DraftField extends Field, Remarks {
   /** Keys of the spec, such as `length` or `unique`. */
   values?: ColumnSpec;
+  /** A constraint depends on these very values, so neither a guess nor a profile may replace them. */
+  isConstrained?: boolean;
 }
 
 export interface DraftTable extends Remarks {
@@ -19,6 +21,8 @@ export interface DraftTable extends Remarks {
   columns: DraftField[];
   /** Set where a key has too few values for the usual number of rows. */
   mostRows?: number;
+  /** That of the data, where it was profiled. */
+  rowCount?: number;
 }
 
 export interface Draft extends Remarks {

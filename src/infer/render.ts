@@ -95,7 +95,7 @@ function tableEntries(table: DraftTable, isAlone: boolean): Line[][] {
   const entries = columns.map((column) => fieldLines(column));
   return [
     [line(`"name": ${inlineJson(name)}`, commentsOn(table))],
-    [line(`"numRows": ${mostRows ?? DRAFT_ROWS}`, rowNotes)],
+    [line(`"numRows": ${table.rowCount ?? mostRows ?? DRAFT_ROWS}`, rowNotes)],
     ...(mostRows === undefined || isAlone ? [] : [[line('"scales": false')]]),
     block('"columns": [', entries, "]"),
   ];

@@ -37,7 +37,7 @@ async function obstacleAt(
 
 /** A spec is edited by hand, so not even one that lakeproof wrote is replaced unasked. */
 export async function checkOutput(
-  source: string,
+  sources: string[],
   { output = STANDARD_OUTPUT, overwrite, signal }: InferOptions,
 ): Promise<void> {
   if (output === STANDARD_OUTPUT) {
@@ -46,10 +46,12 @@ export async function checkOutput(
     return;
   }
   if (/^$|[/\\]$/.test(output)) refuseOption("output", "names the spec's file. Give one, such as spec.json.");
-  const existing = await obstacleAt(output, source, signal);
+  const obstacles = await Promise.all(sources.map((source) => obstacleAt(output, source, signal)));
+  const [existing] = obstacles;
   if (!existing) return;
   if (!existing.isPlainFile) refuse(`${output} is not a plain file. Give a file's name, such as spec.json.`);
-  if (existing.isSource) refuse(`${output} is the source. Give the spec another name.`);
+  if (obstacles.some((each) => each?.isSource))
+    refuse(`${output} is the source. Give the spec another name.`);
   if (!overwrite)
     throw conflict(
       `${output} is already there. Choose another name, or replace it with ${option("overwrite")}.`,
@@ -57,7 +59,7 @@ export async function checkOutput(
     );
 }
 
-export async function saveSpec(text: string, source: string, options: InferOptions): Promise<void> {
+export async function saveSpec(text: string, sources: string[], options: InferOptions): Promise<void> {
   const { output, signal } = options;
   signal?.throwIfAborted();
   const bytes = Buffer.from(text);
@@ -65,7 +67,7 @@ export async function saveSpec(text: string, source: string, options: InferOptio
     await standardOutput(signal).append(bytes, 0);
   } else if (output !== undefined) {
     // A large folder takes a while to read, and the file may have come since.
-    await checkOutput(source, options);
+    await checkOutput(sources, options);
     const { folder, name } = splitPlace(output);
     await writeWholeFile(await openStorage(folder, signal), name, bytes);
   }

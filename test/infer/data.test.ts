@@ -59,7 +59,7 @@ test("a folder gives its partition columns too, and none of their values", () =>
       { name: "city", type: "string", set: ["Oslo", "Lima"] },
     ] as const;
     await generate({ name: "visits", numRows: 9, columns }, { output, partitionBy: ["city"], threads: 1 });
-    expect((await infer(join(output, "visits"))).text).toBe(`{
+    expect((await infer(join(output, "visits"), { extremes: true })).text).toBe(`{
   "name": "visits",
   "numRows": 1000,
   "columns": [
@@ -74,7 +74,7 @@ test.each([
   ["rows.csv", "id;day;note\r\n1;2024-02-29;CREATE TABLE t (a int)\r\n"],
   ["rows.json", '{"id":1,"day":"2024-02-29","note":"x"}\n'],
 ])("%s gives the types that its values have", async (name, content) => {
-  expect(columnsOf(await inferText(content, {}, name))).toEqual({
+  expect(columnsOf(await inferText(content, { extremes: true }, name))).toEqual({
     id: { type: "int64" },
     day: { type: "date" },
     note: { type: "string" },

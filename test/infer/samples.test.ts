@@ -10,9 +10,9 @@ describe.each(readdirSync(SAMPLES).filter((name) => !name.endsWith(".snap")))("%
   const content = readFileSync(join(SAMPLES, sample), "utf8");
 
   test("gives the spec that lies beside it, without any default or value", async () => {
-    const { text } = await infer(join(SAMPLES, sample));
+    const { text } = await infer(join(SAMPLES, sample), { extremes: true });
     await expect(text).toMatchFileSnapshot(join(SAMPLES, `${sample}.snap`));
-    expect(text).not.toMatch(/secret|hidden/);
+    expect(text + (await infer(join(SAMPLES, sample))).text).not.toMatch(/secret|hidden/);
   });
 
   test("gives the same from Windows, and without its extension", async () => {

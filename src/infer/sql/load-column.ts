@@ -4,7 +4,7 @@ import { parseDataset } from "../../spec/load.ts";
 import type { DraftField } from "../draft.ts";
 
 /** What a spec makes of a field's type and values. Throws if no spec can state them. */
-export function loadColumn({ type, values }: Pick<DraftField, "type" | "values">): Column {
-  const spec = { columns: [{ name: "column", type: typeName(type), ...values }] };
+export function loadColumn({ type, values }: Pick<DraftField, "type" | "values">, numRows?: number): Column {
+  const spec = { numRows, columns: [{ name: "column", type: typeName(type), ...values }] };
   return parseDataset(JSON.stringify(spec)).tables[0]!.columns[0]!;
 }

@@ -48,7 +48,7 @@ function shareOut(total: number, weights: number[], rooms: number[]): number[] {
 }
 
 /** Values lie `grain` apart or, if it is 0, anywhere. Only the last bucket includes its upper bound. */
-function bucketsOf(bounds: number[], grain: number, keys: Keys): Bucket[] {
+export function bucketsOf(bounds: number[], grain: number, keys: Keys): Bucket[] {
   const bucketCount = bounds.length - 1;
   const { weights = Array<number>(bucketCount).fill(1), distinct } = keys;
   const widths = bounds.slice(1).map((end, index) => end - bounds[index]!);

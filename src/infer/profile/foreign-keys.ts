@@ -1,0 +1,114 @@
+import { typeName } from "../../schema/type-syntax.ts";
+import { isExactNumber } from "../../schema/types.ts";
+import type { ColumnSpec } from "../../spec/spec-keys.ts";
+import { snakeCase } from "../lifelike/names.ts";
+import type { Profile, TableProfile } from "./measure.ts";
+import { expectedDistinct, isNear, skewKeys, toDigits } from "./repetition.ts";
+
+// A column is a foreign key if its values are among those of a unique one. Any small number is among 1, 2, 3 and so
+// on, so numbers must have a fitting name too.
+
+export interface NamedProfile extends TableProfile {
+  name: string;
+}
+
+export interface ForeignKey {
+  parent: NamedProfile;
+  key: Profile;
+  /** The share of the distinct values that the parent has. */
+  containment: number;
+  isNamed: boolean;
+}
+
+const KEY_NAME = /(?:^|_)(?:id|uuid|guid|sk|code|no|number|sku)$|key$/;
+/** As TPC-H's `o_` or TPC-DS's `ss_`. */
+const TABLE_PREFIX = /^[a-z]{1,2}_(?=.{3})/;
+const LEAST_CONTAINMENT = 0.9;
+/** Values that must be found in the parent where the names say nothing. */
+const LEAST_MATCHES = 10;
+
+export function hasKeyName({ name }: Profile): boolean {
+  return KEY_NAME.test(snakeCase(name));
+}
+
+function stem(name: string): string {
+  return snakeCase(name).replace(TABLE_PREFIX, "").replaceAll("_", "");
+}
+
+function singulars(name: string): string[] {
+  const last = snakeCase(name)
+    .replace(/^(?:dim|fact|stg|raw|tbl)_/, "")
+    .replaceAll("_", "");
+  return [last, last.replace(/s$/, ""), last.replace(/es$/, ""), last.replace(/ies$/, "y")];
+}
+
+function namesKey(column: Profile, table: NamedProfile, parent: NamedProfile, key: Profile): boolean {
+  const [own, wanted] = [stem(column.name), stem(key.name)];
+  if (table === parent) return /^(?:parent|manager|reportsto)/.test(own) && hasKeyName(key);
+  if (!hasKeyName(key)) return own === wanted;
+  const isBare = /^(?:id|uuid|guid|key|sk|code|no|number)$/.test(wanted);
+  if (!isBare && own.endsWith(wanted)) return true;
+  return singulars(parent.name).some((name) => own === name || own.endsWith(name + (isBare ? wanted : "id")));
+}
+
+/** Both samples hold all values whose hashes are small enough, so those can be compared. */
+function compare(column: Profile, key: Profile): { compared: number; found: number } {
+  const limit = 2n ** BigInt(64 - key.distinct.level);
+  const hashes = [...column.distinct.counts.keys()].filter((hash) => hash < limit);
+  return { compared: hashes.length, found: hashes.filter((hash) => key.distinct.counts.has(hash)).length };
+}
+
+function isWithinRange({ range }: Profile, key: Profile): boolean {
+  return !range || !key.range || (range.min >= key.range.min && range.max <= key.range.max);
+}
+
+function linkTo(column: Profile, table: NamedProfile, parent: NamedProfile, key: Profile): ForeignKey[] {
+  const isKey = key.isUnique && key.count === parent.rowCount && key.count > 0;
+  if (!isKey || key === column || typeName(key.type) !== typeName(column.type)) return [];
+  const isNamed = namesKey(column, table, parent, key);
+  const speaksForItself = ["string", "uuid", "binary", "fixed"].includes(key.type.kind) && !column.isUnique;
+  if (!(isNamed && (isExactNumber(key.type) || hasKeyName(key))) && !speaksForItself) return [];
+  // Of two unique columns with the same values, only one can follow the other.
+  if (
+    column.isUnique &&
+    column.count >= key.count &&
+    !singulars(parent.name).some((name) => stem(column.name).startsWith(name))
+  )
+    return [];
+  const { compared, found } = compare(column, key);
+  if (!isNamed && found < Math.min(LEAST_MATCHES, key.count)) return [];
+  const containment = compared > 0 ? found / compared : Number(isWithinRange(column, key));
+  return containment >= LEAST_CONTAINMENT ? [{ parent, key, containment, isNamed }] : [];
+}
+
+/** The likeliest parent of each column that has one. No key leads back to itself. */
+export function findForeignKeys(tables: NamedProfile[]): Map<Profile, ForeignKey> {
+  const links = new Map<Profile, ForeignKey>();
+  const leadsTo = (from: Profile, to: Profile): boolean =>
+    from === to || (links.has(from) && leadsTo(links.get(from)!.key, to));
+  for (const table of tables) {
+    for (const column of table.columns.filter(({ count }) => count > 0)) {
+      const [best] = tables
+        .flatMap((parent) => parent.columns.flatMap((key) => linkTo(column, table, parent, key)))
+        .filter(({ key }) => !leadsTo(key, column))
+        .sort(
+          (a, b) =>
+            Number(b.isNamed) - Number(a.isNamed) ||
+            b.containment - a.containment ||
+            b.key.count - a.key.count,
+        );
+      if (best) links.set(column, best);
+    }
+  }
+  return links;
+}
+
+/** How a foreign key picks among so many parents. */
+export function pickingKeys(column: Profile, parentRows: number, containment = 1): ColumnSpec {
+  if (containment < 1) return { orphanRatio: toDigits(1 - containment, 2), ...skewKeys(column) };
+  if (column.isUnique && column.slotCount <= parentRows && column.count ** 2 > 10 * parentRows)
+    return { unique: true };
+  const skew = skewKeys(column);
+  if (!skew.distribution && isNear(expectedDistinct(parentRows, column.count), column)) return {};
+  return { cardinality: Math.min(column.distinctCount, parentRows), ...skew };
+}

@@ -1,0 +1,104 @@
+import { Trend } from "#kernels/profile";
+import type { Literal } from "../../schema/types.ts";
+import type { Bounds } from "../../spec/dataset.ts";
+
+// A sketch is plain data of a bounded size. Those of a table's tasks merge to the same one at any thread count.
+
+/** A column with more distinct values than this has none of them copied. */
+export const FEW_VALUES = 100;
+/** Nor is a value that fewer rows share. */
+export const LEAST_SHARING_ROWS = 20;
+/** Longer text is cut in samples, and so is never copied. */
+export const MOST_SAMPLED_BYTES = 512;
+
+const MOST_CAPACITY = 4096;
+const LEAST_CAPACITY = 256;
+const TOTAL_CAPACITY = 1 << 20;
+
+export type Ordered = bigint | number;
+
+export interface Order {
+  /** One of `Trend`. */
+  trend: number;
+  first: bigint;
+  last: bigint;
+}
+
+/** Each row has a pseudo-random priority, and a sample is the rows with the lowest. */
+export interface Sample {
+  priorities: number[];
+  values: Literal[];
+}
+
+/** Of a field at any depth, without its nulls. */
+export interface Sketch {
+  count: number;
+  /** Of numbers, dates and times. */
+  range?: Bounds<Ordered>;
+  /** In bytes, or in a list's entries. */
+  lengths?: Bounds;
+  totalLength: number;
+  order?: Order;
+  sample: Sample;
+  /** The first values that came, by their hashes. */
+  firstValues: Map<bigint, Literal>;
+}
+
+export function emptySketch(): Sketch {
+  return { count: 0, totalLength: 0, sample: { priorities: [], values: [] }, firstValues: new Map() };
+}
+
+/** How many rows each field's sample holds, and how many distinct values are counted. Very wide tables get fewer. */
+export function capacityFor(fieldCount: number): number {
+  const share = 2 ** Math.floor(Math.log2(TOTAL_CAPACITY / fieldCount));
+  return Math.min(Math.max(share, LEAST_CAPACITY), MOST_CAPACITY);
+}
+
+export function joinBounds<Value extends Ordered>(
+  first: Bounds<Value> | undefined,
+  second: Bounds<Value> | undefined,
+): Bounds<Value> | undefined {
+  if (!first || !second) return first ?? second;
+  const joined = { ...first };
+  if (second.min < first.min) joined.min = second.min;
+  if (second.max > first.max) joined.max = second.max;
+  return joined;
+}
+
+export function joinOrders(before: Order | undefined, after: Order | undefined): Order | undefined {
+  if (!before || !after) return before ?? after;
+  const tied = before.last === after.first ? Trend.neverFalling : Trend.unordered;
+  const across = before.last < after.first ? Trend.rising : tied;
+  return { trend: Math.min(before.trend, across, after.trend), first: before.first, last: after.last };
+}
+
+/** The greatest priority that a sample of this capacity keeps. */
+export function priorityLimit(priorities: number[], capacity: number): number {
+  if (priorities.length <= capacity) return 2 ** 32 - 1;
+  return Math.max(Uint32Array.from(priorities).sort()[capacity]! - 1, 0);
+}
+
+export function sampleUpTo({ priorities, values }: Sample, limit: number): Sample {
+  return {
+    priorities: priorities.filter((priority) => priority <= limit),
+    values: values.filter((_, index) => priorities[index]! <= limit),
+  };
+}
+
+export function cutSample(sample: Sample, capacity: number): Sample {
+  return sampleUpTo(sample, priorityLimit(sample.priorities, capacity));
+}
+
+/** Adds the sketch of the rows that come next. */
+export function mergeSketch(total: Sketch, next: Sketch, capacity: number): void {
+  total.count += next.count;
+  total.totalLength += next.totalLength;
+  total.range = joinBounds(total.range, next.range);
+  total.lengths = joinBounds(total.lengths, next.lengths);
+  total.order = joinOrders(total.order, next.order);
+  total.sample.priorities.push(...next.sample.priorities);
+  total.sample.values.push(...next.sample.values);
+  if (total.sample.values.length > 2 * capacity) total.sample = cutSample(total.sample, capacity);
+  for (const [hash, value] of next.firstValues)
+    if (total.firstValues.size < FEW_VALUES) total.firstValues.set(hash, value);
+}
