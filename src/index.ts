@@ -61,6 +61,7 @@ export type {
   Check,
   ColumnReport,
   DirtyKindReport,
+  MergeCause,
   TableReport,
   TableSettings,
   Verdict,

@@ -7,7 +7,6 @@ class States {
   @inline static exists(timeline: Timeline, row: u64, rank: u64, round: u64): bool {
     const holdsBack = round + 1 < timeline.roundCount;
     const newest = timeline.initialRows + round * timeline.inserts;
-    if (row >= newest + timeline.inserts) return false;
     if (Ranks.isShortLived(rank)) {
       const late = Ranks.section(timeline, timeline.sectionCount - 2).late;
       return holdsBack && row >= newest && (rank << 1) >> 1 < late;
@@ -26,10 +25,9 @@ export function findPresence(address: usize, batch: u64, rows: usize, count: usi
   const timeline = changetype<Timeline>(address);
   for (let slot: usize = 0; slot < count; slot++) {
     const row = load<u64>(rows + (slot << 3));
+    const isNumbered = row < timeline.initialRows + batch * timeline.inserts;
     const exists =
-      batch > 0
-        ? States.exists(timeline, row, Ranks.of(timeline, row), batch - 1)
-        : row < timeline.initialRows;
+      isNumbered && (batch === 0 || States.exists(timeline, row, Ranks.of(timeline, row), batch - 1));
     store<u8>(out + slot, u8(exists));
   }
 }

@@ -2,7 +2,7 @@ import { XMLBuilder } from "fast-xml-parser";
 import { harmless } from "../base/text-table.ts";
 import { countOf } from "../base/units.ts";
 import type { ColumnReport, TableReport, VerifyReport } from "../verify/options.ts";
-import { checkLine, columnLines, remarksOn, rowLines } from "../verify/report/text.ts";
+import { causeLines, checkLine, columnLines, remarksOn, rowLines } from "../verify/report/text.ts";
 
 interface TestCase {
   name: string;
@@ -28,7 +28,7 @@ function failureOf(column: ColumnReport): string[] {
 
 function casesOf(table: TableReport): TestCase[] {
   return [
-    { name: "rows", failure: rowLines(table), remarks: table.notes },
+    { name: "rows", failure: [...causeLines(table), ...rowLines(table)], remarks: table.notes },
     ...table.columns.map((column) => ({
       name: `column ${column.name}`,
       failure: failureOf(column),

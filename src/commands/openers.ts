@@ -24,6 +24,7 @@ export const OPENERS = {
   compareRows: async () => (await import("../verify/match/compare-rows.ts")).openHandler,
   hashFound: async () => (await import("../verify/match/hash-found.ts")).openHandler,
   hashExpected: async () => (await import("../verify/match/hash-expected.ts")).openHandler,
+  traceRows: async () => (await import("../verify/changes/trace-rows.ts")).openHandler,
   sumRows: async () => (await import("../verify/diff/sum-rows.ts")).openHandler,
   findBadKeys: async () => (await import("../verify/diff/find-bad-keys.ts")).openHandler,
   spillSuspects: async () => (await import("../verify/diff/spill-suspects.ts")).openHandler,

@@ -4,6 +4,7 @@ import type { ScanPlan } from "../scan/scan.ts";
 import { withWideningScan } from "../scan/widen.ts";
 import { unlessRefused } from "../schema/obstacles.ts";
 import type { FormatName } from "../schema/writer-options.ts";
+import { type ChangingTable, tableAsOf } from "../spec/changes/views.ts";
 import type { Dataset, Table } from "../spec/dataset.ts";
 import { historyOf, snapshotTables } from "../spec/history/snapshots.ts";
 import type { Spec } from "../spec/load.ts";
@@ -113,16 +114,21 @@ async function verifyPlace(
         : asGenerated(own, options.format ?? fileFormatOf(open.plan) ?? format);
       const parts = expectedTables(generated, format, open.plan);
       const whole = { ...expectSpecRows(parts), name: check.name };
+      const rowsAsOf = async (batch: number) => {
+        const rows = expectSpecRows([tableAsOf(parts[0] as ChangingTable, batch)]);
+        return (await changeExpected(rows, options)).rows;
+      };
       const compare = async (rows: ExpectedPlan) => {
         const changed = await changeExpected(rows, { ...options, format });
-        return verifyTable(place, open, changed.rows, changed.options);
+        return verifyTable(place, open, changed.rows, changed.options, rowsAsOf);
       };
       const report = generated.wantedDirt
         ? await verifyOutcome({ target: place, open, table, whole, compare, options })
         : await compare(whole);
-      const hint =
-        outcomeHint(generated, report) ??
-        flagsHint(parts, report.rows, underSpecNames(report.columns, options));
+      const hint = report.causes?.length
+        ? undefined
+        : (outcomeHint(generated, report) ??
+          flagsHint(parts, report.rows, underSpecNames(report.columns, options)));
       return { ...report, notes: [...notesOf(open.plan), ...report.notes], hint };
     },
   );

@@ -113,7 +113,7 @@ export async function reportTable<Sides extends Compared>(
   const further = furtherFields(plan.scan.fields, fields);
 
   return withSummary(comparing, async (summary, pool) => {
-    const { matchedBy, key, rows: counts } = summary;
+    const { matchedBy, key, rows: counts, causes } = summary;
     const problems = [
       ...summary.problems,
       ...(rows.isFiltered && counts.expected === 0
@@ -135,7 +135,19 @@ export async function reportTable<Sides extends Compared>(
       ...(summary.notes ?? []),
       ...further.map((name) => `The target has a further column, ${name}, which is not checked.`),
     ];
-    const report = { name, target, passed, matchedBy, key, rows: counts, columns, checks, problems, notes };
+    const report = {
+      name,
+      target,
+      passed,
+      matchedBy,
+      key,
+      rows: counts,
+      ...(causes && { causes }),
+      columns,
+      checks,
+      problems,
+      notes,
+    };
     return comparing.finish?.(report, pool) ?? report;
   });
 }

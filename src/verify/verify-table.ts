@@ -2,6 +2,7 @@ import { option } from "../base/options.ts";
 import { Workspace } from "../batch/workspace.ts";
 import type { OpenScan } from "../scan/open-scan.ts";
 import { recipeOf } from "../threads/recipe.ts";
+import { findMergeCauses } from "./changes/merge-causes.ts";
 import { type ExpectedPlan, ordinalCountOf } from "./expected/expected.ts";
 import { withVariantsAsHeld } from "./expected/variants.ts";
 import { matchRows } from "./match/match.ts";
@@ -31,15 +32,19 @@ export function lostTableReport(target: string, rows: ExpectedPlan): TableReport
   };
 }
 
+/** The rows as the target's format would hold them. */
+function asHeld(rows: ExpectedPlan, { lines, format }: OpenScan["plan"]): ExpectedPlan {
+  return lines
+    ? { ...rows, recipe: recipeOf("expectedLines", { inner: rows.recipe, lines }) }
+    : withVariantsAsHeld(rows, format);
+}
+
 async function subjectOf(
   { pool, plan }: OpenScan,
   stated: ExpectedPlan,
   options: VerifyOptions,
 ): Promise<Subject> {
-  const { lines } = plan;
-  const rows = lines
-    ? { ...stated, recipe: recipeOf("expectedLines", { inner: stated.recipe, lines }) }
-    : withVariantsAsHeld(stated, plan.format);
+  const rows = asHeld(stated, plan);
   const workspace = new Workspace(pool.kernels);
   const expected = await pool.contextFor(workspace).open(rows.recipe);
   const expectedCount = expected.presence
@@ -54,11 +59,17 @@ export async function verifyTable(
   open: OpenScan,
   rows: ExpectedPlan,
   options: VerifyOptions,
+  rowsAsOf: (batch: number) => Promise<ExpectedPlan>,
 ): Promise<TableReport> {
   const subject = await subjectOf(open, rows, options);
   return reportTable(target, rows, options, {
     sides: subject,
-    summarize: async (sides) => summarize(sides, await matchRows(sides)),
+    async summarize(sides) {
+      const summary = await summarize(sides, await matchRows(sides));
+      if (!rows.state) return summary;
+      const heldAsOf = async (batch: number) => asHeld(await rowsAsOf(batch), open.plan);
+      return { ...summary, causes: await findMergeCauses(sides, summary, heldAsOf) };
+    },
     finish: (report, pool) =>
       withRenameAdvice(report, subject.rows, open.plan.scan.fields, (sought, further) =>
         findMoves({ ...subject, pool }, sought, further, report.rows.found),

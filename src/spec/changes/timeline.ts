@@ -161,3 +161,25 @@ export function batchRange(timeline: Timeline, batch: number): RowRange {
   const start = batch === 0 ? 0 : endOf(batch - 1);
   return { start, count: endOf(batch) - start };
 }
+
+/** An event, and the batch that brings it. */
+export interface Delivery {
+  sequence: number;
+  batch: number;
+}
+
+/** Finds the event that made a row's version: an update with that `_seq` or, for version 0, the row's insert. */
+export function createDeliveryFinder(timeline: Timeline): (row: number, version: number) => Delivery {
+  const { initialRows, batches, sections } = timeline;
+  const { events, inserts } = countsOf(timeline);
+  return (row, version) => {
+    if (version === 0 && row < initialRows) return { sequence: row, batch: 0 };
+    const inserted = row - initialRows;
+    const sequence = version || initialRows + Math.floor(inserted / inserts) * events + (inserted % inserts);
+    const due = Math.floor((sequence - initialRows) / events) + 1;
+    let index = (sequence - initialRows) % events;
+    let place = 0;
+    while (index >= sections[place]!.count) index -= sections[place++]!.count;
+    return { sequence, batch: index < sections[place]!.late ? Math.min(due + 1, batches) : due };
+  };
+}

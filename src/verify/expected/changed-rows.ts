@@ -1,7 +1,13 @@
 import { createChangeModel } from "../../generate/changes/model.ts";
 import { compileVersions } from "../../generate/changes/versions.ts";
 import { compileColumn } from "../../generate/compile.ts";
-import { type Positions, positionList, positionRange, stepPositions } from "../../generate/positions.ts";
+import {
+  listPositions,
+  type Positions,
+  positionList,
+  positionRange,
+  stepPositions,
+} from "../../generate/positions.ts";
 import { numberedRows } from "../../spec/changes/timeline.ts";
 import type { ChangingTable } from "../../spec/changes/views.ts";
 import { recipeOf, type ThreadContext } from "../../threads/recipe.ts";
@@ -18,6 +24,7 @@ export function expectAsOf(plan: ExpectedPlan, table: ChangingTable): ExpectedPl
     ...plan,
     segments: [{ ...plan.segments[0]!, start: timeline.firstRow, count: numberedRows(timeline, asOf) }],
     keys: [...plan.keys.filter((name) => name === key), ...others],
+    state: { seed: table.seed, changes: table.changes },
     recipe: recipeOf("expectedAsOf", table),
   };
 }
@@ -38,7 +45,9 @@ export async function openAsOf({ workspace }: ThreadContext, table: ChangingTabl
   const holdsAll = rowCount === numberedRows(timeline, asOf);
   return {
     read(_, rows, names) {
-      const versions = model.versionsAsOf(asOf, fromZero(rows));
+      const versions = rows.versions
+        ? { count: rows.count, rows: listPositions(workspace, fromZero(rows)), versions: rows.versions }
+        : model.versionsAsOf(asOf, fromZero(rows));
       return { rowCount: rows.count, columns: names.map((name) => readers.get(name)!(versions)) };
     },
     presence: holdsAll ? undefined : (_, rows) => model.presence(asOf, fromZero(rows)),

@@ -7,12 +7,18 @@ import type { Workspace } from "../../batch/workspace.ts";
 import { type Positions, positionList, positionRange, widen } from "../../generate/positions.ts";
 import type { Inverse } from "../../generate/source.ts";
 import type { Field } from "../../schema/types.ts";
+import type { Changes } from "../../spec/changes/changes.ts";
 import type { Recipe } from "../../threads/recipe.ts";
+
+export interface ExpectedRows extends Positions {
+  /** In a table with changes, a uint64 for each row: the version to read, in place of the right one. */
+  versions?: Address;
+}
 
 /** One thread's means to make the rows that a target should hold. Whatever changes those rows wraps another. */
 export interface Expected {
   /** Some columns of the rows of one segment that have these numbers, in the scratch arena. */
-  read(segment: number, rows: Positions, names: string[]): Batch;
+  read(segment: number, rows: ExpectedRows, names: string[]): Batch;
   /** A byte for each row: how often it should appear, 0 or 1. Without this function, every row should appear once. */
   presence?(segment: number, rows: Positions): Address;
   /** From a key's values back to their row numbers, where the way is known. */
@@ -46,6 +52,8 @@ export interface ExpectedPlan {
   isFiltered?: boolean;
   /** After a projection: the path that each column had before, with dots. */
   originalNames?: Map<string, string>;
+  /** Set if the rows are those of a table after a batch of changes. There is one segment then. */
+  state?: { seed: bigint; changes: Changes };
   recipe: Recipe<Expected>;
 }
 

@@ -47,7 +47,7 @@ function leastDamaged<Kind extends Comparison>(comparisons: Kind[]): Kind {
 }
 
 /** The place among the pairs of a key that leads back to row numbers. One that may suffer a loss comes last. */
-function chooseKey({ rows, expected, pairs }: Subject): number | undefined {
+export function chooseKey({ rows, expected, pairs }: Subject): number | undefined {
   if (ordinalCountOf(rows) > MOST_LEDGER_ROWS) return undefined;
   const usable = rows.keys
     .map((name) => pairs.findIndex((pair) => pair.expected.name === name))
@@ -122,6 +122,8 @@ export async function matchRows(subject: Subject): Promise<Outcome> {
   const byKey = await compareCells(subject, { by: "key", column });
   // Where the key is all there is, no other column could show that an unfiltered row is really another.
   if (subject.pairs.length === 1 && byKey.findings.unfiltered.count > 0) return byKey;
+  // A wrong merge both loses rows and leaves deleted ones, with no harm to any key.
+  if (subject.rows.state && subject.pairs[column]!.accepted.length === 0) return byKey;
   if (!doubtsKey(byKey, subject.pairs[column]!)) return byKey;
   const other = await matchWithoutKey(subject);
   return "finder" in other ? leastDamaged([byKey, other]) : byKey;

@@ -1,5 +1,5 @@
 import { shellWord } from "../../base/options.ts";
-import type { ColumnReport, Matching, TableReport } from "./report.ts";
+import type { ColumnReport, Matching, MergeExample, TableReport } from "./report.ts";
 
 // What the text and the page say in the same words.
 
@@ -12,6 +12,11 @@ const MATCHINGS: Record<Matching, string> = {
 
 export function matchingOf({ matchedBy, key = "" }: TableReport): string {
   return `${MATCHINGS[matchedBy]} ${key}`.trimEnd();
+}
+
+export function eventsOf({ key, found, expected }: MergeExample): string {
+  const event = ({ sequence, batch }: MergeExample["found"]) => `_seq ${sequence} of batch ${batch}`;
+  return `${key} holds ${event(found)}${expected ? `, not ${event(expected)}` : ""}`;
 }
 
 /** The column passes only with all of them. */

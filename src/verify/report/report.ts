@@ -78,6 +78,27 @@ export interface DirtyKindReport {
   slipped: RowFinding<number>;
 }
 
+/** A row that holds the values of one event of a feed. An event is given by its `_seq` and the batch that brings it. */
+export interface MergeExample {
+  row: number;
+  /** As a JSON object. */
+  key: string;
+  found: { sequence: number; batch: number };
+  /** Set if the row should hold another event's values. */
+  expected?: { sequence: number; batch: number };
+}
+
+/** What went wrong in merging a feed into a table. */
+export interface MergeCause {
+  kind: "missed-update" | "older-version" | "deleted-row" | "duplicate" | "other-batch";
+  description: string;
+  /** How many rows show it. Absent for `other-batch`. */
+  count?: number;
+  /** For `other-batch`: the batch after which the table would be right. */
+  batch?: number;
+  examples: MergeExample[];
+}
+
 export interface TableReport {
   name: string;
   target: string;
@@ -86,6 +107,8 @@ export interface TableReport {
   /** The column by which rows were matched, or several with commas between them. */
   key?: string;
   rows: RowsReport;
+  /** Under `asOf`: why the rows differ, the commonest cause first. */
+  causes?: MergeCause[];
   columns: ColumnReport[];
   checks: Check[];
   /** Under `expect`: for a quarantine, and for a clean table that has a key and rows that it should not have. */

@@ -8,7 +8,7 @@ import type { RowFinding, RowsReport, TableReport, Verdict } from "./report.ts";
 export const MIXED_UP = "Every column has the right values, but some lie in the wrong rows.";
 
 /** The part of a report that follows from matching the rows. `columns` has an entry for each pair. */
-export interface Summary extends Pick<TableReport, "matchedBy" | "key" | "rows" | "problems"> {
+export interface Summary extends Pick<TableReport, "matchedBy" | "key" | "rows" | "causes" | "problems"> {
   columns: ColumnOutcome[];
   notes?: string[];
 }

@@ -2,7 +2,7 @@ import { shellWord } from "../../base/options.ts";
 import { harmless, TextTable } from "../../base/text-table.ts";
 import { countOf, formatCount } from "../../base/units.ts";
 import type { Check, ColumnReport, RowsReport, TableReport, VerifyReport } from "../options.ts";
-import { acceptFlags, matchingOf } from "./phrases.ts";
+import { acceptFlags, eventsOf, matchingOf } from "./phrases.ts";
 
 function rowNumbers(count: number, examples: number[]): string {
   return examples.length === 0 ? "" : `: ${examples.join(", ")}${count > examples.length ? ", …" : ""}`;
@@ -34,6 +34,13 @@ export function rowLines({ rows, problems, dirtyKinds }: TableReport): string[] 
   if (extra.count > 0)
     lines.push(`${countOf(extra.count, "extra row")}`, ...extra.examples.map((row) => `  ${row}`));
   return lines;
+}
+
+export function causeLines({ causes = [] }: TableReport): string[] {
+  return causes.flatMap(({ description, examples }) => [
+    `likely cause: ${description}`,
+    ...examples.map((example) => `  ${eventsOf(example)}`),
+  ]);
 }
 
 export function renameAdvice(from: string, to: string): string {
@@ -100,6 +107,7 @@ function textOfTable(table: TableReport): string {
         ]
       : [],
     notes,
+    causeLines(table),
     hint ? [hint] : [],
     [`${passed ? "PASSED" : "FAILED"} ${name} in ${target}: ${countsOf(rows)}, ${matchingOf(table)}`],
   ];

@@ -2,7 +2,7 @@ import { html, type Markup } from "../../../base/html.ts";
 import { pageStart, renderOfflinePage } from "../../../base/html-page.ts";
 import { harmless } from "../../../base/text-table.ts";
 import { countOf, formatCount } from "../../../base/units.ts";
-import { matchingOf } from "../phrases.ts";
+import { eventsOf, matchingOf } from "../phrases.ts";
 import { isPassing, type RowFinding, type TableReport, type VerifyReport } from "../report.ts";
 import { columnCards } from "./columns.ts";
 import { badge, card, NOTHING, paragraphs, shown } from "./parts.ts";
@@ -79,6 +79,13 @@ function dirtyKindsCard({ dirtyKinds }: TableReport): Markup {
   ]);
 }
 
+function causeCards({ causes = [] }: TableReport): Markup[] {
+  return causes.map(({ description, count = 0, examples }) => {
+    const list = rowFinding("Rows", { count, examples: examples.map(eventsOf) });
+    return html`<div class="card alert"><h3>Likely cause: ${description}</h3>${list}</div>\n`;
+  });
+}
+
 function checksCard({ checks }: TableReport): Markup {
   if (checks.length === 0) return NOTHING;
   const failed = checks.filter(({ passed }) => !passed);
@@ -103,7 +110,7 @@ function findingsOf(table: TableReport): Markup {
   const alerts = [...problems, ...(hint ? [hint] : [])];
   return html`<dl class="card figures">${tiles}</dl>
 ${alerts.length > 0 ? html`<div class="card alert">${paragraphs(alerts)}</div>` : NOTHING}
-${dirtyKindsCard(table)}${rowsCard(table)}
+${causeCards(table)}${dirtyKindsCard(table)}${rowsCard(table)}
 ${columnCards(table)}${checksCard(table)}${card("Notes", paragraphs(notes))}`;
 }
 
