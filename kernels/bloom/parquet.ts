@@ -8,6 +8,9 @@ const PRIME_4: u64 = 0x85ebca77c2b2ae63;
 const PRIME_5: u64 = 0x27d4eb2f165667c5;
 const STRIPE_BYTES: usize = 32;
 const BLOCK_BYTES: usize = 32;
+const SALTS = memory.data<u32>([
+  0x47b6137b, 0x44974d91, 0x8824ad5b, 0xa2b7289d, 0x705495c7, 0x2df1424b, 0x9efc4947, 0x5c6bfb31,
+]);
 
 function round(accumulator: u64, lane: u64): u64 {
   return rotl<u64>(accumulator + lane * PRIME_2, 31) * PRIME_1;
@@ -46,14 +49,18 @@ function xxh64(value: usize, length: usize): u64 {
   return hash ^ (hash >> 32);
 }
 
-/** Whether each of four words has the bit that its salt picks. */
-function hasBits(words: usize, key: u32, salts: v128): bool {
-  const places = i32x4.shr_u(i32x4.mul(i32x4.splat(key), salts), 27);
-  const first = load<u32>(words) >> i32x4.extract_lane(places, 0);
-  const second = load<u32>(words, 4) >> i32x4.extract_lane(places, 1);
-  const third = load<u32>(words, 8) >> i32x4.extract_lane(places, 2);
-  const fourth = load<u32>(words, 12) >> i32x4.extract_lane(places, 3);
-  return (first & second & third & fourth & 1) !== 0;
+function hashAt(data: usize, offsets: usize, width: u32, storedWidth: u32, slot: u32): u64 {
+  const value = data + (offsets ? Memory.uint32At(offsets, slot) : slot * width);
+  return xxh64(value, offsets ? Memory.lengthAt(offsets, slot) : storedWidth);
+}
+
+function blockOf(hash: u64, bits: usize, byteLength: usize): usize {
+  return bits + usize(((hash >> 32) * u64(byteLength / BLOCK_BYTES)) >> 32) * BLOCK_BYTES;
+}
+
+/** The bit that a hash has in the word at some offset of its block. */
+function maskOf(hash: u64, offset: usize): u32 {
+  return u32(1) << ((u32(hash) * load<u32>(SALTS + offset)) >> 27);
 }
 
 /** Values have `offsets`, or else a `width` of which the first `storedWidth` bytes count. */
@@ -66,13 +73,43 @@ export function firstOutsideParquetFilter(
   bits: usize,
   byteLength: usize,
 ): u32 {
-  const blockCount = u64(byteLength / BLOCK_BYTES);
   for (let slot: u32 = 0; slot < count; slot++) {
-    const value = data + (offsets ? Memory.uint32At(offsets, slot) : slot * width);
-    const hash = xxh64(value, offsets ? Memory.lengthAt(offsets, slot) : storedWidth);
-    const block = bits + usize(((hash >> 32) * blockCount) >> 32) * BLOCK_BYTES;
-    if (!hasBits(block, u32(hash), i32x4(0x47b6137b, 0x44974d91, 0x8824ad5b, 0xa2b7289d))) return slot;
-    if (!hasBits(block + 16, u32(hash), i32x4(0x705495c7, 0x2df1424b, 0x9efc4947, 0x5c6bfb31))) return slot;
+    const hash = hashAt(data, offsets, width, storedWidth, slot);
+    const block = blockOf(hash, bits, byteLength);
+    let lacking: u32 = 0;
+    for (let offset: usize = 0; offset < BLOCK_BYTES; offset += 4)
+      lacking |= maskOf(hash, offset) & ~load<u32>(block + offset);
+    if (lacking) return slot;
   }
   return count;
+}
+
+/** Values have `offsets` or else a `width`. */
+export function hashForParquetFilter(
+  data: usize,
+  offsets: usize,
+  width: u32,
+  count: u32,
+  hashes: usize,
+): void {
+  for (let slot: u32 = 0; slot < count; slot++)
+    store<u64>(hashes + (slot << 3), hashAt(data, offsets, width, width, slot));
+}
+
+/** Returns how many of the hashes were new to the filter. */
+export function addToParquetFilter(hashes: usize, count: u32, bits: usize, byteLength: usize): u32 {
+  let added: u32 = 0;
+  for (let slot: u32 = 0; slot < count; slot++) {
+    const hash = load<u64>(hashes + (slot << 3));
+    const block = blockOf(hash, bits, byteLength);
+    let lacking: u32 = 0;
+    for (let offset: usize = 0; offset < BLOCK_BYTES; offset += 4) {
+      const word = load<u32>(block + offset);
+      const mask = maskOf(hash, offset);
+      lacking |= mask & ~word;
+      store<u32>(block + offset, word | mask);
+    }
+    added += u32(lacking !== 0);
+  }
+  return added;
 }

@@ -1,16 +1,20 @@
 import type { ParquetColumnOptions } from "../schema/parquet-options.ts";
-import { childrenOf, leavesOf, walkFields } from "../schema/traverse.ts";
-import type { DataType, Field } from "../schema/types.ts";
+import { fitsBareRepeated, fitsTwoLevels } from "../schema/parquet-storage.ts";
+import { leavesOf, walkFields } from "../schema/traverse.ts";
+import type { DataType, Field, TimeUnit } from "../schema/types.ts";
 import type { FileFormat, WriterOptions } from "../schema/writer-options.ts";
 
 /** Some types of one kind. What it leaves unsaid does not matter. */
 export interface TypePattern {
   kind: DataType["kind"];
   bits?: number[];
+  signed?: boolean;
+  utc?: boolean;
+  units?: TimeUnit[];
   /** The least and the greatest precision of a decimal. */
   digits?: [number, number];
-  /** What must not be nullable in a list. */
-  required?: "element" | "list and element";
+  /** The older form of Parquet's lists that a list must fit. */
+  fits?: "two levels" | "bare repeated";
 }
 
 /** One named way in which a format's writer can lay out the same rows. Plain data. */
@@ -23,6 +27,10 @@ export interface Layout<Format extends FileFormat = FileFormat> {
   columns?: ParquetColumnOptions[];
   /** The types that it changes, at any depth. All, if this is missing. */
   types?: TypePattern[];
+  /** Kinds of type that a file with this layout can hold only as far as they are among `types`. */
+  restricts?: DataType["kind"][];
+  /** Whether it changes what a reader may skip, so that its faults show in filtered reads. */
+  affectsFilters?: boolean;
   /** Layouts without which it changes nothing. */
   needs?: string[];
   /** Layouts that it cannot be combined with, beside those that give one of its options another value. */
@@ -33,12 +41,16 @@ export function ofKinds(...kinds: DataType["kind"][]): TypePattern[] {
   return kinds.map((kind) => ({ kind }));
 }
 
-function matches({ kind, bits, digits, required }: TypePattern, { type, nullable }: Field): boolean {
+function matches({ kind, bits, signed, utc, units, digits, fits }: TypePattern, field: Field): boolean {
+  const { type } = field;
   if (type.kind !== kind) return false;
-  if (bits && "bits" in type) return bits.includes(type.bits);
+  if (bits && "bits" in type && !bits.includes(type.bits)) return false;
+  if (signed !== undefined && "signed" in type && type.signed !== signed) return false;
+  if (utc !== undefined && "utc" in type && type.utc !== utc) return false;
+  if (units && "unit" in type) return units.includes(type.unit);
   if (digits && type.kind === "decimal") return type.precision >= digits[0] && type.precision <= digits[1];
-  if (!required) return true;
-  return !childrenOf(type)[0]!.nullable && (required === "element" || !nullable);
+  if (!fits) return true;
+  return fits === "two levels" ? fitsTwoLevels(field) : fitsBareRepeated(field);
 }
 
 function changes({ types }: Layout, field: Field): boolean {
@@ -47,7 +59,10 @@ function changes({ types }: Layout, field: Field): boolean {
 
 /** Whether a layout changes how a column, or a field inside it, is written. */
 export function appliesTo(layout: Layout, column: Field): boolean {
-  return [...walkFields([column])].some(({ field }) => changes(layout, field));
+  const fields = Array.from(walkFields([column]), ({ field }) => field);
+  const isHeld = (field: Field): boolean =>
+    !layout.restricts?.includes(field.type.kind) || changes(layout, field);
+  return fields.some((field) => changes(layout, field)) && fields.every(isHeld);
 }
 
 function contradicts(first: Layout, second: Layout): boolean {

@@ -5,7 +5,7 @@ import type {
   ParquetOptions,
   PhysicalType,
 } from "./parquet-options.ts";
-import { isByteArray, isText, type PrimitiveType } from "./types.ts";
+import { type Field, isByteArray, isText, type PrimitiveType } from "./types.ts";
 
 const INT32_DIGITS = 9;
 
@@ -56,6 +56,8 @@ export function encodingSuits(encoding: ParquetEncoding, physicalType: PhysicalT
       return true;
     case "dictionary":
       return physicalType !== "BOOLEAN";
+    case "rle":
+      return physicalType === "BOOLEAN";
     case "delta_binary_packed":
       return physicalType === "INT32" || physicalType === "INT64";
     case "delta_length_byte_array":
@@ -65,4 +67,19 @@ export function encodingSuits(encoding: ParquetEncoding, physicalType: PhysicalT
     case "byte_stream_split":
       return physicalType !== "BOOLEAN" && physicalType !== "INT96" && physicalType !== "BYTE_ARRAY";
   }
+}
+
+/** Whether a list's element can itself be the repeated field, as "Backward-compatibility rules" in LogicalTypes.md has it. */
+export function fitsTwoLevels({ type }: Field): boolean {
+  if (type.kind !== "list" || type.element.nullable) return false;
+  const inner = type.element.type;
+  if (inner.kind === "list") return fitsTwoLevels(type.element);
+  // A map is never repeated, and a variant, once shredded, could be taken for the middle level.
+  return inner.kind !== "map" && inner.kind !== "variant" && !(inner.kind === "struct" && inner.isVariant);
+}
+
+/** Whether a list can be one repeated field, with no group around it. */
+export function fitsBareRepeated(field: Field): boolean {
+  const { type, nullable } = field;
+  return !nullable && fitsTwoLevels(field) && type.kind === "list" && type.element.type.kind !== "list";
 }

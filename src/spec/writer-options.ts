@@ -5,8 +5,8 @@ import {
   type ParquetPageOptions,
   type PhysicalType,
 } from "../schema/parquet-options.ts";
-import { encodingSuits, storedPhysicalType } from "../schema/parquet-storage.ts";
-import { isNested } from "../schema/types.ts";
+import { encodingSuits, fitsTwoLevels, storedPhysicalType } from "../schema/parquet-storage.ts";
+import { type Field, isNested } from "../schema/types.ts";
 import { FORMAT_CODECS, type WriterOptions } from "../schema/writer-options.ts";
 import { type Declaration, walkDeclarations } from "./declaration.ts";
 import type { Checked } from "./keys.ts";
@@ -39,6 +39,31 @@ function checkEncoding(options: PageOptions, scope: Declaration[], file: Parquet
   }
 }
 
+function checkBloomFilter(
+  options: PageOptions,
+  scope: Declaration[],
+  file: ParquetOptions,
+  outer: Place,
+): void {
+  const types = options.writeBloomFilter ? storedTypes(scope, file) : undefined;
+  if (types?.size !== 1 || !types.has("BOOLEAN")) return;
+  outer
+    .at("writerOptions", "writeBloomFilter")
+    .report("Parquet has no Bloom filters for booleans. Remove it.");
+}
+
+function checkCollectionLayouts(file: ParquetOptions, declarations: Declaration[], outer: Place): void {
+  const { listLayout = "standard", mapLayout = "standard" } = file;
+  const check = (key: string, what: string, fits: (field: Field) => boolean): void => {
+    if (declarations.length === 0 || [...walkDeclarations(declarations)].some(({ field }) => fits(field)))
+      return;
+    outer.at("writerOptions", key).report(`This "${key}" has no effect without ${what}. Remove it.`);
+  };
+  if (mapLayout !== "standard") check("mapLayout", "a map", ({ type }) => type.kind === "map");
+  if (listLayout === "legacy_names") check("listLayout", "a list", ({ type }) => type.kind === "list");
+  else if (listLayout !== "standard") check("listLayout", "a list of REQUIRED elements", fitsTwoLevels);
+}
+
 /** The nearer options win, also where they contradict an outer one under another key. */
 function inherit(outer: PageOptions, own: PageOptions, file: PageOptions): PageOptions {
   const options = { ...outer, ...own };
@@ -56,6 +81,7 @@ function* leafOptions(
     const { field, keys, place, storage, children } = declaration;
     const own = keys.writerOptions ?? {};
     checkEncoding(own, [declaration], file, place);
+    checkBloomFilter(own, [declaration], file, place);
     const options = inherit(outer, own, file);
     if (isNested(field.type)) {
       yield* leafOptions(children, options, file);
@@ -95,6 +121,8 @@ export function readWriterOptions(
   const parquet: ParquetOptions = Object.fromEntries(entries.filter(([name]) => !(name in FORMAT_CODECS)));
   const others: WriterOptions = Object.fromEntries(entries.filter(([name]) => name in FORMAT_CODECS));
   checkEncoding(parquet, declarations, parquet, place);
+  checkBloomFilter(parquet, declarations, parquet, place);
+  checkCollectionLayouts(parquet, declarations, place);
   checkTextOptions(others, place);
   return (columns) => ({
     parquet: { ...parquet, columns: Object.fromEntries(leafOptions(columns, {}, parquet)) },

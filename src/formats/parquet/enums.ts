@@ -28,6 +28,7 @@ export const PAGE_TYPES = { data: 0, dictionary: 2, dataV2: 3 } as const;
 
 export const ENCODINGS = {
   plain: 0,
+  plain_dictionary: 2,
   rle: 3,
   delta_binary_packed: 5,
   delta_length_byte_array: 6,
@@ -41,6 +42,7 @@ export const CODECS: Record<ParquetCodec, { id: number; name: CodecName | "none"
   snappy: { id: 1, name: "snappy" },
   gzip: { id: 2, name: "gzip" },
   brotli: { id: 4, name: "brotli" },
+  lz4_hadoop: { id: 5, name: "lz4-block" },
   zstd: { id: 6, name: "zstd" },
   lz4_raw: { id: 7, name: "lz4-block" },
 };

@@ -1,14 +1,24 @@
+import type { Span } from "../../batch/arena.ts";
 import { type RowRange, type RowSource, rowsWithin, splitRows } from "../../batch/row-source.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { loadCompressors } from "../../codecs/compressor.ts";
-import { DEFAULT_PAGE_OPTIONS } from "../../schema/parquet-options.ts";
+import { DEFAULT_PAGE_OPTIONS, type ParquetOptions } from "../../schema/parquet-options.ts";
+import type { Field } from "../../schema/types.ts";
 import type { EncodedChunk, FormatWriter, WriteSettings } from "../format.ts";
 import { CODECS } from "./enums.ts";
-import { type ColumnChunkSummary, ColumnChunkWriter, type LastPageHints } from "./write/column-chunk.ts";
-import { describeColumns, type LeafColumn } from "./write/columns.ts";
-import { frameMaker } from "./write/footer.ts";
+import { checkOptions } from "./write/check-options.ts";
+import {
+  type ColumnChunkSummary,
+  ColumnChunkWriter,
+  emptyChunk,
+  type LastPageHints,
+} from "./write/column-chunk.ts";
+import { describeColumns, hasBloomFilter, inRowGroup, type LeafColumn } from "./write/columns.ts";
+import { type FileSettings, frameMaker } from "./write/footer.ts";
+import { framed } from "./write/page-codecs.ts";
 import { PageMaker } from "./write/pages.ts";
 import { planChunks, rowGroupRows } from "./write/plan.ts";
+import { schemaTreeOf, withIds } from "./write/schema-tree.ts";
 import { ThriftWriter } from "./write/thrift.ts";
 
 /** A leaf's values are made and encoded this many bytes at a time, while they are in the processor's cache. */
@@ -33,12 +43,29 @@ async function loadPageMakers(
   const codecs = [...new Set(leaves.map((leaf) => leaf.options.compression))];
   const streams = await Promise.all(codecs.map((codec) => loadCompressors(workspace, CODECS[codec].name)));
   const zlib = leaves.some((leaf) => leaf.options.writePageChecksums) ? await import("node:zlib") : undefined;
-  return ({ options }) =>
-    new PageMaker(
-      tools,
-      streams[codecs.indexOf(options.compression)]!,
-      options.writePageChecksums ? zlib?.crc32 : undefined,
-    );
+  return (leaf) => {
+    const { options } = leaf;
+    const startStream = framed(workspace, options, streams[codecs.indexOf(options.compression)]!);
+    return new PageMaker(tools, leaf, startStream, options.writePageChecksums ? zlib?.crc32 : undefined);
+  };
+}
+
+async function loadFileSettings(
+  workspace: Workspace,
+  fields: Field[],
+  columns: LeafColumn[],
+  options: ParquetOptions,
+): Promise<FileSettings> {
+  const { arrowSchema: form = "none", fieldIds } = options;
+  const stated = withIds(fields, fieldIds);
+  return {
+    tree: schemaTreeOf(stated, options),
+    columns,
+    options,
+    arrowSchema:
+      form === "none" ? undefined : (await import("./write/arrow-schema.ts")).encodeArrowSchema(stated, form),
+    emptyChunks: () => columns.map((column) => emptyChunk(workspace, column)),
+  };
 }
 
 export async function createWriter(
@@ -47,8 +74,11 @@ export async function createWriter(
 ): Promise<FormatWriter<ColumnChunkSummary[]>> {
   const parquet = options.parquet ?? {};
   const columns = describeColumns(fields, parquet);
-  const pageMakerOf = await loadPageMakers(workspace, columns.flat());
-  const groupRows = rowGroupRows(sizes, parquet.rowGroupSize);
+  const allLeaves = columns.flat();
+  checkOptions(allLeaves);
+  const pageMakerOf = await loadPageMakers(workspace, allLeaves);
+  const hasFilters = allLeaves.some(hasBloomFilter);
+  const groupRows = rowGroupRows(sizes, hasFilters, parquet.rowGroupSize);
   const dictionaries = workspace.createArena();
 
   // Taking the first page for stored spares a very large one a copy.
@@ -61,6 +91,7 @@ export async function createWriter(
     range: RowRange,
     index: number,
     encoded: EncodedChunk<ColumnChunkSummary[]>,
+    filters: Span[],
   ): void {
     const { scratch, output } = workspace;
     const leaves = columns[index]!;
@@ -69,7 +100,7 @@ export async function createWriter(
         new ColumnChunkWriter(
           workspace,
           dictionaries,
-          leaf,
+          inRowGroup(leaf, Math.floor(range.start / groupRows)),
           pageMakerOf(leaf),
           hints[index]![position]!,
           range.count,
@@ -86,19 +117,21 @@ export async function createWriter(
         for (const writer of writers) writer.add(vector);
       });
     }
-    for (const writer of writers) encoded.summary.push(writer.finish(encoded.spans));
+    for (const writer of writers) encoded.summary.push(writer.finish(encoded.spans, filters));
   }
 
   return {
     extension: ".parquet",
-    planChunks: (rows) => planChunks(sizes, rows, groupRows),
+    planChunks: (rows) => (hasFilters ? splitRows(rows, groupRows) : planChunks(sizes, rows, groupRows)),
     encode(rows, chunk) {
       const { start, count } = chunk.columns ?? { start: 0, count: fields.length };
-      const encoded = { spans: [], summary: [] };
+      const encoded: EncodedChunk<ColumnChunkSummary[]> = { spans: [], summary: [] };
+      const filters: Span[] = [];
       for (let index = start; index < start + count; index++)
-        dictionaries.scoped(() => encodeColumn(rows, chunk, index, encoded));
+        dictionaries.scoped(() => encodeColumn(rows, chunk, index, encoded, filters));
+      for (const span of filters) encoded.spans.push(span);
       return encoded;
     },
-    startFile: frameMaker(fields, columns.flat()),
+    startFile: frameMaker(await loadFileSettings(workspace, fields, allLeaves, parquet)),
   };
 }

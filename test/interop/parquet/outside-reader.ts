@@ -16,10 +16,10 @@ const RANDOM_CASES: ParquetCase[] = fc
 
 const reportPathOf = (file: WrittenFile) => `${file.path}.json`;
 
-export async function readAll(reader: Reader, files: WrittenFile[]): Promise<void> {
+export async function readAll(reader: Reader, files: WrittenFile[], pivots = pivotsOf): Promise<void> {
   await reader(
     JSON.stringify(
-      files.map((file) => ({ path: file.path, report: reportPathOf(file), pivots: pivotsOf(file) })),
+      files.map((file) => ({ path: file.path, report: reportPathOf(file), pivots: pivots(file) })),
     ),
   );
 }

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import type { Field } from "../../../src/schema/types.ts";
 import { exactOf, expectSameColumns } from "../../support/exact-values.ts";
-import { runJava } from "../../support/java.ts";
 import { expectedSchema, type SchemaElement } from "../../support/parquet/expected-schema.ts";
 import { literalOfPlain, withDecodedBounds } from "../../support/parquet/plain-values.ts";
 import {
@@ -15,17 +14,7 @@ import { leafOf, mapLeaves, type WrittenFile, writeSpec } from "../../support/pa
 import { withFolder } from "../../support/paths.ts";
 import { describeReader, readAll, reportOn } from "./outside-reader.ts";
 import { expectPageIndex, expectPages, type PagedChunk } from "./pages.ts";
-
-const PROGRAM = {
-  source: "test/interop/parquet/ReadParquet.java",
-  dependencies: [
-    "org.apache.parquet:parquet-hadoop:1.18.2",
-    "org.apache.hadoop:hadoop-client-api:3.4.1",
-    "org.apache.hadoop:hadoop-client-runtime:3.4.1",
-    "org.brotli:dec:0.1.2",
-    "com.google.code.gson:gson:2.11.0",
-  ],
-};
+import { readWithParquetJava } from "./parquet-java.ts";
 
 interface Report {
   schema: SchemaElement[];
@@ -33,8 +22,6 @@ interface Report {
   rows: unknown[][];
   filteredReads: (FilteredRead & { unprunedRows: number })[];
 }
-
-const read = (input: string) => runJava(PROGRAM, [], { input });
 
 function check(file: WrittenFile, report: Report): void {
   expect(report.schema).toEqual(expectedSchema(file));
@@ -64,7 +51,7 @@ function check(file: WrittenFile, report: Report): void {
   expectPruningLosesNothing(report.filteredReads);
 }
 
-describeReader(read, check);
+describeReader(readWithParquetJava, check);
 
 test.each([
   { writePageIndex: false, mostRows: 5000 },
@@ -74,7 +61,7 @@ test.each([
     const columns = [{ name: "id", type: "int64", repetition: "REQUIRED", sequence: { start: 0 } }];
     const writerOptions = { rowGroupSize: 5000, pageSize: 1024, writePageIndex };
     const file = await writeSpec({ name: "sorted", numRows: 20_000, columns, writerOptions }, folder);
-    await readAll(read, [file]);
+    await readAll(readWithParquetJava, [file]);
     const lookup = reportOn<Report>(file).filteredReads.find(({ filter }) => filter === "eq(id, 10000)")!;
     expect(lookup.pruned).toMatch(/^1 rows/);
     expect(lookup.unprunedRows).toBeLessThanOrEqual(mostRows);

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseTree } from "jsonc-parser";
-import { PARQUET_CODECS, PARQUET_ENCODINGS } from "../../../src/schema/parquet-options.ts";
+import { PARQUET_ENCODINGS } from "../../../src/schema/parquet-options.ts";
 import { physicalTypesOf } from "../../../src/schema/parquet-storage.ts";
 import { parseType } from "../../../src/schema/type-syntax.ts";
 import type { PrimitiveType } from "../../../src/schema/types.ts";
@@ -10,6 +10,7 @@ import type { ColumnSpec, Spec } from "../../../src/spec/load.ts";
 import { hardValuesOf, PRIMITIVE_TYPES } from "../hard-values.ts";
 import { ROOT, SHARED } from "../paths.ts";
 import { sampledCases } from "../sample.ts";
+import { COMMON_CODECS } from "./random-spec.ts";
 
 /** Every reader is given every case. */
 export interface ParquetCase {
@@ -67,7 +68,7 @@ function holding(
 
 function optionCases(): ParquetCase[] {
   return ([1, 2] as const).flatMap((dataPageVersion) => [
-    ...PARQUET_CODECS.map((compression) =>
+    ...COMMON_CODECS.map((compression) =>
       inline(`${compression}, v${dataPageVersion} pages`, 400, MIXED_COLUMNS, {
         ...SMALL_PAGES,
         pageSize: 2048,

@@ -6,8 +6,11 @@ import type { PrimitiveType } from "../../../src/schema/types.ts";
 import type { ColumnSpec } from "../../../src/spec/load.ts";
 import { randomSpec } from "../random-spec.ts";
 
+/** DuckDB cannot read Hadoop's LZ4, which the tests of the layouts cover. */
+export const COMMON_CODECS = PARQUET_CODECS.filter((codec) => codec !== "lz4_hadoop");
+
 const PAGE_OPTIONS = {
-  compression: fc.constantFrom(...PARQUET_CODECS),
+  compression: fc.constantFrom(...COMMON_CODECS),
   pageSize: fc.constantFrom(64, 300, 5000),
   dataPageVersion: fc.constantFrom(1 as const, 2 as const),
   writePageIndex: fc.boolean(),

@@ -77,6 +77,10 @@ export async function writeSpec(spec: Spec, parent: string): Promise<WrittenFile
   const output = mkdtempSync(join(parent, "case-"));
   await generate(spec, { output, threads: 1 });
   const table = (await loadDataset(spec)).tables[0]!;
+  return writtenFileOf(table, join(output, `${table.name}.parquet`));
+}
+
+export function writtenFileOf(table: Table, path: string): WrittenFile {
   const fields = table.columns.map((column) => column.field);
   const leaves = storedLeavesOf(table);
   const int96 = new Set(leaves.filter((leaf) => leaf.physicalType === "INT96").map((leaf) => leaf.field));
@@ -88,7 +92,7 @@ export async function writeSpec(spec: Spec, parent: string): Promise<WrittenFile
     values.map((value) => mapLeaves(fields[column]!, value, asStored)),
   );
   return {
-    path: join(output, `${table.name}.parquet`),
+    path,
     rowCount: table.rowCount,
     rowGroupSize: table.writerOptions.parquet?.rowGroupSize,
     fields,

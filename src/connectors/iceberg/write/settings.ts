@@ -16,7 +16,8 @@ function parquetOptionsOf(fields: Field[], { parquet = {}, iceberg }: WriterOpti
     const defaults = type.kind === "uuid" ? { writeStatistics: parquet.writeStatistics ?? false } : {};
     return [field.id!, { ...defaults, ...own, compression: iceberg?.compression ?? own.compression }];
   });
-  return { ...parquet, useDeprecatedInt96Timestamps: false, columns: Object.fromEntries(columns) };
+  const { annotations, fieldIds, listLayout, mapLayout, ...unpinned } = parquet;
+  return { ...unpinned, useDeprecatedInt96Timestamps: false, columns: Object.fromEntries(columns) };
 }
 
 function dataFileOptions(fields: Field[], options: WriterOptions): WriterOptions {

@@ -20,6 +20,10 @@ function built(build: (builder: Builder) => void): Uint8Array {
   return sink.finish();
 }
 
+export function schemaMessage(schema: Schema): Uint8Array {
+  return built((builder) => writeMessage(builder, MessageHeader.Schema, encodeSchema(builder, schema), 0));
+}
+
 /** The message that goes before a body. */
 export function recordBatchMessage(
   { nodes, regions, byteLength }: BodyWriter,
@@ -48,9 +52,7 @@ function startFile(schema: Schema, message: Uint8Array): FileFrame<BatchSummary>
 export function frameMaker(schema: Schema, layout: "file" | "stream"): () => FileFrame<BatchSummary> {
   let message: Uint8Array | undefined;
   return () => {
-    message ??= built((builder) =>
-      writeMessage(builder, MessageHeader.Schema, encodeSchema(builder, schema), 0),
-    );
+    message ??= schemaMessage(schema);
     return layout === "file" ? startFile(schema, message) : { header: message, add() {}, footer: () => EOS };
   };
 }

@@ -12,8 +12,6 @@ export interface PageCodec extends Pick<Decompressor, "decompressInto" | "releas
   endsWithContent?(input: Span, length: number): boolean;
 }
 
-const HADOOP_LZ4 = 5;
-
 export function codecName(id: number): string {
   return CODEC_NAMES[id] ?? `codec ${id}`;
 }
@@ -61,7 +59,7 @@ function unframeHadoop({ kernels, view }: Workspace, input: Span, target: Span):
 }
 
 export async function loadPageCodec(workspace: Workspace, id: number): Promise<PageCodec> {
-  if (id === HADOOP_LZ4) {
+  if (id === CODECS.lz4_hadoop.id) {
     // Old versions of Arrow wrote bare blocks under the same number.
     const bare = await loadDecompressor(workspace, "lz4-block");
     return {

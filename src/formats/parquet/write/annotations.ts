@@ -1,3 +1,4 @@
+import type { ParquetForm } from "../../../schema/parquet-options.ts";
 import type { DataType, TimeUnit } from "../../../schema/types.ts";
 import { METADATA_VERSION } from "../../../schema/variant/value.ts";
 import type { ThriftWriter } from "./thrift.ts";
@@ -41,6 +42,8 @@ const CONVERTED_INT_8 = 15;
 /** Parquet has no seconds, so they are stored as milliseconds. */
 const UNITS: Record<TimeUnit, number> = { s: 1, ms: 1, us: 2, ns: 3 };
 
+export const MAP_KEY_VALUE: Annotation = { converted: 2 };
+
 function logical(kind: keyof typeof LOGICAL, writeParameters?: WriteFields): WriteFields {
   return (thrift) => {
     thrift.begin(LOGICAL[kind]);
@@ -49,7 +52,7 @@ function logical(kind: keyof typeof LOGICAL, writeParameters?: WriteFields): Wri
   };
 }
 
-export function annotationOf(type: DataType, annotateInteger: boolean): Annotation {
+function annotationOf(type: DataType, annotateInteger: boolean): Annotation {
   switch (type.kind) {
     case "string":
     case "enum":
@@ -97,4 +100,17 @@ export function annotationOf(type: DataType, annotateInteger: boolean): Annotati
     case "interval":
       return {};
   }
+}
+
+/** A type keeps its logical annotation where the converted type alone would mean another. */
+export function annotationInForm(
+  type: DataType,
+  annotateInteger: boolean,
+  form: ParquetForm<"annotations">,
+): Annotation {
+  const both = annotationOf(type, annotateInteger);
+  const isLocal = (type.kind === "time" || type.kind === "timestamp") && !type.utc;
+  return form === "converted" && both.converted !== undefined && !isLocal
+    ? { converted: both.converted }
+    : both;
 }

@@ -1,10 +1,11 @@
-import type { Arena, Span } from "../../../batch/arena.ts";
+import { type Arena, type Span, totalLength } from "../../../batch/arena.ts";
 import { splitRows } from "../../../batch/row-source.ts";
 import { dropNulls } from "../../../batch/select.ts";
 import { type LeafVector, sliceVector, type Vector } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
-import type { LeafColumn } from "./columns.ts";
-import { encodeHybridBytes, type ShreddedLeaf, shred } from "./levels.ts";
+import { BloomFilterBuilder } from "./bloom-filter.ts";
+import { hasBloomFilter, type LeafColumn } from "./columns.ts";
+import { encodeHybridBytes, type ShreddedLeaf, shred, splitEntries } from "./levels.ts";
 import { type IndexedPage, type PageIndex, pageIndexOf } from "./page-index.ts";
 import { type PageCount, PageList } from "./page-list.ts";
 import type { PageMaker } from "./pages.ts";
@@ -30,6 +31,22 @@ export interface ColumnChunkSummary {
   pageCounts: PageCount[];
   statistics?: Statistics;
   pageIndex?: PageIndex;
+  /** 0 without a Bloom filter. */
+  bloomFilterLength: number;
+}
+
+/** A column chunk of a row group without rows. */
+export function emptyChunk(workspace: Workspace, column: LeafColumn): ColumnChunkSummary {
+  const pageIndex = column.options.writePageIndex ? pageIndexOf(workspace, column, []) : undefined;
+  return {
+    byteLength: 0,
+    uncompressedLength: 0,
+    dictionaryLength: 0,
+    entryCount: 0,
+    pageCounts: [],
+    pageIndex,
+    bloomFilterLength: 0,
+  };
 }
 
 /**
@@ -52,6 +69,7 @@ export class ColumnChunkWriter {
   readonly #rowCount: number;
   readonly #hints: LastPageHints;
   readonly #pages: PageList;
+  readonly #bloomFilter?: BloomFilterBuilder;
   #summaries: PageSummary[] = [];
   readonly #indexed: IndexedPage[] = [];
   #entryCount = 0;
@@ -69,6 +87,7 @@ export class ColumnChunkWriter {
     this.#maker = maker;
     this.#encoder = new ValueEncoder(workspace, arena, column);
     this.#pages = new PageList(workspace);
+    if (hasBloomFilter(column)) this.#bloomFilter = new BloomFilterBuilder(workspace, arena, column);
     this.#hints = hints;
     this.#rowCount = rowCount;
   }
@@ -76,26 +95,31 @@ export class ColumnChunkWriter {
   /** Adds this leaf's part of some rows of its top-level column, as one page or, if they are too large, several. */
   add(rows: Vector): void {
     const workspace = this.#workspace;
+    const { pageSize, maxPageRows = rows.length, maxPageValues } = this.#column.options;
+    if (rows.length > maxPageRows) {
+      this.#addSlices(rows, maxPageRows);
+      return;
+    }
     const pageCount = workspace.scratch.scoped(() => {
       const leaf = shred(workspace, this.#column.path, rows);
       const values = dropNulls(workspace, leaf.values);
       const expectedCount = (values.length / rows.length) * this.#rowCount;
       const weight = this.#encoder.weigh(values, expectedCount);
-      const needed = Math.min(Math.ceil(weight / this.#column.options.pageSize), rows.length);
-      if (needed <= 1) this.#addPage(leaf, values, rows.length, expectedCount);
+      const needed = Math.min(Math.ceil(weight / pageSize), rows.length);
+      if (needed > 1) return needed;
+      if (!maxPageValues) this.#addPage(leaf, values, rows.length, expectedCount);
+      else {
+        // Only pages of version 2 and the page index count rows, and neither goes with this option.
+        for (const piece of splitEntries(workspace, leaf, values, maxPageValues))
+          workspace.scratch.scoped(() => this.#addPage(piece, piece.values, 0, expectedCount));
+      }
       return needed;
     });
-    if (pageCount <= 1) return;
-    for (const { start, count } of splitRows(
-      { start: 0, count: rows.length },
-      Math.floor(rows.length / pageCount),
-    )) {
-      this.add(sliceVector(rows, start, count));
-    }
+    if (pageCount > 1) this.#addSlices(rows, Math.floor(rows.length / pageCount));
   }
 
-  /** Appends the column chunk's bytes to `spans`. */
-  finish(spans: Span[]): ColumnChunkSummary {
+  /** Appends the column chunk's bytes to `spans`, and those of its Bloom filter to `filters`. */
+  finish(spans: Span[], filters: Span[]): ColumnChunkSummary {
     const dictionary = this.#workspace.scratch.scoped(() => {
       const body = this.#encoder.finish();
       return body && this.#maker.dictionary(body.entries, body.entryCount);
@@ -107,6 +131,8 @@ export class ColumnChunkWriter {
       ? [{ pageType: dictionary.pageType, encoding: dictionary.encoding, count: 1 }]
       : [];
     const dictionaryLength = dictionary?.byteLength ?? 0;
+    const filter = this.#bloomFilter?.finish() ?? [];
+    filters.push(...filter);
     return {
       byteLength: dictionaryLength + pages.byteLength,
       uncompressedLength: (dictionary?.uncompressedLength ?? 0) + pages.uncompressedLength,
@@ -114,8 +140,16 @@ export class ColumnChunkWriter {
       entryCount: this.#entryCount,
       pageCounts: [...dictionaryCounts, ...pages.counts],
       statistics: this.#statisticsOf(this.#summaries),
-      pageIndex: this.#column.options.writePageIndex ? pageIndexOf(this.#indexed) : undefined,
+      pageIndex: this.#column.options.writePageIndex
+        ? pageIndexOf(this.#workspace, this.#column, this.#indexed)
+        : undefined,
+      bloomFilterLength: totalLength(filter),
     };
+  }
+
+  #addSlices(rows: Vector, sliceRows: number): void {
+    for (const { start, count } of splitRows({ start: 0, count: rows.length }, sliceRows))
+      this.add(sliceVector(rows, start, count));
   }
 
   #statisticsOf(pages: PageSummary[]): Statistics | undefined {
@@ -132,11 +166,14 @@ export class ColumnChunkWriter {
   ): void {
     const workspace = this.#workspace;
     const hints = this.#hints;
-    const { dataPageVersion, writeStatistics, writePageIndex } = this.#column.options;
+    const { dataPageVersion, writeStatistics, writePageIndex, writePageStatistics } = this.#column.options;
     const nullCount = entryCount - values.length;
     if (this.#summaries.length === MOST_SUMMARIES)
       this.#summaries = [mergeSummaries(workspace, this.#column, this.#summaries)];
     if (writeStatistics) this.#summaries.push(summarizePage(workspace, this.#column, values, nullCount));
+    const statistics =
+      writePageIndex || writePageStatistics ? this.#statisticsOf(this.#summaries.slice(-1)) : undefined;
+    this.#bloomFilter?.add(values);
 
     const mark = workspace.output.mark();
     const encode = () => this.#encoder.encode(values, expectedCount);
@@ -155,6 +192,7 @@ export class ColumnChunkWriter {
       repetitions: encodeLevels(repetitions),
       definitions: encodeLevels(definitions),
       values: spans,
+      statistics: writePageStatistics ? statistics : undefined,
     };
     const page = dataPageVersion === 1 ? this.#maker.dataV1(content) : this.#maker.dataV2(content);
     this.#pages.add(page, mark);
@@ -164,7 +202,13 @@ export class ColumnChunkWriter {
     hints.isVerbatim =
       hints.isStored && nullCount === 0 && values.kind === "fixed" && spans[0]!.address === values.values;
     if (!writePageIndex) return;
-    const statistics = this.#statisticsOf(this.#summaries.slice(-1));
-    this.#indexed.push({ byteLength: page.byteLength, rowCount, hasValues: values.length > 0, statistics });
+    const summary = this.#summaries.at(-1);
+    this.#indexed.push({
+      byteLength: page.byteLength,
+      rowCount,
+      hasValues: values.length > 0,
+      statistics,
+      summary,
+    });
   }
 }

@@ -58,6 +58,17 @@ function describeLeaf(leaf: Leaf, file: ParquetOptions, shared: ParquetPageOptio
   };
 }
 
+export function hasBloomFilter({ options, physicalType }: LeafColumn): boolean {
+  return options.writeBloomFilter === true && physicalType !== "BOOLEAN";
+}
+
+/** The leaf as the row group of this number stores it. */
+export function inRowGroup(leaf: LeafColumn, group: number): LeafColumn {
+  const { alternateDictionary, encoding = "dictionary" } = leaf.options;
+  const isPlain = alternateDictionary && encoding === "dictionary" && group % 2 === 1;
+  return isPlain ? { ...leaf, options: { ...leaf.options, encoding: "plain" } } : leaf;
+}
+
 function refuseUnfitTypes(fields: Field[]): void {
   for (const { field, path } of walkFields(fields)) {
     const { type } = field;

@@ -9,7 +9,7 @@ import {
 } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import type { ParquetEncoding, PhysicalType } from "../../../schema/parquet-options.ts";
-import { bitWidthOf, hybridCapacity } from "./levels.ts";
+import { bitWidthOf, encodeHybridBytes, hybridCapacity } from "./levels.ts";
 
 // Encodings.md in parquet-format. The values are physical and without nulls; the bytes lie in the scratch arena.
 
@@ -88,6 +88,15 @@ export function encodeValues(
   switch (encoding) {
     case "plain":
       return [encodePlain(workspace, physicalType, vector)];
+    case "rle":
+      return [
+        encodeHybridBytes(
+          workspace,
+          { bytes: (vector as FixedVector).values, greatest: 1 },
+          vector.length,
+          true,
+        ),
+      ];
     case "delta_binary_packed": {
       const { values, width, length } = vector as FixedVector;
       return [encodeDeltas(workspace, values, width, length)];

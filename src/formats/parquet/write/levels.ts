@@ -1,5 +1,12 @@
 import type { Address, Span } from "../../../batch/arena.ts";
-import { elementsOf, type LeafVector, type StructVector, type Vector } from "../../../batch/vector.ts";
+import { splitRows } from "../../../batch/row-source.ts";
+import {
+  elementsOf,
+  type LeafVector,
+  type StructVector,
+  sliceVector,
+  type Vector,
+} from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { childrenOf } from "../../../schema/traverse.ts";
 import type { Field } from "../../../schema/types.ts";
@@ -59,6 +66,30 @@ export function shred(workspace: Workspace, path: Field[], column: Vector): Shre
     }
   }
   return { entryCount, definitions, repetitions, values: vector as LeafVector };
+}
+
+/** Cuts a leaf into runs of at most so many entries, wherever its rows end. `values` has no nulls. */
+export function* splitEntries(
+  { kernels }: Workspace,
+  leaf: ShreddedLeaf,
+  values: LeafVector,
+  mostEntries: number,
+): Generator<ShreddedLeaf> {
+  let valueStart = 0;
+  for (const { start, count } of splitRows({ start: 0, count: leaf.entryCount }, mostEntries)) {
+    const slice = ({ bytes, greatest }: Levels): Levels => ({ bytes: bytes + start, greatest });
+    const definitions = slice(leaf.definitions);
+    const { bytes, greatest } = definitions;
+    const valueCount = greatest > 0 ? kernels.countEqualBytes(bytes, count, greatest) : count;
+    const repetitions = slice(leaf.repetitions);
+    yield {
+      entryCount: count,
+      definitions,
+      repetitions,
+      values: sliceVector(values, valueStart, valueCount),
+    };
+    valueStart += valueCount;
+  }
 }
 
 export function bitWidthOf(greatest: number): number {

@@ -2,6 +2,8 @@ import { type Span, totalLength } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import type { Compressor } from "../../../codecs/compressor.ts";
 import { ENCODINGS, PAGE_TYPES } from "../enums.ts";
+import type { LeafColumn } from "./columns.ts";
+import { type Statistics, writeStatistics } from "./statistics.ts";
 import type { ThriftWriter } from "./thrift.ts";
 
 /** What making pages needs, and all columns share. */
@@ -30,6 +32,8 @@ export interface DataPage {
   repetitions?: Span;
   definitions?: Span;
   values: Span[];
+  /** For the header. */
+  statistics?: Statistics;
 }
 
 function levelsOf({ repetitions, definitions }: DataPage): Span[] {
@@ -39,21 +43,24 @@ function levelsOf({ repetitions, definitions }: DataPage): Span[] {
 /** Compresses and frames the pages of one column chunk. */
 export class PageMaker {
   readonly #tools: PageTools;
+  readonly #column: LeafColumn;
   readonly #startStream: () => Compressor;
   readonly #checksum?: Checksum;
   /** By encoding, since what suits indices does not suit the plain pages that may follow them. */
   readonly #compressors: Compressor[] = [];
 
-  constructor(tools: PageTools, startStream: () => Compressor, checksum?: Checksum) {
+  constructor(tools: PageTools, column: LeafColumn, startStream: () => Compressor, checksum?: Checksum) {
     this.#tools = tools;
+    this.#column = column;
     this.#startStream = startStream;
     this.#checksum = checksum;
   }
 
   dictionary(entries: Span, entryCount: number): Page {
     const body = this.#startStream()([entries]);
-    return this.#frame(PAGE_TYPES.dictionary, ENCODINGS.plain, entries.length, body, (thrift) =>
-      thrift.begin(7).i32(1, entryCount).i32(2, ENCODINGS.plain),
+    const encoding = ENCODINGS[this.#column.options.usePlainDictionaryTag ? "plain_dictionary" : "plain"];
+    return this.#frame(PAGE_TYPES.dictionary, encoding, entries.length, body, (thrift) =>
+      thrift.begin(7).i32(1, entryCount).i32(2, encoding),
     );
   }
 
@@ -65,17 +72,25 @@ export class PageMaker {
       encoding,
       totalLength(parts),
       this.#compress(encoding, parts),
-      (thrift) =>
-        thrift.begin(5).i32(1, entryCount).i32(2, encoding).i32(3, ENCODINGS.rle).i32(4, ENCODINGS.rle),
+      (thrift) => {
+        thrift.begin(5).i32(1, entryCount).i32(2, encoding).i32(3, ENCODINGS.rle).i32(4, ENCODINGS.rle);
+        if (page.statistics) writeStatistics(thrift, 5, this.#column, page.statistics);
+      },
     );
   }
 
   dataV2(page: DataPage): Page {
     const { rowCount, entryCount, nullCount, encoding, repetitions, definitions, values } = page;
-    const levels = levelsOf(page).map((span) => this.#tools.workspace.toOutput(span));
-    // Some readers fail on compressed data that is empty.
+    const toOutput = (span: Span): Span => this.#tools.workspace.toOutput(span);
+    const levels = levelsOf(page).map(toOutput);
+    const form = this.#column.options.v2Compression;
     const hasValues = totalLength(values) > 0;
-    const body = hasValues ? levels.concat(this.#compress(encoding, values)) : levels;
+    // Some readers fail on compressed data that is empty, so only these two forms have any.
+    const isCompressed = form === "always" || form === "implied" || (hasValues && form !== "never");
+    const stored = isCompressed
+      ? this.#compress(encoding, values)
+      : values.filter(({ length }) => length > 0).map(toOutput);
+    const body = levels.concat(stored);
     return this.#frame(
       PAGE_TYPES.dataV2,
       encoding,
@@ -86,7 +101,8 @@ export class PageMaker {
         thrift
           .i32(5, definitions?.length ?? 0)
           .i32(6, repetitions?.length ?? 0)
-          .bool(7, hasValues);
+          .bool(7, form === "implied" ? undefined : isCompressed || form === "marked_if_empty");
+        if (page.statistics) writeStatistics(thrift, 8, this.#column, page.statistics);
       },
     );
   }

@@ -13,10 +13,13 @@ const DEFAULT_ROW_GROUP_BYTES = 1 << 27;
 const COLUMN_BYTES = 1 << 26;
 /** A larger row group is written a few columns at a time, which keeps memory low and every thread busy. */
 const CHUNK_BYTES = 1 << 21;
+/** A row group with Bloom filters is held whole, since they follow its last column. */
+const WHOLE_GROUP_BYTES = 1 << 28;
 
-export function rowGroupRows(sizes: ColumnSize[], wanted?: number): number {
+export function rowGroupRows(sizes: ColumnSize[], isWhole: boolean, wanted?: number): number {
   const rows = wanted ?? Math.min(DEFAULT_ROW_GROUP_ROWS, rowsWithin(DEFAULT_ROW_GROUP_BYTES, sizes));
-  return sizes.reduce((most, size) => Math.min(most, rowsWithin(COLUMN_BYTES, [size])), rows);
+  const held = isWhole ? Math.min(rows, rowsWithin(WHOLE_GROUP_BYTES, sizes)) : rows;
+  return sizes.reduce((most, size) => Math.min(most, rowsWithin(COLUMN_BYTES, [size])), held);
 }
 
 /** Runs of columns of about equal bytes. */

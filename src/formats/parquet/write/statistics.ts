@@ -7,6 +7,7 @@ import { isText } from "../../../schema/types.ts";
 import { lowerBound, upperBound } from "../../truncate-bounds.ts";
 import type { LeafColumn } from "./columns.ts";
 import { toPhysical } from "./physical.ts";
+import type { ThriftWriter } from "./thrift.ts";
 
 const TRUNCATED_BYTES = 64;
 /** Longer bounds would bloat the footer, so they are left out. */
@@ -64,7 +65,8 @@ function physicalExtremes(workspace: Workspace, column: LeafColumn, extremes: Ex
 function boundsOf(workspace: Workspace, column: LeafColumn, extremes: Extremes): Bounds | undefined {
   const exact = physicalExtremes(workspace, column, extremes);
   // A bound must be a valid value, which a piece of JSON, BSON or a fixed-width value is not.
-  const limit = column.type.kind === "string" || column.type.kind === "binary" ? TRUNCATED_BYTES : Infinity;
+  const mayTruncate = column.type.kind === "string" || column.type.kind === "binary";
+  const limit = mayTruncate ? (column.options.statisticsTruncateLength ?? TRUNCATED_BYTES) : Infinity;
   const min = lowerBound(exact.min, isText(column.type), limit);
   const max = upperBound(exact.max, isText(column.type), limit);
   if (Math.max(min.length, max.length) > LONGEST_BOUND) return undefined;
@@ -86,4 +88,33 @@ export function mergeSummaries(workspace: Workspace, column: LeafColumn, pages: 
 export function statisticsOf(workspace: Workspace, column: LeafColumn, pages: PageSummary[]): Statistics {
   const { extremes, nullCount, nanCount } = mergeSummaries(workspace, column, pages);
   return { bounds: extremes && boundsOf(workspace, column, extremes), nullCount, nanCount };
+}
+
+/** Whether neither bound of one page is above the same bound of another. Both have values. */
+export function areInOrder(
+  workspace: Workspace,
+  column: LeafColumn,
+  low: PageSummary,
+  high: PageSummary,
+): boolean {
+  const { min, max } = mergeSummaries(workspace, column, [low, high]).extremes!;
+  return Buffer.compare(min, low.extremes!.min) === 0 && Buffer.compare(max, high.extremes!.max) === 0;
+}
+
+export function writeStatistics(
+  thrift: ThriftWriter,
+  id: number,
+  { type, physicalType, options }: LeafColumn,
+  { bounds, nullCount, nanCount }: Statistics,
+): void {
+  const { boundFields, writeNullCounts = true, writeNanCounts = true } = options;
+  // The deprecated pair is right only where signed comparison of the physical type is.
+  const isSigned = !physicalType.endsWith("BYTE_ARRAY") && orderOf(type) !== "unsigned";
+  const old = isSigned && boundFields !== "current" ? bounds : undefined;
+  const current = boundFields === "deprecated" ? undefined : bounds;
+  thrift.begin(id).binary(1, old?.max).binary(2, old?.min);
+  thrift.i64(3, writeNullCounts ? nullCount : undefined);
+  thrift.binary(5, current?.max).binary(6, current?.min);
+  thrift.bool(7, current?.isMaxExact).bool(8, current?.isMinExact);
+  thrift.i64(9, type.kind === "float" && writeNanCounts ? nanCount : undefined).end();
 }

@@ -17,10 +17,15 @@ const FIRST_ROOM = { entries: 255, bytes: 1 << 12 };
 const INDEX_BYTES = 4;
 
 /** Whether to take a source's dictionary whole, which saves hashing each value but stores unused entries too. */
-function keepsEntries(workspace: Workspace, values: LeafVector, expectedCount: number): boolean {
+function keepsEntries(
+  workspace: Workspace,
+  values: LeafVector,
+  expectedCount: number,
+  mostEntries: number,
+): boolean {
   if (values.kind !== "dictionary" || !isWorthKeeping(values.dictionary, expectedCount)) return false;
   const bytes = spanOf(workspace, values.dictionary).length;
-  if (values.dictionary.length > LIMITS.entries || bytes > LIMITS.bytes) return false;
+  if (values.dictionary.length > mostEntries || bytes > LIMITS.bytes) return false;
   // A rare, long entry must not be stored again in every row group.
   return bytes <= expectedCount || bytes <= (weighVector(workspace, values) / values.length) * expectedCount;
 }
@@ -30,6 +35,7 @@ export class ValueEncoder {
   readonly #workspace: Workspace;
   readonly #arena: Arena;
   readonly #column: LeafColumn;
+  readonly #mostEntries: number;
   #dictionary?: DictionaryBuilder;
   #state: "undecided" | "indexing" | "direct" = "undecided";
   #hasIndexedPages = false;
@@ -39,6 +45,7 @@ export class ValueEncoder {
     this.#workspace = workspace;
     this.#arena = arena;
     this.#column = column;
+    this.#mostEntries = column.options.maxDictionaryEntries ?? LIMITS.entries;
   }
 
   /**
@@ -58,16 +65,19 @@ export class ValueEncoder {
         workspace,
         this.#arena,
         widthOf(this.#column.type),
-        LIMITS,
-        FIRST_ROOM,
+        { entries: this.#mostEntries, bytes: LIMITS.bytes },
+        { entries: Math.min(FIRST_ROOM.entries, this.#mostEntries), bytes: FIRST_ROOM.bytes },
       );
       const indices = this.#dictionary.add(
-        keepsEntries(workspace, values, expectedCount) ? values : flatten(workspace, values),
+        keepsEntries(workspace, values, expectedCount, this.#mostEntries)
+          ? values
+          : flatten(workspace, values),
       );
       if (indices !== undefined) {
         this.#hasIndexedPages = true;
         const spans = [encodeIndices(workspace, indices, values.length, this.#dictionary.size)];
-        return { encoding: ENCODINGS.dictionary, spans };
+        const tag = this.#column.options.usePlainDictionaryTag ? "plain_dictionary" : "dictionary";
+        return { encoding: ENCODINGS[tag], spans };
       }
       this.#state = "direct";
     }
@@ -98,7 +108,8 @@ export class ValueEncoder {
     // Pages of nulls alone tell nothing. They count as indexed, since readers expect plain pages to come last.
     else if (values.length > 0) {
       const helps =
-        keepsEntries(workspace, values, expectedCount) || looksRepetitive(workspace, values, expectedCount);
+        keepsEntries(workspace, values, expectedCount, this.#mostEntries) ||
+        looksRepetitive(workspace, values, expectedCount);
       this.#state = helps ? "indexing" : "direct";
     }
   }
