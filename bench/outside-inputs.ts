@@ -8,6 +8,7 @@ import { runSparkSql } from "../test/support/spark.ts";
 import { cachedFolder } from "../test/support/tool-cache.ts";
 
 const TPCHGEN_REQUIREMENTS = join(ROOT, "bench/inputs/tpchgen-requirements.txt");
+const FLIGHTS_REQUIREMENTS = join(ROOT, "bench/inputs/flights-requirements.txt");
 const REWRITE = "bench/inputs/rewrite.py";
 
 export interface OutsideInput {
@@ -54,6 +55,13 @@ export function rewritten(recipe: string, ...sources: OutsideInput[]): OutsideIn
   );
   return derived(`${recipe}.parquet`, [recipe, tools], sources, (target, paths) =>
     runPython(REWRITE, [recipe, target, ...paths]),
+  );
+}
+
+/** A table of the real flights that left New York in 2013, as DuckDB writes it. */
+export function flights(table: string): OutsideInput {
+  return cached(`${table}.parquet`, [readFileSync(FLIGHTS_REQUIREMENTS, "utf8"), table], async (path) =>
+    run(await pythonInterpreter(FLIGHTS_REQUIREMENTS), [join(ROOT, "bench/inputs/flights.py"), table, path]),
   );
 }
 

@@ -5,6 +5,8 @@ import { type DataType, INT64, isNested, type PrimitiveType, STRING } from "../s
 import { MOST_DECIMAL_DIGITS, MOST_FIXED_BYTES } from "../spec/limits.ts";
 import { addNote, addUnfollowed, type DraftField, freeName } from "./draft.ts";
 
+export const LIST_SYMBOLS = 'List its symbols in "set".';
+
 /** Each level of lists and maps makes a row up to five times as large. Deeper ones get one entry. */
 const MOST_FULL_LEVELS = 3;
 
@@ -72,7 +74,7 @@ function adapt(field: DraftField, levels: number): void {
     Object.assign(field, substitute);
   }
   const { type } = field;
-  if (type.kind === "enum" && !field.values) addNote(field, 'List its symbols in "set".');
+  if (type.kind === "enum" && !field.values) addNote(field, LIST_SYMBOLS);
   if (type.kind === "struct") nameFields(type.fields);
   if (type.kind === "map" && type.key.nullable) {
     addNote(type.key, "It may be null in the source, but not in a spec.");

@@ -4,6 +4,7 @@ import { isIntegral } from "../../schema/types.ts";
 import type { ColumnSpec } from "../../spec/spec-keys.ts";
 import { addUnfollowed, type Draft, type DraftField, type DraftTable } from "../draft.ts";
 import { guessField } from "../lifelike/apply.ts";
+import { LIST_SYMBOLS } from "../nearest.ts";
 import { isOpen, splitKeys, tryColumn } from "../spec-values.ts";
 import {
   type ForeignKey,
@@ -96,6 +97,7 @@ function learnField(field: DraftField, profile: Profile, setting: Setting, isCol
   } else if (profile.type.kind !== "struct") {
     keys = (type.kind === "list" || type.kind === "map" ? entryKeys : leafKeys)(field, profile, setting);
   }
+  if (keys?.set) field.notes = field.notes?.filter((note) => note !== LIST_SYMBOLS);
   const values = { ...(keys ?? field.values), ...nullKeys(field, profile, isColumn) };
   field.values = Object.values(values).some((value) => value !== undefined) ? values : undefined;
 }

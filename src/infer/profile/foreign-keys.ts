@@ -3,7 +3,7 @@ import { isExactNumber } from "../../schema/types.ts";
 import type { ColumnSpec } from "../../spec/spec-keys.ts";
 import { snakeCase } from "../lifelike/names.ts";
 import type { Profile, TableProfile } from "./measure.ts";
-import { expectedDistinct, isNear, skewKeys, toDigits } from "./repetition.ts";
+import { expectedDistinct, isNear, poolSize, skewKeys, toDigits } from "./repetition.ts";
 
 // A column is a foreign key if its values are among those of a unique one. Any small number is among 1, 2, 3 and so
 // on, so numbers must have a fitting name too.
@@ -105,10 +105,16 @@ export function findForeignKeys(tables: NamedProfile[]): Map<Profile, ForeignKey
 
 /** How a foreign key picks among so many parents. */
 export function pickingKeys(column: Profile, parentRows: number, containment = 1): ColumnSpec {
-  if (containment < 1) return { orphanRatio: toDigits(1 - containment, 2), ...skewKeys(column) };
-  if (column.isUnique && column.slotCount <= parentRows && column.count ** 2 > 10 * parentRows)
+  const { count, distinctCount } = column;
+  const orphans = containment < 1 ? { orphanRatio: toDigits(1 - containment, 2) } : undefined;
+  if (!orphans && column.isUnique && column.slotCount <= parentRows && count ** 2 > 10 * parentRows)
     return { unique: true };
   const skew = skewKeys(column);
-  if (!skew.distribution && isNear(expectedDistinct(parentRows, column.count), column)) return {};
-  return { cardinality: Math.min(column.distinctCount, parentRows), ...skew };
+  const natural = expectedDistinct(parentRows, count);
+  if (!skew.distribution && isNear(natural, column)) return { ...orphans };
+  if (!orphans) return { cardinality: Math.min(distinctCount, parentRows), ...skew };
+  // A cardinality picks among the parents alone, while a pool holds orphans too.
+  const pool =
+    natural > distinctCount ? poolSize((draws) => expectedDistinct(parentRows, draws), column) : undefined;
+  return { ...orphans, pool, ...skew };
 }

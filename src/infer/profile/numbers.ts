@@ -25,6 +25,8 @@ const BUCKET_SLACK = 1 / 8;
 /** Values are uniform if no decile is further than this share of the range from where it would then be. */
 const UNIFORM_TOLERANCE = 0.02;
 const DECILES = [10, 20, 30, 40, 50, 60, 70, 80, 90];
+const TAIL_PERCENTS = [5, 2, 0.5, 0.1];
+const LEAST_TAIL_STRETCH = 1.3;
 /** Unique values that take less of their range than this are not a counter with gaps. */
 const LEAST_COUNTER_DENSITY = 1e-3;
 
@@ -90,10 +92,24 @@ function sequenceKeys(spread: Spread): ColumnSpec | undefined {
   };
 }
 
+/** Further percentiles near one end, which keep outliers rare. Each leaves enough rows beyond it. */
+function tailOf(spread: Spread, end: "min" | "max"): number[] {
+  const percentAt = (share: number): number => (end === "min" ? share : 100 - share);
+  const reach = (share: number): number =>
+    Math.abs(distance(percentile(spread, percentAt(share)), spread[end]));
+  const usable = TAIL_PERCENTS.filter((share) => (spread.profile.count * share) / 100 >= LEAST_SHARING_ROWS);
+  // A bound is worth having where the bucket around it is far from uniform.
+  let inner = DECILES[0]!;
+  return usable.flatMap((share) => {
+    if (reach(share) <= (LEAST_TAIL_STRETCH * reach(inner) * share) / inner) return [];
+    inner = share;
+    return [percentAt(share)];
+  });
+}
+
 function histogramKeys(spread: Spread): ColumnSpec | undefined {
   const { axis, profile } = spread;
-  // A bucket at either end keeps outliers rare, if it holds enough rows.
-  const ends = profile.count >= 100 * LEAST_SHARING_ROWS ? [1, ...DECILES, 99] : DECILES;
+  const ends = [...tailOf(spread, "min"), ...DECILES, ...tailOf(spread, "max")].sort((a, b) => a - b);
   const exact = [spread.min, ...ends.map((percent) => percentile(spread, percent)), spread.max];
   const outer = outerBounds(spread);
   const inner = exact.slice(1, -1).map((value) => {
@@ -107,7 +123,7 @@ function histogramKeys(spread: Spread): ColumnSpec | undefined {
   );
   const bounds = [lowest, ...inner, outer.max].sort((first, second) => distance(second, first));
   const percents = [0, ...ends, 100];
-  const weights = percents.slice(1).map((percent, index) => percent - percents[index]!);
+  const weights = percents.slice(1).map((percent, index) => toDigits(percent - percents[index]!, 3));
 
   const offsets = bounds.map((bound) => distance(bounds[0]!, bound));
   if (!offsets.every(Number.isFinite)) return undefined;
@@ -122,7 +138,11 @@ function histogramKeys(spread: Spread): ColumnSpec | undefined {
     ? Math.round(solve(distinctWith, profile.distinctCount, 1, profile.count * 100))
     : undefined;
   return {
-    histogram: { bounds: bounds.map(axis.write), weights: ends === DECILES ? undefined : weights, distinct },
+    histogram: {
+      bounds: bounds.map(axis.write),
+      weights: ends.length === DECILES.length ? undefined : weights,
+      distinct,
+    },
     ...axis.grainKeys,
   };
 }

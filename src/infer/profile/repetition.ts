@@ -2,7 +2,9 @@ import { sumBy } from "../../base/sum.ts";
 import type { Column } from "../../spec/dataset.ts";
 import { distinctCount } from "../../spec/facts.ts";
 import type { ColumnSpec } from "../../spec/spec-keys.ts";
+import { fitsLengths } from "../spec-values.ts";
 import type { Profile } from "./measure.ts";
+import { LEAST_SHARING_ROWS } from "./sketch.ts";
 import type { Subject } from "./subject.ts";
 
 // How often values repeat: the keys `unique`, `cardinality`, `pool` and a `zipf` distribution.
@@ -11,8 +13,11 @@ import type { Subject } from "./subject.ts";
 const TOLERANCE = 0.04;
 const BISECTIONS = 50;
 const MOST_EXPONENT = 10;
-/** The most frequent value shows skew from this many sampled rows on, and so many times its even share. */
-const LEAST_SKEW = { rows: 12, factor: 4 };
+/** The most frequent value shows skew if its count is so many standard deviations above twice the even one. */
+const LEAST_SKEW_DEVIATIONS = 4;
+const LEAST_SKEW_ROWS = 12;
+/** `unique` limits the rows, so it is only chosen freely where they can still grow so many times. */
+const LEAST_UNIQUE_HEADROOM = 1000;
 const EXACT_RANKS = 100;
 
 /** Where a rising function reaches `target`. */
@@ -57,7 +62,8 @@ export function skewKeys({ sample, distinctCount }: Profile): ColumnSpec {
   for (const value of sample) counts.set(value, (counts.get(value) ?? 0) + 1);
   const most = Math.max(0, ...counts.values());
   const share = most / sample.length;
-  if (most < LEAST_SKEW.rows || share * distinctCount < LEAST_SKEW.factor) return {};
+  const even = sample.length / distinctCount;
+  if (most < Math.max(LEAST_SKEW_ROWS, 2 * even + LEAST_SKEW_DEVIATIONS * Math.sqrt(even))) return {};
   const exponent = solve((each) => 1 / harmonic(distinctCount, each), share, 0.01, MOST_EXPONENT);
   return { distribution: { type: "zipf", exponent: toDigits(exponent, 2) } };
 }
@@ -75,11 +81,29 @@ export function distinctAmong(column: Column, draws: number): number {
   });
 }
 
+/** The pool that gives the data's distinct count, from a source that gives `distinctIn` so many draws. */
+export function poolSize(distinctIn: (draws: number) => number, { count, distinctCount }: Profile): number {
+  return Math.round(
+    solve((size) => distinctIn(expectedDistinct(size, count)), distinctCount, 1, count * 100),
+  );
+}
+
 /** The keys that give a column as many distinct values as the data has, or `undefined` if it has too few. */
-export function repetitionKeys(column: Column, { profile, isKey }: Subject): ColumnSpec | undefined {
+export function repetitionKeys(
+  column: Column,
+  { profile, isKey, mostPerRow }: Subject,
+): ColumnSpec | undefined {
   const { count, distinctCount: wanted } = profile;
   const available = Number(distinctCount(column));
   if (isKey) return available >= profile.slotCount ? { unique: true } : undefined;
+  // Codes of one length that never repeat are a key under any name.
+  const isCode =
+    profile.lengths !== undefined && fitsLengths(column, { min: profile.lengths.max, max: Infinity });
+  const canDiffer = available >= profile.slotCount && mostPerRow === 1;
+  if (isCode && canDiffer && profile.isUnique && count >= LEAST_SHARING_ROWS)
+    return available >= profile.slotCount * LEAST_UNIQUE_HEADROOM
+      ? { unique: true }
+      : { cardinality: wanted };
   const skew = skewKeys(profile);
   const natural = distinctAmong(column, count);
   if (isNear(natural, profile) && !skew.distribution) return {};
@@ -87,6 +111,5 @@ export function repetitionKeys(column: Column, { profile, isKey }: Subject): Col
   const hasForms = column.values.kind === "phrases" && column.values.forms.length > 1;
   if (!hasForms || natural <= wanted)
     return available >= wanted ? { cardinality: wanted, ...skew } : undefined;
-  const pool = solve((size) => distinctAmong(column, expectedDistinct(size, count)), wanted, 1, count * 100);
-  return { pool: Math.round(pool), ...skew };
+  return { pool: poolSize((draws) => distinctAmong(column, draws), profile), ...skew };
 }

@@ -15,9 +15,8 @@ interface Entry {
   count: number;
 }
 
-/** The most frequent come first. Ties go by the value, so that the order of the rows is not told. */
-function byCount(first: Entry, second: Entry): number {
-  return second.count - first.count || (first.value! < second.value! ? -1 : 1);
+function byValue(first: Entry, second: Entry): number {
+  return first.value! < second.value! ? -1 : 1;
 }
 
 function standIns(counts: number[], shared: Entry[], { stated }: Subject): Entry[] {
@@ -52,7 +51,7 @@ export function setKeys(subject: Subject): ColumnSpec | undefined {
     sumBy(shared, ({ count }) => count) >= LEAST_COVERAGE.rows * profile.count &&
     shared.length >= Math.floor(LEAST_COVERAGE.values * distinct.counts.size);
   if (!hasStandIns && !isCovered) return undefined;
-  const entries = [...shared.sort(byCount), ...(hasStandIns ? standIns(rareCounts, shared, subject) : [])];
+  const entries = [...shared.sort(byValue), ...(hasStandIns ? standIns(rareCounts, shared, subject) : [])];
   const set = entries.map(({ value }) => writtenValue(type, value));
   return { set, weights: set.length > 1 ? entries.map(({ count }) => count) : undefined };
 }
