@@ -1,40 +1,9 @@
-import { Memory } from "../memory";
 import { BACKSLASH, CARRIAGE_RETURN, LINE_FEED, QUOTE, SPACE } from "../text/ascii";
+import { CRLF, Dialect, Escapes } from "./csv-dialect";
+import { splitRegularRows } from "./csv-regular";
 import { ESCAPED, PIECE_BYTES, Pieces } from "./pieces";
 import { Search } from "./search";
 import { Reason, Stop } from "./stop";
-
-const CRLF: u16 = 0x0a0d;
-
-export enum Escapes {
-  DoubledQuotes,
-  /** Only before a quote or a backslash, as Spark writes. */
-  BackslashInQuotes,
-  /** Before any character, in quotes or not, as Redshift writes. */
-  BackslashAnywhere,
-  /** The same, in a file whose quotes are all data. */
-  BackslashWithoutQuotes,
-}
-
-@unmanaged
-export class Dialect {
-  delimiter!: usize;
-  delimiterLength!: usize;
-  nullText!: usize;
-  nullTextLength!: usize;
-  skipsSpaces!: u32;
-  escapes!: Escapes;
-
-  @inline isDelimiterAt(cursor: usize, end: usize): bool {
-    const length = this.delimiterLength;
-    if (load<u8>(cursor) !== load<u8>(this.delimiter)) return false;
-    return length === 1 || Memory.commonPrefix(cursor, this.delimiter, min(length, end - cursor)) === length;
-  }
-
-  @inline isNullText(start: usize, length: usize): bool {
-    return length === this.nullTextLength && Memory.commonPrefix(start, this.nullText, length) === length;
-  }
-}
 
 function escapeByteOf(escapes: Escapes): u8 {
   return escapes === Escapes.DoubledQuotes ? QUOTE : BACKSLASH;
@@ -121,6 +90,11 @@ export function splitCsvRows(
   let cursor = start;
   let row: usize = 0;
   while (row < mostRows && cursor < end) {
+    if (dialect.isRegular()) {
+      row = splitRegularRows(cursor, end, dialect, columnCount, row, mostRows, pieces, stop);
+      cursor = stop.rest;
+      if (row === mostRows || cursor === end) break;
+    }
     const rowStart = cursor;
     stop.rest = rowStart;
     if (columnCount !== 1) cursor = inline.always(skipBlankLine(cursor, end, delimiterByte));

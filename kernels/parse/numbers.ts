@@ -10,6 +10,12 @@ const LANE_DIGITS: usize = 16;
 const LIMB_DIGITS: usize = 9;
 const TEN_TO_THE_19: u64 = 10_000_000_000_000_000_000;
 
+/** What joins neighbouring digits, pairs and fours. V8 loads a vector in one instruction, but builds one in four. */
+const WEIGHTS = memory.data(48, 16);
+v128.store(WEIGHTS, i16x8.splat(2561));
+v128.store(WEIGHTS, i32x4.splat(0x1_0064), 16);
+v128.store(WEIGHTS, i32x4.splat(0x1_2710), 32);
+
 /** How a column's text is read. */
 @unmanaged
 export class Rule {
@@ -30,19 +36,24 @@ export class Rule {
 }
 
 export class NumberText {
+  /** The number whose sixteen digits are the lanes. */
+  @inline static valueOfLanes(digits: v128): u64 {
+    // Multiplying by 10 * 256 + 1 gathers each pair in its high byte.
+    const pairs = i16x8.shr_u(i16x8.mul(digits, v128.load(WEIGHTS)), 8);
+    const fours = i32x4.dot_i16x8_s(pairs, v128.load(WEIGHTS, 16));
+    const eights = u64(
+      i64x2.extract_lane(i32x4.dot_i16x8_s(i16x8.narrow_i32x4_s(fours, fours), v128.load(WEIGHTS, 32)), 0),
+    );
+    return (eights & 0xffffffff) * 100_000_000 + (eights >> 32);
+  }
+
   /** The value of at most 19 digits, or `NOT_DIGITS`. */
   @inline static digits(start: usize, count: usize): u64 {
     const lanes = i8x16(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
     const last = i8x16.sub(v128.load(start + count - LANE_DIGITS), i8x16.splat(ZERO));
     const digits = v128.and(last, i8x16.lt_s(lanes, i8x16.splat(i8(count))));
     if (v128.any_true(i8x16.sub_sat_u(digits, i8x16.splat(9)))) return NOT_DIGITS;
-    // Multiplying by 10 * 256 + 1 gathers each pair in its high byte.
-    const pairs = i16x8.shr_u(i16x8.mul(digits, i16x8.splat(2561)), 8);
-    const fours = i32x4.dot_i16x8_s(pairs, i32x4.splat(0x1_0064));
-    const eights = u64(
-      i64x2.extract_lane(i32x4.dot_i16x8_s(i16x8.narrow_i32x4_s(fours, fours), i32x4.splat(0x1_2710)), 0),
-    );
-    const value = (eights & 0xffffffff) * 100_000_000 + (eights >> 32);
+    const value = NumberText.valueOfLanes(digits);
     if (count <= LANE_DIGITS) return value;
     let leading: u64 = 0;
     for (let cursor = start; cursor < start + count - LANE_DIGITS; cursor++) {

@@ -2,6 +2,7 @@ import { readFloat } from "./floats";
 import { HexText } from "./hex";
 import { NumberText, Rule, readDecimal } from "./numbers";
 import { PIECE_BYTES, Pieces } from "./pieces";
+import { ShortNumbers } from "./short-numbers";
 import { readDate, readTime, readTimestamp } from "./temporal";
 
 /** The kinds of type that are parsed here. Every value of another kind is left to the caller. */
@@ -43,15 +44,8 @@ function hexPrefixLength(text: usize, length: usize): usize {
   return length >= 2 && (load<u16>(text) === ZERO_X || load<u16>(text) === BACKSLASH_X) ? 2 : 0;
 }
 
-/** Parses the slots from `first` on. Returns the first whose text it leaves to the caller, or `count`. */
-export function parsePieces(
-  pieces: usize,
-  first: usize,
-  count: usize,
-  ruleAddress: usize,
-  values: usize,
-): i32 {
-  const rule = changetype<Rule>(ruleAddress);
+/** Returns the first slot whose text it leaves to the caller, or `count`. */
+function parseAny(pieces: usize, first: usize, count: usize, rule: Rule, values: usize): usize {
   const form = rule.form;
   for (let slot = first; slot < count; slot++) {
     const piece = pieces + slot * PIECE_BYTES;
@@ -62,7 +56,7 @@ export function parsePieces(
       v128.store(out, i8x16.splat(0));
       continue;
     }
-    if (length === 0 || Pieces.has(piece, rule.refusedFlags)) return i32(slot);
+    if (length === 0 || Pieces.has(piece, rule.refusedFlags)) return slot;
     let fits = false;
     if (form === Form.Int) fits = NumberText.readInteger(text, length, rule, out);
     else if (form === Form.Float) fits = readFloat(text, length, rule, out);
@@ -77,9 +71,52 @@ export function parsePieces(
       const prefix = hexPrefixLength(text, length);
       fits = length - prefix === rule.width << 1 && HexText.readBytes(text + prefix, length - prefix, out);
     }
-    if (!fits) return i32(slot);
+    if (!fits) return slot;
   }
-  return i32(count);
+  return count;
+}
+
+function parseDates(pieces: usize, first: usize, count: usize, values: usize): usize {
+  for (let slot = first; slot < count; slot++) {
+    const text = Pieces.start(pieces + slot * PIECE_BYTES);
+    const lengthAndFlags = load<u32>(pieces + slot * PIECE_BYTES, 4);
+    if (text === 0) store<i32>(values + (slot << 2), 0);
+    else if (!inline.always(readDate(text, lengthAndFlags, values + (slot << 2)))) return slot;
+  }
+  return count;
+}
+
+/** The same for the commonest forms alone, in loops that are several times as fast. */
+function parseCommon(pieces: usize, first: usize, count: usize, rule: Rule, values: usize): usize {
+  const form = rule.form;
+  if (form === Form.Date) return parseDates(pieces, first, count, values);
+  if (form === Form.Int) return ShortNumbers.parse(pieces, first, count, rule, values, false, false);
+  if (form === Form.Decimal && rule.width <= 8)
+    return ShortNumbers.parse(pieces, first, count, rule, values, true, false);
+  if (form === Form.Float && rule.width === 8)
+    return ShortNumbers.parse(pieces, first, count, rule, values, true, true);
+  return first;
+}
+
+/** Parses the slots from `first` on. Returns the first whose text it leaves to the caller, or `count`. */
+export function parsePieces(
+  pieces: usize,
+  first: usize,
+  count: usize,
+  ruleAddress: usize,
+  values: usize,
+): i32 {
+  const rule = changetype<Rule>(ruleAddress);
+  let slot = first;
+  // The stretch of the general loop doubles while the common one gets nowhere, so that switching stays rare.
+  for (let stretch: usize = 1; slot < count; ) {
+    const uncommon = parseCommon(pieces, slot, count, rule, values);
+    stretch = uncommon - slot > stretch ? 1 : stretch << 1;
+    const end = min(uncommon + stretch, count);
+    slot = parseAny(pieces, uncommon, end, rule, values);
+    if (slot < end) break;
+  }
+  return i32(slot);
 }
 
 /** Turns hex text into bytes, with `count + 1` offsets. Returns the first slot that is not hex, or `count`. */

@@ -92,7 +92,8 @@ export function bytesOfPieces(
 ): BytesVector {
   const { kernels, scratch } = workspace;
   const offsets = scratch.allocate((count + 1) * 4);
-  const data = scratch.allocate(kernels.sumPieceLengths(address, count));
-  kernels.copyPieces(address, count, offsets, data);
+  const byteLength = kernels.sumPieceLengths(address, count);
+  const data = scratch.allocate(byteLength);
+  kernels.copyPieces(address, count, byteLength, offsets, data);
   return { kind: "bytes", length: count, validity, offsets, data };
 }

@@ -42,6 +42,21 @@ test.each([
   expect(await parse(type, texts)).toEqual(texts.map((text) => nearestFloat(bits, text)));
 });
 
+test("short numbers, among nulls and longer ones, are those of the language", async () => {
+  const wholes = sample(fc.stringMatching(/^(-?[1-9]\d{0,16}|0|-?00?[1-9])$/), 3000);
+  const pointed = sample(fc.stringMatching(/^-?(0|[1-9]\d{0,13})\.\d{1,4}$/), 3000);
+  const texts = [...wholes, ...pointed].flatMap((text, index) => (index % 50 === 0 ? [text, ""] : text));
+  const unlessNull = (convert) => (text) => (text === "" ? null : convert(text));
+  const scaled = (text) => {
+    const [whole, fraction = ""] = text.split(".");
+    return BigInt(whole + fraction.padEnd(4, "0"));
+  };
+  const narrow = texts.filter((text) => Math.abs(Number(text)) < 1e13);
+  expect(await parse("int64", wholes)).toEqual(wholes.map(BigInt));
+  expect(await parse("double", texts)).toEqual(texts.map(unlessNull(Number)));
+  expect(await parse("decimal(18,4)", narrow)).toEqual(narrow.map(unlessNull(scaled)));
+});
+
 test("dates and timestamps agree with the language's", async () => {
   const dates = sample(
     fc.date({ min: new Date("0000-01-01"), max: new Date("9999-12-31"), noInvalidDate: true }),
