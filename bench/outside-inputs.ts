@@ -1,6 +1,7 @@
 // Files that other tools wrote. Each is made once and then kept beside the interop tests' tools.
 import { cpSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { connectToDuckDb } from "../test/support/duckdb.ts";
 import { ROOT } from "../test/support/paths.ts";
 import { run } from "../test/support/process.ts";
 import { pythonInterpreter, runPython } from "../test/support/python.ts";
@@ -63,6 +64,15 @@ export function flights(table: string): OutsideInput {
   return cached(`${table}.parquet`, [readFileSync(FLIGHTS_REQUIREMENTS, "utf8"), table], async (path) =>
     run(await pythonInterpreter(FLIGHTS_REQUIREMENTS), [join(ROOT, "bench/inputs/flights.py"), table, path]),
   );
+}
+
+/** As DuckDB exports it. */
+export function asCsv(source: OutsideInput): OutsideInput {
+  return derived("exported.csv", ["csv"], [source], async (target, [path]) => {
+    const duckdb = await connectToDuckDb();
+    await duckdb.run(`COPY (FROM '${path}') TO '${target}'`);
+    duckdb.closeSync();
+  });
 }
 
 /** A folder of parts. */

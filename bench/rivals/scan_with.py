@@ -1,4 +1,4 @@
-"""`scan_with.py TOOL INPUT [--where SQL] [--to OUTPUT]` reads Parquet, and drops the rows or writes them."""
+"""`scan_with.py TOOL INPUT [--where SQL] [--to OUTPUT]` reads Parquet or CSV, and drops the rows or writes them."""
 
 import argparse
 import os
@@ -10,7 +10,7 @@ from job import THREADS
 def with_polars(source, where, output):
     import polars as pl
 
-    rows = pl.scan_parquet(source)
+    rows = pl.scan_csv(source, try_parse_dates=True) if source.endswith(".csv") else pl.scan_parquet(source)
     if where:
         rows = rows.sql(f"SELECT * FROM self WHERE {where}")
     if output:

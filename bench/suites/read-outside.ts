@@ -1,8 +1,8 @@
-// Reading, filtering and converting Parquet that other tools wrote.
+// Reading, filtering and converting files that other tools wrote.
 import { join } from "node:path";
 import { CLI, ROOT } from "../../test/support/paths.ts";
 import { memoryTarget, speedTarget } from "../contenders.ts";
-import { copying, type OutsideInput, rewritten, rewrittenBySpark, tpch } from "../outside-inputs.ts";
+import { asCsv, copying, type OutsideInput, rewritten, rewrittenBySpark, tpch } from "../outside-inputs.ts";
 import { type Case, type Contender, type RunContext, type Suite, THREADS } from "../suite.ts";
 
 const MEMORY_MEGABYTES = 400;
@@ -17,6 +17,7 @@ interface Work {
 
 const READ: Work = { atLeast: 1.3 };
 const READ_ZSTD: Work = { atLeast: 1.2 };
+const READ_CSV: Work = { atLeast: 2 };
 const CONVERT: Work = { converts: true, atLeast: 1.5 };
 
 function race(name: string, source: OutsideInput, { where, converts, atLeast }: Work): Case {
@@ -52,6 +53,7 @@ function race(name: string, source: OutsideInput, { where, converts, atLeast }: 
 }
 
 const lineitem = tpch("lineitem");
+const lineitemCsv = tpch("lineitem", 1, "csv");
 const orders = tpch("orders", 3);
 const readings = rewritten("readings");
 
@@ -63,6 +65,8 @@ const TUNED = [
   race("lineitem-duckdb", rewritten("duckdb-zstd", lineitem), READ_ZSTD),
   race("lineitem-where", lineitem, { ...READ, where: "l_shipdate >= '1998-06-01' AND l_quantity < 5" }),
   race("lineitem-convert", lineitem, CONVERT),
+  race("lineitem-csv", lineitemCsv, READ_CSV),
+  race("lineitem-csv-convert", lineitemCsv, CONVERT),
   race("small-files", rewritten("small-files", lineitem), READ),
 ];
 
@@ -76,6 +80,8 @@ const HELD_OUT = [
   race("nested-duckdb", rewritten("nested", lineitem), READ),
   race("readings-pyarrow", readings, READ),
   race("readings-convert", readings, CONVERT),
+  race("customer-csv", tpch("customer", 20, "csv"), READ_CSV),
+  race("readings-csv", asCsv(readings), READ_CSV),
 ];
 
 export const cases: Suite = [...TUNED, ...HELD_OUT];
