@@ -2,11 +2,15 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/** Runs the statements of a JSON array, and prints the rows of each on the last line. */
+/**
+ * Runs the statements of a JSON array, and prints the rows of each on the last line. One that
+ * starts with the second argument may fail, and then gives its message.
+ */
 class SparkSql {
   public static void main(String[] args) throws Exception {
     ObjectMapper json = new ObjectMapper();
@@ -17,7 +21,8 @@ class SparkSql {
           Dataset<Row> rows = spark.sql(statement);
           results.add(rows.columns().length == 0 ? List.of() : rows.toJSON().collectAsList());
         } catch (Exception error) {
-          throw new RuntimeException(statement, error);
+          if (!statement.startsWith(args[1])) throw new RuntimeException(statement, error);
+          results.add(List.of(ExceptionUtils.getRootCauseMessage(error)));
         }
       }
     }

@@ -36,6 +36,9 @@ const SETTINGS = {
   "spark.sql.codegen.wholeStage": "false",
 };
 
+/** If a statement that starts with this fails, the session goes on, and its one row is the message. */
+export const MAY_FAIL = "/* may fail */";
+
 export function sparkClassPath(): Promise<string> {
   return classPathOf(DEPENDENCIES);
 }
@@ -54,7 +57,7 @@ export async function runSparkSql(statements: string[]): Promise<string[][]> {
   ];
   return withFolder(async (cwd) => {
     writeFileSync(join(cwd, "statements.json"), JSON.stringify(statements));
-    const program = [join(ROOT, "test/support/SparkSql.java"), "statements.json"];
+    const program = [join(ROOT, "test/support/SparkSql.java"), "statements.json", MAY_FAIL];
     const output = await run("java", [...options, ...program], { cwd, env: { SPARK_LOCAL_IP: LOOPBACK } });
     return JSON.parse(output.trimEnd().split("\n").at(-1)!);
   });

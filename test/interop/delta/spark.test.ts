@@ -6,6 +6,7 @@ import { contradictionsIn } from "../../support/audit.ts";
 import { countPlannedFiles, inAnyOrder, scanExactRows } from "../../support/iceberg/scan.ts";
 import { runSparkSql } from "../../support/spark.ts";
 import { useFolder } from "../../support/test-folder.ts";
+import { preparePlainFiles, testPlainFiles } from "../spark/plain-files.ts";
 
 const SPEC = {
   name: "source",
@@ -92,6 +93,7 @@ const isVacuumed = ({ table, step }) => table === "vacuumed" && step === "create
 const folder = useFolder();
 const at = (...names: string[]) => join(folder.path, ...names);
 const versions: string[] = [];
+let plainResults: string[][];
 
 beforeAll(async () => {
   await generate(SPEC, { output: folder.path });
@@ -107,10 +109,14 @@ beforeAll(async () => {
         .replace("{folder}", folder.path),
     ),
   );
-  const results = await runSparkSql(statements);
+  const plainStatements = await preparePlainFiles(at("plain"));
+  const results = await runSparkSql([...plainStatements, ...statements]);
+  plainResults = results.splice(0, plainStatements.length);
   const histories = results.filter((_, index) => statements[index]!.startsWith("DESCRIBE"));
   versions.push(...histories.map(([row]) => String(JSON.parse(row!).version)));
 }, 900_000);
+
+testPlainFiles(() => ({ folder: at("plain"), results: plainResults }));
 
 test.for(STEPS.filter((step) => !isVacuumed(step)))(
   "$table, after $step, reads as in Spark",
