@@ -1,12 +1,13 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { basename, join, relative } from "node:path";
 import { PutObjectCommand } from "@aws-sdk/client-s3";
-import { afterEach, beforeAll, expect, test, vi } from "vitest";
-import { generate, type Spec, verify } from "../../../src/index.ts";
+import { afterEach, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { diff, generate, type Spec, verify } from "../../../src/index.ts";
 import { contradictionsIn } from "../../support/audit.ts";
 import { runDeltalake } from "../../support/delta/deltalake.ts";
 import { countPlannedFiles, inAnyOrder, scanExactRows } from "../../support/iceberg/scan.ts";
 import { SHARED } from "../../support/paths.ts";
+import { startHadoop } from "../../support/servers/hadoop.ts";
 import { startS3 } from "../../support/servers/s3.ts";
 import { useFolder } from "../../support/test-folder.ts";
 
@@ -69,29 +70,52 @@ test("verify passes what deltalake loaded, and filters skip its files", async ()
   expect(await countPlannedFiles(at("changed"), { where: "id >= 600", snapshot: "2" })).toBe(1);
 });
 
+/** `copy` puts a table on a server, and gives its address there. */
+async function expectSameOnServer(copy: (table: string, name: string) => Promise<string>): Promise<void> {
+  const withVectors = SHARED ? [join(SHARED, "corpus/delta/table-with-dv-small")] : [];
+  const tables = [at("loaded"), at("changed"), ...withVectors];
+  const addresses: string[] = [];
+  for (const table of tables) {
+    const address = await copy(table, basename(table));
+    expect(await scanExactRows(address)).toEqual(await scanExactRows(table));
+    addresses.push(address);
+  }
+  const [loaded, changed] = addresses as [string, string];
+  expect(await verify(SPEC, loaded)).toMatchObject({ passed: true });
+  expect(await diff(at("source.parquet"), loaded, { key: ["id"] })).toMatchObject({ passed: true });
+  // Version 1 keeps the first 600 rows.
+  const { tables: reports } = await diff(loaded, changed, { key: ["id"], snapshot: "1" });
+  expect(reports[0]).toMatchObject({ passed: false, rows: { expected: 1000, found: 600 } });
+  await expect(scanExactRows(`${loaded}/region=__HIVE_DEFAULT_PARTITION__`)).rejects.toThrow(
+    "table's own folder",
+  );
+}
+
 test("the tables read the same on S3", async () => {
   const server = await startS3();
-  try {
-    for (const [name, value] of Object.entries(server.env)) vi.stubEnv(name, value);
-    const tables = [
-      at("loaded"),
-      at("changed"),
-      ...(SHARED ? [join(SHARED, "corpus/delta/table-with-dv-small")] : []),
-    ];
-    for (const [index, table] of tables.entries()) {
-      for (const entry of readdirSync(table, { recursive: true, withFileTypes: true })) {
-        if (!entry.isFile()) continue;
-        const path = join(entry.parentPath, entry.name);
-        const object = {
-          Bucket: server.bucket,
-          Key: `${index}/${relative(table, path)}`,
-          Body: readFileSync(path),
-        };
-        await server.client.send(new PutObjectCommand(object));
-      }
-      expect(await scanExactRows(`s3://${server.bucket}/${index}`)).toEqual(await scanExactRows(table));
+  onTestFinished(() => server.stop());
+  for (const [name, value] of Object.entries(server.env)) vi.stubEnv(name, value);
+  await expectSameOnServer(async (table, name) => {
+    for (const entry of readdirSync(table, { recursive: true, withFileTypes: true })) {
+      if (!entry.isFile()) continue;
+      const path = join(entry.parentPath, entry.name);
+      const object = {
+        Bucket: server.bucket,
+        Key: `${name}/${relative(table, path)}`,
+        Body: readFileSync(path),
+      };
+      await server.client.send(new PutObjectCommand(object));
     }
-  } finally {
-    await server.stop();
-  }
+    return `s3://${server.bucket}/${name}`;
+  });
+});
+
+test("and on HDFS", { timeout: 600_000 }, async () => {
+  const hadoop = await startHadoop();
+  onTestFinished(() => hadoop.stop());
+  for (const [name, value] of Object.entries(hadoop.env)) vi.stubEnv(name, value);
+  await expectSameOnServer(async (table, name) => {
+    await hadoop.fs("-put", table, `${hadoop.address}/${name}`);
+    return `${hadoop.address}/${name}`;
+  });
 });

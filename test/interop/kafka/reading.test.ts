@@ -69,6 +69,18 @@ describe("cat", () => {
     await expect(topicLines(topic("evolved"))).rejects.toThrow(/need a schema registry/);
   });
 
+  test.for(["avro", "jsonl", "csv"] as const)("reads variants in %s, which verify passes", async (format) => {
+    const spec: Spec = {
+      ...ORDERS,
+      edges: true,
+      columns: [ORDERS.columns![0]!, { name: "v", type: "variant" }],
+    };
+    const output = (format === "avro" ? avroTopic : topic)(`variants-${format}`);
+    await generate(spec, { output, format });
+    expect(await verify(spec, output, { format })).toMatchObject({ passed: true });
+    expect(await verify({ ...spec, seed: 7 }, output, { format })).toMatchObject({ passed: false });
+  });
+
   test("reads a partition of several splits on several threads, and takes a query", async ({ sandbox }) => {
     sandbox.useSpec({
       columns: [
