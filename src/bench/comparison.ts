@@ -1,10 +1,13 @@
 import { badInput } from "../base/error.ts";
+import { hasVariants } from "../batch/variants.ts";
 import type { Registries } from "../connectors/connector.ts";
 import type { ScanPlan } from "../scan/scan.ts";
+import type { InputFormat } from "../schema/writer-options.ts";
 import type { Table } from "../spec/dataset.ts";
 import { FolderDestination } from "../storage/publish/destination.ts";
 import type { Storage } from "../storage/storage.ts";
 import { WorkerPool } from "../threads/pool.ts";
+import { holdsVariantsAsJson } from "../verify/expected/variants.ts";
 import { writeDataset } from "../write/file-output.ts";
 import { checksumScan, withQuery } from "./checksum.ts";
 import { type DuckDb, UnreadableError } from "./duckdb.ts";
@@ -35,7 +38,10 @@ export class Comparison {
   /** By their number of threads. */
   readonly #pools = new Map<number, WorkerPool>();
   /** What the first format gave, which all the others must give too. */
-  readonly #references = new Map<Case, { name: string; rows: number; checksum: string }>();
+  readonly #references = new Map<
+    Case,
+    { name: string; format: InputFormat; rows: number; checksum: string }
+  >();
 
   constructor(setup: ComparisonSetup) {
     this.#setup = setup;
@@ -92,7 +98,7 @@ export class Comparison {
       const pool = this.#poolOf(test.parallel);
       return async () => {
         const run = await timed(() => metered(input.meter, () => checksumScan(pool, plan)));
-        this.#checkAgrees(name, test, run.result);
+        this.#checkAgrees(name, input.format, test, run.result);
         return run;
       };
     });
@@ -134,9 +140,21 @@ export class Comparison {
     };
   }
 
-  #checkAgrees(name: string, test: Case, { rows, checksum }: Findings): void {
-    if (!this.#references.has(test)) this.#references.set(test, { name, rows, checksum: checksum! });
+  /** JSON keeps no types, so variants that two formats hold in different ways are different values. */
+  #changesVariants(first: InputFormat, second: InputFormat): boolean {
+    const fields = this.#setup.table.columns.map(({ field }) => field);
+    return first !== second && [first, second].some(holdsVariantsAsJson) && hasVariants(fields);
+  }
+
+  #checkAgrees(name: string, format: InputFormat, test: Case, { rows, checksum }: Findings): void {
+    if (!this.#references.has(test)) this.#references.set(test, { name, format, rows, checksum: checksum! });
     const reference = this.#references.get(test)!;
+    if (reference.rows === rows && this.#changesVariants(reference.format, format)) {
+      this.#setup.onNote(
+        `${reference.name} and ${name} hold variants in different ways, so their row counts were compared, but not their checksums.`,
+      );
+      return;
+    }
     if (reference.rows === rows && reference.checksum === checksum) return;
     throw badInput(
       `The checksums differ for ${describeCase(test)}: ${reference.name} gives ${reference.checksum} over ` +

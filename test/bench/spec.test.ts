@@ -46,6 +46,17 @@ test("measures each format, sweeps, and leaves nothing behind", () =>
     expect(result.checksum).toBe((await runOnce(join(output, "sales"), { test: "parquetread" })).checksum);
   }));
 
+test("variants are measured in every format, and held against those that keep their types", async () => {
+  const spec = { name: "t", numRows: 200, columns: [{ name: "v", type: "variant" }] };
+  const { formats, notes } = await benchSpec(spec, {
+    ...QUICK,
+    formats: ["parquet", "avro", "orc", "jsonl"],
+  });
+  const [parquet, avro, orc] = formats.map(({ readings }) => readings[0].scan.checksum);
+  expect([avro === parquet, orc === parquet]).toEqual([true, false]);
+  expect(notes.filter((note) => note.includes("not their checksums"))).toHaveLength(2);
+});
+
 test("the formats agree on nested types and edge values", async () => {
   const columns = [...TYPED.columns, { name: "at", type: "timestamp(ns)" }, { name: "text", type: "string" }];
   const result = await benchSpec({ ...TYPED, columns }, { ...QUICK, formats: FORMATS, edges: true });

@@ -10,10 +10,14 @@ import type { Expected, ExpectedPlan } from "./expected.ts";
 
 const JSON_FORMATS: (FormatName | undefined)[] = ["orc", "arrow", "csv", "jsonl"];
 
+export function holdsVariantsAsJson(format: FormatName | undefined): boolean {
+  return JSON_FORMATS.includes(format);
+}
+
 /** The rows as a format holds them that has only JSON text for a variant. */
 export function withVariantsAsHeld(rows: ExpectedPlan, format: FormatName | undefined): ExpectedPlan {
   const { fields, recipe: inner } = rows;
-  if (!JSON_FORMATS.includes(format) || !hasVariants(fields)) return rows;
+  if (!holdsVariantsAsJson(format) || !hasVariants(fields)) return rows;
   return { ...rows, recipe: recipeOf("expectedJsonVariants", { inner, fields, format: format! }) };
 }
 
