@@ -3,7 +3,7 @@ import { childrenOf, withChildren } from "../schema/traverse.ts";
 import { type DataType, type Field, isNested, type Literal } from "../schema/types.ts";
 import { decodeVariant } from "../schema/variant/decode.ts";
 import { type Group, groupOf, shredder, unshredder } from "../schema/variant/shredding.ts";
-import { literalsOf, vectorOfLiterals } from "./literals.ts";
+import { literalAt, vectorOfLiterals } from "./literals.ts";
 import {
   type BytesVector,
   elementsOf,
@@ -37,7 +37,12 @@ function converted(
   vector: Vector,
   { type, convert }: VariantForm,
 ): Vector {
-  const literals = literalsOf(workspace, from, vector).map((each) => (each === null ? null : convert(each)));
+  const literals: Literal[] = [];
+  // One at a time, so that the stored forms die young.
+  for (let slot = 0; slot < vector.length; slot++) {
+    const stored = literalAt(workspace, from, vector, slot);
+    literals.push(stored === null ? null : convert(stored));
+  }
   return vectorOfLiterals(workspace, type, literals);
 }
 

@@ -18,13 +18,14 @@ export function invalidVariant(reason: string): LakeproofError {
   return badInput(`A variant is invalid: ${reason}. The file is damaged, or its writer has a fault.`);
 }
 
+/** A copy, since V8 takes far longer to give a small array a `buffer` to share. */
 function bufferOf(bytes: Uint8Array): Buffer {
-  return Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  return Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes);
 }
 
 function unsignedAt(bytes: Buffer, start: number, width: number): number {
   if (start + width > bytes.length) throw invalidVariant("it is cut short");
-  return bytes.readUIntLE(start, width);
+  return width === 1 ? bytes[start]! : bytes.readUIntLE(start, width);
 }
 
 function signedAt(bytes: Buffer, start: number, width: number): bigint {
@@ -54,11 +55,15 @@ export function decodeMetadata(stored: Uint8Array): { keys: string[]; length: nu
   const startOf = (index: number) => texts + unsignedAt(bytes, 1 + (index + 1) * width, width);
   const length = startOf(count);
   if (length > bytes.length) throw invalidVariant("its metadata is cut short");
+  // Where each character is one byte, the keys are slices of a single text.
+  const all = bytes.toString("utf8", texts, length);
+  const isAscii = all.length === length - texts && !all.includes("\ufffd");
   const keys: string[] = [];
   for (let index = 0; index < count; index++) {
-    const [start, end] = [startOf(index), startOf(index + 1)];
+    const start = startOf(index);
+    const end = startOf(index + 1);
     if (start > end || end > length) throw invalidVariant("the offsets of its keys are out of order");
-    keys.push(textAt(bytes, start, end));
+    keys.push(isAscii ? all.slice(start - texts, end - texts) : textAt(bytes, start, end));
   }
   return { keys, length };
 }
@@ -69,10 +74,10 @@ class ValueDecoder {
   /** Counting down keeps offsets that all lead to the same bytes from making a huge value of a small one. */
   #unreadBytes: number;
 
-  constructor(bytes: Buffer, keys: string[]) {
+  constructor(bytes: Buffer, keys: string[], start = 0) {
     this.#bytes = bytes;
     this.#keys = keys;
-    this.#unreadBytes = bytes.length;
+    this.#unreadBytes = bytes.length - start;
   }
 
   #claim(start: number, end: number): void {
@@ -159,5 +164,5 @@ export function decodeValue(bytes: Uint8Array, keys: string[]): Variant {
 export function decodeVariant(literal: Uint8Array): Variant {
   const bytes = bufferOf(literal);
   const { keys, length } = decodeMetadata(bytes);
-  return decodeValue(bytes.subarray(length), keys);
+  return new ValueDecoder(bytes, keys, length).read(length, 0);
 }

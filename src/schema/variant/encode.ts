@@ -2,7 +2,6 @@ import { badValue } from "../../base/error.ts";
 import { typeName } from "../type-syntax.ts";
 import {
   BASIC_TYPES,
-  compareKeys,
   FALSE_ID,
   isScalar,
   METADATA_VERSION,
@@ -10,6 +9,7 @@ import {
   PRIMITIVES,
   type Scalar,
   sortedMembers,
+  sortKeys,
   tooDeep,
   typeIdOf,
   type Variant,
@@ -38,6 +38,17 @@ function writeSigned(out: Buffer, value: bigint, start: number, width: number): 
   if (width > 8) out.writeBigInt64LE(value >> 64n, start + 8);
 }
 
+/** Gives the number of bytes. For short ASCII, a loop is quicker than the call into Node. */
+function writeText(out: Buffer, text: string, start: number): number {
+  if (text.length > LONGEST_SHORT_STRING) return out.write(text, start);
+  for (let index = 0; index < text.length; index++) {
+    const unit = text.charCodeAt(index);
+    if (unit > 0x7f) return out.write(text, start);
+    out[start + index] = unit;
+  }
+  return text.length;
+}
+
 function sizeBytes(id: number, content: string | Uint8Array): Sized {
   const length = Buffer.byteLength(content);
   const isShort = typeof content === "string" && length <= LONGEST_SHORT_STRING;
@@ -47,7 +58,7 @@ function sizeBytes(id: number, content: string | Uint8Array): Sized {
     write(out, start) {
       out[start] = isShort ? (length << 2) | BASIC_TYPES.shortString : id << 2;
       if (!isShort) out.writeUint32LE(length, start + 1);
-      if (typeof content === "string") out.write(content, start + prefix);
+      if (typeof content === "string") writeText(out, content, start + prefix);
       else out.set(content, start + prefix);
     },
   };
@@ -121,7 +132,7 @@ function sizeMetadata(keys: string[]): Sized {
       let offset = 0;
       for (const key of keys) {
         next = out.writeUIntLE(offset, next, width);
-        offset += out.write(key, start + prefix + offset);
+        offset += writeText(out, key, start + prefix + offset);
       }
       out.writeUIntLE(offset, next, width);
     },
@@ -146,7 +157,9 @@ function bytesOf(...parts: Sized[]): Uint8Array {
 }
 
 export function keyIdsOf(keys: string[]): KeyIds {
-  return new Map(keys.map((key, id) => [key, id]));
+  const ids: KeyIds = new Map();
+  for (let id = 0; id < keys.length; id++) ids.set(keys[id]!, id);
+  return ids;
 }
 
 /** A value alone, under metadata that has all its keys. */
@@ -158,6 +171,6 @@ export function encodeValue(variant: Variant, ids: KeyIds): Uint8Array {
 export function encodeVariant(variant: Variant): Uint8Array {
   const used = new Set<string>();
   collectKeys(variant, used, 0);
-  const keys = [...used].sort(compareKeys);
+  const keys = sortKeys([...used]);
   return bytesOf(sizeMetadata(keys), sizeValue(variant, keyIdsOf(keys)));
 }

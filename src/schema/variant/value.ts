@@ -64,9 +64,12 @@ function holds(primitive: PrimitiveType, type: PrimitiveType): boolean {
   }
 }
 
+/** Decoded values have these very objects as their types. */
+const IDS_BY_TYPE = new Map(PRIMITIVES.map(([type], id) => [type, type === BOOLEAN ? TRUE_ID : id]));
+
 /** -1 for a type that a variant cannot hold. */
 export function typeIdOf(type: PrimitiveType): number {
-  return PRIMITIVES.findIndex((primitive) => holds(primitive[0], type));
+  return IDS_BY_TYPE.get(type) ?? PRIMITIVES.findIndex((primitive) => holds(primitive[0], type));
 }
 
 export function isScalar(variant: Variant): variant is Scalar {
@@ -79,10 +82,12 @@ export function tooDeep(): LakeproofError {
 
 const SURROGATES = { first: 0xd800, last: 0xdfff };
 
+function rank(unit: number): number {
+  return unit >= SURROGATES.first && unit <= SURROGATES.last ? unit + 0x10000 : unit;
+}
+
 /** The order of UTF-8, in which surrogate pairs come after all other characters. */
 export function compareKeys(first: string, second: string): number {
-  const rank = (unit: number) =>
-    unit >= SURROGATES.first && unit <= SURROGATES.last ? unit + 0x10000 : unit;
   for (let index = 0; index < first.length && index < second.length; index++) {
     const difference = rank(first.charCodeAt(index)) - rank(second.charCodeAt(index));
     if (difference !== 0) return difference;
@@ -90,8 +95,15 @@ export function compareKeys(first: string, second: string): number {
   return first.length - second.length;
 }
 
+/** Sorts in place. Most keys come sorted, and to see that is much quicker than a call of `sort`. */
+export function sortKeys(keys: string[]): string[] {
+  for (let index = 1; index < keys.length; index++)
+    if (compareKeys(keys[index - 1]!, keys[index]!) > 0) return keys.sort(compareKeys);
+  return keys;
+}
+
 export function sortedMembers(object: Map<string, Variant>): [string, Variant][] {
-  return [...object].sort((first, second) => compareKeys(first[0], second[0]));
+  return sortKeys([...object.keys()]).map((key) => [key, object.get(key)!]);
 }
 
 export function mapScalars(variant: Variant, change: (scalar: Scalar) => Variant): Variant {
