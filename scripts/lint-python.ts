@@ -10,6 +10,7 @@ const check = [
   "E4,E7,E9,F,B",
   "--ignore",
   "B905",
+  "adapters",
   "bench",
   "test",
 ];

@@ -37,6 +37,7 @@ export {
   readRows,
   rows,
 } from "./commands/rows.ts";
+export { testReader } from "./commands/test-reader.ts";
 export { verify } from "./commands/verify.ts";
 export { type Delivery, DeliveryError } from "./connectors/kafka/write/options.ts";
 export type {
@@ -46,6 +47,18 @@ export type {
   PinotLoadResult,
 } from "./connectors/pinot/options.ts";
 export type { MapReduceOptions, MapReduceResult } from "./mapreduce/options.ts";
+export { formatReaderReports } from "./reader-tests/report/html.ts";
+export type {
+  FindingKind,
+  ReaderDifference,
+  ReaderFinding,
+  ReaderName,
+  ReaderReport,
+  Support,
+  SupportEntry,
+  TestedFormat,
+  TestReaderOptions,
+} from "./reader-tests/types.ts";
 export type {
   InputFormat,
   ScanOptions,

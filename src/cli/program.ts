@@ -13,6 +13,7 @@ import { addMapReduceCommand } from "./mapreduce.ts";
 import { rewriteOriginalFlags } from "./original-flags.ts";
 import { addPinotCommand } from "./pinot.ts";
 import { checkPipedSpec } from "./piped-spec.ts";
+import { addTestReaderCommand } from "./test-reader.ts";
 import { addVerifyCommand } from "./verify.ts";
 
 const COMMANDS = [
@@ -23,6 +24,7 @@ const COMMANDS = [
   addInspectCommand,
   addConvertCommand,
   addInferCommand,
+  addTestReaderCommand,
   addBenchCommand,
   addPinotCommand,
   addMapReduceCommand,

@@ -1,44 +1,52 @@
 import type { ReportFile } from "../storage/report-file.ts";
-import type { VerifyReport } from "../verify/options.ts";
 
-/** An error is saved too, so that an earlier run's file does not stand for this run. */
-type Outcome = VerifyReport | Error;
-
-interface RenderedFile extends ReportFile {
-  render(outcome: Outcome): string;
+/** How a command's report becomes files. Each part is loaded only if its file is asked for. */
+export interface ReportForms<Report> {
+  command: string;
+  junit(): Promise<(report: Report) => string>;
+  page(): Promise<{ start: string; ofReport(report: Report): string; ofError(error: Error): string }>;
 }
 
-async function junitFile(path: string): Promise<RenderedFile> {
-  const { junitOf, junitOfError } = await import("./verify-junit.ts");
+interface RenderedFile<Report> extends ReportFile {
+  render(outcome: Report | Error): string;
+}
+
+async function junitFile<Report>(forms: ReportForms<Report>, path: string): Promise<RenderedFile<Report>> {
+  const { junitOfError } = await import("./junit.ts");
+  const junitOf = await forms.junit();
   return {
     optionName: "junit",
     path,
     start: "<?xml",
     overwrite: path.toLowerCase().endsWith(".xml"),
     remedy: "Give --junit another name.",
-    render: (outcome) => (outcome instanceof Error ? junitOfError(outcome) : junitOf(outcome)),
+    render: (outcome) => (outcome instanceof Error ? junitOfError(forms.command, outcome) : junitOf(outcome)),
   };
 }
 
-async function pageFile(path: string): Promise<RenderedFile> {
-  const { formatHtmlError, formatHtmlReport, PAGE_START } = await import("../verify/report/html/page.ts");
+async function pageFile<Report>(forms: ReportForms<Report>, path: string): Promise<RenderedFile<Report>> {
+  const { start, ofReport, ofError } = await forms.page();
   return {
     optionName: "report",
     path,
-    start: PAGE_START,
+    start,
     remedy: "Give --report another name.",
-    render: (outcome) => (outcome instanceof Error ? formatHtmlError(outcome) : formatHtmlReport(outcome)),
+    render: (outcome) => (outcome instanceof Error ? ofError(outcome) : ofReport(outcome)),
   };
 }
 
-/** Refuses at once a path that looks like a slip, such as the spec's or the target's. Gives a function that saves. */
-export async function openReportFiles(
+/**
+ * Refuses at once a path that looks like a slip, such as the spec's or the target's. Gives a function that saves.
+ * An error is saved too, so that an earlier run's file does not stand for this run.
+ */
+export async function openReportFiles<Report>(
+  forms: ReportForms<Report>,
   junit?: string,
   page?: string,
-): Promise<(outcome: Outcome) => Promise<void>> {
+): Promise<(outcome: Report | Error) => Promise<void>> {
   const files = [
-    ...(junit === undefined ? [] : [await junitFile(junit)]),
-    ...(page === undefined ? [] : [await pageFile(page)]),
+    ...(junit === undefined ? [] : [await junitFile(forms, junit)]),
+    ...(page === undefined ? [] : [await pageFile(forms, page)]),
   ];
   const { checkReportFile, saveReportFile } = await import("../storage/report-file.ts");
   for (const file of files) await checkReportFile(file);

@@ -2,9 +2,18 @@ import type { Command } from "commander";
 import type { ScanJobOptions } from "../scan/options.ts";
 import type { VerifyReport } from "../verify/options.ts";
 import { withProgressBar } from "./progress.ts";
-import { openReportFiles } from "./report-files.ts";
+import { openReportFiles, type ReportForms } from "./report-files.ts";
 
-const EXIT_DIFFERENT = 1;
+export const EXIT_DIFFERENT = 1;
+
+const VERIFY_FORMS: ReportForms<VerifyReport> = {
+  command: "verify",
+  junit: async () => (await import("./verify-junit.ts")).junitOf,
+  async page() {
+    const { formatHtmlError, formatHtmlReport, PAGE_START } = await import("../verify/report/html/page.ts");
+    return { start: PAGE_START, ofReport: formatHtmlReport, ofError: formatHtmlError };
+  },
+};
 
 export interface ReportFlags {
   json?: boolean;
@@ -27,7 +36,7 @@ export async function printReport<Flags extends ReportFlags>(
     onProgress: ScanJobOptions["onProgress"],
   ) => Promise<VerifyReport>,
 ): Promise<void> {
-  const save = await openReportFiles(junit, page);
+  const save = await openReportFiles(VERIFY_FORMS, junit, page);
   const report = await withProgressBar(false, (onProgress) => compare(flags, onProgress)).catch(
     async (error: Error) => {
       await save(error);

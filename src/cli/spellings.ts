@@ -1,7 +1,8 @@
 import { spellOptions } from "../base/options.ts";
 
 /** The library's options whose flag is the same words with dashes. */
-const PLAIN_NAMES = `accept append asOf batch batchSize catalog columns compression csvDialect delimiter dialect duration encoding engine examples
+const PLAIN_NAMES = `accept append asOf baseline batch batchSize beside cases catalog classPath columns command python reader seed timeout
+  compression csvDialect delimiter dialect duration encoding engine examples
   expectedSnapshot extremes files forever format ignoreColumns inputFormat junit key limit mappers mappingMode nameMapping namespace node nullText
   output outputDialect overwrite parallel partitionBy pinotOutput profile projectivity rate rename report retryTime rowId runs scale
   dirty expect schema selection settings shard shipNode size snapshot startRow strictSchema table test threads types warehouse where`;
@@ -16,6 +17,7 @@ export const SPELLINGS = {
   ...Object.fromEntries(ADVISED_FORMATS.map((name) => [`format: "${name}"`, `-f ${name}`])),
   'expect: "clean"': "--expect clean",
   'expect: "rejected"': "--expect rejected",
+  formats: "--format",
   rowCount: "--num-rows",
   header: "--header or --no-header",
   "header: true": "--header",

@@ -11,11 +11,13 @@ const FLAG = /(?<![-\w])--[a-z][a-z-]*(?![\w.]| [<>=])|(?<=[ "`])-[fnos](?=[ ,])
 const OTHER_PROGRAMS_FLAGS = [
   "--disable-wasm-trap-handler",
   "--wasm-max-mem-pages",
+  "--add-opens",
   "--long",
   "--schema-only",
 ];
 /** A printed report advises what to type, as do the comments of an inferred spec and the help for its keys. */
-const FILES_WITH_ADVICE = /verify\/report\/(text|phrases)|flags-hint|choose-dialect|spec-keys|history\/keys/;
+const FILES_WITH_ADVICE =
+  /verify\/report\/(text|phrases)|own-reader|flags-hint|choose-dialect|spec-keys|history\/keys/;
 const NAMED_OPTION = /\b(?:option|refuseOption|checkWholeNumber|checkNames|readOption)\(\s*"([\w.]+)"/g;
 
 // Importing the spellings has set them for the process.

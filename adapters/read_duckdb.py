@@ -1,0 +1,41 @@
+import duckdb
+import pyarrow  # noqa: F401  DuckDB needs it to give its rows as Arrow.
+from protocol import parts_of, serve
+
+FETCH = "to_arrow_table" if hasattr(duckdb.DuckDBPyConnection, "to_arrow_table") else "fetch_arrow_table"
+
+
+def name(text):
+    return '"' + text.replace('"', '""') + '"'
+
+
+def quoted(text):
+    return " || chr(0) || ".join("'" + part.replace("'", "''") + "'" for part in text.split("\0"))
+
+
+def value(literal):
+    """DuckDB gives a quoted value the type of the column that it is compared with."""
+    if "hex" in literal and parts_of(literal["type"])[0] != "uuid":
+        return quoted("".join(f"\\x{byte:02X}" for byte in bytes.fromhex(literal["hex"]))) + "::BLOB"
+    return quoted(literal.get("double", literal["text"]))
+
+
+def condition(node):
+    op = node["op"].upper()
+    operands = [f"({condition(operand)})" for operand in node.get("operands", [])]
+    if operands:
+        return f"NOT {operands[0]}" if op == "NOT" else f" {op} ".join(operands)
+    values = ", ".join(map(value, node["values"]))
+    return " ".join([".".join(map(name, node["column"])), op, f"({values})" if op == "IN" else values]).strip()
+
+
+def program(request):
+    columns = ", ".join(map(name, request["columns"] or [])) or "*"
+    where = f" WHERE {condition(request['filter'])}" if request["filter"] else ""
+    sql = f"SELECT {columns} FROM read_parquet({quoted(request['path'])}){where}"
+    return f"import duckdb\n\nrows = duckdb.execute({ascii(sql)}).{FETCH}()"
+
+
+if duckdb.execute("SELECT 1 FROM duckdb_settings() WHERE name = 'autoinstall_known_extensions'").fetchall():
+    duckdb.execute("SET autoinstall_known_extensions = false")
+serve("duckdb", duckdb.__version__, ["parquet"], program)

@@ -1,0 +1,136 @@
+import type { Field } from "../../schema/types.ts";
+import type { Catalogue, Feature } from "../files/catalogue.ts";
+import { conditionsOn, projection, queryOf, skippingQueries } from "./queries.ts";
+import { Random } from "./random.ts";
+import { fewPairedRows, fewRandomRows, longRows, mixedRows, type Pool, pairedRows } from "./rows.ts";
+import type { Query, Sample } from "./sample.ts";
+import type { Subject } from "./subjects.ts";
+
+/** A case before its values are known, which are those that the reader gives back from a control file. */
+export interface PlannedCase {
+  catalogue: Catalogue;
+  subject: Subject;
+  features: string[];
+  shape: "pairs" | "mixed" | "few" | number;
+  /** How many filters on the tested column. */
+  filterCount: number;
+}
+
+const ALL = Infinity;
+/** One more than readers take at a time. */
+const BATCH_BOUNDARIES = [129, 1025, 2049, 4097];
+/** Catalogues start with the features that find most. */
+const PAIRED_FEATURES = 20;
+
+function featuresFor(catalogue: Catalogue, field: Field, wanted: Feature[]): string[] | undefined {
+  const names = [...new Set(wanted.flatMap(({ name, needs = [] }) => [...needs, name]))];
+  return catalogue.allows(names, field) ? names : undefined;
+}
+
+/** Each type alone, then each feature with each type and across batch boundaries, then features in pairs. */
+function systematicCases(catalogue: Catalogue, subjects: Subject[], random: Random): PlannedCase[][] {
+  // Each read of a table opens many files.
+  const isTable = catalogue.format === "iceberg";
+  const suited = (...wanted: Feature[]) =>
+    subjects.flatMap((subject) => {
+      const features = featuresFor(catalogue, subject.field, wanted);
+      return features ? [{ catalogue, subject, features }] : [];
+    });
+  const plain = suited().flatMap((start): PlannedCase[] => [
+    { ...start, shape: "pairs", filterCount: ALL },
+    { ...start, shape: "mixed", filterCount: 3 },
+    { ...start, shape: random.pick(BATCH_BOUNDARIES), filterCount: 1 },
+    ...(start.subject.isMain ? [{ ...start, shape: 0, filterCount: 1 }] : []),
+  ]);
+  const single = catalogue.features.flatMap((feature) => {
+    const starts = suited(feature);
+    const main = starts.filter(({ subject }) => subject.isMain);
+    const small = starts.flatMap((start): PlannedCase[] => {
+      const isThorough = start.subject.isMain || starts.length <= 8;
+      if (!feature.affectsFilters) return [{ ...start, shape: "mixed", filterCount: isThorough ? 1 : 0 }];
+      const pairs: PlannedCase = { ...start, shape: "pairs", filterCount: isThorough ? ALL : 4 };
+      return isThorough && !isTable ? [pairs, { ...start, shape: "mixed", filterCount: 3 }] : [pairs];
+    });
+    const turns = random.shuffled(main.length > 0 ? main : starts);
+    const boundaries = isTable || turns.length === 0 ? [] : BATCH_BOUNDARIES;
+    const long = boundaries.map((shape, turn) => ({ ...turns[turn % turns.length]!, shape, filterCount: 1 }));
+    return [...small, ...long];
+  });
+  const first = catalogue.features.slice(0, PAIRED_FEATURES);
+  const paired = first.flatMap((feature, index) =>
+    first.slice(index + 1).flatMap((other) => {
+      const shape = isTable ? "pairs" : random.pick(["mixed", 60] as const);
+      return random
+        .some(1, suited(feature, other))
+        .map((start): PlannedCase => ({ ...start, shape, filterCount: 3 }));
+    }),
+  );
+  return [plain, single, paired];
+}
+
+function randomCase(catalogue: Catalogue, subjects: Subject[], random: Random): PlannedCase {
+  const subject = random.pick(subjects);
+  const wanted: Feature[] = [];
+  for (const feature of random.some(2 + random.below(4), catalogue.features)) {
+    if (wanted.length < 3 && featuresFor(catalogue, subject.field, [...wanted, feature]))
+      wanted.push(feature);
+  }
+  const long = random.oneIn(4) ? random.pick([...BATCH_BOUNDARIES, 8193]) : random.below(600);
+  const shape = catalogue.format !== "iceberg" && random.oneIn(3) ? long : "few";
+  return {
+    catalogue,
+    subject,
+    features: featuresFor(catalogue, subject.field, wanted)!,
+    shape,
+    filterCount: 4,
+  };
+}
+
+/** The systematic cases, mixed so that a short run is still a broad one, and then random ones. */
+export function planCases(
+  formats: { catalogue: Catalogue; subjects: Subject[] }[],
+  seed: bigint,
+  wantedCount?: number,
+): { count: number; at(index: number): PlannedCase } {
+  const stages = formats.map(({ catalogue, subjects }) =>
+    systematicCases(catalogue, subjects, new Random(seed, catalogue.format)),
+  );
+  const random = new Random(seed, "order");
+  const systematic = [
+    ...random.shuffled(stages.flatMap(([plain, single]) => [...plain!, ...single!])),
+    ...random.shuffled(stages.flatMap(([, , paired]) => paired!)),
+  ];
+  return {
+    count: wantedCount ?? Math.ceil(systematic.length * 1.1),
+    at(index) {
+      const own = new Random(seed, "random", index);
+      const { catalogue, subjects } = own.pick(formats);
+      return systematic[index] ?? randomCase(catalogue, subjects, own);
+    },
+  };
+}
+
+/** The file of a case, and what is asked of it once it has been read whole. */
+export function fillCase(
+  { catalogue: { format }, features, shape, filterCount }: PlannedCase,
+  pool: Pool,
+  seed: bigint,
+  index: number,
+): { sample: Sample; queries: Query[] } {
+  const random = new Random(seed, "case", index);
+  const shapes = {
+    pairs: format === "iceberg" ? fewPairedRows : pairedRows,
+    mixed: mixedRows,
+    few: fewRandomRows,
+  };
+  const rows = typeof shape === "number" ? longRows(pool, shape, random) : shapes[shape](pool, random);
+  const sample = { format, field: pool.field, features, ...rows };
+  const isShared = shape === "pairs" || shape === "mixed";
+  const among = isShared ? pool.core : random.some(3, sample.rows).map(({ value }) => value);
+  // Cases with the same rows draw from the same filters, and so share the reads of their control file.
+  const shared = isShared ? new Random(seed, "filters") : random;
+  const filters = random.some(filterCount, conditionsOn(sample, among, shared));
+  const others = shape === "pairs" ? [] : [...skippingQueries(sample, shared), projection(shared)];
+  const queries = [...filters.map((each) => queryOf(each, random)), ...random.some(isShared ? 1 : 2, others)];
+  return { sample, queries };
+}

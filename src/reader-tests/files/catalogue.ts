@@ -1,0 +1,28 @@
+import { appliesTo, canCombine, type Layout } from "../../formats/layout.ts";
+import { FORMATS } from "../../formats/registry.ts";
+import type { Field } from "../../schema/types.ts";
+import type { FileFormat } from "../../schema/writer-options.ts";
+import type { TestedFormat } from "../types.ts";
+
+export type Feature = Pick<Layout, "name" | "about" | "needs"> & { affectsFilters?: boolean };
+
+/** The ways in which a format can hold the same rows: a file's layouts, or a table's partitions and history. */
+export interface Catalogue {
+  format: TestedFormat;
+  features: Feature[];
+  /** Whether these go together, and each makes a difference to this column. */
+  allows(names: string[], field: Field): boolean;
+}
+
+export async function layoutsOf(format: FileFormat): Promise<Layout[]> {
+  return (await FORMATS[format].layouts!()).LAYOUTS;
+}
+
+export async function fileCatalogue(format: TestedFormat & FileFormat): Promise<Catalogue> {
+  const features = await layoutsOf(format);
+  function allows(names: string[], field: Field): boolean {
+    const layouts = features.filter(({ name }) => names.includes(name));
+    return canCombine(layouts) && layouts.every((layout) => appliesTo(layout, field));
+  }
+  return { format, features, allows };
+}

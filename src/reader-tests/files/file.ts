@@ -1,0 +1,74 @@
+import { writeFileSync } from "node:fs";
+import { vectorOfLiterals } from "../../batch/literals.ts";
+import type { RowSource } from "../../batch/row-source.ts";
+import type { Workspace } from "../../batch/workspace.ts";
+import { canCombine, optionsOfLayouts } from "../../formats/layout.ts";
+import { canHold as orcCanHold } from "../../formats/orc/limits.ts";
+import { createWriter } from "../../formats/registry.ts";
+import { shapeOf } from "../../generate/generator.ts";
+import type { Field } from "../../schema/types.ts";
+import type { FileFormat, WriterOptions } from "../../schema/writer-options.ts";
+import type { Sample } from "../cases/sample.ts";
+import { layoutsOf } from "./catalogue.ts";
+import { tableOf, type WrittenSample } from "./columns.ts";
+
+/** Those of them that a format has make its control file. */
+const CONTROL_LAYOUTS = ["plain", "direct", "uncompressed", "no-statistics", "no-row-index"];
+
+async function optionsOf(sample: Sample, format: FileFormat, fields: Field[]): Promise<WriterOptions> {
+  const catalogue = await layoutsOf(format);
+  const named = (names: string[]) => catalogue.filter(({ name }) => names.includes(name));
+  // A dictionary would otherwise come and go with the values, and no finding could name it.
+  const plain = named([...sample.features, "plain"]);
+  const layouts = sample.isControl
+    ? named(CONTROL_LAYOUTS)
+    : canCombine(plain)
+      ? plain
+      : named(sample.features);
+  const options = optionsOfLayouts(format, layouts, fields);
+  const groupRows = sample.groupRows ?? Math.max(sample.rows.length, 1);
+  return {
+    ...options,
+    parquet: { ...options.parquet, rowGroupSize: groupRows },
+    orc: { ...options.orc, stripeSize: groupRows },
+  };
+}
+
+/** Rows that the format cannot hold are left out. */
+export async function writeFile(
+  workspace: Workspace,
+  sample: Sample,
+  format: FileFormat,
+  path: string,
+): Promise<WrittenSample> {
+  const rows = sample.rows.filter(({ value }) => format !== "orc" || orcCanHold(sample.field.type, value));
+  const table = tableOf({ field: sample.field, rows });
+  const { fields, sizes } = shapeOf(table);
+  const source: RowSource = {
+    read(column, start, count) {
+      const cells = rows.slice(start, start + count).map(({ id, value }) => (column ? BigInt(id) : value));
+      return vectorOfLiterals(workspace, fields[column]!.type, cells);
+    },
+  };
+  const options = await optionsOf(sample, format, fields);
+  const writer = await createWriter(format, workspace, {
+    name: table.name,
+    seed: 0n,
+    fields,
+    sizes,
+    options,
+  });
+  const frame = writer.startFile();
+  const parts = [frame.header];
+  let offset = frame.header.length;
+  for (const chunk of writer.planChunks({ start: 0, count: rows.length })) {
+    const { spans, summary } = writer.encode(source, chunk);
+    const bytes = Buffer.concat(spans.map((span) => workspace.viewOf(span)));
+    workspace.output.reset();
+    frame.add({ chunk, offset, byteLength: bytes.length, summary });
+    parts.push(bytes);
+    offset += bytes.length;
+  }
+  writeFileSync(path, Buffer.concat([...parts, frame.footer(offset)]));
+  return { location: path, path, fields, rows };
+}

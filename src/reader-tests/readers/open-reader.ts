@@ -1,0 +1,117 @@
+import { execFile } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { promisify } from "node:util";
+import { refuse, systemError } from "../../base/error.ts";
+import { option, refuseAny, refuseOption, shellWord } from "../../base/options.ts";
+import { suggest } from "../../base/suggest.ts";
+import type { ScanRegistries } from "../../scan/reading.ts";
+import { JAVA_READERS, READER_NAMES, type TestReaderOptions } from "../types.ts";
+import { type Adapter, openAdapter } from "./adapter.ts";
+import { ownReader } from "./own-reader.ts";
+import type { Reader } from "./reader.ts";
+
+type JavaReader = (typeof JAVA_READERS)[number];
+
+const JAVA_CLASSES: Record<JavaReader, string> = {
+  spark: "ReadSpark",
+  "parquet-java": "ReadParquet",
+  "orc-java": "ReadOrc",
+  "avro-java": "ReadAvro",
+  "iceberg-java": "ReadIceberg",
+};
+
+/** What Spark's own launcher opens. */
+const SPARK_OPENS = `java.lang java.lang.invoke java.lang.reflect java.io java.net java.nio java.util
+  java.util.concurrent sun.nio.ch sun.nio.cs sun.security.action sun.util.calendar`;
+
+function shipped(file: string): string {
+  return createRequire(import.meta.url).resolve(`#adapters/${file}`);
+}
+
+function pythonAdapter(name: string, python = "python3"): Adapter {
+  return {
+    // -B leaves no compiled files in the package.
+    launch: { command: python, args: ["-B", shipped(`read_${name}.py`)] },
+    explains: true,
+    command: "python reproduce.py",
+    advice: `Give ${option("python")} an interpreter that has ${name}${["polars", "pyarrow"].includes(name) ? "" : " and pyarrow"} installed.`,
+  };
+}
+
+/** Compiles it against the user's jars, once, so that a restart is quick. */
+async function javaAdapter(name: JavaReader, options: TestReaderOptions): Promise<Adapter> {
+  const { SPARK_HOME, CLASSPATH, JAVA_HOME } = process.env;
+  const jars =
+    options.classPath ?? (name === "spark" && SPARK_HOME ? join(SPARK_HOME, "jars", "*") : CLASSPATH);
+  const advice = `Give ${option("classPath")} the jars of ${name}, such as ${option("classPath", "lib/*")}. It needs a JDK, 17 or later.`;
+  if (!jars) refuse(advice, "classPath");
+  const tool = (program: string) => (JAVA_HOME ? join(JAVA_HOME, "bin", program) : program);
+  const main = JAVA_CLASSES[name];
+  const sources = ["Protocol.java", `${main}.java`];
+  const classes = mkdtempSync(join(tmpdir(), "lakeproof-adapter-"));
+  const release = () => rmSync(classes, { recursive: true, force: true });
+  try {
+    const args = [
+      "-J-XX:TieredStopAtLevel=1",
+      "-proc:none",
+      "-nowarn",
+      "-Xmaxerrs",
+      "1",
+      "-d",
+      classes,
+      "-cp",
+      jars,
+    ];
+    await promisify(execFile)(tool("javac"), [...args, ...sources.map(shipped)], { signal: options.signal });
+  } catch (error) {
+    release();
+    options.signal?.throwIfAborted();
+    const { stderr, message } = error as Error & { stderr?: string };
+    throw systemError(`The adapter did not compile.\n${stderr?.trim() || message}\n${advice}`);
+  }
+  const opens = name === "spark" ? SPARK_OPENS.split(/\s+/) : [];
+  const flags = opens.map((opened) => `--add-opens=java.base/${opened}=ALL-UNNAMED`);
+  const absolute = jars.split(delimiter).map((entry) => resolve(entry));
+  const classPath = `-cp ${shellWord([".", ...absolute].join(delimiter))}`;
+  return {
+    launch: {
+      command: tool("java"),
+      args: [...flags, `-Djava.io.tmpdir=${classes}`, "-cp", `${classes}${delimiter}${jars}`, main],
+    },
+    command: `javac ${classPath} *.java\njava ${[...flags, classPath].join(" ")} ${main} < request.json`,
+    files: Object.fromEntries(sources.map((source) => [source, readFileSync(shipped(source), "utf8")])),
+    advice,
+    release,
+  };
+}
+
+export async function openTestedReader(
+  registries: ScanRegistries,
+  options: TestReaderOptions,
+): Promise<Reader> {
+  const { reader, command } = options;
+  if (command !== undefined) {
+    refuseAny(["reader", "python", "classPath"], options, `${option("command")} starts the reader`);
+    if (command.trim() === "")
+      refuseOption("command", "is empty. Give the command that starts your adapter.");
+    return openAdapter({ launch: { command }, command: `${command} < request.json` }, options);
+  }
+  if (reader === undefined) {
+    refuse(`Give ${option("reader")} (${READER_NAMES.join(", ")}), or ${option("command")}.`, "reader");
+  }
+  if (!READER_NAMES.includes(reader))
+    refuse(`There is no reader ${JSON.stringify(reader)}. ${suggest(reader, [...READER_NAMES])}`, "reader");
+  if (reader === "lakeproof") {
+    refuseAny(["python", "classPath", "timeout"], options, "lakeproof reads in this process");
+    return ownReader(registries, options.signal);
+  }
+  if (JAVA_READERS.includes(reader as JavaReader)) {
+    refuseAny(["python"], options, `${reader} runs on Java`);
+    return openAdapter(await javaAdapter(reader as JavaReader, options), options);
+  }
+  refuseAny(["classPath"], options, `${reader} runs on Python`);
+  return openAdapter(pythonAdapter(reader, options.python), options);
+}

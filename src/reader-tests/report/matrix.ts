@@ -1,0 +1,41 @@
+import { typeName } from "../../schema/type-syntax.ts";
+import type { Subject } from "../cases/subjects.ts";
+import type { Catalogue } from "../files/catalogue.ts";
+import type { Search } from "../search.ts";
+import type { ReaderFinding, SupportEntry } from "../types.ts";
+
+const WORST_FIRST = ["wrong", "crash", "refusal"] as const;
+
+/** A finding counts against the layouts that it needs, or against its types if it needs none of the catalogue's. */
+export function matrixOf(
+  { catalogue: { format, features }, subjects }: { catalogue: Catalogue; subjects: Subject[] },
+  search: Search,
+  allFindings: ReaderFinding[],
+): SupportEntry[] {
+  const findings = allFindings.filter((finding) => finding.format === format);
+  const differing = [...search.differences.values()].filter((each) => each.format === format);
+  function entry(axis: SupportEntry["axis"], name: string, own: ReaderFinding[]): SupportEntry {
+    const worst = WORST_FIRST.find((kind) => own.some((finding) => finding.kind === kind));
+    const rest = search.checked.has(`${format} ${name}`) ? "passed" : "skipped";
+    const support = worst ?? (differing.some(({ type }) => type === name) ? "differs" : rest);
+    return { format, axis, name, support, findings: own.map(({ id }) => id) };
+  }
+  const ofTypes = findings.filter(({ layout }) => !features.some(({ name }) => layout.includes(name)));
+  const types = new Set(subjects.map(({ field }) => typeName(field.type)));
+  return [
+    ...Array.from(types, (name) =>
+      entry(
+        "type",
+        name,
+        ofTypes.filter((finding) => finding.types.includes(name)),
+      ),
+    ),
+    ...features.map(({ name }) =>
+      entry(
+        "layout",
+        name,
+        findings.filter(({ layout }) => layout.includes(name)),
+      ),
+    ),
+  ];
+}

@@ -1,0 +1,131 @@
+import { unsupported } from "../base/error.ts";
+import { option, refuseOption } from "../base/options.ts";
+import { Workspace } from "../batch/workspace.ts";
+import type { ScanRegistries } from "../scan/reading.ts";
+import { loadDataset } from "../spec/load.ts";
+import { checkWholeNumber } from "../threads/options.ts";
+import { planCases } from "./cases/plan.ts";
+import { builtInSubjects, type Subject, subjectsOfSpec } from "./cases/subjects.ts";
+import { Causes } from "./causes.ts";
+import { type Catalogue, fileCatalogue } from "./files/catalogue.ts";
+import { TABLE_CATALOGUE } from "./files/table-features.ts";
+import { saveFinding } from "./finding-folder.ts";
+import { Laboratory, plainestSample } from "./laboratory.ts";
+import { openTestedReader } from "./readers/open-reader.ts";
+import type { Reader } from "./readers/reader.ts";
+import { matrixOf } from "./report/matrix.ts";
+import { loadReport } from "./report/saved.ts";
+import { Search } from "./search.ts";
+import type { ReaderFinding, ReaderReport, TestedFormat, TestReaderOptions } from "./types.ts";
+
+const DEFAULT_OUTPUT = "reader-findings";
+const DEFAULT_SEED = 42n;
+const MOST_TIMEOUT = 86_400;
+
+interface Target {
+  catalogue: Catalogue;
+  subjects: Subject[];
+}
+
+function checkOptions({ cases, timeout, seed, formats, output }: TestReaderOptions): void {
+  if (cases !== undefined) checkWholeNumber("cases", cases, 1, Number.MAX_SAFE_INTEGER);
+  if (typeof seed === "number")
+    checkWholeNumber("seed", seed, Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER);
+  if (timeout !== undefined && !(timeout > 0 && timeout <= MOST_TIMEOUT))
+    refuseOption("timeout", `must be above 0 and at most ${MOST_TIMEOUT} seconds.`);
+  if (formats?.length === 0) refuseOption("formats", "is empty. Name a format, or leave it out.");
+  if (output?.includes("://")) refuseOption("output", "must be a local folder.");
+}
+
+async function targetsOf(
+  reader: Reader,
+  { formats = reader.formats, spec, signal }: TestReaderOptions,
+): Promise<Target[]> {
+  const foreign = formats.find((format) => !reader.formats.includes(format));
+  if (foreign)
+    refuseOption("formats", `has ${foreign}, but ${reader.name} reads ${reader.formats.join(", ")}.`);
+  const dataset = spec === undefined ? undefined : await loadDataset(spec, { signal });
+  const targetOf = async (format: TestedFormat) => ({
+    catalogue: format === "iceberg" ? TABLE_CATALOGUE : await fileCatalogue(format),
+    subjects: dataset ? subjectsOfSpec(new Workspace(), dataset.tables, format) : builtInSubjects(format),
+  });
+  return Promise.all([...new Set(formats)].map(targetOf));
+}
+
+async function runSearch(
+  reader: Reader,
+  laboratory: Laboratory,
+  knownIds: string[],
+  options: TestReaderOptions,
+): Promise<ReaderReport> {
+  const { output = DEFAULT_OUTPUT, failOnRefusal = false, signal } = options;
+  const seed = BigInt(options.seed ?? DEFAULT_SEED);
+  const targets = await targetsOf(reader, options);
+  const findings: ReaderFinding[] = [];
+  const causes = new Causes(laboratory, async (cause) => {
+    const { catalogue } = targets.find((target) => target.catalogue.format === cause.sample.format)!;
+    const saved = await saveFinding({ laboratory, reader, output }, catalogue, cause);
+    const isKnown = knownIds.includes(saved.id);
+    findings.push({ ...saved, isKnown, fails: !isKnown && (saved.kind !== "refusal" || failOnRefusal) });
+    options.onFinding?.(findings.at(-1)!);
+  });
+  const search = new Search(laboratory, causes, seed);
+
+  // A reader that fails on the plainest file of a format would fail on all the others.
+  const readable: Target[] = [];
+  for (const target of targets) {
+    const { format } = target.catalogue;
+    const answer = await laboratory.begin(format);
+    if (answer.kind === "rows") readable.push(target);
+    else if (answer.kind === "crash" || answer.kind === "hang" || targets.length > 1)
+      await search.try(target.catalogue, plainestSample(format), {});
+    if (
+      answer.kind !== "rows" &&
+      target === targets.at(-1) &&
+      readable.length === 0 &&
+      findings.every(({ kind }) => kind === "refusal")
+    ) {
+      throw unsupported(
+        `${reader.name} does not read the plainest ${format} file, so nothing was tested. Check its adapter, or ${option("formats")}.\n${answer.message}`,
+      );
+    }
+  }
+  const plan = planCases(readable, seed, options.cases);
+  const caseCount = readable.length > 0 ? plan.count : 0;
+  for (let index = 0; index < caseCount; index++) {
+    signal?.throwIfAborted();
+    options.onProgress?.({ casesDone: index, caseCount });
+    await search.run(plan.at(index), index);
+    laboratory.tidy();
+  }
+  options.onProgress?.({ casesDone: caseCount, caseCount });
+  for (const [index, { types }] of causes.all.entries()) findings[index]!.types = [...types];
+  return {
+    reader: { name: reader.name, version: reader.version },
+    passed: !findings.some(({ fails }) => fails),
+    seed: String(seed),
+    cases: caseCount,
+    reads: laboratory.readCount,
+    findings,
+    differences: [...search.differences.values()],
+    matrix: targets.flatMap((target) => matrixOf(target, search, findings)),
+  };
+}
+
+export async function runReaderTest(
+  registries: ScanRegistries,
+  options: TestReaderOptions,
+): Promise<ReaderReport> {
+  checkOptions(options);
+  const baseline =
+    options.baseline === undefined ? undefined : await loadReport(options.baseline, "baseline");
+  const reader = await openTestedReader(registries, options);
+  let laboratory: Laboratory | undefined;
+  try {
+    laboratory = new Laboratory(reader, registries.openers);
+    return await runSearch(reader, laboratory, baseline?.findings.map(({ id }) => id) ?? [], options);
+  } finally {
+    await reader.close();
+    await laboratory?.close();
+  }
+}

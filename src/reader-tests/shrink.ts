@@ -1,0 +1,133 @@
+import { isDeepStrictEqual } from "node:util";
+import { isNested, type Literal } from "../schema/types.ts";
+import {
+  type Condition,
+  cellAt,
+  ID_COLUMN,
+  mapTests,
+  type Test,
+  testsOf,
+  VALUE_COLUMN,
+} from "./cases/condition.ts";
+import { type Query, rowsOf, type Sample } from "./cases/sample.ts";
+import { coreValues } from "./cases/values.ts";
+import { type Simplification, simplerTypes } from "./simpler-types.ts";
+
+export interface Trial {
+  sample: Sample;
+  query: Query;
+}
+
+/** Gives the trials that are one step simpler, the boldest first. */
+export type Step = (trial: Trial) => Iterable<Trial>;
+
+/** Rows are dropped in at most so many pieces, which keeps a failure that needs a full batch cheap. */
+const MOST_PIECES = 16;
+
+export function* fewerFeatures({ sample, query }: Trial): Iterable<Trial> {
+  const { features, groupRows } = sample;
+  if (features.length > 1) yield { query, sample: { ...sample, features: [] } };
+  for (const dropped of features)
+    yield { query, sample: { ...sample, features: features.filter((name) => name !== dropped) } };
+  if (groupRows !== undefined) yield { query, sample: { ...sample, groupRows: undefined } };
+}
+
+export function* simplerQueries({ sample, query }: Trial): Iterable<Trial> {
+  const { columns, condition } = query;
+  if (columns && condition) yield { sample, query: { condition } };
+  if (!condition) return;
+  const parts: Condition[] = "operands" in condition ? condition.operands : [];
+  if (condition.op === "in")
+    parts.push(...condition.values.map((value): Test => ({ ...condition, op: "=", values: [value] })));
+  for (const part of parts) yield { sample, query: { columns, condition: part } };
+}
+
+function simplified({ sample, query }: Trial, { field, convert, move }: Simplification): Trial | undefined {
+  const tests = query.condition
+    ? testsOf(query.condition).filter(({ path }) => path[0] === VALUE_COLUMN)
+    : [];
+  const isLeaf = !isNested(sample.field.type);
+  if (tests.some(({ path }) => !move(path.slice(1)))) return undefined;
+  const values = sample.rows.flatMap(({ value }) => (value === null ? [null] : convert(value)));
+  if (!field.nullable && values.includes(null)) return undefined;
+  const rows =
+    values.length === sample.rows.length
+      ? sample.rows.map(({ id }, at) => ({ id, value: values[at]! }))
+      : rowsOf(values);
+  const moveTest = (test: Test): Test =>
+    test.path[0] === ID_COLUMN
+      ? test
+      : {
+          ...test,
+          path: [VALUE_COLUMN, ...move(test.path.slice(1))!],
+          values: isLeaf ? test.values.flatMap(convert) : test.values,
+        };
+  return {
+    sample: { ...sample, field, rows },
+    query: { ...query, condition: query.condition && mapTests(query.condition, moveTest) },
+  };
+}
+
+export function* plainerTypes(trial: Trial): Iterable<Trial> {
+  const { sample, query } = trial;
+  const { field, rows } = sample;
+  const tests = query.condition ? testsOf(query.condition) : [];
+  const compared = tests.flatMap(({ path, values }) => (path[0] === VALUE_COLUMN ? values : []));
+  const values = rows.map(({ value }) => value).filter((value) => value !== null);
+  const isStruct = field.type.kind === "struct";
+  const all = simplerTypes(field, isNested(field.type) ? values : [...values, ...compared]);
+  // A filter's values are not converted inside a struct, so there it can only be unwrapped.
+  const possible = isStruct && compared.length > 0 ? all.filter((each) => each.move([0])?.length === 0) : all;
+  for (const simplification of possible) {
+    const simpler = simplified(trial, simplification);
+    if (simpler) yield simpler;
+  }
+  if (!field.nullable) yield { query, sample: { ...sample, field: { ...field, nullable: true } } };
+}
+
+/** Drops halves, then quarters and so on. Whole groups go first, so that the others keep their statistics. */
+export function* fewerRows({ sample, query }: Trial): Iterable<Trial> {
+  const { rows, groupRows = 1 } = sample;
+  const sizes = new Set<number>();
+  for (const unit of [groupRows, 1]) {
+    for (let pieces = 2; pieces <= MOST_PIECES; pieces *= 2)
+      sizes.add(unit * Math.ceil(rows.length / unit / pieces));
+  }
+  for (const size of sizes) {
+    for (let start = 0; size < rows.length && start < rows.length; start += size)
+      yield { query, sample: { ...sample, rows: rows.toSpliced(start, size) } };
+  }
+  // A failure at a batch boundary needs one row past a power of two.
+  const pastBoundary = 2 ** Math.floor(Math.log2(rows.length - 1)) + 1;
+  if (pastBoundary < rows.length) yield { query, sample: { ...sample, rows: rows.slice(0, pastBoundary) } };
+}
+
+export function* plainerValues({ sample, query }: Trial): Iterable<Trial> {
+  const { field, rows } = sample;
+  const plain = coreValues(field.type)[0]!;
+  const replaced = (index: number, value: Literal) => ({
+    query,
+    sample: { ...sample, rows: rows.with(index, { ...rows[index]!, value }) },
+  });
+  const odd = [...rows.keys()].filter((index) => !isDeepStrictEqual(rows[index]!.value, plain));
+  if (odd.length > 1)
+    yield { query, sample: { ...sample, rows: rows.map(({ id }) => ({ id, value: plain })) } };
+  if (rows.length <= MOST_PIECES) for (const index of odd) yield replaced(index, plain);
+}
+
+/** One cause shows under many filters. Equality with a plain value of the file is the one to report. */
+export function* plainerFilters({ sample, query }: Trial): Iterable<Trial> {
+  const [test] = query.condition ? testsOf(query.condition) : [];
+  if (!test || test.values.length === 0 || sample.rows.length > MOST_PIECES) return;
+  const cells = sample.rows.map(({ id, value }) => cellAt([value, BigInt(id)], test.path));
+  const values = cells
+    .filter((cell) => cell !== null && !Number.isNaN(cell))
+    .map((cell) => (cell === 0 ? 0 : cell));
+  for (const op of ["=", "!="] as const) {
+    for (const value of values.slice(0, 3)) {
+      const condition = { op, path: test.path, values: [value] };
+      if (isDeepStrictEqual(condition, query.condition)) return;
+      yield { sample, query: { ...query, condition } };
+    }
+  }
+}
