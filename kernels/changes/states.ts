@@ -1,6 +1,6 @@
 import { Ranks } from "./ranks";
 import { Timeline } from "./timeline";
-import { Updates } from "./updates";
+import { raiseVersions } from "./updates";
 
 class States {
   /** Whether the rounds up to `round` have delivered a row's insert, but not its delete. */
@@ -32,16 +32,27 @@ export function findPresence(address: usize, batch: u64, rows: usize, count: usi
   }
 }
 
-/** The uint64 version of each row after a batch. A deleted row keeps its last. */
-export function findVersions(address: usize, batch: u64, rows: usize, count: usize, out: usize): void {
+/** The uint64 version of each row after a batch. A deleted row keeps its last. `room` has 12 bytes a row. */
+export function findVersions(
+  address: usize,
+  batch: u64,
+  rows: usize,
+  count: usize,
+  room: usize,
+  out: usize,
+): void {
   const timeline = changetype<Timeline>(address);
-  if (batch === 0 || timeline.sectionCount === 3) {
-    memory.fill(out, 0, count << 3);
-    return;
-  }
-  for (let offset: usize = 0; offset < count << 3; offset += 8) {
-    const rank = Ranks.of(timeline, load<u64>(rows + offset));
-    store<u64>(out + offset, Updates.delivered(timeline, rank, batch - 1));
+  const updateSections = timeline.sectionCount - 3;
+  memory.fill(out, 0, count << 3);
+  if (batch === 0 || updateSections === 0) return;
+  const rounds = room + (count << 3);
+  memory.fill(rounds, 0, count << 2);
+  for (let offset: usize = 0; offset < count << 3; offset += 8)
+    store<u64>(room + offset, Ranks.of(timeline, load<u64>(rows + offset)));
+  // The last section but one goes over all rows, and what it finds spares the others most of their search.
+  for (let step: u32 = 1; step <= updateSections; step++) {
+    const section = Ranks.section(timeline, updateSections - (step % updateSections));
+    if (!section.isSuperseded) raiseVersions(timeline, section, batch - 1, room, count, rounds, out);
   }
 }
 

@@ -18,12 +18,18 @@ export enum SectionKind {
   Deletes,
 }
 
-/** From `firstRound` on, a section's updates go in laps over `size` ranks from `low` on, each lap in a new order. */
+/** From `firstRound` on, a section's updates go in laps over `size` ranks from `low` on, each lap from a new start. */
 @unmanaged
 export class Sweep {
   firstRound!: u64;
   low!: u64;
   size!: u64;
+  /** From one rank that is hit to the next. Ranks are shuffled rows, so even steps hit rows at random. */
+  stride!: u64;
+  /** Its product with `stride` is 1, modulo `size`. */
+  inverseStride!: u64;
+  /** `1 / size`. */
+  reciprocal!: f64;
 }
 
 @unmanaged

@@ -1,4 +1,4 @@
-import { Shuffle } from "../shape/shuffle";
+import { Random } from "../random/splitmix";
 import { Ranks } from "./ranks";
 import { Section, Sweep, Timeline } from "./timeline";
 
@@ -22,29 +22,41 @@ export class Updates {
     return low;
   }
 
-  @inline static lapKey(section: Section, sweep: Sweep, lap: u64): u64 {
-    return Ranks.keyOf(section.key, (lap << 20) + sweep.firstRound);
+  /** Where in the window a lap starts. */
+  @inline static lapStart(section: Section, sweep: Sweep, lap: u64): u64 {
+    return Random.multiplyHigh(Ranks.keyOf(section.key, (lap << 20) + sweep.firstRound), sweep.size);
+  }
+
+  /** A number from `-size` and below `size`, modulo `size`. */
+  @inline static wrap(value: u64, size: u64): u64 {
+    return value + (size & u64(i64(value) >> 63));
+  }
+
+  /** The product of two numbers below the sweep's size, modulo that. Floats give the nearest quotient without dividing. */
+  @inline static multiply(sweep: Sweep, value: u64, factor: u64): u64 {
+    const quotient = i64(f64(i64(value)) * f64(i64(factor)) * sweep.reciprocal + 0.5);
+    return Updates.wrap(value * factor - u64(quotient) * sweep.size, sweep.size);
   }
 
   /** The rank that a section's update hits. */
   @inline static rankAt(section: Section, sweep: Sweep, round: u64, index: u64): u64 {
+    const size = sweep.size;
     const tick = (round - sweep.firstRound) * section.count + index;
-    const lap = tick < sweep.size ? 0 : tick / sweep.size;
-    return (
-      sweep.low +
-      Shuffle.walk(tick - lap * sweep.size, Updates.lapKey(section, sweep, lap), sweep.size, false)
-    );
+    const lap = tick < size ? 0 : tick / size;
+    const distance = Updates.multiply(sweep, tick - lap * size, sweep.stride);
+    return sweep.low + Updates.wrap(Updates.lapStart(section, sweep, lap) + distance - size, size);
   }
 
   /**
    * The last of a section's first `limit` updates to hit a rank, counted from 1 through all rounds, or 0. It looks at
-   * the first `sweepCount` sweeps, from the last backwards. A sweep hits most of its window, so that takes few steps.
+   * the first `sweepCount` sweeps, from the last backwards, but at none that ends by the round `floor`. A sweep hits
+   * much of its window, so that takes few steps.
    */
-  @inline static lastTick(section: Section, sweepCount: u32, rank: u64, limit: u64): u64 {
+  @inline static lastTick(section: Section, sweepCount: u32, rank: u64, limit: u64, floor: u64): u64 {
     let end = limit;
     if (sweepCount < section.sweepCount)
       end = min(end, Updates.sweep(section, sweepCount).firstRound * section.count);
-    for (let index = sweepCount; index > 0; index--) {
+    for (let index = sweepCount; index > 0 && end > floor * section.count; index--) {
       const sweep = Updates.sweep(section, index - 1);
       const size = sweep.size;
       const place = rank - sweep.low;
@@ -52,8 +64,8 @@ export class Updates {
       const start = sweep.firstRound * section.count;
       if (end <= start) continue;
       for (let laps = end - start <= size ? 1 : (end - start - 1) / size + 1; laps > 0; laps--) {
-        const key = Updates.lapKey(section, sweep, laps - 1);
-        const tick = start + (laps - 1) * size + Shuffle.walk(place, key, size, true);
+        const distance = Updates.wrap(place - Updates.lapStart(section, sweep, laps - 1), size);
+        const tick = start + (laps - 1) * size + Updates.multiply(sweep, distance, sweep.inverseStride);
         if (tick < end) return tick + 1;
       }
       end = start;
@@ -75,27 +87,42 @@ export class Updates {
       const section = Ranks.section(timeline, index);
       const done = offset > section.offset ? min(offset - section.offset, section.count) : 0;
       const sweepCount = Updates.countSweeps(section, round, rank);
-      const tick = Updates.lastTick(section, sweepCount, rank, round * section.count + done);
+      const tick = Updates.lastTick(section, sweepCount, rank, round * section.count + done, 0);
       if (tick > 0) version = max(version, Updates.versionOf(timeline, section, tick));
     }
     return version;
   }
+}
 
-  /** The highest version that the rounds up to `round` have delivered. */
-  @inline static delivered(timeline: Timeline, rank: u64, round: u64): u64 {
-    if (Ranks.isShortLived(rank)) return 0;
-    const holdsBack = round + 1 < timeline.roundCount;
-    let version: u64 = 0;
-    for (let index: u32 = 1; index < timeline.sectionCount - 2; index++) {
-      const section = Ranks.section(timeline, index);
-      if (section.isSuperseded) continue;
-      const sweepCount = Updates.countSweeps(section, round, rank);
-      const start = round * section.count;
-      let tick = Updates.lastTick(section, sweepCount, rank, start + section.count);
-      if (holdsBack && tick > start && tick <= start + section.late)
-        tick = Updates.lastTick(section, sweepCount, rank, start);
-      if (tick > 0) version = max(version, Updates.versionOf(timeline, section, tick));
-    }
-    return version;
+/**
+ * Raises the uint64 version of each rank to the highest that one section has delivered by a round. `rounds` holds the
+ * uint32 round of each version, so that no section is searched further back.
+ */
+export function raiseVersions(
+  timeline: Timeline,
+  section: Section,
+  round: u64,
+  ranks: usize,
+  count: usize,
+  rounds: usize,
+  versions: usize,
+): void {
+  const begun = Updates.countSweeps(section, round, u64.MAX_VALUE);
+  const newest = Updates.sweep(section, begun - 1);
+  const lowest = Updates.sweep(section, 0).low;
+  const span = newest.low + newest.size - lowest;
+  const start = round * section.count;
+  const heldBack = round + 1 < timeline.roundCount ? section.late : 0;
+  for (let slot: usize = 0; slot < count; slot++) {
+    const rank = load<u64>(ranks + (slot << 3));
+    if (rank - lowest >= span) continue;
+    const floor = u64(load<u32>(rounds + (slot << 2)));
+    const sweepCount = rank >= newest.low ? begun : Updates.countSweeps(section, round, rank);
+    let tick = Updates.lastTick(section, sweepCount, rank, start + section.count, floor);
+    if (tick - start - 1 < heldBack) tick = Updates.lastTick(section, sweepCount, rank, start, floor);
+    if (tick === 0) continue;
+    const version = Updates.versionOf(timeline, section, tick);
+    store<u64>(versions + (slot << 3), max(version, load<u64>(versions + (slot << 3))));
+    store<u32>(rounds + (slot << 2), u32(max((tick - 1) / section.count, floor)));
   }
 }

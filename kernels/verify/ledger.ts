@@ -2,7 +2,7 @@ import { Memory } from "../memory";
 
 /**
  * A ledger has these two bits for each expected row. Each time a row is found it moves on, up to `Doubled`.
- * A row that should not appear is `Absent` from the start.
+ * A row that should not appear is never entered, and is marked `Absent` before the lost ones are listed.
  */
 export enum RowState {
   Lost,

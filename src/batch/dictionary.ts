@@ -1,6 +1,6 @@
 import { DictionaryStateLayout } from "#kernels/vector";
 import type { Address, Arena } from "./arena.ts";
-import { flatten } from "./select.ts";
+import { flatten, take } from "./select.ts";
 import { ALL_VALID, type FlatVector, flatArguments, type LeafVector, sliceVector, spanOf } from "./vector.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -118,11 +118,19 @@ export function isWorthKeeping(dictionary: FlatVector, valueCount: number): bool
   return dictionary.length * USES_PER_ENTRY <= valueCount;
 }
 
+/** Every other value where there are enough, since rows that come twice in a row, as in a feed, make no dictionary pay. */
+function sampleOf(workspace: Workspace, vector: LeafVector): LeafVector {
+  if (vector.length < 2 * SAMPLE_SIZE) return sliceVector(vector, 0, Math.min(vector.length, SAMPLE_SIZE));
+  const indices = workspace.scratch.allocate(SAMPLE_SIZE * 4);
+  workspace.kernels.fillSequence32(0, 2, SAMPLE_SIZE, indices);
+  return take(workspace, vector, { indices, count: SAMPLE_SIZE });
+}
+
 /** Judges from the start of a vector without nulls whether `valueCount` values like these want a dictionary. */
 export function looksRepetitive(workspace: Workspace, vector: LeafVector, valueCount: number): boolean {
   if (vector.length === 0) return false;
   return workspace.scratch.scoped(() => {
-    const sample = flatten(workspace, sliceVector(vector, 0, Math.min(vector.length, SAMPLE_SIZE)));
+    const sample = flatten(workspace, sampleOf(workspace, vector));
     // What a sample would show of the most entries that pay. The builder gives up once it has more.
     const mostEntries = valueCount / USES_PER_ENTRY;
     const entries = Math.floor(mostEntries * (1 - Math.exp(-sample.length / mostEntries)));

@@ -1,6 +1,7 @@
 import { option } from "../base/options.ts";
 import { Workspace } from "../batch/workspace.ts";
 import type { OpenScan } from "../scan/open-scan.ts";
+import { rowCountAsOf } from "../spec/changes/timeline.ts";
 import { recipeOf } from "../threads/recipe.ts";
 import { findMergeCauses } from "./changes/merge-causes.ts";
 import { type ExpectedPlan, ordinalCountOf } from "./expected/expected.ts";
@@ -39,6 +40,12 @@ function asHeld(rows: ExpectedPlan, { lines, format }: OpenScan["plan"]): Expect
     : withVariantsAsHeld(rows, format);
 }
 
+async function countPresent(pool: OpenScan["pool"], rows: ExpectedPlan): Promise<number> {
+  const { state, isFiltered } = rows;
+  if (state && !isFiltered) return rowCountAsOf(state.changes.timeline, state.changes.asOf!);
+  return (await digestExpected({ pool, rows, pairs: [] })).rowCount;
+}
+
 async function subjectOf(
   { pool, plan }: OpenScan,
   stated: ExpectedPlan,
@@ -47,9 +54,7 @@ async function subjectOf(
   const rows = asHeld(stated, plan);
   const workspace = new Workspace(pool.kernels);
   const expected = await pool.contextFor(workspace).open(rows.recipe);
-  const expectedCount = expected.presence
-    ? (await digestExpected({ pool, rows: stated, pairs: [] })).rowCount
-    : ordinalCountOf(rows);
+  const expectedCount = expected.presence ? await countPresent(pool, stated) : ordinalCountOf(rows);
   const sides = { plan, rows, expected, workspace };
   return { ...sides, pool, expectedCount, pairs: pairColumns(sides, options), options };
 }

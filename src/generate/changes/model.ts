@@ -68,7 +68,9 @@ export function createChangeModel(workspace: Workspace, seed: bigint, changes: C
       const { count } = positions;
       const rows = listPositions(workspace, positions);
       const versions = scratch.allocate(count * 8);
-      kernels.findVersions(timeline, BigInt(batch), rows, count, versions);
+      scratch.scoped(() =>
+        kernels.findVersions(timeline, BigInt(batch), rows, count, scratch.allocate(count * 12), versions),
+      );
       return { count, rows, versions };
     },
   };

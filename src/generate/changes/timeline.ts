@@ -6,6 +6,8 @@ import type { KeyedTimeline } from "../../spec/changes/changes.ts";
 import { countsOf, ranksOf, type Section, type Timeline } from "../../spec/changes/timeline.ts";
 import { RandomStream } from "../random.ts";
 
+const GOLDEN_SHARE = (Math.sqrt(5) - 1) / 2;
+
 interface Window {
   low: number;
   high: number;
@@ -29,11 +31,36 @@ function windowOf(timeline: Timeline, { name, count }: Section, batch: number): 
   return { low: low + (span - 1) * deletes, high, span };
 }
 
+/** The inverse of a number modulo `size`, if the two have no common factor (Euclid's extended algorithm). */
+function inverseOf(value: number, size: number): number | undefined {
+  let [remainder, nextRemainder, factor, nextFactor] = [size, value, 0, 1];
+  while (nextRemainder > 0) {
+    const quotient = Math.floor(remainder / nextRemainder);
+    [remainder, nextRemainder] = [nextRemainder, remainder % nextRemainder];
+    [factor, nextFactor] = [nextFactor, factor - quotient * nextFactor];
+  }
+  return remainder === 1 ? (factor + size) % size : undefined;
+}
+
+/** A stride that visits every place of a window once. Near the golden ratio, any run of steps spreads evenly. */
+function stridesFor(size: number) {
+  for (let stride = Math.floor(size * GOLDEN_SHARE); ; stride++) {
+    const inverse = size > 1 ? inverseOf(stride, size) : 0;
+    if (inverse !== undefined)
+      return { stride: BigInt(stride), inverseStride: BigInt(inverse), reciprocal: 1 / size };
+  }
+}
+
 function sweepsOf(timeline: Timeline, section: Section) {
   const sweeps = [];
   for (let batch = 1; batch <= timeline.batches; ) {
     const { low, high, span } = windowOf(timeline, section, batch);
-    sweeps.push({ firstRound: BigInt(batch - 1), low: BigInt(low), size: BigInt(high - low) });
+    sweeps.push({
+      firstRound: BigInt(batch - 1),
+      low: BigInt(low),
+      size: BigInt(high - low),
+      ...stridesFor(high - low),
+    });
     batch += span;
   }
   return sweeps;

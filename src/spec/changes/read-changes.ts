@@ -13,6 +13,8 @@ import { columnNamed, linkOf, readUpdated, usesUpValues } from "./updated-column
 
 const DEFAULT_START = "2025-01-01T00:00:00Z";
 const DEFAULT_INTERVAL = "1d";
+/** The kernels divide row counts as floats, which is exact enough up to here. */
+const MOST_CHANGING_ROWS = 2 ** 50;
 const MOST_LATE = 0.5;
 /** Updates take their values from positions this far out, so that they are the same however many batches follow. */
 const FAR_POSITION = 2 ** 40;
@@ -50,9 +52,13 @@ export function declareChanges(
   checkKeys(keys, place);
   const timeline = planTimeline(keys, firstRow, rowCount);
   const { events } = countsOf(timeline);
-  if (!(events <= MOST_COUNT) || endOfUpdates(timeline) > MOST_ROWS - FAR_POSITION) {
+  if (
+    !(events <= MOST_COUNT) ||
+    numberedRows(timeline) > MOST_CHANGING_ROWS ||
+    endOfUpdates(timeline) > MOST_ROWS - FAR_POSITION
+  ) {
     return place.report(
-      `The feed is too large: a batch holds up to ${MOST_COUNT} events. Ask for fewer rows or smaller shares.`,
+      `The feed is too large: a batch holds up to ${MOST_COUNT} events, and a table up to ${MOST_CHANGING_ROWS} rows. Ask for fewer rows or smaller shares.`,
     );
   }
   for (let batch = 1; batch <= timeline.batches; batch++) {

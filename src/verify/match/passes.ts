@@ -51,7 +51,6 @@ export async function compareCells(subject: Subject, finder: Finder): Promise<Co
   // With a limit, one thread reads the rows in order.
   if (finder.by !== "key") plan.scan.limit = Number.MAX_SAFE_INTEGER;
   const ledger = createLedger(new Workspace(pool.kernels), ordinalCountOf(rows));
-  await readPresence(subject, ledger.setPresence);
   const findings = noFindings(pairs.length);
   const foundCount = await runScan(
     pool,
@@ -64,7 +63,13 @@ export async function compareCells(subject: Subject, finder: Finder): Promise<Co
     options,
   );
   if (finder.by === "content" && foundCount !== finder.ordinals.length) throw changedTargetError();
-  return { finder, foundCount, findings, lost: ledger.lost(), doubled: ledger.doubled() };
+  const doubled = ledger.doubled();
+  const seenCount = foundCount - findings.extraCount - findings.unfiltered.count - doubled.count;
+  if (seenCount === subject.expectedCount)
+    return { finder, foundCount, findings, lost: { count: 0, examples: [] }, doubled };
+  // Only now does it matter which of the rows that were not seen should have appeared.
+  await readPresence(subject, ledger.setPresence);
+  return { finder, foundCount, findings, lost: ledger.lost(), doubled };
 }
 
 async function hashExpected(
