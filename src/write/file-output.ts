@@ -1,5 +1,3 @@
-import { refuse } from "../base/error.ts";
-import { option } from "../base/options.ts";
 import { sumBy } from "../base/sum.ts";
 import { Workspace } from "../batch/workspace.ts";
 import { refuseWritingIntoTable } from "../scan/files/table-formats.ts";
@@ -30,7 +28,7 @@ function layoutOf(table: TablePlan, format: FormatName, { partitionBy }: Generat
 
 /** Makes every check that can be made before the first row. */
 async function prepareTable(
-  { dataset, pool, options }: OutputRun,
+  { dataset, pool, options, job }: OutputRun,
   destination: Destination,
   table: TablePlan,
   workspace: Workspace,
@@ -39,7 +37,12 @@ async function prepareTable(
   const { format, owner = format } = dataset;
   const layout = layoutOf(table, format, options);
   const writer = await writerFor(workspace, layout);
-  const { parts, scheme, claimedPart, fileOf } = planFiles(table, options, writer.extension);
+  const { parts, scheme, claimedPart, fileOf } = planFiles(
+    table,
+    options,
+    writer.extension,
+    job !== undefined,
+  );
   const createFile = await destination.claim(
     {
       name,
@@ -95,11 +98,6 @@ export const FILE_OUTPUT: Output<ShardFiles> = {
 
   async prepare(run) {
     const { output = DEFAULT_OUTPUT, signal } = run.options;
-    if (run.job && run.dataset.tables.some(({ batches }) => batches))
-      refuse(
-        `A MapReduce job writes a table, not a feed. Choose one with ${option("asOf")}, or run generate with ${option("batch")} on each machine.`,
-        "asOf",
-      );
     const destination = await openDestination(output, run);
     try {
       const write = await prepareTables(run, destination);

@@ -34,7 +34,12 @@ function planParts(table: TablePlan, options: GenerateOptions, extension: string
 }
 
 /** Each batch is laid out like a table of its own, in the feed's folder. */
-function planBatches(table: TablePlan, options: GenerateOptions, extension: string): FilePlan {
+function planBatches(
+  table: TablePlan,
+  options: GenerateOptions,
+  extension: string,
+  isInJob: boolean,
+): FilePlan {
   const { shard, batch: chosen } = options;
   const partCount = partCountOf(options);
   const plans = new Map(
@@ -46,8 +51,9 @@ function planBatches(table: TablePlan, options: GenerateOptions, extension: stri
       ];
     }),
   );
-  // What one run can replace alone is a batch, a shard of every batch, or a shard of one batch.
-  const unit = shard ? (chosen === undefined ? "shards" : "batch-shards") : "batches";
+  // What one run can replace alone is a batch, a shard of every batch, or a shard of one batch. A job's
+  // shards are published together.
+  const unit = shard && !isInJob ? (chosen === undefined ? "shards" : "batch-shards") : "batches";
   const ownerOf = (batch: number, part: number) =>
     ({ batches: batch, shards: part, "batch-shards": batch * partCount + part })[unit];
   return {
@@ -63,7 +69,14 @@ function planBatches(table: TablePlan, options: GenerateOptions, extension: stri
   };
 }
 
-export function planFiles(table: TablePlan, options: GenerateOptions, extension: string): FilePlan {
+export function planFiles(
+  table: TablePlan,
+  options: GenerateOptions,
+  extension: string,
+  isInJob: boolean,
+): FilePlan {
   const hasBatchFiles = table.batches && options.output !== STANDARD_OUTPUT;
-  return (hasBatchFiles ? planBatches : planParts)(table, options, extension);
+  return hasBatchFiles
+    ? planBatches(table, options, extension, isInJob)
+    : planParts(table, options, extension);
 }

@@ -9,7 +9,7 @@ import type { HadoopJob } from "./output.ts";
 const SUCCESS_MARKER = "_SUCCESS";
 const HADOOP_PART = "part-m-";
 
-export type ShardFiles = (StagedFile & { table: string })[];
+export type ShardFiles = (StagedFile & { table: string; part: number })[];
 
 export interface JobDestination extends Destination {
   /** Adds the files that mappers staged, in the order of their parts, to what `commit` publishes. */
@@ -32,9 +32,7 @@ export function jobDestination(folder: FolderDestination, output: string, job: H
         paths.map((path) => pathUnder(job, path)),
       ),
     adoptShards(shards) {
-      for (const [part, files] of shards.entries()) {
-        for (const { table, ...file } of files) folder.adopt(table, [{ ...file, part }]);
-      }
+      for (const { table, ...file } of shards.flat()) folder.adopt(table, [file]);
     },
     async commit() {
       if (!job.hadoopNames) return folder.commit();
@@ -53,15 +51,15 @@ export function jobDestination(folder: FolderDestination, output: string, job: H
 /** The folder as a mapper sees it. Its commit leaves the files staged, and adds them to `staged`. */
 export function shardDestination(storage: Storage, job: HadoopJob, staged: ShardFiles): Destination {
   const staging = storage.stage(job.runId);
-  const tables = new Map<string, string>();
+  const owners = new Map<string, { table: string; part: number }>();
   return {
     writesAtOffsets: staging.writesAtOffsets,
-    claim: async (claim) => (path) => {
-      tables.set(pathUnder(job, path), claim.name);
+    claim: async (claim) => (path, part) => {
+      owners.set(pathUnder(job, path), { table: claim.name, part });
       return staging.create(pathUnder(job, path));
     },
     async commit() {
-      for (const file of await staging.handOver()) staged.push({ ...file, table: tables.get(file.path)! });
+      for (const file of await staging.handOver()) staged.push({ ...file, ...owners.get(file.path)! });
     },
     release: () => staging.discard(),
   };

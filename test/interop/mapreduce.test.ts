@@ -4,6 +4,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { ListObjectsV2Command } from "@aws-sdk/client-s3";
 import { afterAll, beforeAll, expect, vi } from "vitest";
+import { accounts } from "../changes/support.ts";
 import { test } from "../cli/sandbox.ts";
 import { ROOT } from "../support/paths.ts";
 import { startHadoop } from "../support/servers/hadoop.ts";
@@ -72,6 +73,19 @@ test("killed mappers are repeated, and the files are those of a local run", asyn
   expect(sandbox.digests("fetched")).toEqual(sandbox.digests("output"));
   expect(sandbox.entries("fetched")).toEqual(sandbox.entries("output"));
   await sandbox.runs("verify", "-c", "spec.json", "hdfs:///files/events");
+});
+
+test("a job writes a feed, and another replaces one of its batches", async ({ sandbox }) => {
+  writeFileSync(sandbox.path("spec.json"), JSON.stringify(accounts()));
+  await sandbox.runs(...job("-o /feed"));
+  await sandbox.runs(...job("-o /feed --batch 3 -s 7"));
+
+  await sandbox.succeeds("--files 2");
+  await sandbox.succeeds("--files 2 --batch 3 -s 7");
+  await hadoop.fs("-get", "/feed", sandbox.path("fetched"));
+  expect(sandbox.digests("fetched")).toEqual(sandbox.digests("output"));
+  expect(sandbox.entries("fetched")).toEqual(sandbox.entries("output"));
+  await sandbox.runs("verify", "-c", "spec.json", "--batch", "4", "hdfs:///feed");
 });
 
 test("the original's flags run a control file from HDFS, on a Node that is sent along", async ({
