@@ -7,12 +7,12 @@ def below(count, sql_type="INTEGER"):
     return f"floor(random() * {count})::{sql_type}"
 
 
-def events(start, end):
+def event_values():
+    """Every column of the events but `id`."""
     # UUIDs are DuckDB's cheapest random bytes.
     note = f"left(base64(uuid()::BLOB || uuid()::BLOB || uuid()::BLOB), 1 + {below(50)})"
     instant = f"{FIRST_DAY * MICROSECONDS_PER_DAY} + {below(DAYS * MICROSECONDS_PER_DAY, 'BIGINT')}"
     return f"""
-        SELECT range AS id,
             1 + {below(10_000_000, "BIGINT")} AS user_id,
             1 + {below(100)} AS qty,
             random() * 1000 AS price,
@@ -23,8 +23,11 @@ def events(start, end):
             ({STATUSES}::ENUM{tuple(STATUSES)}[])[1 + {below(len(STATUSES))}] AS status,
             uuid() AS session,
             CASE WHEN random() >= 0.1 THEN {note} END AS note,
-            [{", ".join([below(1000)] * 5)}][:{below(6)}] AS tags
-        FROM range({start}, {end})"""
+            [{", ".join([below(1000)] * 5)}][:{below(6)}] AS tags"""
+
+
+def events(start, end):
+    return f"SELECT range AS id, {event_values()} FROM range({start}, {end})"
 
 
 def wide(start, end):
