@@ -4,6 +4,7 @@ import type { OpenScan } from "../scan/open-scan.ts";
 import { rowCountAsOf } from "../spec/changes/timeline.ts";
 import { recipeOf } from "../threads/recipe.ts";
 import { findMergeCauses } from "./changes/merge-causes.ts";
+import { withRowKeys } from "./changes/row-keys.ts";
 import { type ExpectedPlan, ordinalCountOf } from "./expected/expected.ts";
 import { withVariantsAsHeld } from "./expected/variants.ts";
 import { matchRows } from "./match/match.ts";
@@ -73,7 +74,7 @@ export async function verifyTable(
       const summary = await summarize(sides, await matchRows(sides));
       if (!rows.state) return summary;
       const heldAsOf = async (batch: number) => asHeld(await rowsAsOf(batch), open.plan);
-      return { ...summary, causes: await findMergeCauses(sides, summary, heldAsOf) };
+      return { ...withRowKeys(sides, summary), causes: await findMergeCauses(sides, summary, heldAsOf) };
     },
     finish: (report, pool) =>
       withRenameAdvice(report, subject.rows, open.plan.scan.fields, (sought, further) =>

@@ -116,6 +116,17 @@ test.each([
   expect(kindsIn(report)).toEqual(["older-version"]);
 });
 
+test("rows are named by their keys, and a table that is held against the events gets a hint", async () => {
+  const table = await merged(
+    accounts(),
+    `SELECT * REPLACE (if(id = 7, 0, balance) AS balance) FROM (${RIGHT}) WHERE id <> 8`,
+  );
+  const { rows, columns } = await verified(accounts(), table, { asOf: 3 });
+  expect(rows.lost).toEqual({ count: 1, examples: [7], keys: ['{"id":8}'] });
+  expect(columns[2]!.examples).toMatchObject([{ row: 6, key: '{"id":7}' }]);
+  expect((await verified(accounts(), table)).hint).toContain("add --as-of N");
+});
+
 test("the text and the page name the cause and its events", async () => {
   const report = await verify(accounts(), await merged(accounts(), WRONG["older-version"]), {
     asOf: 3,

@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
 import { countOf } from "../../base/units.ts";
-import { literalAt } from "../../batch/literals.ts";
 import { Workspace } from "../../batch/workspace.ts";
 import { createChangeModel } from "../../generate/changes/model.ts";
 import { positionRange } from "../../generate/positions.ts";
@@ -12,8 +11,8 @@ import { createLedger } from "../match/ledger.ts";
 import { chooseKey } from "../match/match.ts";
 import { digestExpected, digestFound, narrowed, type Subject } from "../match/passes.ts";
 import type { MergeCause, MergeExample, RowFinding } from "../report/report.ts";
-import { shortened, textOf } from "../report/show.ts";
 import type { Summary } from "../report/summarize.ts";
+import { keyOfRow } from "./row-keys.ts";
 import { addTraces, joinFindings, noTraces, type Trace } from "./traces.ts";
 
 /** Where inserts and deletes cancel out, every batch has as many rows, and each one tried takes a pass. */
@@ -78,13 +77,9 @@ function traceCopies(
   return { count, examples: examples.map(traceOf) };
 }
 
-function exampleOf({ workspace, rows, expected }: Subject, key: ColumnPair, trace: Trace): MergeExample {
-  const { name, type } = key.expected;
-  const row = rows.segments[0]!.start + trace.row;
-  const literal = workspace.scratch.scoped(() =>
-    literalAt(workspace, type, expected.read(0, positionRange(row, 1), [name]).columns[0]!, 0),
-  );
-  return { ...trace, row, key: shortened(`{${JSON.stringify(name)}:${textOf({ type, literal })}}`) };
+function exampleOf(subject: Subject, trace: Trace): MergeExample {
+  const row = subject.rows.segments[0]!.start + trace.row;
+  return { ...trace, row, key: keyOfRow(subject, row) };
 }
 
 async function causesInRows(subject: Subject, doubledCount: number): Promise<MergeCause[]> {
@@ -117,7 +112,7 @@ async function causesInRows(subject: Subject, doubledCount: number): Promise<Mer
       kind,
       description: `${what}, in ${countOf(count, "row")}`,
       count,
-      examples: examples.map((trace) => exampleOf(subject, key, trace)),
+      examples: examples.map((trace) => exampleOf(subject, trace)),
     }));
 }
 

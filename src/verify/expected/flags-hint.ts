@@ -1,3 +1,4 @@
+import { isFeed } from "../../spec/changes/views.ts";
 import type { Column, Table } from "../../spec/dataset.ts";
 import { MOST_SAMPLES } from "../match/findings.ts";
 import { type ColumnReport, isPassing, MOST_EXAMPLES, type RowsReport } from "../report/report.ts";
@@ -12,6 +13,9 @@ const OTHER_VALUES =
   "If the pipeline is not to blame, check that -f, -n, -s, --edges, --start-row and --scale are as they were for generate.";
 const OTHER_RANGE =
   "If the pipeline is not to blame, check that -n, --start-row and --scale are as they were for generate.";
+
+const NO_FEED =
+  'The spec has "changes", so its events are expected. To verify the table after batch N, add --as-of N.';
 
 function followsSeed({ values, nullRatio }: Column): boolean {
   if (["sequence", "runs", "cycle"].includes(values.kind)) return false;
@@ -64,6 +68,8 @@ function mayBeOtherRange(tables: Table[], { lost, doubled, extra }: RowsReport, 
 /** What to check if the differences look like those that other flags than `generate`'s would give. `columns` have the spec's names. */
 export function flagsHint(tables: Table[], rows: RowsReport, columns: ColumnReport[]): string | undefined {
   if (rows.found === 0) return undefined;
+  if (isFeed(tables[0]!) && columns.some(({ name, verdict }) => name === "_op" && verdict === "missing"))
+    return NO_FEED;
   const many = Math.max(rows.found * WIDE_SHARE, MOST_EXAMPLES);
   const isUnmatched = columns.some(({ verdict }) => verdict === "unchecked");
   if (isUnmatched || mayBeOtherValues(tables.at(-1)!, rows, columns, many)) return OTHER_VALUES;

@@ -5,7 +5,7 @@ import type { DirtyKind } from "../../spec/dirty/kinds.ts";
 export interface CellExample {
   /** The row's number in the spec, or from 0 in the expected table of `diff`. */
   row: number;
-  /** In `diff`: the row's key, as a JSON object. */
+  /** In `diff` and under `asOf`: the row's key, as a JSON object. */
   key?: string;
   /** Down to the innermost value that differs, as in `orders[2].price`. */
   path: string;
@@ -45,7 +45,7 @@ export interface ColumnReport {
 export interface RowFinding<Example> {
   count: number;
   examples: Example[];
-  /** In `diff`, for each numbered row: its key as a JSON object, or without a key the start of the row. */
+  /** In `diff` and under `asOf`, for each numbered row: its key as a JSON object, or without a key the start of the row. */
   keys?: string[];
 }
 
