@@ -11,6 +11,8 @@ export enum Encoding {
   Bytes,
   Entries,
   Record,
+  Blocks,
+  SizedBlocks,
 }
 
 /** A field of a plan. The steps of its children follow it. */
@@ -21,18 +23,42 @@ export class WriteStep {
   extent!: usize;
   /** Whether the field is the union of null and its type. */
   isUnion!: u32;
+  /** The number of its type's branch in that union, as a varint. */
+  valueBranch!: u32;
   validity!: usize;
   /** A dictionary's indices, or 0. */
   indices!: usize;
   /** Fixed-width values, or the data that the offsets refer to. */
   values!: usize;
+  /** Bytes in a value, or the most entries in a block. */
   width!: usize;
   offsets!: usize;
 }
 
-/** The branch numbers 0 and 1 as varints. */
-const NULL_BRANCH: u8 = 0;
-const VALUE_BRANCH: u8 = 2;
+/** The bit in which the varints of the branch numbers 0 and 1 differ. */
+const OTHER_BRANCH: u32 = 2;
+/** A block's entries are written this far ahead, and moved back once their size is known. */
+export const BLOCK_HEAD_ROOM: usize = 32;
+
+/** Writes a list or a map as blocks of a limited count. A negative count says that the block's size follows. */
+function encodeBlocks(address: usize, index: usize, out: usize): usize {
+  const step = changetype<WriteStep>(address);
+  const end: usize = Memory.uint32At(step.offsets, index + 1);
+  let cursor = out;
+  for (let start: usize = Memory.uint32At(step.offsets, index); start < end; start += step.width) {
+    const count = min(end - start, step.width);
+    const entries = cursor + BLOCK_HEAD_ROOM;
+    const size =
+      encodeSlots(address + offsetof<WriteStep>(), address + step.extent, start, start + count, entries, 0) -
+      entries;
+    if (step.encoding === Encoding.Blocks) cursor = Longs.write(cursor, i64(count));
+    else cursor = Longs.write(Longs.write(cursor, -i64(count)), i64(size));
+    memory.copy(cursor, entries, size);
+    cursor += size;
+  }
+  store<u8>(cursor, 0);
+  return cursor + 1;
+}
 
 /** Writes the fields from `first` up to `last` for each slot of a range. `ends`, unless 0, gets where each slot ends. */
 function encodeSlots(
@@ -47,10 +73,10 @@ function encodeSlots(
   for (let slot = fromSlot; slot < toSlot; slot++) {
     for (let address = first; address < last; address += changetype<WriteStep>(address).extent) {
       const step = changetype<WriteStep>(address);
-      store<u8>(cursor, VALUE_BRANCH);
+      store<u8>(cursor, step.valueBranch);
       cursor += step.isUnion;
       if (step.validity && load<u8>(step.validity + slot) === 0) {
-        store<u8>(cursor - 1, NULL_BRANCH);
+        store<u8>(cursor - 1, step.valueBranch ^ OTHER_BRANCH);
         continue;
       }
       let index = slot;
@@ -99,6 +125,10 @@ function encodeSlots(
           cursor += usize(count > 0);
           break;
         }
+        case Encoding.Blocks:
+        case Encoding.SizedBlocks:
+          cursor = encodeBlocks(address, index, cursor);
+          break;
         default:
           cursor = encodeSlots(
             address + offsetof<WriteStep>(),

@@ -4,6 +4,7 @@ import {
   DELTA,
   DIRECT,
   LONGEST_INTEGER_RUN,
+  LONGEST_SHORT_REPEAT,
   reversingSwizzle,
   SHORT_REPEAT,
   SHORTEST_REPEAT,
@@ -14,7 +15,6 @@ import {
 
 /** Fewer values in step than this go into the packed run around them. */
 const SHORTEST_STEADY_RUN: usize = 16;
-const LONGEST_SHORT_REPEAT: usize = 10;
 /** One run's unsigned values, before they are packed. */
 const STAGED = memory.data(4096 + 64, 16);
 
@@ -23,7 +23,7 @@ function alignedWidth(bits: u32): u32 {
   return bits <= 4 ? 4 : (bits + 7) & ~7;
 }
 
-function bitLength(value: u64): u32 {
+export function bitLength(value: u64): u32 {
   return 64 - u32(clz(value));
 }
 
@@ -31,7 +31,7 @@ function valueAt<T>(values: usize, index: usize): i64 {
   return i64(load<T>(values + index * sizeof<T>()));
 }
 
-function writeHeader(kind: u32, widthCode: u32, count: usize, out: usize): usize {
+export function writeHeader(kind: u32, widthCode: u32, count: usize, out: usize): usize {
   store<u8>(out, (kind << 6) | (widthCode << 1) | u32((count - 1) >> 8));
   store<u8>(out, count - 1, 1);
   return out + 2;
@@ -93,12 +93,12 @@ function writeDirect<T>(values: usize, count: usize, signed: bool, out: usize): 
   return packStaged(sizeof<T>(), count, width, writeHeader(DIRECT, BitWidth.codeOf(width), count, out));
 }
 
-function writeDeltaHead(first: i64, step: i64, signed: bool, out: usize): usize {
+export function writeDeltaHead(first: i64, step: i64, signed: bool, out: usize): usize {
   const cursor = Varint.write(out, signed ? Varint.zigzag(first) : u64(first));
   return Varint.write(cursor, Varint.zigzag(step));
 }
 
-function writeSteady(first: i64, step: i64, count: usize, signed: bool, out: usize): usize {
+export function writeSteady(first: i64, step: i64, count: usize, signed: bool, out: usize): usize {
   if (step !== 0 || count < SHORTEST_REPEAT || count > LONGEST_SHORT_REPEAT) {
     return writeDeltaHead(first, step, signed, writeHeader(DELTA, 0, count, out));
   }
@@ -110,12 +110,12 @@ function writeSteady(first: i64, step: i64, count: usize, signed: bool, out: usi
 }
 
 /** Whether the difference of two values overflows, which readers need not survive. */
-function overflows(earlier: i64, later: i64): bool {
+export function overflows(earlier: i64, later: i64): bool {
   return ((later ^ earlier) & (later ^ (later - earlier))) < 0;
 }
 
 /** How many values from the first on are a fixed step apart. */
-function steadyLength<T>(values: usize, count: usize): usize {
+export function steadyLength<T>(values: usize, count: usize): usize {
   let previous = valueAt<T>(values, 0);
   const step = valueAt<T>(values, 1) - previous;
   let length: usize = 1;

@@ -9,6 +9,7 @@ export const DELTA: u32 = 3;
 export const LONGEST_INTEGER_RUN: usize = 512;
 /** A repeat's length is stored less this. */
 export const SHORTEST_REPEAT: usize = 3;
+export const LONGEST_SHORT_REPEAT: usize = 10;
 
 /** 2015-01-01, from which timestamps count, in seconds since 1970. */
 export const EPOCH_SECONDS: i64 = 1_420_070_400;

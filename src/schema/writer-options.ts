@@ -50,6 +50,20 @@ export const FORMAT_RULES = {
         about: "Bytes that are compressed together.",
       },
       useDictionary: { kind: "flag", about: "Whether to use a dictionary where it helps." },
+      forceDictionary: {
+        kind: "flag",
+        about: "Whether strings get a dictionary even if they do not repeat.",
+      },
+      integerRuns: {
+        kind: "choice",
+        names: ["auto", "version1", "direct", "short_repeat", "delta", "patched_base"],
+        about: "The kind of run that integers take wherever they allow it.",
+      },
+      writeBloomFilter: { kind: "flag", about: "Whether each entry of the row index has a Bloom filter." },
+      writerTimezone: {
+        kind: "filledText",
+        about: "The zone in which timestamps without a zone are stored.",
+      },
     },
   },
   avro: {
@@ -67,6 +81,14 @@ export const FORMAT_RULES = {
         kind: "flag",
         about: "Whether timestamps without a zone take Iceberg's form, in place of Avro's local ones.",
       },
+      nullBranch: { kind: "choice", names: ["first", "last"], about: "Where null stands in a union." },
+      decimalStorage: { kind: "choice", names: ["fixed", "bytes"], about: "The type that holds a decimal." },
+      maxBlockItems: {
+        kind: "wholeNumber",
+        min: 1,
+        about: "The most items in a block of an array or a map.",
+      },
+      writeBlockSizes: { kind: "flag", about: "Whether the blocks of arrays and maps state their bytes." },
     },
   },
   arrow: {

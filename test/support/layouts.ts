@@ -14,8 +14,12 @@ const solidList = (element: ColumnSpec): ColumnSpec => ({
   element: { ...element, ...REQUIRED },
 });
 
-/** ORC has no place for the last second of 1969. */
-const heldEverywhere = (value: string) => value.replace("1969-12-31T23:59:59.", "1969-12-31T23:59:58.");
+/** ORC has no place for the last second of 1969, nor in a writer's time zone for the year 1. */
+function heldValuesOf(type: string): string[] | undefined {
+  return hardValuesOf(type)?.filter(
+    (value) => !type.startsWith("timestamp") || !/^(1969-12-31T23:59:59|0001)/.test(value),
+  );
+}
 
 /** Something for every layout to change. */
 export const LAYOUT_COLUMNS: ColumnSpec[] = [
@@ -23,11 +27,25 @@ export const LAYOUT_COLUMNS: ColumnSpec[] = [
     name: type.replace(/\W+/g, "_"),
     type,
     nullRatio: 0.2,
-    fixedValues: hardValuesOf(type)?.map(heldEverywhere),
+    fixedValues: heldValuesOf(type),
   })),
   { name: "rising", type: "int64", ...REQUIRED, sequence: { start: -7, step: 3 } },
   { name: "falling", type: "int32", ...REQUIRED, sequence: { start: 9, step: -1 } },
   { name: "steps", type: "int32", fixedValues: [7, 7, 7, 7, 8, 10, 50, 900, 3, 2, -70_000, 1] },
+  // Around the changes of Los Angeles' clocks, and on both sides of 1970 there.
+  {
+    name: "seasons",
+    type: "timestamp(us)",
+    fixedValues: [
+      ...["2024-03-10T01:59:59.5", "2024-03-10T03:00:00", "2024-11-03T01:30:00", "2024-11-03T02:00:00"],
+      ...[
+        "1969-12-31T15:00:00.25",
+        "1969-12-31T17:00:00",
+        "1950-07-01T12:00:00.000001",
+        "2100-07-01T00:00:00",
+      ],
+    ],
+  },
   { name: "few", type: "string", set: ["alpha", "beta", "gamma"] },
   { name: "absent", type: "int32", nullRatio: 1 },
   { name: "texts", type: "list<string>", element: { nullRatio: 0.3 } },

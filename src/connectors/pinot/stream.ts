@@ -43,7 +43,9 @@ function avroSettings(table: Table, { registry }: KafkaAddress): StreamSettings 
   const fields = fieldsOf(table);
   checkAvroNames(fields);
   const decoded = registry ? [FRAMING_FIELD, ...fields] : fields;
-  const schema = avroSchemaOf(table.name, decoded, table.writerOptions.avro?.icebergTimestamps);
+  const schema = avroSchemaOf(table.name, decoded, {
+    icebergTimestamps: table.writerOptions.avro?.icebergTimestamps,
+  });
   return {
     [`${DECODER}.class.name`]: `${PLUGINS}.inputformat.avro.SimpleAvroMessageDecoder`,
     [`${DECODER}.prop.schema`]: JSON.stringify(schema, withoutDecimalMarks),

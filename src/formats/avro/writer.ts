@@ -25,12 +25,8 @@ function syncMarkerOf(seed: bigint, schema: string): Uint8Array {
 
 export const createWriter: CreateWriter = async (workspace, { name, seed, fields, sizes, options }) => {
   const budget = (bytes: number) => widened(bytes, fields.length, LEAST_COLUMN_BYTES);
-  const {
-    compression = "snappy",
-    blockSize = budget(DEFAULT_BLOCK_BYTES),
-    icebergTimestamps,
-  } = options.avro ?? {};
-  const schema = JSON.stringify(avroSchemaOf(name, fields, icebergTimestamps));
+  const { compression = "snappy", blockSize = budget(DEFAULT_BLOCK_BYTES), ...form } = options.avro ?? {};
+  const schema = JSON.stringify(avroSchemaOf(name, fields, form));
   const container: Container = { schema, codec: compression, sync: syncMarkerOf(seed, schema) };
   const startCompressor = await loadCompressors(workspace, compression);
   const batchRows = rowsWithin(budget(BATCH_BYTES), sizes);
@@ -42,7 +38,10 @@ export const createWriter: CreateWriter = async (workspace, { name, seed, fields
   function encodeBatch(rows: RowSource, { start, count }: RowRange): Span {
     return workspace.scratch.scoped(() => {
       const columns = fields.map((_, column) => rows.read(column, start, count));
-      return spanOf(workspace, encodeDatums(workspace, fields, { rowCount: count, columns }, uncompressed));
+      return spanOf(
+        workspace,
+        encodeDatums(workspace, fields, { rowCount: count, columns }, uncompressed, form),
+      );
     });
   }
 

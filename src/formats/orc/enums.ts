@@ -30,6 +30,18 @@ export const TYPE_KINDS = [
 
 export type TypeKind = (typeof TYPE_KINDS)[number];
 
+/** The kinds whose Bloom filters lakeproof writes and checks. */
+export const HASHED_AS_NUMBERS: TypeKind[] = [
+  "tinyint",
+  "smallint",
+  "int",
+  "bigint",
+  "date",
+  "float",
+  "double",
+];
+export const HASHED_AS_BYTES: TypeKind[] = ["string", "varchar", "binary"];
+
 export const STREAMS = {
   present: 0,
   data: 1,

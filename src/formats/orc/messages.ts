@@ -58,7 +58,7 @@ export const BLOOM_FILTER_INDEX = message({
 
 export const STRIPE_FOOTER = message({
   streams: [1, repeated(message({ kind: [1, uint], column: [2, uint], length: [3, uint] }))],
-  columns: [2, repeated(message({ kind: [1, uint], dictionarySize: [2, uint] }))],
+  columns: [2, repeated(message({ kind: [1, uint], dictionarySize: [2, uint], bloomEncoding: [3, uint] }))],
   writerTimezone: [3, text],
 });
 

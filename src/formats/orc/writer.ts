@@ -19,6 +19,7 @@ import { NO_VALUES } from "./write/statistics.ts";
 import { DictionaryOverflow } from "./write/strings.ts";
 import { assembleStripe, type StripeSummary } from "./write/stripe.ts";
 import { type FileSettings, frameMaker } from "./write/tail.ts";
+import { WriterZone } from "./write/writer-zone.ts";
 
 const DEFAULT_ROW_INDEX_STRIDE = 10_000;
 /** A thread holds a stripe whole, so small ones keep memory low and every thread busy. */
@@ -48,13 +49,20 @@ function checkStripeFits(sizes: ColumnSize[], rowCount: number): void {
   );
 }
 
+function checkOptions(options: OptionsOf<"orc">): void {
+  const refuse = (key: string, what: string): never => {
+    throw badSpec(`ORC's "${key}" has no effect without ${what}.`);
+  };
+  if (options.compression === "none" && options.compressionBlockSize !== undefined)
+    refuse("compressionBlockSize", "compression. Remove it, or choose a codec");
+  if (options.writeBloomFilter && options.rowIndexStride === 0)
+    refuse("writeBloomFilter", 'a row index. Remove it, or raise "rowIndexStride"');
+  if (options.forceDictionary && options.useDictionary === false)
+    refuse("forceDictionary", '"useDictionary". Remove one of them');
+}
+
 async function loadSettings(workspace: Workspace, options: OptionsOf<"orc">): Promise<FileSettings> {
   const { compression = "snappy", rowIndexStride = DEFAULT_ROW_INDEX_STRIDE, compressionBlockSize } = options;
-  if (compression === "none" && compressionBlockSize !== undefined) {
-    throw badSpec(
-      'ORC\'s "compressionBlockSize" has no effect without compression. Remove it, or choose a codec.',
-    );
-  }
   const startCompressor =
     compression === "none" ? undefined : await loadCompressors(workspace, CODECS[compression]);
   return {
@@ -63,6 +71,7 @@ async function loadSettings(workspace: Workspace, options: OptionsOf<"orc">): Pr
     startCompressor,
     blockSize: compressionBlockSize ?? DEFAULT_BLOCK_BYTES,
     rowIndexStride,
+    integerRuns: options.integerRuns,
   };
 }
 
@@ -71,11 +80,13 @@ export async function createWriter(
   { fields, sizes, options }: WriteSettings,
 ): Promise<FormatWriter<StripeSummary>> {
   const { orc = {} } = options;
+  checkOptions(orc);
   const columns = describeColumns(fields);
   const root = columns[0]!;
   const settings = await loadSettings(workspace, orc);
   const stripeRows = stripeRowsOf(sizes, settings.rowIndexStride, orc.stripeSize);
   const dictionaries = workspace.createArena();
+  const zone = orc.writerTimezone === undefined ? undefined : new WriterZone(workspace, orc.writerTimezone);
 
   function writeColumn(
     context: EncoderContext,
@@ -103,7 +114,17 @@ export async function createWriter(
   ): EncodedColumn[] {
     const outgrown = new Set<Column>();
     const mayUseDictionary = (column: Column) => orc.useDictionary !== false && !outgrown.has(column);
-    const context = { dictionaries, rowCount, mayUseDictionary, ...settings };
+    const bloomFilterRows = orc.writeBloomFilter ? groups[0]!.count : undefined;
+    const { forceDictionary } = orc;
+    const context = {
+      dictionaries,
+      rowCount,
+      mayUseDictionary,
+      forceDictionary,
+      bloomFilterRows,
+      zone,
+      ...settings,
+    };
     const mark = workspace.output.mark();
     for (;;) {
       try {
@@ -131,7 +152,7 @@ export async function createWriter(
         groups: groups.map(({ count }) => ({ ...NO_VALUES, valueCount: count })),
       };
       const encoded = fields.flatMap((_, index) => encodeColumn(rows, groups, chunk.count, index));
-      return assembleStripe(settings, [encodedRoot, ...encoded], settings.rowIndexStride > 0);
+      return assembleStripe(settings, [encodedRoot, ...encoded], settings.rowIndexStride > 0, zone?.name);
     },
     startFile: frameMaker(settings, columns),
   };

@@ -4,11 +4,14 @@ import avsc from "avsc";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { openReader } from "../../../src/formats/avro/reader.ts";
+import { shapeOf } from "../../../src/generate/generator.ts";
 import type { Field, Literal } from "../../../src/schema/types.ts";
 import type { Spec } from "../../../src/spec/load.ts";
 import { avroBytesOf, CODECS, EVERY_TYPE, expectedOf, withOptions } from "../../avro/support.ts";
 import { type Exact, expectSameColumns } from "../../support/exact-values.ts";
+import { expectedColumns } from "../../support/expected-rows.ts";
 import { runJava } from "../../support/java.ts";
+import { bytesOfTable, layoutCasesOf, pairsOf, tableInLayouts } from "../../support/layouts.ts";
 import { readColumns } from "../../support/mutate.ts";
 import { SHARED } from "../../support/paths.ts";
 import { runPython } from "../../support/python.ts";
@@ -59,6 +62,19 @@ test.each(READERS)("$name reads every type, every codec and random tables", asyn
   for (const [index, spec] of specs.entries()) paths.push(await write(spec, `${index}`));
   const files = JSON.parse(await read(paths));
   for (const [index, spec] of specs.entries()) expectRows(files[index], await expectedOf(spec));
+});
+
+test.each(READERS)("$name reads every layout, alone and in pairs", async ({ read }) => {
+  const cases = await layoutCasesOf("avro");
+  const tables = await Promise.all(
+    [...cases, ...pairsOf(cases)].map(({ layouts }) => tableInLayouts("avro", layouts)),
+  );
+  const paths = tables.map((_, index) => join(folder.path, `layout-${index}.avro`));
+  for (const [index, table] of tables.entries())
+    writeFileSync(paths[index]!, await bytesOfTable("avro", table));
+  const files = JSON.parse(await read(paths));
+  for (const [index, table] of tables.entries())
+    expectRows(files[index], { fields: shapeOf(table).fields, columns: expectedColumns(table) });
 });
 
 test("fastavro gives logical types their meaning", async () => {

@@ -18,7 +18,7 @@ import org.apache.orc.impl.*;
  * timestamps in nanoseconds. It then writes the same rows again under each of the job's sets of options.
  */
 public class Orc {
-  record Job(String path, boolean valuesOnly, Map<String, Map<String, String>> copies) {}
+  record Job(String path, boolean valuesOnly, boolean withoutSeeks, Map<String, Map<String, String>> copies) {}
 
   /** A row's number and its values. */
   record Row(long number, List<Object> values) {}
@@ -50,7 +50,7 @@ public class Orc {
     }
     if (job.valuesOnly) return Map.of("columns", columns);
     for (var copy : job.copies.entrySet()) copy(reader, copy.getKey(), copy.getValue());
-    List<String> faults = seekEverywhere(reader, rows);
+    List<String> faults = job.withoutSeeks ? new ArrayList<>() : seekEverywhere(reader, rows);
     long skipped = 0;
     for (int column = 0; column < types.size(); column++) skipped += search(reader, rows, column, faults);
     List<Object> described = new ArrayList<>();
@@ -219,7 +219,8 @@ public class Orc {
       long count = reader.getStripes().get(stripe).getNumberOfRows();
       int stride = reader.getRowIndexStride();
       OrcProto.RowIndex[] indexes =
-          stride == 0 ? null : ((RecordReaderImpl) reader.rows()).readRowIndex(stripe, null, null)
+          stride == 0 ? null : ((RecordReaderImpl) reader.rows()).readRowIndex(stripe, null,
+              new boolean[reader.getSchema().getMaximumId() + 1])
               .getRowGroupIndex();
       for (int group = 0; stride > 0 && (long) group * stride < count; group++) {
         ColumnStatistics[] statistics = new ColumnStatistics[indexes.length];

@@ -35,7 +35,7 @@ export function encodeRecord(workspace: Workspace, fields: Field[], values: Reco
  * the one before it, so full blocks are compressed only once.
  */
 export async function createRecordFile(workspace: Workspace, recordName: string, fields: Field[]) {
-  const schema = JSON.stringify(avroSchemaOf(recordName, fields, true));
+  const schema = JSON.stringify(avroSchemaOf(recordName, fields, { icebergTimestamps: true }));
   const container: Container = { schema, codec: "deflate", sync: randomBytes(SYNC_BYTES) };
   const compress = (await loadCompressors(workspace, container.codec))();
   const blocks: Uint8Array[] = [];

@@ -29,6 +29,8 @@ function dataFileOptions(fields: Field[], options: WriterOptions): WriterOptions
       ...avro,
       compression: codec === "gzip" ? "deflate" : (codec ?? avro?.compression),
       icebergTimestamps: true,
+      nullBranch: "first",
+      decimalStorage: "fixed",
     },
     orc: { ...orc, compression: codec === "gzip" ? "zlib" : (codec ?? orc?.compression) },
   };

@@ -60,6 +60,8 @@ export async function settleMessages(
   const setup = { table, fields, options, format, codec, keyColumn, batchBytes: batchSize };
   if (format === "csv") dialectOf(options.csv ?? {});
   if (format !== "avro") return setup;
-  const schema = JSON.stringify(avroSchemaOf(table.name, fields, options.avro?.icebergTimestamps));
+  const schema = JSON.stringify(
+    avroSchemaOf(table.name, fields, { icebergTimestamps: options.avro?.icebergTimestamps }),
+  );
   return { ...setup, schemaId: await registerSchema(address, schema, signal) };
 }

@@ -1,6 +1,6 @@
-import { Encoding, type WriteStep, WriteStepLayout } from "#kernels/avro";
+import { BLOCK_HEAD_ROOM, Encoding, type WriteStep, WriteStepLayout } from "#kernels/avro";
 import type { Address, Arena } from "../../../batch/arena.ts";
-import { toBigEndian } from "../../../batch/expand.ts";
+import { toBigEndian, toShortestBigEndian } from "../../../batch/expand.ts";
 import { flatten } from "../../../batch/select.ts";
 import { asGroup, variantsInForm } from "../../../batch/variants.ts";
 import {
@@ -20,11 +20,13 @@ import type { Workspace } from "../../../batch/workspace.ts";
 import { childrenOf } from "../../../schema/traverse.ts";
 import { type Field, isNested, type PrimitiveType } from "../../../schema/types.ts";
 import { LONGEST_VARINT } from "../container.ts";
-import { avroLeafOf } from "../type-mapping.ts";
-import { isUnion } from "./schema.ts";
+import { type AvroForm, isUnion, leafInForm } from "./schema.ts";
 
 /** The most bytes in the varint of a 32-bit number, such as a length. */
 const SHORT_VARINT = 5;
+const MOST_BLOCK_ITEMS = 2 ** 31 - 1;
+/** The numbers of a union's branches, as varints. */
+const BRANCHES = { first: 0, second: 2 };
 
 interface Step {
   encoding: Encoding;
@@ -36,11 +38,15 @@ interface Step {
   offsets?: Address;
 }
 
-function leafStep(workspace: Workspace, type: PrimitiveType, vector: LeafVector): Step {
-  const stored = avroLeafOf(type);
+function leafStep(workspace: Workspace, type: PrimitiveType, vector: LeafVector, form: AvroForm): Step {
+  const stored = leafInForm(type, form);
   const { length } = vector;
   if (stored.type === "null") return { encoding: "copy", capacity: 0, width: 0 };
   if (stored.logicalType === "decimal") {
+    if (stored.type === "bytes") {
+      const bytes = toShortestBigEndian(workspace, flatten(workspace, vector) as FixedVector);
+      return leafStep(workspace, { kind: "binary" }, bytes, form);
+    }
     const width = stored.size!;
     const { values } = toBigEndian(workspace, flatten(workspace, vector) as FixedVector, width);
     // A uint64 is stored as a decimal, and its top bit was taken for a sign.
@@ -72,24 +78,36 @@ function nestedStep(
   workspace: Workspace,
   { type }: Field,
   vector: ListVector | StructVector,
+  { maxBlockItems, writeBlockSizes }: AvroForm,
 ): [Step, Vector[]] {
   if (vector.kind === "struct") return [{ encoding: "record", capacity: 0 }, vector.fields];
   const entries = elementsOf(workspace, vector);
   const offsets = offsetsFromZero(workspace, vector);
   const step: Step = { encoding: "entries", capacity: vector.length * (SHORT_VARINT + 1), offsets };
+  if (maxBlockItems || writeBlockSizes) {
+    step.encoding = writeBlockSizes ? "sizedBlocks" : "blocks";
+    step.width = maxBlockItems ?? MOST_BLOCK_ITEMS;
+    step.capacity += BLOCK_HEAD_ROOM + entries.length * 2 * SHORT_VARINT;
+  }
   return [step, type.kind === "map" ? (entries as StructVector).fields : [entries]];
 }
 
 /** Appends the fields' steps to the plan. Returns the most bytes that the fields can take. */
-function planFields(workspace: Workspace, fields: Field[], vectors: Vector[], plan: WriteStep[]): number {
+function planFields(
+  workspace: Workspace,
+  fields: Field[],
+  vectors: Vector[],
+  form: AvroForm,
+  plan: WriteStep[],
+): number {
   let capacity = 0;
   for (const [index, given] of fields.entries()) {
     const group = given.type.kind === "variant" && asGroup();
     const field = group ? { ...given, type: group.type } : given;
     const vector = group ? variantsInForm(workspace, vectors[index]!, group) : vectors[index]!;
     const [step, children] = isNested(field.type)
-      ? nestedStep(workspace, field, vector as ListVector | StructVector)
-      : [leafStep(workspace, field.type, vector as LeafVector), []];
+      ? nestedStep(workspace, field, vector as ListVector | StructVector, form)
+      : [leafStep(workspace, field.type, vector as LeafVector, form), []];
     const branchBytes = Number(isUnion(field));
     // A required field is null only inside a null struct, which is not entered.
     const validity = branchBytes ? vector.validity : ALL_VALID;
@@ -98,6 +116,7 @@ function planFields(workspace: Workspace, fields: Field[], vectors: Vector[], pl
       encoding: Encoding[encoding],
       extent: 0,
       isUnion: branchBytes,
+      valueBranch: form.nullBranch === "last" ? BRANCHES.first : BRANCHES.second,
       validity,
       indices,
       values,
@@ -106,21 +125,22 @@ function planFields(workspace: Workspace, fields: Field[], vectors: Vector[], pl
     };
     const start = plan.push(planned) - 1;
     capacity += step.capacity + branchBytes * vector.length;
-    capacity += planFields(workspace, childrenOf(field.type), children, plan);
+    capacity += planFields(workspace, childrenOf(field.type), children, form, plan);
     planned.extent = (plan.length - start) * WriteStepLayout.byteLength;
   }
   return capacity;
 }
 
-/** Each row in Avro's binary encoding under `avroSchemaOf(fields)`, back to back in `arena`. */
+/** Each row in Avro's binary encoding under `avroSchemaOf(name, fields, form)`, back to back in `arena`. */
 export function encodeDatums(
   workspace: Workspace,
   fields: Field[],
   { rowCount, columns }: Batch,
   arena: Arena = workspace.scratch,
+  form: AvroForm = {},
 ): BytesVector {
   const steps: WriteStep[] = [];
-  const capacity = planFields(workspace, fields, columns, steps);
+  const capacity = planFields(workspace, fields, columns, form, steps);
   const plan = workspace.copyInStructs(WriteStepLayout, steps);
   const offsets = workspace.scratch.allocate((rowCount + 1) * 4);
   const { address: data } = arena.fill(capacity, (out) =>

@@ -1,11 +1,15 @@
 import { typeName } from "../../../schema/type-syntax.ts";
 import type { DataType, Field, PrimitiveType } from "../../../schema/types.ts";
 import { groupOf } from "../../../schema/variant/shredding.ts";
+import type { OptionsOf } from "../../../schema/writer-options.ts";
 import { EXACT_TYPE_KEY } from "../../format.ts";
-import { avroLeafOf, TRUE_NAME_KEY, typeOfAvroLeaf } from "../type-mapping.ts";
+import { type AvroLeaf, avroLeafOf, TRUE_NAME_KEY, typeOfAvroLeaf } from "../type-mapping.ts";
 
 /** A schema as JSON holds it. Attributes that are `undefined` drop out of its text. */
 export type AvroSchema = string | AvroSchema[] | { [attribute: string]: unknown };
+
+/** The options that change a schema or its datums. */
+export type AvroForm = Omit<OptionsOf<"avro">, "compression" | "blockSize">;
 
 /** No named type may take one of these names. */
 const RESERVED_NAMES =
@@ -15,7 +19,7 @@ interface Naming {
   taken: Set<string>;
   /** The name under which each type that is stored as a fixed was first defined. */
   fixedNames: Map<string, string>;
-  icebergTimestamps: boolean;
+  form: AvroForm;
 }
 
 /** Escapes as Iceberg does. */
@@ -31,8 +35,15 @@ function claimName(wanted: string, taken: Set<string>): string {
   return name;
 }
 
+export function leafInForm(type: PrimitiveType, { icebergTimestamps, decimalStorage }: AvroForm): AvroLeaf {
+  const leaf = avroLeafOf(type, icebergTimestamps);
+  return type.kind === "decimal" && decimalStorage === "bytes"
+    ? { ...leaf, type: "bytes", size: undefined }
+    : leaf;
+}
+
 function leafSchema(type: PrimitiveType, naming: Naming): AvroSchema {
-  const leaf = avroLeafOf(type, naming.icebergTimestamps);
+  const leaf = leafInForm(type, naming.form);
   const exactName = typeName(type);
   const isExact = typeName(typeOfAvroLeaf(leaf)) === exactName;
   const schema = { ...leaf, [EXACT_TYPE_KEY]: isExact ? undefined : exactName };
@@ -55,7 +66,8 @@ function recordSchema(wantedName: string, fields: Field[], naming: Naming): Reco
     return {
       name: isLegal ? field.name : claimName(legalName(field.name), taken),
       type: fieldSchema(field, naming),
-      default: field.nullable ? null : undefined,
+      // A default must be of a union's first type.
+      default: field.nullable && naming.form.nullBranch !== "last" ? null : undefined,
       "field-id": field.id,
       [TRUE_NAME_KEY]: isLegal ? undefined : field.name,
     };
@@ -98,14 +110,15 @@ export function isUnion({ nullable, type }: Field): boolean {
 
 function fieldSchema(field: Field, naming: Naming): AvroSchema {
   const schema = typeSchema(field, naming);
-  return isUnion(field) ? ["null", schema] : schema;
+  if (!isUnion(field)) return schema;
+  return naming.form.nullBranch === "last" ? [schema, "null"] : ["null", schema];
 }
 
 /** The schema of a table's rows: a record with the table's name. */
-export function avroSchemaOf(name: string, fields: Field[], icebergTimestamps = false): AvroSchema {
+export function avroSchemaOf(name: string, fields: Field[], form: AvroForm = {}): AvroSchema {
   return recordSchema(name, fields, {
     taken: new Set(RESERVED_NAMES.split(" ")),
     fixedNames: new Map(),
-    icebergTimestamps,
+    form,
   });
 }

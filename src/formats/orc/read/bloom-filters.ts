@@ -3,14 +3,13 @@ import type { BloomFilter } from "../../../filter/audit/claim.ts";
 import type { Literal } from "../../../schema/types.ts";
 import { damaged } from "../../damaged.ts";
 import { FIRST_GREGORIAN_DAY } from "../../hybrid-calendar.ts";
-import { WRITERS } from "../enums.ts";
+import { HASHED_AS_BYTES, HASHED_AS_NUMBERS, WRITERS } from "../enums.ts";
 import { BLOOM_FILTER_INDEX } from "../messages.ts";
+import { asStoredNumbers } from "../stored-numbers.ts";
 import type { StoredColumn } from "./schema.ts";
 import type { OpenFile } from "./stripe.ts";
 import type { Tail } from "./tail.ts";
 
-const NUMBERS = ["tinyint", "smallint", "int", "bigint", "date", "float", "double"];
-const BYTE_STRINGS = ["string", "varchar", "binary"];
 /** These releases of the C++ writer hashed numbers wrongly (ORC-1024), and the first of them state no version. */
 const FAULTY_CPP = /^(1\.6\.(\d|1[01])|1\.7\.0)(-|$)/;
 /** Far more than any rate of false positives calls for. */
@@ -27,8 +26,8 @@ export function bloomFiltersOf(
   encoded: Uint8Array,
 ): BloomFilter[] {
   const { kernels } = workspace;
-  const isNumber = NUMBERS.includes(stored.kind);
-  if (isFromFaultyWriter(tail) || !(isNumber || BYTE_STRINGS.includes(stored.kind))) return [];
+  const isNumber = HASHED_AS_NUMBERS.includes(stored.kind);
+  if (isFromFaultyWriter(tail) || !(isNumber || HASHED_AS_BYTES.includes(stored.kind))) return [];
   // Such days were rebased after they were hashed.
   const ignores = (day: Literal) =>
     tail.isHybrid && type.kind === "date" && (day as bigint) < FIRST_GREGORIAN_DAY;
@@ -41,7 +40,7 @@ export function bloomFiltersOf(
         const { address, length } = workspace.copyIn(bitset);
         const rest = [vector.length, address, length, hashCount] as const;
         if (!isNumber) return kernels.firstBytesOutsideOrcFilter(...flatArguments(vector), ...rest);
-        const { values, width } = vector as FixedVector;
+        const { values, width } = asStoredNumbers(workspace, stored, vector as FixedVector);
         return kernels.firstNumberOutsideOrcFilter(values, width, type.kind === "float", ...rest);
       },
     };

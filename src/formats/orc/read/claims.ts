@@ -4,6 +4,7 @@ import { TICKS_PER_SECOND } from "../../../schema/types.ts";
 import { readRanges } from "../../read-ranges.ts";
 import { OWN_WRITER, STREAMS } from "../enums.ts";
 import { type ColumnStatistics, FOOTER, ROW_INDEX } from "../messages.ts";
+import { isUtc } from "../time-zone.ts";
 import { decompressMessage } from "./blocks.ts";
 import { bloomFiltersOf } from "./bloom-filters.ts";
 import type { Projected } from "./columns.ts";
@@ -11,7 +12,6 @@ import type { StoredColumn } from "./schema.ts";
 import { areSound, type Bounds, boundsOf, safeStatistics } from "./statistics.ts";
 import { type OpenFile, readStripeFooter } from "./stripe.ts";
 import type { Tail } from "./tail.ts";
-import { isUtc } from "./time-zone.ts";
 
 interface ReadColumn {
   column: StoredColumn;

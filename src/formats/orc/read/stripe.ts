@@ -7,9 +7,9 @@ import { damaged } from "../../damaged.ts";
 import { loadRanges } from "../../load-ranges.ts";
 import { STREAMS, type StreamName } from "../enums.ts";
 import { STRIPE_FOOTER, type StripeFooter, type StripeInformation } from "../messages.ts";
+import { isUtc, type Localizer, TimeZone } from "../time-zone.ts";
 import { decompressMessage } from "./blocks.ts";
 import type { Tail } from "./tail.ts";
-import { isUtc, type Localizer, TimeZone } from "./time-zone.ts";
 import { BlockWindow, FileWindow, Window } from "./windows.ts";
 
 export interface OpenFile {

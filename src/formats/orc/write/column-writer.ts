@@ -10,6 +10,7 @@ import {
   type StructVector,
   type Vector,
 } from "../../../batch/vector.ts";
+import { BloomFilters, canHaveBloomFilter } from "./bloom-filter.ts";
 import { type EncodedValues, type EncoderContext, encoderOf, type ValueEncoder } from "./encoder.ts";
 import { NUMBER_ENCODERS } from "./numbers.ts";
 import type { Column } from "./schema.ts";
@@ -20,6 +21,7 @@ import { StringEncoder } from "./strings.ts";
 export interface EncodedColumn extends EncodedValues {
   column: Column;
   groups: Statistics[];
+  bloomFilters?: Uint8Array;
 }
 
 function lengthEncoder(context: EncoderContext): ValueEncoder<FixedVector> {
@@ -44,6 +46,7 @@ export class ColumnWriter {
   readonly #children: ColumnWriter[];
   readonly #encoder: ValueEncoder<Vector>;
   readonly #groups: Statistics[] = [];
+  readonly #filters?: BloomFilters;
   /** A column without nulls has no such stream, so it starts at the first null. */
   #present?: FlagStream;
 
@@ -52,12 +55,15 @@ export class ColumnWriter {
     this.#column = column;
     this.#children = column.children.map((child) => new ColumnWriter(context, child));
     this.#encoder = valueEncoderOf(context, column);
+    if (context.bloomFilterRows && canHaveBloomFilter(column))
+      this.#filters = new BloomFilters(context, column, context.bloomFilterRows);
   }
 
   startGroup(): void {
     this.#groups.push(NO_VALUES);
     this.#present?.startGroup();
     this.#encoder.startGroup();
+    this.#filters?.startGroup();
     for (const child of this.#children) child.startGroup();
   }
 
@@ -79,7 +85,15 @@ export class ColumnWriter {
   /** This column and those inside it, in the order of their ids. */
   finish(): EncodedColumn[] {
     const { encoding, dictionarySize, streams } = this.#encoder.finish();
-    const encoded = { column: this.#column, groups: this.#groups, encoding, dictionarySize, streams };
+    const bloomFilters = this.#filters?.finish();
+    const encoded = {
+      column: this.#column,
+      groups: this.#groups,
+      encoding,
+      dictionarySize,
+      streams,
+      bloomFilters,
+    };
     if (this.#present) {
       this.#present.finish();
       encoded.streams = [["present", this.#present], ...encoded.streams];
@@ -102,6 +116,7 @@ export class ColumnWriter {
     if (vector.kind === "list") return this.#addEntries(vector, rowCount);
     const { workspace } = this.#context;
     const values: LeafVector = dropNulls(workspace, vector);
+    this.#filters?.add(flatten(workspace, values));
     const expectedCount = (values.length / rowCount) * this.#context.rowCount;
     return this.#encoder.add(
       this.#encoder instanceof StringEncoder ? values : flatten(workspace, values),

@@ -4,6 +4,7 @@ import type { Encoding, StreamName } from "../enums.ts";
 import type { Column } from "./schema.ts";
 import type { Measures } from "./statistics.ts";
 import type { OutputStream, StreamSettings } from "./streams.ts";
+import type { WriterZone } from "./writer-zone.ts";
 
 /** What the encoders of one top-level column share in one stripe. */
 export interface EncoderContext extends StreamSettings {
@@ -11,6 +12,10 @@ export interface EncoderContext extends StreamSettings {
   dictionaries: Arena;
   rowCount: number;
   mayUseDictionary(column: Column): boolean;
+  forceDictionary?: boolean;
+  /** The rows that each Bloom filter is sized for. Missing without filters. */
+  bloomFilterRows?: number;
+  zone?: WriterZone;
 }
 
 export interface EncodedValues {

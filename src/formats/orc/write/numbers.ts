@@ -8,6 +8,7 @@ import { FRACTION_DIGITS } from "../../../schema/literal-time.ts";
 import type { PrimitiveType, TimeUnit } from "../../../schema/types.ts";
 import type { TypeKind } from "../enums.ts";
 import { canHold } from "../limits.ts";
+import { asStoredNumbers } from "../stored-numbers.ts";
 import { plainTypeOf } from "../types.ts";
 import { type EncoderContext, encoderOf, type ValueEncoder } from "./encoder.ts";
 import type { Column } from "./schema.ts";
@@ -33,7 +34,7 @@ const integerEncoder: NumberEncoder = (context, { stored }) => {
   const isByte = stored.kind === "tinyint";
   const data = new RunStream(context);
   return encoderOf(isByte ? "DIRECT" : "DIRECT_V2", { data }, (given) => {
-    const values = resizeIntegers(workspace, given, widthOf(type)!, false);
+    const values = asStoredNumbers(workspace, stored, given);
     if (isByte) data.writeBytes(resizeIntegers(workspace, values, 1, true).values, values.length);
     else data.writeIntegers(values, true);
     const sum = stored.kind === "date" ? undefined : sumOfIntegers(workspace, values);
@@ -46,10 +47,7 @@ const floatEncoder: NumberEncoder = (context, { stored }) => {
   const type = plainTypeOf(stored)!;
   const data = new OutputStream(context);
   return encoderOf("DIRECT", { data }, (given) => {
-    const isHalf = given.width === 2;
-    const values = isHalf ? allocateFixed(workspace, 4, given.length) : given;
-    if (isHalf)
-      workspace.kernels.extendFloats(given.values, given.width, given.length, values.width, values.values);
+    const values = asStoredNumbers(workspace, stored, given);
     data.write(spanOf(workspace, values));
     const sum = workspace.kernels.sumFloats(values.values, values.width, values.length);
     return { sum, ...extremesOf(workspace, type, values) };
@@ -73,8 +71,9 @@ const decimalEncoder: NumberEncoder = (context, { stored }) => {
   });
 };
 
-const timestampEncoder: NumberEncoder = (context, { field, path }) => {
+const timestampEncoder: NumberEncoder = (context, { field, path, stored }) => {
   const { workspace } = context;
+  const zone = stored.kind === "timestamp" ? context.zone : undefined;
   const type = field.type as PrimitiveType & { unit: TimeUnit };
   const data = new RunStream(context);
   const secondary = new RunStream(context);
@@ -101,6 +100,8 @@ const timestampEncoder: NumberEncoder = (context, { field, path }) => {
     const extremes = extremesOf(workspace, type, values);
     const tooFar = ([extremes.min, extremes.max] as bigint[]).find((ticks) => !canHold(type, ticks));
     if (tooFar !== undefined) throw refusal(tooFar, "its milliseconds since 1970 do not fit in 64 bits");
+    const unheld = zone?.move(seconds, nanos);
+    if (unheld) throw refusal(literalAt(workspace, type, values, unheld.slot) as bigint, unheld.reason);
     data.writeIntegers(seconds, true);
     secondary.writeIntegers(nanos, false);
     return extremes;

@@ -1,7 +1,10 @@
+import { RunKind } from "#kernels/orc";
 import { type Address, type Span, totalLength } from "../../../batch/arena.ts";
-import type { FixedVector } from "../../../batch/vector.ts";
+import { resizeIntegers } from "../../../batch/expand.ts";
+import { allocateFixed, type FixedVector } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import type { Compressor } from "../../../codecs/compressor.ts";
+import type { OptionsOf } from "../../../schema/writer-options.ts";
 import { BLOCK_HEADER_BYTES } from "../enums.ts";
 
 export interface StreamSettings {
@@ -9,7 +12,17 @@ export interface StreamSettings {
   /** Missing in a file without compression. */
   startCompressor?: () => Compressor;
   blockSize: number;
+  integerRuns?: OptionsOf<"orc">["integerRuns"];
 }
+
+const RUN_KINDS = {
+  auto: undefined,
+  version1: RunKind.version1,
+  direct: RunKind.direct,
+  short_repeat: RunKind.shortRepeat,
+  delta: RunKind.delta,
+  patched_base: RunKind.patchedBase,
+};
 
 /** A block this short gains nothing from compression. */
 const TINY_BYTES = 48;
@@ -20,6 +33,8 @@ const BLOCKS_BETWEEN_TRIES = 15;
 const WORTHWHILE_RATIO = 0.98;
 /** More than the header and base values of any run take. */
 const RUN_OVERHEAD_BYTES = 32;
+/** More than a value takes even in the shortest run of a chosen kind. */
+const MOST_VALUE_BYTES = 24;
 /** So many zeros are whole values in every encoding. */
 const SPARE_BYTES = 8;
 
@@ -110,18 +125,40 @@ export function streamOfMessage(settings: StreamSettings, encoded: Uint8Array): 
 
 /** Its positions also count the values to skip in a run, of which there are none. */
 export class RunStream extends OutputStream {
+  readonly #kind: number | undefined;
+
+  constructor(settings: StreamSettings) {
+    super(settings);
+    this.#kind = RUN_KINDS[settings.integerRuns ?? "auto"];
+  }
+
   override startGroup(): void {
     super.startGroup();
     this.positions.at(-1)!.push(0);
   }
 
-  writeIntegers({ values, width, length }: FixedVector, signed: boolean): void {
+  writeIntegers(vector: FixedVector, signed: boolean): void {
+    const { values, width, length } = vector;
+    const kind = this.#kind;
+    if (kind !== undefined) {
+      const longs = resizeIntegers(this.workspace, vector, 8, signed);
+      this.encode(length * MOST_VALUE_BYTES + RUN_OVERHEAD_BYTES, (out) =>
+        this.workspace.kernels.encodeOrcRuns(kind, longs.values, length, signed, out),
+      );
+      return;
+    }
     this.encode(length * (width + 1) + RUN_OVERHEAD_BYTES, (out) =>
       this.workspace.kernels.encodeOrcIntegers(values, width, length, signed, out),
     );
   }
 
   writeRepeats(value: number, count: number, signed: boolean): void {
+    if (this.#kind !== undefined) {
+      const repeats = allocateFixed(this.workspace, 4, count);
+      new Int32Array(this.workspace.bytes.buffer, repeats.values, count).fill(value);
+      this.writeIntegers(repeats, signed);
+      return;
+    }
     this.encode(count + RUN_OVERHEAD_BYTES, (out) =>
       this.workspace.kernels.encodeOrcRepeats(value, count, signed, out),
     );

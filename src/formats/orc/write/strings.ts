@@ -81,12 +81,14 @@ export class StringEncoder implements ValueEncoder<LeafVector> {
   }
 
   #decide(values: LeafVector, keepsEntries: boolean, expectedCount: number): void {
-    const { workspace, dictionaries } = this.#context;
+    const { workspace, dictionaries, forceDictionary } = this.#context;
     this.#isDecided = true;
-    if (!keepsEntries && !looksRepetitive(workspace, values, expectedCount)) return;
+    if (!forceDictionary && !keepsEntries && !looksRepetitive(workspace, values, expectedCount)) return;
     const likely =
       keepsEntries && values.kind === "dictionary" ? values.dictionary.length * 2 : expectedCount / 2;
-    const entries = Math.min(Math.max(Math.ceil(likely), FEWEST_ENTRIES), MOST_ENTRIES);
+    const entries = forceDictionary
+      ? MOST_ENTRIES
+      : Math.min(Math.max(Math.ceil(likely), FEWEST_ENTRIES), MOST_ENTRIES);
     this.#dictionary = new DictionaryBuilder(workspace, dictionaries, undefined, {
       entries,
       bytes: MOST_BYTES,

@@ -1,7 +1,7 @@
 import { sumBy } from "../../../base/sum.ts";
 import { type Span, totalLength } from "../../../batch/arena.ts";
 import type { EncodedChunk } from "../../format.ts";
-import { ENCODINGS, STREAMS, type StreamName } from "../enums.ts";
+import { ENCODINGS, type Encoding, STREAMS, type StreamName } from "../enums.ts";
 import { ROW_INDEX, STRIPE_FOOTER } from "../messages.ts";
 import type { EncodedColumn } from "./column-writer.ts";
 import { mergeStatistics, type Statistics, statisticsMessageOf } from "./statistics.ts";
@@ -15,6 +15,13 @@ export interface StripeSummary {
   /** By column id. */
   statistics: Statistics[];
 }
+
+const IN_VERSION_1: Partial<Record<Encoding, Encoding>> = {
+  DIRECT_V2: "DIRECT",
+  DICTIONARY_V2: "DICTIONARY",
+};
+/** Without it, the C++ reader ignores the filters. */
+const UTF8_BLOOM_ENCODING = 1;
 
 interface NamedStream {
   column: number;
@@ -35,6 +42,16 @@ function rowIndexOf(settings: StreamSettings, { column, streams, groups }: Encod
   };
 }
 
+function indexesOf(settings: StreamSettings, encoded: EncodedColumn): NamedStream[] {
+  const { column, bloomFilters } = encoded;
+  const rowIndex = rowIndexOf(settings, encoded);
+  if (!bloomFilters) return [rowIndex];
+  return [
+    rowIndex,
+    { column: column.id, name: "bloomFilterUtf8", stream: streamOfMessage(settings, bloomFilters) },
+  ];
+}
+
 function spansOf(streams: NamedStream[]): Span[] {
   const spans: Span[] = [];
   for (const { stream } of streams) for (const span of stream.spans) spans.push(span);
@@ -46,8 +63,10 @@ export function assembleStripe(
   settings: StreamSettings,
   columns: EncodedColumn[],
   hasIndex: boolean,
+  // The name that ORC C++ writes, which it reads without a time zone database.
+  writerTimezone = "GMT",
 ): EncodedChunk<StripeSummary> {
-  const indexes = hasIndex ? columns.map((column) => rowIndexOf(settings, column)) : [];
+  const indexes = hasIndex ? columns.flatMap((column) => indexesOf(settings, column)) : [];
   const data = columns.flatMap(({ column, streams }) =>
     streams.map(([name, stream]) => ({ column: column.id, name, stream })),
   );
@@ -57,12 +76,14 @@ export function assembleStripe(
       column,
       length: stream.length,
     })),
-    columns: columns.map(({ encoding, dictionarySize }) => ({
-      kind: ENCODINGS.indexOf(encoding),
+    columns: columns.map(({ encoding, dictionarySize, bloomFilters }) => ({
+      kind: ENCODINGS.indexOf(
+        settings.integerRuns === "version1" ? (IN_VERSION_1[encoding] ?? encoding) : encoding,
+      ),
       dictionarySize,
+      bloomEncoding: bloomFilters && UTF8_BLOOM_ENCODING,
     })),
-    // The name that ORC C++ writes, which it reads without a time zone database.
-    writerTimezone: "GMT",
+    writerTimezone,
   });
   const indexSpans = spansOf(indexes);
   const dataSpans = spansOf(data);

@@ -1,8 +1,8 @@
 import { type ZoneSpan, ZoneSpanLayout } from "#kernels/orc";
-import { unsupported } from "../../../base/error.ts";
-import type { Arena } from "../../../batch/arena.ts";
-import type { FixedVector } from "../../../batch/vector.ts";
-import type { Workspace } from "../../../batch/workspace.ts";
+import { unsupported } from "../../base/error.ts";
+import type { Arena } from "../../batch/arena.ts";
+import type { FixedVector } from "../../batch/vector.ts";
+import type { Workspace } from "../../batch/workspace.ts";
 
 const startOf = (year: number, month = 0): number => Date.UTC(year, month) / 1000;
 
