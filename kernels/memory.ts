@@ -47,6 +47,12 @@ export class Memory {
     return load<u32>(array + (index << 2));
   }
 
+  /** Of four uint32 values. */
+  @inline static largestLane(lanes: v128): u32 {
+    const halves = i32x4.max_u(lanes, v128.shuffle<u32>(lanes, lanes, 2, 3, 0, 1));
+    return max(u32(i32x4.extract_lane(halves, 0)), u32(i32x4.extract_lane(halves, 1)));
+  }
+
   /** The length of slot `index` in an array of offsets. */
   @inline static lengthAt(offsets: usize, index: usize): u32 {
     const entry = offsets + (index << 2);

@@ -13,11 +13,12 @@ export function startAtCharacters(data: usize, offsets: usize, count: usize, end
 export function largestUint32(values: usize, count: usize): f64 {
   let lanes = i32x4.splat(0);
   let index: usize = 0;
-  for (; index + 4 <= count; index += 4) lanes = i32x4.max_u(lanes, v128.load(values + (index << 2)));
-  let largest = max(
-    max(u32(i32x4.extract_lane(lanes, 0)), u32(i32x4.extract_lane(lanes, 1))),
-    max(u32(i32x4.extract_lane(lanes, 2)), u32(i32x4.extract_lane(lanes, 3))),
-  );
+  for (; index + 16 <= count; index += 16) {
+    const block = values + (index << 2);
+    const front = i32x4.max_u(v128.load(block), v128.load(block, 16));
+    lanes = i32x4.max_u(lanes, i32x4.max_u(front, i32x4.max_u(v128.load(block, 32), v128.load(block, 48))));
+  }
+  let largest = Memory.largestLane(lanes);
   for (; index < count; index++) largest = max(largest, Memory.uint32At(values, index));
   return f64(largest);
 }

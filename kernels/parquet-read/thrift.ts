@@ -37,6 +37,11 @@ class ThriftIndexer {
 
   varint(): u64 {
     const cursor = this.cursor;
+    const first = load<i8>(cursor);
+    if (first >= 0 && cursor < this.end) {
+      this.cursor = cursor + 1;
+      return u64(first);
+    }
     const length = VarintReader.length(cursor, this.end);
     if (length === 0) this.failed = true;
     this.cursor += length;
@@ -51,7 +56,7 @@ class ThriftIndexer {
   fields(depth: i32): void {
     let id: u32 = 0;
     while (!this.failed) {
-      const header = this.byte();
+      const header = inline.always(this.byte());
       if ((header & 15) === 0) return;
       id = header >> 4 ? id + (header >> 4) : u32(VarintReader.unzigzag(this.varint()));
       this.value(id, header & 15, depth);
@@ -59,7 +64,7 @@ class ThriftIndexer {
   }
 
   elements(depth: i32): void {
-    const header = this.byte();
+    const header = inline.always(this.byte());
     const type = (header & 15) <= FALSE ? BYTE : header & 15;
     let left = header >> 4 === LONG_LIST ? this.varint() : u64(header >> 4);
     for (; left > 0 && !this.failed; left--) this.value(0, type, depth);
@@ -69,11 +74,11 @@ class ThriftIndexer {
     const entry = this.wordCount;
     this.wordCount += ENTRY_WORDS;
     let content: i64 = 0;
-    if (type === BYTE) content = i8(this.byte());
-    else if (type > BYTE && type <= INT64) content = VarintReader.unzigzag(this.varint());
+    if (type === BYTE) content = i8(inline.always(this.byte()));
+    else if (type > BYTE && type <= INT64) content = VarintReader.unzigzag(inline.always(this.varint()));
     else if (type === DOUBLE) this.skip(8);
     else if (type === BINARY) {
-      const length = this.varint();
+      const length = inline.always(this.varint());
       content = i64(this.cursor - this.start) | (length << 32);
       this.skip(length);
     } else if ((type === LIST || type === STRUCT) && depth < MOST_DEPTH) {

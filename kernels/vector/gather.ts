@@ -47,8 +47,14 @@ export function gatherOffsets(
 
 /** The length of the longest slot. */
 export function longestSlot(offsets: usize, count: usize): f64 {
-  let longest: u32 = 0;
-  for (let slot: usize = 0; slot < count; slot++) longest = max(longest, Memory.lengthAt(offsets, slot));
+  let lanes = i32x4.splat(0);
+  let slot: usize = 0;
+  for (; slot + 4 <= count; slot += 4) {
+    const entry = offsets + (slot << 2);
+    lanes = i32x4.max_u(lanes, i32x4.sub(v128.load(entry, 4), v128.load(entry)));
+  }
+  let longest = Memory.largestLane(lanes);
+  for (; slot < count; slot++) longest = max(longest, Memory.lengthAt(offsets, slot));
   return f64(longest);
 }
 

@@ -46,7 +46,9 @@ export class Arena {
     const size = footprint(length);
     if (this.#next + size > this.#end) {
       // Sizes are powers of two, so that a block which is given back fits later requests.
-      const block = this.#supply.take(Math.max(SMALLEST_BLOCK, 2 ** Math.ceil(Math.log2(size))));
+      const block = this.#supply.take(
+        size <= SMALLEST_BLOCK ? SMALLEST_BLOCK : 2 ** Math.ceil(Math.log2(size)),
+      );
       this.#blocks.push(block);
       this.#next = block.address;
       this.#end = block.address + block.length;

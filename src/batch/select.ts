@@ -92,14 +92,12 @@ export function selectionOf(workspace: Workspace, mask: Address, length: number)
 
 /** A dictionary is measured only for a vector with at least this share of its length. */
 const LEAST_SHARE = 1 / 4;
-const longestEntries = new WeakMap<BytesVector, number>();
 
 /** `undefined` if an entry is not short, or if looking at all of them would cost more than it saves. */
 function flattenShort(workspace: Workspace, dictionary: BytesVector, { indices, length }: DictionaryVector) {
   const { kernels, scratch } = workspace;
-  if (!longestEntries.has(dictionary) && length >= dictionary.length * LEAST_SHARE)
-    longestEntries.set(dictionary, kernels.longestSlot(dictionary.offsets, dictionary.length));
-  const longest = longestEntries.get(dictionary) ?? Infinity;
+  if (length < dictionary.length * LEAST_SHARE) return undefined;
+  const longest = kernels.longestSlot(dictionary.offsets, dictionary.length);
   if (longest > SHORT_VALUE_BYTES) return undefined;
   const offsets = scratch.allocate((length + 1) * 4);
   const { address: data } = scratch.fill(length * longest, (out) =>

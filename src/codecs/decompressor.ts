@@ -65,14 +65,15 @@ const LOADERS: Record<CodecName, (workspace: Workspace) => Promise<InPlace | Nat
 };
 
 function checked<T>(name: CodecName, limit: number, decode: () => T | undefined): T {
-  const message = `The ${name} data is damaged, or holds more than the ${limit} bytes that are expected.`;
+  const message = () =>
+    `The ${name} data is damaged, or holds more than the ${limit} bytes that are expected.`;
   let result: T | undefined;
   try {
     result = limit >= 0 ? decode() : undefined;
   } catch (cause) {
-    throw badInput(message, { cause });
+    throw badInput(message(), { cause });
   }
-  if (result === undefined) throw badInput(message);
+  if (result === undefined) throw badInput(message());
   return result;
 }
 

@@ -68,9 +68,12 @@ export class Scanner {
   readonly #test: ((batch: Batch) => Address) | undefined;
   /** What lasts as long as the open file. */
   readonly #arena: Arena;
+  /** The values that the resolver fills in. */
+  readonly #defaults: Arena;
   readonly #memo = new SchemaMemo();
   #open: OpenPart | undefined;
   #last: Resolved | undefined;
+  #resolver: Pick<OpenPart, "resolution" | "resolve"> | undefined;
   #masks: DeleteMasks | undefined;
   #rowsLeft: number;
 
@@ -83,6 +86,7 @@ export class Scanner {
     this.#wanted = trustsIds ? readFields : withoutIds(readFields);
     this.#test = filter && createRowTest(workspace, filter, readFields);
     this.#arena = workspace.createArena();
+    this.#defaults = workspace.createArena();
     this.#rowsLeft = limit;
   }
 
@@ -124,6 +128,7 @@ export class Scanner {
 
   close(): void {
     this.#closeFile();
+    this.#dropResolver();
     this.#masks?.close();
   }
 
@@ -191,6 +196,20 @@ export class Scanner {
     return resolution;
   }
 
+  #resolverOf(resolution: Resolution): OpenPart["resolve"] {
+    if (this.#resolver?.resolution === resolution) return this.#resolver.resolve;
+    const workspace = this.#workspace;
+    this.#dropResolver();
+    const resolve = workspace.constants.divertTo(this.#defaults, () => createResolver(workspace, resolution));
+    this.#resolver = { resolution, resolve };
+    return resolve;
+  }
+
+  #dropResolver(): void {
+    this.#resolver = undefined;
+    this.#defaults.reset();
+  }
+
   #mayMatch(resolution: Resolution, split: Split): boolean {
     const { filter } = this.#scan;
     return !filter || mayMatch(filter, resolution, split);
@@ -224,7 +243,7 @@ export class Scanner {
       : openFile(workspace, file, this.#scan.text, this.#memo));
     try {
       const resolution = this.#resolve(file, reader.fields);
-      const resolve = workspace.constants.divertTo(this.#arena, () => createResolver(workspace, resolution));
+      const resolve = this.#resolverOf(resolution);
       this.#open = { file, reader, byteLength, resolution, resolve, close };
       return this.#open;
     } catch (error) {

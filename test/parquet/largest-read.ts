@@ -11,7 +11,7 @@ export async function largestReadOf(bytes, projection = (fields) => fields) {
     return whole.readInto(offset, target);
   };
   const workspace = new Workspace();
-  const { fields, read } = await openReader(workspace, { ...whole, readInto }, {});
-  for await (const _ of read(0, projection(fields))) workspace.scratch.reset();
+  const reader = await openReader(workspace, { ...whole, readInto }, {});
+  for await (const _ of reader.read(0, projection(reader.fields))) workspace.scratch.reset();
   return largest;
 }

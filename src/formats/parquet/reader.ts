@@ -1,10 +1,10 @@
 import type { Batch } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import type { Field } from "../../schema/types.ts";
-import { NO_HYBRID_CALENDAR } from "../hybrid-calendar.ts";
-import type { ColumnDetails, FileDetails, OpenReader, Split } from "../reader.ts";
+import { type HybridCalendar, NO_HYBRID_CALENDAR } from "../hybrid-calendar.ts";
+import type { ColumnDetails, FileDetails, FileReader, OpenReader, Split } from "../reader.ts";
 import { SchemaMemo } from "../schema-memo.ts";
-import { assemble, columnsOf, leafColumnsOf, project } from "./read/assemble.ts";
+import { assemble, leafColumnsOf, planOf } from "./read/assemble.ts";
 import { codecName } from "./read/codecs.ts";
 import { type Footer, type RowGroup, readFooter } from "./read/footer.ts";
 import { calendarOf, unstatedChunkBytes } from "./read/old-writers.ts";
@@ -60,6 +60,53 @@ function detailsOf(workspace: Workspace, footer: Footer): FileDetails {
   };
 }
 
+/** A class, since V8 keeps an object literal's getters and generators, with all that they refer to, for long. */
+class ParquetReader implements FileReader {
+  readonly fields: Field[];
+  readonly splits: Split[];
+  readonly #context: FileContext;
+  readonly #footer: Footer;
+  readonly #calendar: HybridCalendar;
+
+  constructor(context: FileContext, footer: Footer, calendar: HybridCalendar) {
+    this.fields = footer.fields;
+    this.splits = splitsOf(context.workspace, footer);
+    this.#context = context;
+    this.#footer = footer;
+    this.#calendar = calendar;
+  }
+
+  get notes(): string[] {
+    return [...this.#footer.notes, ...this.#calendar.notes];
+  }
+
+  async *read(split: number, projection: Field[]): AsyncGenerator<Batch> {
+    const { workspace } = this.#context;
+    const { fields, columns } = planOf(this.#footer.nodes, projection);
+    for await (const { rowCount, entries } of readEntries(
+      this.#context,
+      this.#footer.groups[split]!,
+      columns,
+    )) {
+      yield { rowCount, columns: fields.map((field) => assemble(workspace, field, entries, rowCount)) };
+    }
+  }
+
+  async claimsOfFile() {
+    return [{ source: "the footer", path: [], slotCount: this.#footer.statedRowCount }];
+  }
+
+  async claimsOfSplit(split: number, projection: Field[]) {
+    const { claimsOfGroup } = await import("./read/claims.ts");
+    const { fields } = planOf(this.#footer.nodes, projection);
+    return claimsOfGroup(this.#context, this.#footer, split, fields.flatMap(leafColumnsOf));
+  }
+
+  async details(): Promise<FileDetails> {
+    return detailsOf(this.#context.workspace, this.#footer);
+  }
+}
+
 export const openReader: OpenReader = async (workspace, file, options, memo = new SchemaMemo()) => {
   const footer = await readFooter(workspace, file, memo);
   const context: FileContext = {
@@ -79,24 +126,5 @@ export const openReader: OpenReader = async (workspace, file, options, memo = ne
       column.rebase = calendar.rebaseOf(column.type, column.physicalType === "INT96");
     }
   }
-  return {
-    fields: footer.fields,
-    splits: splitsOf(workspace, footer),
-    async *read(split: number, projection: Field[]): AsyncGenerator<Batch> {
-      const fields = project(footer.nodes, projection);
-      const batches = readEntries(context, footer.groups[split]!, fields.flatMap(columnsOf));
-      for await (const { rowCount, entries } of batches) {
-        yield { rowCount, columns: fields.map((field) => assemble(workspace, field, entries, rowCount)) };
-      }
-    },
-    claimsOfFile: async () => [{ source: "the footer", path: [], slotCount: footer.statedRowCount }],
-    async claimsOfSplit(split, projection) {
-      const { claimsOfGroup } = await import("./read/claims.ts");
-      return claimsOfGroup(context, footer, split, project(footer.nodes, projection).flatMap(leafColumnsOf));
-    },
-    get notes() {
-      return [...footer.notes, ...calendar.notes];
-    },
-    details: async () => detailsOf(workspace, footer),
-  };
+  return new ParquetReader(context, footer, calendar);
 };

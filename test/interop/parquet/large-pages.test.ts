@@ -36,9 +36,9 @@ test("rows far above the average size do not all come in one batch", () =>
     const path = join(folder, "uneven.parquet");
     await runPython("test/interop/parquet/write_uneven_pages.py", [path]);
     const workspace = new Workspace();
-    const { fields, read } = await openReader(workspace, inputOfBytes("test", readFileSync(path)), {});
+    const reader = await openReader(workspace, inputOfBytes("test", readFileSync(path)), {});
     let total = 0;
-    for await (const { columns } of read(0, fields)) {
+    for await (const { columns } of reader.read(0, reader.fields)) {
       const { length } = spanOf(workspace, columns[0]);
       expect(length).toBeLessThan(8 << 20);
       total += length;

@@ -21,7 +21,7 @@ function firstColumn(node: SchemaNode): Column {
   return node.column ?? firstColumn(node.children[0]!);
 }
 
-export function project(nodes: SchemaNode[], fields: Field[]): Projected[] {
+function project(nodes: SchemaNode[], fields: Field[]): Projected[] {
   const byName = new Map(nodes.map((node) => [node.field.name, node]));
   return fields.map(({ name, type }) => {
     const node = byName.get(name);
@@ -32,8 +32,26 @@ export function project(nodes: SchemaNode[], fields: Field[]): Projected[] {
   });
 }
 
-export function columnsOf({ children, guide }: Projected): Column[] {
+function columnsOf({ children, guide }: Projected): Column[] {
   return children.length === 0 ? [guide] : children.flatMap(columnsOf);
+}
+
+interface ProjectionPlan {
+  nodes: SchemaNode[];
+  fields: Projected[];
+  columns: Column[];
+}
+
+/** The files of a folder mostly share their schema, and then their projection too. */
+const plans = new WeakMap<Field[], ProjectionPlan>();
+
+export function planOf(nodes: SchemaNode[], projection: Field[]): ProjectionPlan {
+  const known = plans.get(projection);
+  if (known?.nodes === nodes) return known;
+  const fields = project(nodes, projection);
+  const plan = { nodes, fields, columns: fields.flatMap(columnsOf) };
+  plans.set(projection, plan);
+  return plan;
 }
 
 /** Without the columns that store a variant, which are no fields of the file's schema. */

@@ -5,7 +5,7 @@ const SIZES_PER_DOUBLING = 4;
 
 function capacityFor(length: number): number {
   if (length <= SMALLEST_BUFFER) return SMALLEST_BUFFER;
-  const step = 2 ** (31 - Math.clz32(length)) / SIZES_PER_DOUBLING;
+  const step = (1 << (31 - Math.clz32(length))) / SIZES_PER_DOUBLING;
   return Math.ceil(length / step) * step;
 }
 
@@ -43,8 +43,11 @@ export class BufferPool {
 
   take(length: number): PooledBuffer {
     const capacity = capacityFor(length);
-    const free = this.#freeByCapacity.get(capacity) ?? [];
-    this.#freeByCapacity.set(capacity, free);
+    let free = this.#freeByCapacity.get(capacity);
+    if (!free) {
+      free = [];
+      this.#freeByCapacity.set(capacity, free);
+    }
     return new PooledBuffer(free.pop() ?? this.#arena.allocate(capacity), length, free);
   }
 }

@@ -72,8 +72,10 @@ export async function loadPageCodec(workspace: Workspace, id: number): Promise<P
   if (!name)
     throw unsupported(`lakeproof cannot read ${codecName(id)}. Rewrite the file with Snappy or zstd.`);
   if (name === "snappy") {
+    const { decompressInto, releaseMemory } = await loadDecompressor(workspace, name);
     return {
-      ...(await loadDecompressor(workspace, name)),
+      decompressInto,
+      releaseMemory,
       endsWithContent: (input, length) =>
         workspace.kernels.isSnappyLiteral(input.address, input.length, length),
     };

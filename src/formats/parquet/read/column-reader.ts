@@ -1,5 +1,5 @@
 import { sumBy } from "../../../base/sum.ts";
-import { appendVectors, copyFlat } from "../../../batch/append.ts";
+import { appendVectors } from "../../../batch/append.ts";
 import type { Address } from "../../../batch/arena.ts";
 import { vectorOfBytes } from "../../../batch/literals.ts";
 import { type FlatVector, type LeafVector, spanOf } from "../../../batch/vector.ts";
@@ -62,18 +62,26 @@ export class ColumnReader {
       page.release();
       if (page.stream && this.#context.streams.delete(page.stream)) await page.stream.close();
     }
-    while (this.#wholeRows < 1 || (this.#wholeRows < wanted && this.#bufferedBytes < byteLimit)) {
-      if (this.#unloadedEntries === 0) throw damaged("the column has fewer rows than its row group");
-      const page = await this.#source.next();
-      if (page.type === PAGE_TYPES.dictionary) this.#setDictionary(page);
-      else this.#addPage(page);
-    }
-    const rowCount = Math.min(wanted, this.#wholeRows, this.#rowsOfOneKind(), this.#mostRows);
+    while (this.#lacksRows(wanted, byteLimit))
+      this.#accept(this.#source.nextIfLoaded() ?? (await this.#source.next()));
+    const rowCount = this.#rowsToTake(wanted);
     if (this.#context.streams.size === 0) return rowCount;
     for (const { page, entries } of this.#sharesOf(rowCount)) {
       await page.stream?.load(entries, entries === page.entriesLeft);
     }
     return rowCount;
+  }
+
+  /** As much of `buffer` as needs no waiting. Gives `undefined` if that has yet to be called. */
+  bufferIfLoaded(wanted: number, byteLimit: number): number | undefined {
+    if (this.#context.streams.size > 0) return undefined;
+    while (this.#spent.length > 0) this.#spent.pop()!.release();
+    while (this.#lacksRows(wanted, byteLimit)) {
+      const page = this.#source.nextIfLoaded();
+      if (!page) return undefined;
+      this.#accept(page);
+    }
+    return this.#rowsToTake(wanted);
   }
 
   take(rowCount: number): Entries {
@@ -101,6 +109,22 @@ export class ColumnReader {
     return { count, definitions, repetitions, values };
   }
 
+  #lacksRows(wanted: number, byteLimit: number): boolean {
+    const rows = this.#wholeRows;
+    if (rows >= 1 && (rows >= wanted || this.#bufferedBytes >= byteLimit)) return false;
+    if (this.#unloadedEntries === 0) throw damaged("the column has fewer rows than its row group");
+    return true;
+  }
+
+  #rowsToTake(wanted: number): number {
+    return Math.min(wanted, this.#wholeRows, this.#rowsOfOneKind(), this.#mostRows);
+  }
+
+  #accept(page: RawPage): void {
+    if (page.header.type === PAGE_TYPES.dictionary) this.#setDictionary(page);
+    else this.#addPage(page);
+  }
+
   #sharesOf(rowCount: number): { page: DataPage; entries: number; rows: number }[] {
     const shares = [];
     let left = rowCount;
@@ -124,7 +148,7 @@ export class ColumnReader {
   }
 
   #addPage(raw: RawPage): void {
-    this.#unloadedEntries -= raw.details.count(1);
+    this.#unloadedEntries -= raw.header.entryCount;
     if (this.#unloadedEntries < 0) throw damaged("the column has more values than it states");
     const page = new DataPage(this.#context, this.column, raw, this.#dictionary);
     if (page.entriesLeft === 0) {
@@ -136,17 +160,18 @@ export class ColumnReader {
     this.#bufferedBytes += page.byteLength;
   }
 
-  #setDictionary({ details, body, buffer }: RawPage): void {
+  #setDictionary({ header, body, buffer }: RawPage): void {
     const { workspace, arena } = this.#context;
     const { column } = this;
     if (this.#dictionary) throw damaged("the column has two dictionaries");
-    const mostValues = details.count(1);
-    const dictionary = workspace.scratch.scoped(() => {
+    const mostValues = header.entryCount;
+    const dictionary = workspace.scratch.divertTo(arena, () => {
       const allocate = (length: number): Address => workspace.scratch.allocate(length);
       const stored = plainDecoder({ workspace, allocate, column, data: body, mostValues })(mostValues);
-      return copyFlat(workspace, toLogical(workspace, column, stored as FlatVector), arena);
+      return toLogical(workspace, column, stored as FlatVector);
     });
-    buffer?.release();
+    const liesInPage = dictionary.kind === "fixed" && dictionary.values === body.address;
+    if (!liesInPage) buffer?.release();
     const entryBytes = Math.max(spanOf(workspace, dictionary).length / Math.max(mostValues, 1), 1);
     this.#mostRows = Math.ceil(EXPANDED_BYTES / entryBytes);
     this.#dictionary = dictionary;

@@ -1,3 +1,4 @@
+import type { PageHeader } from "#kernels/parquet-read";
 import type { Address, Span } from "../../../batch/arena.ts";
 import type { FlatVector, LeafVector } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
@@ -28,29 +29,30 @@ export class DataPage implements PageMemory {
   /** The repetition level of the next entry; 0 outside lists. */
   #repetitions: Address = 0;
   readonly #definitions: RunDecoder | undefined;
-  readonly #startValues: () => ValueDecoder;
+  readonly #header: PageHeader;
+  readonly #dictionary: FlatVector | undefined;
   /** Made late, because a page of nulls may hold nothing to start from. */
   #values: ValueDecoder | undefined;
 
   constructor({ workspace, pool }: GroupContext, column: Column, page: RawPage, dictionary?: FlatVector) {
-    const { details, body } = page;
+    const { header, body } = page;
     this.workspace = workspace;
     this.#pool = pool;
     this.#column = column;
     this.#buffers = page.buffer ? [page.buffer] : [];
     this.#rest = body;
     this.byteLength = page.stream?.pageLength ?? body.length;
-    const mostValues = details.count(1);
+    const mostValues = header.entryCount;
     this.entriesLeft = mostValues;
     this.rowsLeft = mostValues;
 
-    const isVersion2 = page.type === PAGE_TYPES.dataV2;
+    const isVersion2 = header.type === PAGE_TYPES.dataV2;
     const repetitions = isVersion2
-      ? this.#levelsOfLength(column.slotRepetition, details.count(6))
-      : this.#levelsInEncoding(column.slotRepetition, details.count(4));
+      ? this.#levelsOfLength(column.slotRepetition, header.repetitionBytes)
+      : this.#levelsInEncoding(column.slotRepetition, header.repetitionEncoding);
     this.#definitions = isVersion2
-      ? this.#levelsOfLength(column.definition, details.count(5))
-      : this.#levelsInEncoding(column.definition, details.count(3));
+      ? this.#levelsOfLength(column.definition, header.definitionBytes)
+      : this.#levelsInEncoding(column.definition, header.definitionEncoding);
     if (repetitions) {
       this.#repetitions = this.allocate(mostValues);
       repetitions(mostValues, this.#repetitions);
@@ -58,21 +60,18 @@ export class DataPage implements PageMemory {
       // Each entry will take this much in a batch.
       this.byteLength += mostValues * (column.width ?? 4);
     }
-    const encoding = details.count(isVersion2 ? 4 : 2);
-    this.usesDictionary = usesDictionary(encoding);
-    const { allocate } = this;
-    const decoderOf = (data: Span) =>
-      valueDecoder({ workspace, allocate, column, encoding, data, mostValues, dictionary });
-    const { stream } = page;
-    this.stream = stream;
-    this.#startValues = () => (stream ? (count) => stream.take(count, decoderOf) : decoderOf(this.#rest));
+    this.usesDictionary = usesDictionary(header.encoding);
+    this.stream = page.stream;
+    this.#header = header;
+    this.#dictionary = dictionary;
   }
 
-  readonly allocate = (length: number): Address => {
+  // No closure is assigned to a field: V8 would make it in the old generation, and keep the page as long.
+  allocate(length: number): Address {
     const buffer = this.#pool.take(length);
     this.#buffers.push(buffer);
     return buffer.address;
-  };
+  }
 
   release(): void {
     for (const buffer of this.#buffers) buffer.release();
@@ -98,8 +97,21 @@ export class DataPage implements PageMemory {
       ? kernels.countEqualBytes(definitions, count, this.#column.definition)
       : count;
     if (present === 0) return undefined;
-    this.#values ??= this.#startValues();
+    if (this.stream) return this.stream.take(present, (data) => this.#decoderOf(data));
+    this.#values ??= this.#decoderOf(this.#rest);
     return this.#values(present);
+  }
+
+  #decoderOf(data: Span): ValueDecoder {
+    return valueDecoder({
+      workspace: this.workspace,
+      allocate: (length) => this.allocate(length),
+      column: this.#column,
+      encoding: this.#header.encoding,
+      data,
+      mostValues: this.#header.entryCount,
+      dictionary: this.#dictionary,
+    });
   }
 
   #levelsOfLength(highest: number, length: number): RunDecoder | undefined {

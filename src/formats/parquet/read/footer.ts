@@ -134,16 +134,19 @@ export class RowGroup {
 
 export async function readFooter(workspace: Workspace, file: InputFile, memo: SchemaMemo): Promise<Footer> {
   const { metadata, length } = await readMetadata(workspace, file);
-  const notes = await checkEnding(file, metadata.children(4), length);
+  const groupStructs = metadata.children(4);
+  const notes = await checkEnding(file, groupStructs, length);
   const properties = new Map(metadata.children(5).map((pair) => [pair.text(1) ?? "", pair.text(2) ?? ""]));
   let isKnown = true;
-  const key = `parquet ${metadata.fingerprint(2)}${JSON.stringify([metadata.text(6), ...properties])}`;
+  const createdBy = metadata.text(6);
+  let key = `parquet ${metadata.fingerprint(2)}${createdBy?.length} ${createdBy}`;
+  for (const [name, value] of properties) key += `${name.length} ${name}${value.length} ${value}`;
   const { fields, nodes, columns } = memo.recall(key, () => {
     isKnown = false;
     const schema = readSchema(metadata.children(2));
     return { fields: schema.nodes.map((node) => node.field), ...schema };
   });
-  const groups = metadata.children(4).map((group) => new RowGroup(file, group, columns));
+  const groups = groupStructs.map((group) => new RowGroup(file, group, columns));
   // A count of rows is all that some scans read, so one column has to bear it out.
   for (const group of groups) if (columns[0]) group.chunkOf(columns[0]);
   // Old writers state too few rows for the file, but none states too many.
@@ -158,7 +161,7 @@ export async function readFooter(workspace: Workspace, file: InputFile, memo: Sc
     groups,
     statedRowCount: metadata.count(3),
     version: metadata.integer(1),
-    createdBy: metadata.text(6),
+    createdBy,
     properties,
     orders: metadata.children(7),
     notes,

@@ -1,4 +1,5 @@
 import { crc32 } from "node:zlib";
+import type { PageHeader } from "#kernels/parquet-read";
 import { type FlatVector, spanOf } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { readRange } from "../../../storage/input-file.ts";
@@ -14,9 +15,9 @@ import { damaged } from "../../damaged.ts";
 import { InputWindow } from "../../input-window.ts";
 import { PAGE_TYPES } from "../enums.ts";
 import type { GroupContext } from "./chunk-input.ts";
+import { plainBytesOf } from "./page-header.ts";
 import type { RawPage, ValueStream } from "./raw-page.ts";
 import type { Column } from "./schema.ts";
-import type { Struct } from "./thrift.ts";
 
 const READ_AHEAD_BYTES = 1 << 18;
 const PREFIX_BYTES = 4;
@@ -54,7 +55,7 @@ function streamOf(
   };
 }
 
-async function verify(stored: StoredBytes, stated: number | undefined): Promise<void> {
+async function verify(stored: StoredBytes, stated: number): Promise<void> {
   let checksum = 0;
   for await (const part of storedParts(stored)) checksum = crc32(part, checksum);
   if ((checksum | 0) !== stated) throw damaged("a page does not match its checksum");
@@ -97,16 +98,15 @@ async function lengthOfLevels(window: InputWindow, column: Column, pageLength: n
 export async function openLargePage(
   { workspace, pool, streams }: GroupContext,
   column: Column,
-  header: Struct,
-  details: Struct,
+  header: PageHeader,
   stored: StoredBytes,
   codec: StreamCodec | "none",
 ): Promise<RawPage> {
-  if (header.has(4)) await verify(stored, header.integer(4));
-  const [type, length] = [header.count(1), header.count(2)];
-  const isVersion2 = type === PAGE_TYPES.dataV2;
-  const plainBytes = isVersion2 ? details.count(5) + details.count(6) : 0;
-  const ownCodec = isVersion2 && details.flag(7) === false ? "none" : codec;
+  if (header.hasChecksum) await verify(stored, header.checksum);
+  const { length } = header;
+  const isVersion2 = header.type === PAGE_TYPES.dataV2;
+  const plainBytes = plainBytesOf(header);
+  const ownCodec = header.isCompressed ? codec : "none";
   const source = sourceOfParts(contentOf(workspace, stored, ownCodec, plainBytes, length));
   const window = new InputWindow(workspace, source);
   const stream = streamOf(workspace, column, window, length);
@@ -116,5 +116,5 @@ export async function openLargePage(
   const buffer = pool.take(levelBytes);
   workspace.bytes.copyWithin(buffer.address, window.address, window.address + levelBytes);
   window.skip(levelBytes);
-  return { type, details, body: buffer, buffer, stream };
+  return { header, body: buffer, buffer, stream };
 }

@@ -1,3 +1,4 @@
+import type { PageHeader } from "#kernels/parquet-read";
 import type { Span } from "../../../batch/arena.ts";
 import { damaged } from "../../damaged.ts";
 import { ENCODINGS, PAGE_TYPES } from "../enums.ts";
@@ -5,10 +6,10 @@ import type { PooledBuffer } from "./buffer-pool.ts";
 import type { ChunkInput, GroupContext } from "./chunk-input.ts";
 import { copyPage, type PageCodec, streamCodecOf } from "./codecs.ts";
 import type { ColumnChunk } from "./footer.ts";
+import { parsePageHeader, plainBytesOf } from "./page-header.ts";
 import { type RawPage, skipBytes } from "./raw-page.ts";
 import type { Column } from "./schema.ts";
 import { openStoredPage } from "./stored-page.ts";
-import { parseStruct, type Struct } from "./thrift.ts";
 
 const USUAL_HEADER_BYTES = 1 << 8;
 /** Old writers put whole values in a header's statistics. */
@@ -19,11 +20,7 @@ const PLAUSIBLE_PAGE_BYTES = 1 << 24;
 const SMALLEST_PAGE_IN_PIECES = 1 << 18;
 /** Enough of a page to tell whether it is compressed, and how long its levels are. */
 const PAGE_START_BYTES = 64;
-const DETAILS_FIELDS: Record<number, number> = {
-  [PAGE_TYPES.data]: 5,
-  [PAGE_TYPES.dictionary]: 7,
-  [PAGE_TYPES.dataV2]: 8,
-};
+const KNOWN_TYPES: number[] = Object.values(PAGE_TYPES);
 
 /** Checks and decompresses the pages of one column chunk. */
 export class PageSource {
@@ -51,62 +48,70 @@ export class PageSource {
   async next(): Promise<RawPage> {
     for (;;) {
       const header = await this.#readHeader();
-      const large = header.count(2) > SMALLEST_PAGE_IN_PIECES ? await this.#openLarge(header) : undefined;
+      const large = header.length > SMALLEST_PAGE_IN_PIECES ? await this.#openLarge(header) : undefined;
       if (large) return large;
-      await this.#input.load(header.count(3));
-      const stored = this.#input.take(header.count(3));
-      if (header.has(4)) await this.#verify(stored, header.integer(4));
-      const type = header.count(1);
-      const field = DETAILS_FIELDS[type];
-      if (field === undefined) continue;
-      const details = header.child(field);
-      const length = header.count(2);
-      const version2 = type === PAGE_TYPES.dataV2 ? details : undefined;
-      const isInPlace = this.#isInPlace(stored, length, version2);
-      const buffer = isInPlace ? this.#input.window?.share() : this.#decompress(stored, length, version2);
-      const body = isInPlace ? skipBytes(stored, stored.length - length) : buffer!;
-      this.#input.trim();
+      await this.#input.load(header.storedLength);
+      const stored = this.#input.take(header.storedLength);
+      if (header.hasChecksum) await this.#verify(stored, header.checksum);
+      if (!KNOWN_TYPES.includes(header.type)) continue;
+      const page = this.#open(header, stored);
       await this.#codec.releaseMemory();
-      return { type, details, body, buffer };
+      return page;
     }
   }
 
+  /** The same, if it is small and needs no waiting. Promises would cost more than such a page does. */
+  nextIfLoaded(): RawPage | undefined {
+    const { address, length } = this.#input.loaded;
+    const header = parsePageHeader(this.#context.workspace, address, Math.min(length, LONGEST_HEADER));
+    if (!header || header.headerLength + header.storedLength > length) return undefined;
+    if (header.length > SMALLEST_PAGE_IN_PIECES || header.hasChecksum) return undefined;
+    if (!KNOWN_TYPES.includes(header.type)) return undefined;
+    this.#input.take(header.headerLength);
+    return this.#open(header, this.#input.take(header.storedLength));
+  }
+
+  #open(header: PageHeader, stored: Span): RawPage {
+    const isInPlace = this.#isInPlace(header, stored);
+    const buffer = isInPlace ? this.#input.window?.share() : this.#decompress(header, stored);
+    const body = isInPlace ? skipBytes(stored, stored.length - header.length) : buffer!;
+    this.#input.trim();
+    return { header, body, buffer };
+  }
+
   /** Other encodings than PLAIN keep their values in several places, or make small pages. */
-  async #openLarge(header: Struct): Promise<RawPage | undefined> {
+  async #openLarge(header: PageHeader): Promise<RawPage | undefined> {
     const column = this.#column;
-    const type = header.count(1);
+    const { type, length, storedLength } = header;
     const codec = streamCodecOf(this.#chunk.codec);
     const isData = type === PAGE_TYPES.data || type === PAGE_TYPES.dataV2;
     if (!codec || !isData || column.physicalType === "BOOLEAN") return undefined;
-    const details = header.child(DETAILS_FIELDS[type]!);
-    const inRuns = (highest: number, field: number) =>
-      highest === 0 || details.count(field) === ENCODINGS.rle;
+    const inRuns = (highest: number, encoding: number) =>
+      type === PAGE_TYPES.dataV2 || highest === 0 || encoding === ENCODINGS.rle;
     const isPlain =
-      type === PAGE_TYPES.dataV2
-        ? details.count(4) === ENCODINGS.plain
-        : details.count(2) === ENCODINGS.plain &&
-          inRuns(column.definition, 3) &&
-          inRuns(column.slotRepetition, 4);
+      header.encoding === ENCODINGS.plain &&
+      inRuns(column.definition, header.definitionEncoding) &&
+      inRuns(column.slotRepetition, header.repetitionEncoding);
     if (!isPlain) return undefined;
-    this.#checkLength(header.count(2));
-    const stored = await this.#openStored(header, type === PAGE_TYPES.dataV2 ? details : undefined);
-    if (stored) return { type, details, ...stored };
-    if (header.count(2) <= this.#context.mostPageBytes) return undefined;
+    this.#checkLength(length);
+    const stored = await this.#openStored(header);
+    if (stored) return { header, ...stored };
+    if (length <= this.#context.mostPageBytes) return undefined;
     const { openLargePage } = await import("./large-page.ts");
-    return openLargePage(this.#context, column, header, details, this.#input.pass(header.count(3)), codec);
+    return openLargePage(this.#context, column, header, this.#input.pass(storedLength), codec);
   }
 
   /** For values of one width that are not compressed, have no checksum, and are not loaded yet. */
-  async #openStored(header: Struct, version2?: Struct) {
+  async #openStored(header: PageHeader) {
     const { width, definition, slotRepetition } = this.#column;
     const { address, length: loadedLength } = this.#input.loaded;
-    const [length, storedLength] = [header.count(2), header.count(3)];
-    if (width === undefined || slotRepetition > 0 || header.has(4)) return undefined;
+    const { length, storedLength } = header;
+    if (width === undefined || slotRepetition > 0 || header.hasChecksum) return undefined;
     if (loadedLength < PAGE_START_BYTES || loadedLength >= storedLength) return undefined;
-    if (!this.#isInPlace({ address, length: storedLength }, length, version2)) return undefined;
+    if (!this.#isInPlace(header, { address, length: storedLength })) return undefined;
     const framing = storedLength - length;
     const prefixed = definition > 0 ? 4 + this.#context.workspace.uint32At(address + framing, 0) : 0;
-    const levelBytes = version2 ? version2.count(5) + version2.count(6) : prefixed;
+    const levelBytes = header.type === PAGE_TYPES.dataV2 ? plainBytesOf(header) : prefixed;
     const offset = this.#input.pass(storedLength).offset + framing;
     return openStoredPage(this.#context, { offset, byteLength: length }, levelBytes, width);
   }
@@ -117,22 +122,26 @@ export class PageSource {
     }
   }
 
-  async #readHeader(): Promise<Struct> {
+  async #readHeader(): Promise<PageHeader> {
     const input = this.#input;
     for (let length = USUAL_HEADER_BYTES; length <= LONGEST_HEADER; length *= 16) {
       await input.load(Math.min(length, input.remaining));
-      const start = { address: input.loaded.address, length: Math.min(length, input.loaded.length) };
-      const parsed = parseStruct(this.#context.workspace, start);
-      if (parsed) {
-        input.take(parsed.length);
-        return parsed.struct;
+      const { loaded } = input;
+      const header = parsePageHeader(
+        this.#context.workspace,
+        loaded.address,
+        Math.min(length, loaded.length),
+      );
+      if (header) {
+        input.take(header.headerLength);
+        return header;
       }
       if (length >= input.remaining) break;
     }
     throw damaged("a page is missing, or its header cannot be parsed");
   }
 
-  async #verify(stored: Span, checksum: number | undefined): Promise<void> {
+  async #verify(stored: Span, checksum: number): Promise<void> {
     const { crc32 } = await import("node:zlib");
     if ((crc32(this.#context.workspace.viewOf(stored)) | 0) !== checksum) {
       throw damaged("a page does not match its checksum");
@@ -140,21 +149,21 @@ export class PageSource {
   }
 
   /** Whether the body can be decoded where it lies, at the end of the stored bytes. */
-  #isInPlace(stored: Span, length: number, version2?: Struct): boolean {
-    const hasLevelsInFront = version2 && version2.count(5) + version2.count(6) > 0;
-    if (version2?.flag(7) === false) return stored.length === length;
-    if (hasLevelsInFront && stored.length !== length) return false;
+  #isInPlace(header: PageHeader, stored: Span): boolean {
+    const { length } = header;
+    if (!header.isCompressed) return stored.length === length;
+    if (plainBytesOf(header) > 0 && stored.length !== length) return false;
     return this.#codec.endsWithContent?.(stored, length) ?? false;
   }
 
-  #decompress(stored: Span, length: number, version2?: Struct): PooledBuffer {
+  #decompress(header: PageHeader, stored: Span): PooledBuffer {
     const { workspace, pool } = this.#context;
-    this.#checkLength(length);
-    const body = pool.take(length);
-    // Version 2 never compresses its levels.
-    const plainBytes = version2 ? version2.count(5) + version2.count(6) : 0;
-    const [input, target] = [skipBytes(stored, plainBytes), skipBytes(body, plainBytes)];
-    copyPage(workspace, { address: stored.address, length: plainBytes }, body);
+    this.#checkLength(header.length);
+    const body = pool.take(header.length);
+    const plainBytes = plainBytesOf(header);
+    const input = skipBytes(stored, plainBytes);
+    const target = skipBytes(body, plainBytes);
+    if (plainBytes > 0) copyPage(workspace, { address: stored.address, length: plainBytes }, body);
     const written = input.length > 0 && target.length > 0 ? this.#codec.decompressInto(input, target) : 0;
     if (written !== target.length) throw damaged("a page is shorter than it states");
     return body;

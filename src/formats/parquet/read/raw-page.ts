@@ -1,8 +1,8 @@
+import type { PageHeader } from "#kernels/parquet-read";
 import type { Span } from "../../../batch/arena.ts";
 import type { LeafVector } from "../../../batch/vector.ts";
 import { damaged } from "../../damaged.ts";
 import type { PooledBuffer } from "./buffer-pool.ts";
-import type { Struct } from "./thrift.ts";
 
 /** Gives a page's next values, in scratch or in the page: entries of the dictionary, or else of the physical type. */
 export type ValueDecoder = (count: number) => LeafVector;
@@ -17,9 +17,7 @@ export interface ValueStream {
 }
 
 export interface RawPage {
-  type: number;
-  /** The part of the header that is particular to the type. */
-  details: Struct;
+  header: PageHeader;
   /** Decompressed. */
   body: Span;
   /** To be released once `body` has been decoded. */

@@ -36,8 +36,8 @@ function batchRowsOf(rowCount: number, columns: Column[], chunks: ColumnChunk[])
     const { uncompressedLength, entryCount } = chunks[index]!;
     return sum + Math.max(uncompressedLength, entryCount * (widthOf(type) ?? 4));
   }, 0);
-  const rows = 2 ** Math.floor(Math.log2((BATCH_BYTES * rowCount) / bytes));
-  return Math.max(1, Math.min(rows, BATCH_ROWS));
+  const rows = Math.max(1, Math.min((BATCH_BYTES * rowCount) / bytes, BATCH_ROWS));
+  return 1 << (31 - Math.clz32(rows));
 }
 
 async function openColumns(
@@ -46,7 +46,8 @@ async function openColumns(
   columns: Column[],
   chunks: ColumnChunk[],
 ): Promise<ColumnReader[]> {
-  for (const [index, { codec, obstacle }] of chunks.entries()) {
+  for (let index = 0; index < chunks.length; index++) {
+    const { codec, obstacle } = chunks[index]!;
     if (obstacle) throw inColumn(columns[index]!.path.join("."), unsupported(obstacle));
     if (!codecs.has(codec)) codecs.set(codec, await loadPageCodec(context.workspace, codec));
   }
@@ -57,15 +58,30 @@ async function openColumns(
   });
 }
 
+function bufferIfLoaded(reader: ColumnReader, wanted: number, byteLimit: number): number | undefined {
+  try {
+    return reader.bufferIfLoaded(wanted, byteLimit);
+  } catch (error) {
+    throw inColumn(reader.column.path.join("."), error);
+  }
+}
+
 /** Several columns load at once, for remote files. None is left loading into freed memory when another fails. */
 async function bufferAll(readers: ColumnReader[], wanted: number): Promise<number> {
   const byteLimit = BUFFERED_BYTES / readers.length;
   let rows = wanted;
   for (let start = 0; start < readers.length; start += COLUMNS_AT_ONCE) {
-    const some = readers.slice(start, start + COLUMNS_AT_ONCE);
-    const results = await Promise.allSettled(some.map((reader) => reader.buffer(rows, byteLimit)));
+    const asked = rows;
+    const waiting: ColumnReader[] = [];
+    for (const reader of readers.slice(start, start + COLUMNS_AT_ONCE)) {
+      const loaded = bufferIfLoaded(reader, asked, byteLimit);
+      if (loaded === undefined) waiting.push(reader);
+      else rows = Math.min(rows, loaded);
+    }
+    if (waiting.length === 0) continue;
+    const results = await Promise.allSettled(waiting.map((reader) => reader.buffer(asked, byteLimit)));
     for (const [index, result] of results.entries()) {
-      if (result.status === "rejected") throw inColumn(some[index]!.column.path.join("."), result.reason);
+      if (result.status === "rejected") throw inColumn(waiting[index]!.column.path.join("."), result.reason);
       rows = Math.min(rows, result.value);
     }
   }
@@ -103,9 +119,9 @@ export async function* readEntries(
     for (let left = group.rowCount; left > 0; ) {
       const rowCount = await bufferAll(readers, Math.min(left, batchRows));
       left -= rowCount;
-      const entries = new Map(
-        readers.map((reader) => [reader.column, takeFrom(reader, rowCount, left === 0)]),
-      );
+      for (const codec of codecs.values()) await codec.releaseMemory();
+      const entries = new Map<Column, Entries>();
+      for (const reader of readers) entries.set(reader.column, takeFrom(reader, rowCount, left === 0));
       yield { rowCount, entries };
     }
   } finally {

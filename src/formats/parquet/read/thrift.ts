@@ -18,6 +18,10 @@ const TYPE_MASK = (1 << TYPE_BITS) - 1;
 /** The root's entry, which is no field of any struct. */
 const MISSING = 0;
 
+export function badNumber(): Error {
+  return damaged("its metadata lacks a number or has a negative one");
+}
+
 function entryAfter(index: Int32Array, entry: number): number {
   return (index[entry]! & TYPE_MASK) >= LIST ? index[entry + 1]! : entry + ENTRY_WORDS;
 }
@@ -73,7 +77,7 @@ export class Struct {
   /** A required number that cannot be negative. */
   count(id: number): number {
     const value = this.integer(id);
-    if (value === undefined || value < 0) throw damaged("its metadata lacks a number or has a negative one");
+    if (value === undefined || value < 0) throw badNumber();
     return value;
   }
 
@@ -156,7 +160,7 @@ function indexOf(workspace: Workspace, input: Span, capacity: number): Int32Arra
   scratch.release(mark);
   if (wordCount < 0) return undefined;
   if (wordCount > capacity) return indexOf(workspace, input, wordCount);
-  // Node takes small buffers, such as a page header's, from a pool.
+  // Node takes small buffers from a pool.
   const { buffer, byteOffset } = Buffer.from(workspace.viewOf({ address, length: wordCount * 4 }));
   return new Int32Array(buffer, byteOffset, wordCount);
 }

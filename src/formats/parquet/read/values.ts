@@ -12,7 +12,7 @@ import type { Workspace } from "../../../batch/workspace.ts";
 import type { ParquetEncoding } from "../../../schema/parquet-options.ts";
 import { encodingSuits } from "../../../schema/parquet-storage.ts";
 import { damaged } from "../../damaged.ts";
-import { ENCODING_NAMES } from "../enums.ts";
+import { ENCODING_NAMES, ENCODINGS } from "../enums.ts";
 import { decodeDeltaLengths, decodeDeltaStrings, decodeDeltas } from "./delta.ts";
 import { hybridDecoder, type PageMemory, splitPrefixed } from "./hybrid.ts";
 import { skipBytes, type ValueDecoder } from "./raw-page.ts";
@@ -35,7 +35,7 @@ export function encodingName(encoding: number): string {
 }
 
 export function usesDictionary(encoding: number): boolean {
-  return encodingName(encoding).endsWith("_DICTIONARY");
+  return encoding === ENCODINGS.dictionary || encoding === ENCODINGS.plain_dictionary;
 }
 
 function tooFew(): LakeproofError {
