@@ -54,7 +54,7 @@ export function writtenStep(type: IntegralType, step: bigint): string | number {
 
 function integralGrain(type: IntegralType, { profile, stated }: Subject): bigint {
   if (stated.multipleOf !== undefined) return parseStep(type, stated.multipleOf as Written);
-  const values = profile.sample as bigint[];
+  const values = profile.sample() as bigint[];
   const candidates = isExactNumber(type)
     ? Array.from({ length: 19 }, (_, index) => 10n ** BigInt(18 - index))
     : spansOf(type).map(([, ticks]) => ticks);
@@ -100,7 +100,7 @@ export function integralAxis(type: IntegralType, subject: Subject): Axis {
 }
 
 export function floatAxis(type: PrimitiveType & { kind: "float" }, { profile, stated }: Subject): Axis {
-  const values = (profile.sample as number[]).filter(Number.isFinite);
+  const values = (profile.sample() as number[]).filter(Number.isFinite);
   const keeps = (places: number): boolean =>
     values.every(
       (value) => Math.abs(value) < 1e12 && parseFloatLiteral(type, value.toFixed(places)) === value,

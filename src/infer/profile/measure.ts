@@ -4,23 +4,24 @@ import type { ScanJobOptions } from "../../scan/options.ts";
 import { runScan } from "../../scan/run.ts";
 import type { ScanPlan } from "../../scan/scan.ts";
 import { childrenOf, walkFields } from "../../schema/traverse.ts";
-import type { DataType, Field, Literal } from "../../schema/types.ts";
+import type { DataType, Field, Literal, PrimitiveType } from "../../schema/types.ts";
 import type { WorkerPool } from "../../threads/pool.ts";
 import { DistinctCounter, type DistinctSample } from "./distinct-counter.ts";
-import { capacityFor, cutSample, emptySketch, mergeSketch, type Sketch } from "./sketch.ts";
+import { RowSample } from "./row-sample.ts";
+import { capacityFor, emptySketch, mergeSketch, type Sketch } from "./sketch.ts";
 import type { TaskSketch } from "./sketcher.ts";
 
 /** Twice the standard error of a count of distinct values from the smallest full sample. */
 const COUNT_ERROR = 0.044;
 
 /** What is known of a field, at any depth, once all rows have been read. */
-export interface Profile extends Omit<Sketch, "sample"> {
+export interface Profile extends Sketch {
   name: string;
   type: DataType;
   /** Values and nulls, where the parent is not null. */
   slotCount: number;
-  /** In random order. */
-  sample: Literal[];
+  /** Decodes the sampled values, which many columns never need. */
+  sample(): Literal[];
   distinct: DistinctSample;
   distinctCount: number;
   /** No value was seen twice. */
@@ -41,17 +42,15 @@ function countDistinct({ level, counts }: DistinctSample, count: number): number
   return Math.round(Math.min(Math.abs(byMean / byLevel - 1) < COUNT_ERROR ? byMean : byLevel, count));
 }
 
-function finish({ name, type }: Field, sketch: Sketch, distinct: DistinctSample, capacity: number) {
-  const { priorities, values } = cutSample(sketch.sample, capacity);
-  const sample = [...values.keys()]
-    .sort((a, b) => priorities[a]! - priorities[b]!)
-    .map((index) => values[index]!);
+function finish({ name, type }: Field, sketch: Sketch, distinct: DistinctSample, rows: RowSample) {
+  let values: Literal[] | undefined;
+  const sample = (): Literal[] => (values ??= rows.values(type as PrimitiveType));
   // One frequent value may well have a hash that is not counted, but it shows among the sampled rows.
   const isUnique =
     sketch.order?.trend === Trend.rising ||
     (sketch.order?.trend !== Trend.neverFalling &&
       [...distinct.counts.values()].every((count) => count === 1) &&
-      (distinct.level === 0 || new Set(sample).size === sample.length));
+      (distinct.level === 0 || new Set(sample()).size === sample().length));
   const distinctCount = isUnique ? sketch.count : countDistinct(distinct, sketch.count);
   return { ...sketch, name, type, sample, distinct, distinctCount, isUnique };
 }
@@ -69,11 +68,13 @@ export async function measureTable(
   const arena = workspace.createArena();
   const totals = fields.map(() => ({
     sketch: emptySketch(),
+    rows: new RowSample(workspace, capacity),
     counter: new DistinctCounter(workspace, arena, capacity),
   }));
   function receive(parts: TaskSketch[]): void {
-    for (const [index, { sketch, distinct }] of parts.entries()) {
-      mergeSketch(totals[index]!.sketch, sketch, capacity);
+    for (const [index, { sketch, distinct, sample }] of parts.entries()) {
+      mergeSketch(totals[index]!.sketch, sketch);
+      totals[index]!.rows.merge(sample);
       totals[index]!.counter.merge(distinct);
     }
   }
@@ -82,10 +83,10 @@ export async function measureTable(
 
   const inFieldOrder = totals.values();
   function profileOf(field: Field, slotCount: number): Profile {
-    const { sketch, counter } = inFieldOrder.next().value!;
+    const { sketch, counter, rows } = inFieldOrder.next().value!;
     const innerSlots = field.type.kind === "struct" ? sketch.count : sketch.totalLength;
     const children = childrenOf(field.type).map((child) => profileOf(child, innerSlots));
-    return { ...finish(field, sketch, counter.toSample(), capacity), slotCount, children };
+    return { ...finish(field, sketch, counter.toSample(), rows), slotCount, children };
   }
   const columns = scan.fields.map((field) => profileOf(field, rowCount));
   arena.reset();

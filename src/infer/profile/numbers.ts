@@ -150,7 +150,7 @@ function histogramKeys(spread: Spread): ColumnSpec | undefined {
 function spreadOf(subject: Subject): Spread | undefined {
   const { type, sample, range } = subject.profile;
   const isFiniteValue = (value: unknown): boolean => typeof value === "bigint" || Number.isFinite(value);
-  const sorted = (sample.filter(isFiniteValue) as Ordered[]).sort((a, b) => (a < b ? -1 : Number(a > b)));
+  const sorted = (sample().filter(isFiniteValue) as Ordered[]).sort((a, b) => (a < b ? -1 : Number(a > b)));
   if (!range || sorted.length === 0) return undefined;
   const axis = isIntegral(type)
     ? integralAxis(type as IntegralType, subject)

@@ -57,7 +57,9 @@ function harmonic(ranks: number, exponent: number): number {
 }
 
 /** The Zipf distribution that gives the most frequent value its share, if that is far from even. */
-export function skewKeys({ sample, distinctCount }: Profile): ColumnSpec {
+export function skewKeys(profile: Profile): ColumnSpec {
+  const { distinctCount } = profile;
+  const sample = profile.sample();
   const counts = new Map<unknown, number>();
   for (const value of sample) counts.set(value, (counts.get(value) ?? 0) + 1);
   const most = Math.max(0, ...counts.values());

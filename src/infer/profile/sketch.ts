@@ -24,12 +24,6 @@ export interface Order {
   last: bigint;
 }
 
-/** Each row has a pseudo-random priority, and a sample is the rows with the lowest. */
-export interface Sample {
-  priorities: number[];
-  values: Literal[];
-}
-
 /** Of a field at any depth, without its nulls. */
 export interface Sketch {
   count: number;
@@ -39,16 +33,15 @@ export interface Sketch {
   lengths?: Bounds;
   totalLength: number;
   order?: Order;
-  sample: Sample;
   /** The first values that came, by their hashes. */
   firstValues: Map<bigint, Literal>;
 }
 
 export function emptySketch(): Sketch {
-  return { count: 0, totalLength: 0, sample: { priorities: [], values: [] }, firstValues: new Map() };
+  return { count: 0, totalLength: 0, firstValues: new Map() };
 }
 
-/** How many rows each field's sample holds, and how many distinct values are counted. Very wide tables get fewer. */
+/** The most rows in each field's sample, and the most distinct values that are counted. Very wide tables get fewer. */
 export function capacityFor(fieldCount: number): number {
   const share = 2 ** Math.floor(Math.log2(TOTAL_CAPACITY / fieldCount));
   return Math.min(Math.max(share, LEAST_CAPACITY), MOST_CAPACITY);
@@ -72,33 +65,13 @@ export function joinOrders(before: Order | undefined, after: Order | undefined):
   return { trend: Math.min(before.trend, across, after.trend), first: before.first, last: after.last };
 }
 
-/** The greatest priority that a sample of this capacity keeps. */
-export function priorityLimit(priorities: number[], capacity: number): number {
-  if (priorities.length <= capacity) return 2 ** 32 - 1;
-  return Math.max(Uint32Array.from(priorities).sort()[capacity]! - 1, 0);
-}
-
-export function sampleUpTo({ priorities, values }: Sample, limit: number): Sample {
-  return {
-    priorities: priorities.filter((priority) => priority <= limit),
-    values: values.filter((_, index) => priorities[index]! <= limit),
-  };
-}
-
-export function cutSample(sample: Sample, capacity: number): Sample {
-  return sampleUpTo(sample, priorityLimit(sample.priorities, capacity));
-}
-
 /** Adds the sketch of the rows that come next. */
-export function mergeSketch(total: Sketch, next: Sketch, capacity: number): void {
+export function mergeSketch(total: Sketch, next: Sketch): void {
   total.count += next.count;
   total.totalLength += next.totalLength;
   total.range = joinBounds(total.range, next.range);
   total.lengths = joinBounds(total.lengths, next.lengths);
   total.order = joinOrders(total.order, next.order);
-  total.sample.priorities.push(...next.sample.priorities);
-  total.sample.values.push(...next.sample.values);
-  if (total.sample.values.length > 2 * capacity) total.sample = cutSample(total.sample, capacity);
   for (const [hash, value] of next.firstValues)
     if (total.firstValues.size < FEW_VALUES) total.firstValues.set(hash, value);
 }

@@ -21,42 +21,39 @@ import {
 import type { Workspace } from "../../batch/workspace.ts";
 import { orderOf } from "../../schema/layout.ts";
 import { childrenOf } from "../../schema/traverse.ts";
-import { type DataType, isIntegral, isText, type Literal, type PrimitiveType } from "../../schema/types.ts";
+import { type DataType, isIntegral, isText, type PrimitiveType } from "../../schema/types.ts";
 import { DistinctCounter, type DistinctEntries } from "./distinct-counter.ts";
+import { RowSample, type SampledRows } from "./row-sample.ts";
 import {
   emptySketch,
   joinBounds,
   joinOrders,
   MOST_SAMPLED_BYTES,
   type Ordered,
-  priorityLimit,
   type Sketch,
-  sampleUpTo,
 } from "./sketch.ts";
 
 export interface TaskSketch {
   sketch: Sketch;
   distinct: DistinctEntries;
+  sample: SampledRows;
 }
 
 /** Sketches one field, and those inside it, in the rows that one thread reads. */
 export class Sketcher {
   readonly #workspace: Workspace;
   readonly #type: DataType;
-  readonly #capacity: number;
   readonly #children: Sketcher[];
   readonly #distinct: DistinctCounter;
+  readonly #sample: RowSample;
   #sketch = emptySketch();
   #nextPriority = 0;
-  /** The lowest of all this thread's tasks. A row above them cannot be in the table's sample, and is not looked at. */
-  #priorities: number[] = [];
-  #limit = priorityLimit([], 0);
   #isUnordered = false;
 
   constructor(workspace: Workspace, arena: Arena, type: DataType, capacity: number) {
     this.#workspace = workspace;
     this.#type = type;
-    this.#capacity = capacity;
+    this.#sample = new RowSample(workspace, capacity);
     this.#distinct = new DistinctCounter(workspace, arena, capacity);
     this.#children = childrenOf(type).map((child) => new Sketcher(workspace, arena, child.type, capacity));
   }
@@ -78,8 +75,7 @@ export class Sketcher {
 
   /** What has been added since the task began: this field first, and then those inside it. */
   finishTask(): TaskSketch[] {
-    this.#lowerLimit();
-    const own = { sketch: this.#sketch, distinct: this.#distinct.drain() };
+    const own = { sketch: this.#sketch, distinct: this.#distinct.drain(), sample: this.#sample.drain() };
     this.#sketch = emptySketch();
     return [own, ...this.#children.flatMap((child) => child.finishTask())];
   }
@@ -160,33 +156,7 @@ export class Sketcher {
   }
 
   #addSample(values: FlatVector): void {
-    const workspace = this.#workspace;
-    const first = this.#nextPriority;
-    const priorityAt = (slot: number): number => (first + Math.imul(slot, PRIORITY_STEP)) >>> 0;
-    this.#nextPriority = priorityAt(values.length);
-    const list = workspace.scratch.allocate(values.length * 4);
-    const count = workspace.kernels.sampleSlots(first, values.length, this.#limit, list);
-    for (let index = 0; index < count; index++) {
-      const slot = workspace.uint32At(list, index);
-      const priority = priorityAt(slot);
-      if (priority > this.#limit) continue;
-      this.#sketch.sample.priorities.push(priority);
-      this.#sketch.sample.values.push(this.#sampledValue(values, slot));
-      if (this.#priorities.push(priority) > 2 * this.#capacity) this.#lowerLimit();
-    }
-  }
-
-  #sampledValue(values: FlatVector, slot: number): Literal {
-    const span = spanOf(this.#workspace, values, slot, 1);
-    span.length = Math.min(span.length, MOST_SAMPLED_BYTES);
-    return literalOfSpan(this.#workspace, this.#type as PrimitiveType, span);
-  }
-
-  #lowerLimit(): void {
-    if (this.#priorities.length <= this.#capacity) return;
-    const limit = priorityLimit(this.#priorities, this.#capacity);
-    this.#limit = Math.min(this.#limit, limit);
-    this.#priorities = this.#priorities.filter((priority) => priority <= limit);
-    this.#sketch.sample = sampleUpTo(this.#sketch.sample, limit);
+    this.#sample.add(values, this.#nextPriority);
+    this.#nextPriority = (this.#nextPriority + Math.imul(values.length, PRIORITY_STEP)) >>> 0;
   }
 }

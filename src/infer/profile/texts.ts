@@ -90,7 +90,8 @@ export function lengthKeys({ min, max }: Bounds): ColumnSpec {
 
 /** The smallest vocabulary that gives enough distinct values, and that compresses no better than the data. */
 function fillerKeys(values: string[], length: ColumnSpec, { workspace, profile }: Subject): ColumnSpec {
-  const block = values.slice(0, Math.ceil(TRIAL_BYTES / meanLength(values)));
+  const stride = Math.ceil((values.length * meanLength(values)) / TRIAL_BYTES) || 1;
+  const block = values.filter((_, index) => index % stride === 0);
   const wanted = compressedShare(workspace, block);
   function suffices(words: number): boolean {
     const column = tryColumn(STRING, { words, ...length })!;
@@ -102,7 +103,7 @@ function fillerKeys(values: string[], length: ColumnSpec, { workspace, profile }
 
 function* forms(subject: Subject): Generator<ColumnSpec | undefined> {
   const { profile, owner, stated } = subject;
-  const values = [...new Set(profile.sample as string[])];
+  const values = [...new Set(profile.sample() as string[])];
   yield EVIDENT.find(([expression]) => shareOf(values, expression) >= LEAST_EVIDENT_SHARE)?.[1];
   const shape = shapeKeys(values);
   if (shape?.pattern && /[#*]/.test(shape.pattern)) yield shape;

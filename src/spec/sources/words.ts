@@ -40,12 +40,11 @@ function wordsOfLength(length: number, count: number): string[] {
   if (length === 0) return [""];
   const { nouns, adjectives } = loadWordLists();
   const shortWords = length === 1 ? LETTERS : LETTERS.flatMap((first) => LETTERS.map((last) => first + last));
+  const fits = (word: string): boolean => word.length === length && /^[a-z]+$/.test(word);
   const all =
     length < SHORTEST_WORD
       ? shortWords
-      : [...new Set([...nouns, ...adjectives])].filter(
-          (word) => word.length === length && /^[a-z]+$/.test(word),
-        );
+      : [...new Set([nouns, adjectives].flatMap((list) => list.filter(fits)))];
   // The lists are in alphabetical order.
   const kept = Math.min(count, all.length);
   return Array.from({ length: kept }, (_, index) => all[Math.floor(((index + 0.5) * all.length) / kept)]!);
