@@ -27,6 +27,9 @@ test.each([
   ["unit_price decimal(10,2)", "unit_price BETWEEN 1 AND 1000"],
   ["price decimal(3,2)", "price BETWEEN 1 AND 9.99"],
   ["price double", "price BETWEEN 1 AND 1000 AND price = round(price, 2)"],
+  ["qty decimal(38,9), price decimal(38,9)", "qty = round(qty) AND price = round(price, 2)"],
+  ["id bigint", "id = rowid + 1"],
+  ["ID decimal(20,2)", "id = rowid + 1"],
   ["qty bigint", "qty BETWEEN 1 AND 20"],
   ["year tinyint", "year >= 0"],
   ["whatever bigint", "whatever BETWEEN 0 AND 1000"],
@@ -40,7 +43,7 @@ test.each([
 
 test.each([
   "qty int CHECK (qty >= 500)",
-  "qty int CHECK (qty < 0)",
+  "qty int CHECK (qty < 0), id int CHECK (id > 5000), price decimal(9,4) CHECK (price > 0.0001)",
   "price double CHECK (price > 0.5), cost double CHECK (cost < 0.25), fee float CHECK (fee > 5000)",
   "created_at date CHECK (created_at > '2027-01-01'), updated_at timestamp CHECK (updated_at < '2001-01-01')",
   "email text CHECK (length(email) <= 12), phone text CHECK (length(phone) = 10), name text CHECK (length(name) > 40)",

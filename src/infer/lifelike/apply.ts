@@ -60,6 +60,22 @@ export function guessField(field: DraftField, owner: string, name = field.name):
   }
 }
 
+/** A table's own `id` counts its rows, whether or not the source calls it a key. */
+function guessColumn(column: DraftField, table: string): void {
+  const { type } = column;
+  const isWide =
+    type.kind === "int" ? type.bits >= 32 : type.kind === "decimal" && type.precision - type.scale >= 9;
+  const { nulls, stated } = splitKeys(column);
+  const isFree = isOpen(column) && Object.values(stated).every((value) => value === undefined);
+  if (!isWide || !isFree || column.name.toLowerCase() !== "id") guessField(column, table);
+  else
+    column.values = {
+      sequence: { start: 1 },
+      ...nulls,
+      nullRatio: column.nullable ? (nulls.nullRatio ?? 0) : undefined,
+    };
+}
+
 function wordsOf(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
 }
@@ -71,6 +87,6 @@ export function applyGuesses({ tables }: Draft): void {
     const mentioned = new Set(wordsOf(unfollowed.join(" ")));
     const isMentioned = (column: DraftField): boolean =>
       wordsOf(column.name).every((word) => mentioned.has(word));
-    for (const column of columns) if (mentioned.size === 0 || !isMentioned(column)) guessField(column, name);
+    for (const column of columns) if (mentioned.size === 0 || !isMentioned(column)) guessColumn(column, name);
   }
 }

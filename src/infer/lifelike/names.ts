@@ -21,7 +21,7 @@ function containing(choices: string): RegExp {
 export interface NumberGuess {
   min: number;
   max: number;
-  /** For floats. 2 by default. */
+  /** For floats and decimals. 2 by default. */
   decimals?: number;
   /** Makes small values the common ones. */
   median?: number;
@@ -37,7 +37,7 @@ const NUMBER_RULES: [RegExp, NumberGuess][] = [
   [/^(?:is|has|can)_|(?:^|_)(?:flag|active|enabled|deleted)$/, { min: 0, max: 1, decimals: 0 }],
   [
     ending("(?:at|ts|timestamp|epoch)_(?:ms|millis)"),
-    { min: EARLY_SECONDS * 1000, max: LATE_SECONDS * 1000 },
+    { min: EARLY_SECONDS * 1000, max: LATE_SECONDS * 1000, decimals: 0 },
   ],
   [ending("at|ts|timestamp|epoch"), { min: EARLY_SECONDS, max: LATE_SECONDS }],
   [ending("lat|latitude"), { min: -90, max: 90, decimals: 5 }],

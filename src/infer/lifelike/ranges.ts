@@ -6,6 +6,7 @@ import type { ColumnSpec } from "../../spec/spec-keys.ts";
 import { clamp, writtenValue } from "../spec-values.ts";
 import { guessNumber, guessPeriod, type NumberGuess } from "./names.ts";
 
+const USUAL_DECIMALS = 2;
 const LARGEST_FLOAT16 = 65_504;
 
 /** A stated end stays. A guessed one on the wrong side of it moves, so that the range keeps its width. */
@@ -47,7 +48,11 @@ export function guessIntegralRange(type: IntegralType, name: string, stated: Col
   const max = clamp(wanted.max, limits);
   const range = { min: stated.min ?? writtenValue(type, min), max: stated.max ?? writtenValue(type, max) };
   if (!isExactNumber(type)) return range;
-  return { ...range, ...skewed(guessNumber(name), Number(range.min), Number(range.max)) };
+  const number = guessNumber(name);
+  const places = number.decimals ?? USUAL_DECIMALS;
+  const isTooFine = type.kind === "decimal" && type.scale > places && stated.multipleOf === undefined;
+  const grid = isTooFine ? { multipleOf: Number(`1e-${places}`) } : {};
+  return { ...range, ...grid, ...skewed(number, Number(range.min), Number(range.max)) };
 }
 
 /** The same for floats. */
@@ -69,7 +74,7 @@ export function guessFloatRange(
   return {
     min: Number(min),
     max: Number(max),
-    decimals: guess.decimals ?? 2,
+    decimals: guess.decimals ?? USUAL_DECIMALS,
     ...skewed(guess, Number(min), Number(max)),
   };
 }

@@ -99,8 +99,7 @@ export function repetitionKeys(
   const available = Number(distinctCount(column));
   if (isKey) return available >= profile.slotCount ? { unique: true } : undefined;
   // Codes of one length that never repeat are a key under any name.
-  const isCode =
-    profile.lengths !== undefined && fitsLengths(column, { min: profile.lengths.max, max: Infinity });
+  const isCode = fitsLengths(column, { min: Math.round(profile.totalLength / count), max: Infinity });
   const canDiffer = available >= profile.slotCount && mostPerRow === 1;
   if (isCode && canDiffer && profile.isUnique && count >= LEAST_SHARING_ROWS)
     return available >= profile.slotCount * LEAST_UNIQUE_HEADROOM
