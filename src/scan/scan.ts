@@ -128,6 +128,8 @@ export interface ScanPlan {
   leastTasks?: number;
   /** The format whose types the columns have, where it is known. */
   format?: FormatName;
+  /** Of a place without a format that has only JSON for a variant: the format that holds one in the same way. */
+  holdsVariantsLike?: FormatName;
   /** Of delimited text, whose columns are the fields of lines, as the text that they are. */
   lines?: LineLayout;
   /** Of a table that has a history. */

@@ -34,11 +34,12 @@ export function lostTableReport(target: string, rows: ExpectedPlan): TableReport
   };
 }
 
-/** The rows as the target's format would hold them. */
-function asHeld(rows: ExpectedPlan, { lines, format }: OpenScan["plan"]): ExpectedPlan {
+/** The rows as the target's format would hold them, after the one that they were generated in. */
+function asHeld(rows: ExpectedPlan, plan: OpenScan["plan"], options: VerifyOptions): ExpectedPlan {
+  const { lines, format, holdsVariantsLike = format } = plan;
   return lines
     ? { ...rows, recipe: recipeOf("expectedLines", { inner: rows.recipe, lines }) }
-    : withVariantsAsHeld(rows, format);
+    : withVariantsAsHeld(rows, holdsVariantsLike, options.format);
 }
 
 async function countPresent(pool: OpenScan["pool"], rows: ExpectedPlan): Promise<number> {
@@ -52,7 +53,7 @@ async function subjectOf(
   stated: ExpectedPlan,
   options: VerifyOptions,
 ): Promise<Subject> {
-  const rows = asHeld(stated, plan);
+  const rows = asHeld(stated, plan, options);
   const workspace = new Workspace(pool.kernels);
   const expected = await pool.contextFor(workspace).open(rows.recipe);
   const expectedCount = expected.presence ? await countPresent(pool, stated) : ordinalCountOf(rows);
@@ -73,7 +74,7 @@ export async function verifyTable(
     async summarize(sides) {
       const summary = await summarize(sides, await matchRows(sides));
       if (!rows.state) return summary;
-      const heldAsOf = async (batch: number) => asHeld(await rowsAsOf(batch), open.plan);
+      const heldAsOf = async (batch: number) => asHeld(await rowsAsOf(batch), open.plan, options);
       return { ...withRowKeys(sides, summary), causes: await findMergeCauses(sides, summary, heldAsOf) };
     },
     finish: (report, pool) =>

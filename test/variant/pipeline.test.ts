@@ -81,6 +81,8 @@ test("a trip through JSON is named", async () => {
   ];
   writeFileSync(schema, JSON.stringify({ type: "struct", fields }));
   await convert(await generated(spec, { format: "csv" }), copy, { schema, threads: 1 });
+  // Rows that were generated as CSV never had the types.
+  expect((await verified(spec, copy, { format: "csv" })).passed).toBe(true);
   const report = await verified(spec, copy);
   expect(lossesIn(report, "v").sort()).toEqual(["variant-decimal", "variant-text"]);
   expect(report.columns[1]!.examples[0]).toMatchObject({

@@ -5,6 +5,8 @@ import {
   INT32,
   INT64,
   type IntegralType,
+  isNested,
+  type NestedType,
   type PrimitiveType,
   SECONDS_PER_DAY,
   STRING,
@@ -81,4 +83,9 @@ export function heldRange(type: IntegralType): { min: bigint; max: bigint } {
 /** PostgreSQL's own types for these end at microseconds, so a new column holds them as text. */
 export function hasNanoseconds(type: DataType): boolean {
   return "unit" in type && type.unit === "ns";
+}
+
+/** PostgreSQL has no such type, so a value lies in a column as JSON. */
+export function isDocument(type: DataType): type is NestedType | { kind: "variant" } {
+  return isNested(type) || type.kind === "variant";
 }

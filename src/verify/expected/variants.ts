@@ -8,17 +8,19 @@ import type { FormatName } from "../../schema/writer-options.ts";
 import { type Recipe, recipeOf, type ThreadContext } from "../../threads/recipe.ts";
 import type { Expected, ExpectedPlan } from "./expected.ts";
 
-const JSON_FORMATS: (FormatName | undefined)[] = ["orc", "arrow", "csv", "jsonl"];
+/** Those that keep the least come first. */
+const JSON_FORMATS: FormatName[] = ["jsonl", "csv", "orc", "arrow"];
 
-export function holdsVariantsAsJson(format: FormatName | undefined): boolean {
+export function holdsVariantsAsJson(format: FormatName): boolean {
   return JSON_FORMATS.includes(format);
 }
 
-/** The rows as a format holds them that has only JSON text for a variant. */
-export function withVariantsAsHeld(rows: ExpectedPlan, format: FormatName | undefined): ExpectedPlan {
+/** The rows after they have been in these formats, of which some have only JSON text for a variant. */
+export function withVariantsAsHeld(rows: ExpectedPlan, ...formats: (FormatName | undefined)[]): ExpectedPlan {
+  const format = JSON_FORMATS.find((each) => formats.includes(each));
   const { fields, recipe: inner } = rows;
-  if (!holdsVariantsAsJson(format) || !hasVariants(fields)) return rows;
-  return { ...rows, recipe: recipeOf("expectedJsonVariants", { inner, fields, format: format! }) };
+  if (!format || !hasVariants(fields)) return rows;
+  return { ...rows, recipe: recipeOf("expectedJsonVariants", { inner, fields, format }) };
 }
 
 /** Within a larger JSON document, a variant's null looks like a missing value. */

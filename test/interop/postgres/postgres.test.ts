@@ -98,6 +98,18 @@ describe("every type", () => {
   });
 });
 
+test("variants lie in json columns, and are verified as their JSON reads back", async () => {
+  const types = ["variant", "list<variant>", "struct<v:variant>"];
+  const columns = types.map((type, index) => ({ name: `v${index}`, type }));
+  const spec = specOf("t", 500, ID, constant("known", "variant", { price: 1.5 }), ...columns);
+  await generate(spec, { output, edges: true });
+  expect(await psql("SELECT DISTINCT pg_typeof(v0), pg_typeof(v1) FROM t")).toBe("json|json");
+  expect(await psql("SELECT mode() WITHIN GROUP (ORDER BY known->>'price') FROM t")).toBe("1.5");
+  await expectVerified(spec, output, { edges: true });
+  await psql(`UPDATE t SET v0 = '{"changed": true}' WHERE id = 7`);
+  expect((await verify(spec, output, { edges: true })).passed).toBe(false);
+});
+
 describe("writing", () => {
   const SHOP = {
     name: "shop",

@@ -1,7 +1,7 @@
-import { type DataType, type Field, isNested, type PrimitiveType, STRING } from "../../../schema/types.ts";
+import { type DataType, type Field, type PrimitiveType, STRING } from "../../../schema/types.ts";
 import type { Relation, TableColumn } from "../catalog.ts";
 import { quoteName, type Session } from "../session.ts";
-import { hasNanoseconds, numericDigits, primitiveOf } from "../types.ts";
+import { hasNanoseconds, isDocument, numericDigits, primitiveOf } from "../types.ts";
 
 const MOST_DECIMAL_DIGITS = 76;
 /** Many engines read no wider decimal. */
@@ -36,11 +36,11 @@ async function decimalOf(session: Session, { sqlName }: Relation, column: TableC
   return { kind: "decimal", precision, scale } as const;
 }
 
-/** A spec's duration lies in an interval, its nanoseconds in text, and its structs, maps and nested lists lie in JSON. */
+/** A spec's duration lies in an interval, its nanoseconds in text, and its variants and nested values in JSON. */
 function asExpected(stored: PrimitiveType, expected: DataType | undefined): DataType {
   if (stored.kind === "interval" && expected?.kind === "duration") return { kind: "duration", unit: "us" };
   if (stored.kind === "string" && expected && hasNanoseconds(expected)) return expected;
-  return stored.kind === "json" && expected && isNested(expected) ? expected : stored;
+  return stored.kind === "json" && expected && isDocument(expected) ? expected : stored;
 }
 
 export async function planColumn(
@@ -58,7 +58,7 @@ export async function planColumn(
       field: { ...field, type },
       expression: `to_json(${name})`,
       isArray: false,
-      isParsed: isNested(type),
+      isParsed: isDocument(type),
     };
   }
   const isArray = column.elementOid !== null;
@@ -77,6 +77,6 @@ export async function planColumn(
     field: { ...field, type },
     expression,
     isArray,
-    isParsed: isNested(value) || hasNanoseconds(value),
+    isParsed: isDocument(value) || hasNanoseconds(value),
   };
 }

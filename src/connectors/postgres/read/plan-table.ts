@@ -84,6 +84,7 @@ export async function planScan(place: string, options: PlanOptions, pool: Worker
       columns.map(({ field }) => field),
       options,
     );
-    return { scan: { ...query, trustsIds: false, text: {} }, files: [file], release: session.close };
+    const scan = { ...query, trustsIds: false, text: {} };
+    return { scan, files: [file], holdsVariantsLike: "csv", release: session.close };
   });
 }

@@ -1,13 +1,12 @@
-import { unsupported } from "../../../base/error.ts";
 import { FRACTION_DIGITS } from "../../../schema/literal-time.ts";
 import { UINT64_DIGITS } from "../../../schema/promotion.ts";
-import { type DataType, isBinary, isNested } from "../../../schema/types.ts";
-import { hasNanoseconds } from "../types.ts";
+import { type DataType, isBinary } from "../../../schema/types.ts";
+import { hasNanoseconds, isDocument } from "../types.ts";
 
 /** The type of a new column. `json` is chosen over `jsonb`, which rewrites a document. */
 export function columnTypeOf(type: DataType): string {
-  if (type.kind === "list" && !isNested(type.element.type)) return `${columnTypeOf(type.element.type)}[]`;
-  if (isNested(type)) return "json";
+  if (type.kind === "list" && !isDocument(type.element.type)) return `${columnTypeOf(type.element.type)}[]`;
+  if (isDocument(type)) return "json";
   if (isBinary(type)) return "bytea";
   if (hasNanoseconds(type)) return "text";
   switch (type.kind) {
@@ -27,8 +26,6 @@ export function columnTypeOf(type: DataType): string {
     case "time":
     case "timestamp":
       return `${type.kind}${type.utc ? "tz" : ""}(${FRACTION_DIGITS[type.unit]})`;
-    case "variant":
-      throw unsupported("PostgreSQL has no type for a variant. Use json for that column.");
     case "duration":
       return "interval";
     case "boolean":

@@ -166,7 +166,7 @@ function encodingOf(type: PrimitiveType, base: BaseType): Encoding | undefined {
     case "enum":
       return isBinary(type) ? undefined : texts(type, base);
     case "json":
-      return isText(type) ? texts(type, base) : undefined;
+      return isText(type) || type.kind === "variant" ? texts(type, base) : undefined;
     case "binary":
       return isBinary(type) || type.kind === "uuid" ? unchanged : undefined;
     case "date":
