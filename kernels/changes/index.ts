@@ -1,3 +1,4 @@
 export * from "./events";
 export { followParents } from "./parents";
+export { markSnapshots } from "./snapshots";
 export * from "./states";

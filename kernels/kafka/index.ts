@@ -1,2 +1,2 @@
 export * from "./partitions";
-export { copyKafkaLines, findKafkaValues, writeKafkaRecords } from "./records";
+export { addKafkaTombstones, copyKafkaLines, findKafkaValues, writeKafkaRecords } from "./records";

@@ -1,3 +1,4 @@
+export { writeBase64, writeSignedYears, writeZonedTimes } from "./connect";
 export { backslashCsvTexts, doubleCsvQuotes, needsCsvQuotes, writeCsvFields } from "./csv-fields";
 export { writeEras } from "./eras";
 export { bytesToHex, hexOffsets } from "./hex";

@@ -1,7 +1,8 @@
 import type { Command, Option } from "commander";
 import { refuse } from "../base/error.ts";
+import { ENVELOPES } from "../spec/changes/changes.ts";
 import type { Overrides } from "../spec/dataset.ts";
-import { parseCount, parseFactor, parseSeed, parseShare } from "./values.ts";
+import { choiceOf, parseCount, parseFactor, parseSeed, parseShare } from "./values.ts";
 
 // Every command that takes a spec takes these flags, which choose its rows and values.
 
@@ -14,6 +15,7 @@ export interface RowFlags {
   edges?: boolean;
   batch?: number;
   asOf?: number;
+  envelope?: Overrides["envelope"];
 }
 
 export function addRowFlags(command: Command): Command {
@@ -25,7 +27,12 @@ export function addRowFlags(command: Command): Command {
     .option("--start-row <row>", "number of the first row (default: 0)", parseCount)
     .option("--row-id <name>", "add a column that holds each row's number")
     .option("--batch <n>", "of a spec with changes, only the events of batch n", parseCount)
-    .option("--as-of <n>", "of a spec with changes, the table after batch n", parseCount);
+    .option("--as-of <n>", "of a spec with changes, the table after batch n", parseCount)
+    .option(
+      "--envelope <name>",
+      "of a spec with changes, the events as debezium sends them",
+      choiceOf("envelopes", ENVELOPES),
+    );
 }
 
 /** For the commands that write, print or verify rows. */

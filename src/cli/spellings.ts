@@ -5,7 +5,7 @@ const PLAIN_NAMES = `accept append asOf baseline batch batchSize beside cases ca
   compression csvDialect delimiter dialect duration encoding engine examples
   expectedSnapshot extremes files forever format ignoreColumns inputFormat junit key limit mappers mappingMode nameMapping namespace node nullText
   output outputDialect overwrite parallel partitionBy pinotOutput profile projectivity rate rename report retryTime rowId runs scale
-  dirty expect schema selection settings shard shipNode size snapshot startRow strictSchema table test threads types warehouse where`;
+  dirty envelope expect schema selection settings shard shipNode size snapshot startRow strictSchema table test threads types warehouse where`;
 const ADVISED_FORMATS = ["parquet", "avro", "orc", "arrow", "csv", "jsonl", "iceberg"];
 
 function flagOf(name: string): string {

@@ -39,6 +39,7 @@ const WHOLE_TARGET = { where: undefined, columns: undefined };
 function formatOf(plan: ScanPlan, table: Table, { format }: VerifyOptions): FormatName | undefined {
   if (format) return format;
   if (plan.lines || plan.format === "iceberg") return plan.format;
+  if (table.changes?.envelope) return fileFormatOf(plan);
   const holds = (name: FormatName) => plan.files.some((file) => "format" in file && file.format === name);
   if (table.writerOptions.csv?.dialect === "postgresql" && holds("csv")) return "csv";
   return holds("orc") ? "orc" : undefined;
@@ -65,6 +66,7 @@ function expectationOf(name: string, { format }: Dataset, table: Table, options:
     name,
     fields: faithful(fields),
     key: keys[0],
+    hasChanges: table.changes?.asOf !== undefined,
     writerOptions: table.writerOptions,
     isDelimited: format === "delimited",
   };

@@ -1,6 +1,7 @@
 import type { Span } from "../batch/arena.ts";
 import type { RowRange, RowSource, TableShape } from "../batch/row-source.ts";
 import type { Workspace } from "../batch/workspace.ts";
+import type { ConnectSchema } from "../schema/types.ts";
 import type { WriterOptions } from "../schema/writer-options.ts";
 import type { Dirt } from "../spec/dirty/kinds.ts";
 
@@ -15,6 +16,8 @@ export interface WriteSettings extends TableShape {
   options: WriterOptions;
   /** A text format adds the faults that only text can hold. Chunks must then count the table's own rows. */
   dirt?: Dirt;
+  /** Names the record of a row, in Avro. */
+  connect?: ConnectSchema;
 }
 
 /** A part of a file that one thread encodes without knowing where it will lie. Plain data. */

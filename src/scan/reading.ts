@@ -13,6 +13,8 @@ export interface Expectation {
   fields: Field[];
   /** A top-level column that is never null and has no value twice. */
   key?: string;
+  /** The rows are what some changes have come to, so a place that logs changes is read by its keys. */
+  hasChanges?: boolean;
   /** How the table is written as text, and whether its own format is `delimited`. */
   writerOptions?: WriterOptions;
   isDelimited?: boolean;

@@ -51,6 +51,16 @@ export type TextStyle =
   /** The entries of a list, or the fields of a struct, with a separator between them. */
   | { kind: "joined"; separator: string };
 
+/** What Kafka Connect knows of a type beyond its storage. An Avro schema has each entry as `connect.NAME`. */
+export interface ConnectSchema {
+  /** That of a record, or of a logical type. */
+  name?: string;
+  version?: number;
+  parameters?: Record<string, string>;
+  type?: "int16";
+  default?: string;
+}
+
 export interface Field {
   /** Every field of a spec has one; files from other writers may not. */
   id?: number;
@@ -75,6 +85,7 @@ export interface Field {
   /** Refuses the text of a number that has leading zeros, or more digits than a float keeps. It holds for nested fields too. */
   keepsDigits?: boolean;
   style?: TextStyle;
+  connect?: ConnectSchema;
 }
 
 /**

@@ -31,6 +31,8 @@ export interface Overrides {
   batch?: number;
   /** For a spec with `changes`: the table after this batch, in place of the events. */
   asOf?: number;
+  /** For a spec with `changes`: the events as Debezium sends them, in `jsonl` (the default) or `avro`. */
+  envelope?: "debezium";
   format?: FormatName;
   /** A codec of the chosen format, in any letter case. */
   compression?: string;

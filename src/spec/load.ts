@@ -50,7 +50,7 @@ function readDataset(
   fileName?: string,
 ): Dataset {
   const outsideSpec = new Place({ problems: document.problems, locate: () => ({}) });
-  const checked = readOverrides(overrides, kind.defaultFormat, outsideSpec);
+  const checked = readOverrides(overrides, overrides.envelope ? "jsonl" : kind.defaultFormat, outsideSpec);
   const defaultName = parsePath(fileName ?? "").name || DEFAULT_NAME;
   const spec = kind.read(document.content, defaultName, checked, new Place(document));
   if (!spec || document.problems.length > 0) throw new SpecError(document.problems);

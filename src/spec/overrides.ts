@@ -3,6 +3,7 @@ import { option } from "../base/options.ts";
 import { parseScaled } from "../schema/literal-primitive.ts";
 import { FORMAT_CODECS, type FormatName, type WriterOptions } from "../schema/writer-options.ts";
 import { shown, type Written } from "../schema/written.ts";
+import { ENVELOPES } from "./changes/changes.ts";
 import { MOST_BATCHES } from "./changes/keys.ts";
 import type { Overrides } from "./dataset.ts";
 import { DIRTY_SHARE } from "./dirty/keys.ts";
@@ -54,6 +55,7 @@ export function readOverrides(
     rowId: rowIdName,
     batch: readOption("batch", wholeNumber(0, MOST_BATCHES, "A batch."), overrides.batch),
     asOf: readOption("asOf", wholeNumber(0, MOST_BATCHES, "A batch."), overrides.asOf),
+    envelope: readOption("envelope", choice(ENVELOPES, "An envelope."), overrides.envelope),
     partitionBy: format === "iceberg" && partitionBy?.length ? joinTerms(partitionBy) : undefined,
     dirty: readOption("dirty", DIRTY_SHARE, overrides.dirty),
     compression: format && readOption("compression", codecOf(format), compression),

@@ -25,6 +25,6 @@ export function writerFor(
   workspace: Workspace,
   { stored, format }: Pick<FileLayout, "stored" | "format">,
 ): Promise<FormatWriter> {
-  const { name, seed, fields, sizes, writerOptions: options, dirt } = stored;
-  return createWriter(format, workspace, { name, seed, fields, sizes, options, dirt });
+  const { name, seed, fields, sizes, writerOptions: options, dirt, connect } = stored;
+  return createWriter(format, workspace, { name, seed, fields, sizes, options, dirt, connect });
 }

@@ -1,6 +1,7 @@
 import type { Address } from "../batch/arena.ts";
 import type { RowRange, RowSource, TableShape } from "../batch/row-source.ts";
 import type { Vector } from "../batch/vector.ts";
+import type { ConnectSchema } from "../schema/types.ts";
 import type { FormatName, WriterOptions } from "../schema/writer-options.ts";
 import type { History } from "../spec/dataset.ts";
 import type { Dirt } from "../spec/dirty/kinds.ts";
@@ -29,6 +30,8 @@ export interface RowPlan extends TableShape {
   whyNotResumable?: string;
   /** The source has the faults in cells. Those in text are left to the writer. */
   dirt?: Dirt;
+  /** Of the record that a row is, where Kafka Connect would have sent it. */
+  connect?: ConnectSchema;
 }
 
 export interface TablePlan extends RowPlan {
@@ -36,6 +39,10 @@ export interface TablePlan extends RowPlan {
   evolution?: { history: History; appends: RowPlan[] };
   /** For a change feed: the batches that its rows make up. */
   batches?: { batch: number; rows: RowRange }[];
+  /** For a table with changes: the column that identifies a row. */
+  key?: string;
+  /** For a change feed: two columns with each event's key, and the letter of its operation. */
+  keyedOperations?: RowPlan;
 }
 
 export interface DatasetPlan {

@@ -1,7 +1,7 @@
 import { option } from "../base/options.ts";
 import { createGenerator, shapeOf } from "../generate/generator.ts";
 import { batchRange } from "../spec/changes/timeline.ts";
-import { type ChangingTable, isFeed } from "../spec/changes/views.ts";
+import { type ChangingTable, isFeed, keyedOperationsOf } from "../spec/changes/views.ts";
 import type { Dataset, Table } from "../spec/dataset.ts";
 import { hasForeignKeys } from "../spec/facts.ts";
 import { appendedRows } from "../spec/history/snapshots.ts";
@@ -18,6 +18,7 @@ function planRows(table: Table): RowPlan {
     ...shapeOf(table),
     source: recipeOf("specRows", table),
     columns: [...columns.keys()],
+    connect: changes?.envelope,
     whyNotResumable: changes ? HAS_CHANGES : hasForeignKeys(columns) ? HAS_OWN_KEYS : undefined,
   };
 }
@@ -28,11 +29,13 @@ function batchesOf({ changes: { timeline, batch: only } }: ChangingTable): Table
 }
 
 function planTable(table: Table): TablePlan {
-  if (isFeed(table)) return { ...planRows(table), batches: batchesOf(table) };
-  const { history } = table;
-  if (!history) return planRows(table);
+  const { history, changes } = table;
+  const plan = { ...planRows(table), key: changes?.key };
+  if (isFeed(table))
+    return { ...plan, batches: batchesOf(table), keyedOperations: planRows(keyedOperationsOf(table)) };
+  if (!history) return plan;
   const appends = history.appends.map((append) => planRows(appendedRows(table, history, append)));
-  return { ...planRows(table), evolution: { history, appends } };
+  return { ...plan, evolution: { history, appends } };
 }
 
 export function planDataset({ format, tables }: Dataset): DatasetPlan {

@@ -1,5 +1,15 @@
-import { flatten } from "../../batch/select.ts";
-import { asBytes, type Batch, type BytesVector, type LeafVector } from "../../batch/vector.ts";
+import type { Address } from "../../batch/arena.ts";
+import { vectorOfLiterals } from "../../batch/literals.ts";
+import { flatten, take } from "../../batch/select.ts";
+import {
+  asBytes,
+  type Batch,
+  type BytesVector,
+  type LeafVector,
+  type StructVector,
+  spanOf,
+  type Vector,
+} from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { encodeDatums } from "../../formats/avro/write/datums.ts";
 import { dialectOf } from "../../formats/csv/dialect.ts";
@@ -10,7 +20,7 @@ import type { WriterOptions } from "../../schema/writer-options.ts";
 import { type Cell, joinCells } from "../../text/cells.ts";
 import { jsonLineCells, jsonLines } from "../../text/json.ts";
 import { toText } from "../../text/to-text.ts";
-import { framingOf } from "./framing.ts";
+import { FRAMING_BYTES, framingOf } from "./framing.ts";
 
 export const MESSAGE_FORMATS = ["jsonl", "avro", "csv", "delimited"] as const;
 export type MessageFormat = (typeof MESSAGE_FORMATS)[number];
@@ -24,6 +34,8 @@ export interface MessageSettings {
   schemaId?: number;
   /** The position of the column that gives the keys. */
   keyColumn?: number;
+  /** The id of the keys' Avro schema, where they are records. */
+  keySchemaId?: number;
 }
 
 export interface Messages {
@@ -32,6 +44,8 @@ export interface Messages {
   prefix?: Uint8Array;
   endingLength?: number;
   keys?: BytesVector;
+  /** Of a feed: each event's letter. A tombstone follows each delete. */
+  operations?: Address;
 }
 
 /** The cells of messages that are text. */
@@ -75,4 +89,42 @@ export function messagesOf(workspace: Workspace, settings: MessageSettings, batc
   if (keyColumn === undefined) return messages;
   const type = fields[keyColumn]!.type as PrimitiveType;
   return { ...messages, keys: keysOf(workspace, type, batch.columns[keyColumn] as LeafVector) };
+}
+
+/** A key that is a record has the format of the values. */
+function recordKeysOf(
+  workspace: Workspace,
+  { keySchemaId }: MessageSettings,
+  fields: Field[],
+  keys: StructVector,
+): BytesVector {
+  const { length: rowCount, fields: columns } = keys;
+  if (keySchemaId === undefined)
+    return joinCells(workspace, jsonLineCells(workspace, fields, { rowCount, columns }), rowCount, "}");
+  // The framing counts in a key's hash, so it is written as a first field.
+  const type = { kind: "fixed", length: FRAMING_BYTES } as const;
+  const framing = take(workspace, vectorOfLiterals(workspace, type, [framingOf(keySchemaId)]), {
+    indices: workspace.filled(rowCount * 4, 0),
+    count: rowCount,
+  });
+  const framed = [{ name: "framing", type, nullable: false }, ...fields];
+  return encodeDatums(workspace, framed, { rowCount, columns: [framing, ...columns] });
+}
+
+/** The messages of a feed, given the columns of its `keyedOperations`. */
+export function asEvents(
+  workspace: Workspace,
+  settings: MessageSettings,
+  messages: Messages,
+  { type }: Field,
+  [keys, operations]: Vector[],
+): Messages {
+  return {
+    ...messages,
+    keys:
+      type.kind === "struct"
+        ? recordKeysOf(workspace, settings, type.fields, keys as StructVector)
+        : keysOf(workspace, type as PrimitiveType, keys as LeafVector),
+    operations: spanOf(workspace, flatten(workspace, operations as LeafVector)).address,
+  };
 }

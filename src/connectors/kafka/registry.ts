@@ -51,13 +51,14 @@ async function ask(
   throw new ServiceError(`${SERVICE} at ${url.host} answered HTTP ${status} to ${path}${cause}. ${remedy}`);
 }
 
-/** Gives the id of a schema as that of the topic's values. Registering one again changes nothing. */
+/** Gives the id of a schema as that of the topic's values or keys. Registering one again changes nothing. */
 export async function registerSchema(
   address: KafkaAddress,
   schema: string,
   signal?: AbortSignal,
+  part: "value" | "key" = "value",
 ): Promise<number> {
-  return (await ask(address, `subjects/${address.topic}-value/versions`, { schema }, signal)).id as number;
+  return (await ask(address, `subjects/${address.topic}-${part}/versions`, { schema }, signal)).id as number;
 }
 
 export async function fetchSchema(address: KafkaAddress, id: number, signal?: AbortSignal): Promise<string> {

@@ -23,10 +23,13 @@ function syncMarkerOf(seed: bigint, schema: string): Uint8Array {
   return createHash("sha256").update(`${seed} ${schema}`).digest().subarray(0, SYNC_BYTES);
 }
 
-export const createWriter: CreateWriter = async (workspace, { name, seed, fields, sizes, options }) => {
+export const createWriter: CreateWriter = async (
+  workspace,
+  { name, seed, fields, sizes, options, connect },
+) => {
   const budget = (bytes: number) => widened(bytes, fields.length, LEAST_COLUMN_BYTES);
   const { compression = "snappy", blockSize = budget(DEFAULT_BLOCK_BYTES), ...form } = options.avro ?? {};
-  const schema = JSON.stringify(avroSchemaOf(name, fields, form));
+  const schema = JSON.stringify(avroSchemaOf(name, fields, form, connect));
   const container: Container = { schema, codec: compression, sync: syncMarkerOf(seed, schema) };
   const startCompressor = await loadCompressors(workspace, compression);
   const batchRows = rowsWithin(budget(BATCH_BYTES), sizes);

@@ -7,6 +7,7 @@ import type { ChangingTable } from "../../spec/changes/views.ts";
 import type { Column } from "../../spec/dataset.ts";
 import type { Positions } from "../positions.ts";
 import { pickEntries } from "../sources/set.ts";
+import { compileEnvelopeColumn } from "./debezium.ts";
 import { createChangeModel, type RowVersions } from "./model.ts";
 import { createPresentRows } from "./present-rows.ts";
 import { cacheRanges } from "./range-cache.ts";
@@ -26,6 +27,11 @@ function feedColumns(workspace: Workspace, table: ChangingTable): ReadColumn[] {
   const widths = { rows: 8, versions: 8, sequences: 8, operations: 4 };
   const find = cacheRanges<keyof typeof widths>(workspace, whole, widths, model.eventsAt);
   return table.columns.map((column): ReadColumn => {
+    if (table.changes.envelope) {
+      const read = compileEnvelopeColumn(workspace, table, model, column);
+      const names = Object.keys(widths) as (keyof typeof widths)[];
+      return (positions) => read({ ...find(positions, names), count: positions.count });
+    }
     switch (column.field.name) {
       case "_op": {
         const letters = vectorOfLiterals(workspace, column.field.type, OPERATIONS, workspace.constants);

@@ -1,4 +1,4 @@
-import type { DataType } from "../../schema/types.ts";
+import type { ConnectSchema, DataType } from "../../schema/types.ts";
 import type { Timeline } from "./timeline.ts";
 
 export const EVENT_TIME = { kind: "timestamp", unit: "us", utc: true } as const satisfies DataType;
@@ -8,6 +8,8 @@ export const EVENT_COLUMNS = ["_op", "_seq", "_ts"];
 
 /** The values of `_op`, in the order of the kernels' `Operation`. */
 export const OPERATIONS = ["r", "c", "u", "d"];
+
+export const ENVELOPES = ["debezium"] as const;
 
 /** A timeline, and the path that keys its random choices with the seed. */
 export interface KeyedTimeline extends Timeline {
@@ -27,6 +29,8 @@ export interface Changes {
   asOf?: number;
   /** Set if they are the events of this batch alone. */
   batch?: number;
+  /** Set if each is in Debezium's envelope, which is a record of this name. */
+  envelope?: ConnectSchema;
 }
 
 /** What a foreign key needs in order to pick, in each batch, among the parents that exist by then. */

@@ -5,6 +5,7 @@ import type { DataType } from "../../schema/types.ts";
 import type { Column, Overrides, Table, Values } from "../dataset.ts";
 import { fieldsOf } from "../facts.ts";
 import { type Changes, EVENT_COLUMNS, EVENT_TIME, OPERATIONS } from "./changes.ts";
+import { envelopeKeyOf, inEnvelope } from "./debezium.ts";
 import { batchRange, rowCountAsOf } from "./timeline.ts";
 
 // A table with changes is read as its feed of events, or as its state after a batch. Either is a `Table` whose rows
@@ -60,6 +61,13 @@ export function feedOf(table: ChangingTable, batch?: number): ChangingTable {
   };
 }
 
+/** Of a feed's events, only the key and the operation. */
+export function keyedOperationsOf(feed: ChangingTable): ChangingTable {
+  const { key, envelope } = feed.changes;
+  const named = (name: string) => feed.columns.find(({ field }) => field.name === name)!;
+  return { ...feed, columns: envelope ? [envelopeKeyOf(feed), named("op")] : [named(key), named("_op")] };
+}
+
 /** The rows after a batch, in the order of their numbers. After its last batch, a table stays as it is. */
 export function tableAsOf(table: ChangingTable, batch: number): ChangingTable {
   const { history, changes } = table;
@@ -74,7 +82,7 @@ export function tableAsOf(table: ChangingTable, batch: number): ChangingTable {
   };
 }
 
-function checkBatch(tables: Table[], name: "batch" | "asOf", batch: number): void {
+function checkBatch(tables: Table[], name: "batch" | "asOf" | "envelope", batch: number): void {
   const last = Math.max(...tables.map(({ changes }) => changes?.timeline.batches ?? 0));
   if (last === 0) refuse(`${option(name)} needs a spec with "changes". Add them, or leave it out.`, name);
   if (batch > last)
@@ -82,9 +90,15 @@ function checkBatch(tables: Table[], name: "batch" | "asOf", batch: number): voi
 }
 
 /** The tables as the options choose them. A table without changes belongs to batch 0. */
-export function chooseViews(tables: Table[], { batch, asOf, format }: Overrides): Table[] {
+export function chooseViews(tables: Table[], { batch, asOf, envelope, format }: Overrides): Table[] {
   if (batch !== undefined && asOf !== undefined)
     refuse(`${option("batch")} chooses events, and ${option("asOf")} a table. Keep one.`, "batch");
+  if (envelope && asOf !== undefined)
+    refuse(
+      `${option("envelope")} wraps events, and ${option("asOf")} chooses a table. Keep one.`,
+      "envelope",
+    );
+  if (envelope) checkBatch(tables, "envelope", 0);
   if (batch !== undefined) checkBatch(tables, "batch", batch);
   if (asOf !== undefined) checkBatch(tables, "asOf", asOf);
   return tables.flatMap((table) => {
@@ -92,6 +106,7 @@ export function chooseViews(tables: Table[], { batch, asOf, format }: Overrides)
     if ((batch ?? 0) > (changes?.timeline.batches ?? 0)) return [];
     if (!changes) return [table];
     if (asOf !== undefined) return [tableAsOf({ ...table, changes }, asOf)];
+    if (envelope) return [inEnvelope(feedOf({ ...table, changes }, batch), format)];
     if (format === "iceberg")
       refuse(
         `An Iceberg table holds rows, not events. Choose those after a batch with ${option("asOf")}.`,

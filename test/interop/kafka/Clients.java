@@ -6,10 +6,11 @@ import org.apache.kafka.clients.consumer.*;
 import org.apache.kafka.clients.producer.*;
 import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.quota.*;
 import org.apache.kafka.common.serialization.*;
 
-/** Java's own clients: `Clients BROKER` and then `read TOPIC...`, `write`, `write-slow ROWS` or `limit BYTES`. */
+/** Java's own clients: `Clients BROKER` and then `read TOPIC...`, `write`, `write-slow ROWS`, `compact TOPIC` or `limit BYTES`. */
 public class Clients {
   static Map<String, Object> settings = new HashMap<>();
 
@@ -18,6 +19,7 @@ public class Clients {
     switch (args[1]) {
       case "read" -> read(Arrays.copyOfRange(args, 2, args.length));
       case "write-slow" -> writeSlow(Integer.parseInt(args[2]));
+      case "compact" -> compact(args[2]);
       case "limit" -> limit(Double.parseDouble(args[2]));
       default -> write();
     }
@@ -80,6 +82,19 @@ public class Clients {
         if (first.offset() > rows / 2) return;
       }
       throw new IllegalStateException("The segments have not moved to tiered storage.");
+    }
+  }
+
+  /** Turns compaction on, and closes each partition's segment with a tombstone, since an open one is not compacted. */
+  static void compact(String topic) throws Exception {
+    try (var admin = Admin.create(settings); var producer = producer("acks", "all")) {
+      var changes = Map.of("cleanup.policy", "compact", "segment.ms", "1", "min.cleanable.dirty.ratio", "0").entrySet().stream()
+          .map(each -> new AlterConfigOp(new ConfigEntry(each.getKey(), each.getValue()), AlterConfigOp.OpType.SET)).toList();
+      admin.incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.TOPIC, topic), changes)).all().get();
+      // The broker takes the settings over a moment later.
+      for (int round = 0; round < 10; round++, Thread.sleep(200)) {
+        for (var each : producer.partitionsFor(topic)) producer.send(new ProducerRecord<>(topic, each.partition(), "none", null)).get();
+      }
     }
   }
 

@@ -31,7 +31,7 @@ export interface Message {
   /** Where Java's producer would put the key. */
   javaPartition: number;
   key: Buffer | null;
-  value: Buffer;
+  value: Buffer | null;
 }
 
 /** A broker and a registry for the tests of the calling file. */
@@ -61,7 +61,7 @@ export async function readWithJava(broker: string, topics: string[]): Promise<Re
       partition: Number(partition),
       javaPartition: Number(javaPartition),
       key: key === "null" ? null : Buffer.from(key!, "hex"),
-      value: Buffer.from(value!, "hex"),
+      value: value === "null" ? null : Buffer.from(value!, "hex"),
     });
   }
   return found;

@@ -16,6 +16,7 @@ export interface ModelBatch {
   offset: number;
   /** A null is a tombstone. */
   values: (string | Buffer | null)[];
+  keys?: (string | null)[];
 }
 
 export interface FetchAsked {
@@ -39,7 +40,7 @@ export interface ModelTopic {
   onFetch?(asked: FetchAsked): FetchFault | undefined;
 }
 
-function encodeBatch({ offset, values }: ModelBatch): Buffer {
+function encodeBatch({ offset, values, keys }: ModelBatch): Buffer {
   const body = Writer.create()
     .appendInt16(0)
     .appendInt32(values.length - 1);
@@ -52,8 +53,11 @@ function encodeBatch({ offset, values }: ModelBatch): Buffer {
     .appendInt32(values.length);
   for (const [index, value] of values.entries()) {
     const bytes = Buffer.from(value ?? "");
-    const record = Writer.create().appendInt8(0).appendVarInt(0).appendVarInt(index).appendVarInt(-1);
+    const record = Writer.create().appendInt8(0).appendVarInt(0).appendVarInt(index);
+    const key = keys?.[index] ?? null;
     record
+      .appendVarInt(key === null ? -1 : Buffer.byteLength(key))
+      .append(Buffer.from(key ?? ""))
       .appendVarInt(value === null ? -1 : bytes.length)
       .append(bytes)
       .appendVarInt(0);

@@ -26,7 +26,7 @@ export interface PostgresServer {
 }
 
 /** Starts a server that asks for a password, with its data in a new folder below `parent` that goes when it stops. */
-export async function startPostgres(parent = tmpdir()): Promise<PostgresServer> {
+export async function startPostgres(parent = tmpdir(), settings: string[] = []): Promise<PostgresServer> {
   const folder = mkdtempSync(join(parent, "lakeproof-postgres-"));
   // Its programs work only where they were installed. They refuse to run as root, and another user may not reach
   // the checkout, so they are installed beside the data, from micromamba's own cache.
@@ -52,7 +52,8 @@ export async function startPostgres(parent = tmpdir()): Promise<PostgresServer> 
   });
   const port = (await freePorts(1))[0]!;
   const listening = ["-h", LOOPBACK, "-p", `${port}`, "-k", folder];
-  const server = await startServer(...command("postgres", "-D", data, ...listening, "-c", "fsync=off"), {
+  const options = ["fsync=off", ...settings].flatMap((setting) => ["-c", setting]);
+  const server = await startServer(...command("postgres", "-D", data, ...listening, ...options), {
     cwd: folder,
     isReady: (log) => log.includes("ready to accept connections"),
   });

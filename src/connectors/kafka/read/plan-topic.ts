@@ -20,6 +20,9 @@ import { listRanges, type PartitionRange } from "../offsets.ts";
 import type { Decoding, PartitionSource } from "./read-partition.ts";
 import { decodingOf, type Survey, sampleValues } from "./survey-topic.ts";
 
+const BY_KEY_NOTE =
+  "It was read as compaction leaves it: the last message of each key counts, and a tombstone removes the row.";
+
 /** What lies before and after the offsets that can be read. */
 function describeUnread(ranges: PartitionRange[]): string[] {
   const removed = sumBy(ranges, ({ start }) => start);
@@ -37,9 +40,10 @@ async function partitionsOf(survey: Survey): Promise<{ decoding?: Decoding; file
   if (sample.length === 0) return { files: [] };
   const decoding = await decodingOf(survey, sample);
   const messageBytes = Math.ceil(sample.reduce((sum, { length }) => sum + length, 1) / sample.length);
+  const isByKey = survey.options.expected?.hasChanges;
   const files = survey.ranges.map(
     (range): ScanFile => ({
-      source: recipeOf("kafkaSource", { address, range, decoding, messageBytes }),
+      source: recipeOf("kafkaSource", { address, range, decoding, messageBytes, isByKey }),
       name: `${address.name}, partition ${range.partition}`,
       byteLength: (range.end - range.start) * messageBytes,
     }),
@@ -79,7 +83,7 @@ export async function planScan(place: string, options: PlanOptions, pool: Worker
     const fields = schema || !decoding ? stated : decoding.fields;
     // Without files there is no reader, which would say what the samples have left out.
     const unread = [...describeUnread(listed), ...(files.length === 0 ? survey.notes : [])];
-    const notes = notesOn(cluster.address.name, unread);
+    const notes = notesOn(cluster.address.name, expected?.hasChanges ? [BY_KEY_NOTE, ...unread] : unread);
     return {
       scan: { ...(await planQuery(fields, options)), trustsIds: false, text: {} },
       files,

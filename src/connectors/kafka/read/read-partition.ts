@@ -10,6 +10,7 @@ import { fetchSchema } from "../registry.ts";
 import { checkAvroColumns, type TopicColumns } from "./avro-columns.ts";
 import { createAvroDecoder } from "./decode-avro.ts";
 import { decodeText, type TextMessages } from "./decode-text.ts";
+import { readLatestValues } from "./latest-values.ts";
 import { readValues } from "./values.ts";
 
 /** Large enough that what is fetched twice, where two splits meet, counts little. */
@@ -26,6 +27,8 @@ export interface PartitionSource {
   decoding: Decoding;
   /** On average, in a sample. */
   messageBytes: number;
+  /** Only the last message of each key counts. */
+  isByKey?: boolean;
 }
 
 /** A wait for the brokers can last minutes, and no batch comes by after which the scan would look for a stop. */
@@ -44,13 +47,13 @@ export async function openSource(
   { workspace, throwIfStopped }: ThreadContext,
   source: PartitionSource,
 ): Promise<OpenSource> {
-  const { address, range, decoding, messageBytes } = source;
+  const { address, range, decoding, messageBytes, isByKey } = source;
   const cluster = new Cluster(address);
   const notes = new Set<string>();
   const offsets = { start: range.start, count: range.end - range.start };
-  const splits = [
-    ...splitRows(offsets, Math.ceil(Math.max(SPLIT_BYTES / messageBytes, offsets.count / MOST_SPLITS))),
-  ];
+  const splitOffsets = Math.ceil(Math.max(SPLIT_BYTES / messageBytes, offsets.count / MOST_SPLITS));
+  const splits = isByKey ? [offsets] : [...splitRows(offsets, splitOffsets)];
+  const valuesIn = isByKey ? readLatestValues : readValues;
 
   async function schemaOf(id: number): Promise<string> {
     const schema = await fetchSchema(address, id, cluster.closed);
@@ -65,7 +68,7 @@ export async function openSource(
     const part = { ...range, start, end: start + count };
     const watch = closeOnStop(cluster, throwIfStopped);
     try {
-      for await (const values of readValues(workspace, cluster, part, notes)) {
+      for await (const values of valuesIn(workspace, cluster, part, notes)) {
         yield* decoding.format === "avro"
           ? decodeAvro(values)
           : decodeText(workspace, decoding, values, projection, notes);

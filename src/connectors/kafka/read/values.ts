@@ -1,6 +1,6 @@
 import { LakeproofError } from "../../../base/error.ts";
 import { sumBy } from "../../../base/sum.ts";
-import type { Arena, Span } from "../../../batch/arena.ts";
+import type { Address, Arena, Span } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { PIECE_BYTES, type Pieces } from "../../../text/parse-pieces.ts";
 import type { Cluster } from "../cluster.ts";
@@ -40,6 +40,7 @@ function valuesOf(
   { start, end }: OffsetRange,
   arena: Arena,
   notes: Set<string>,
+  latest: Address,
 ): Values {
   const most = sumBy(batches, ({ recordCount }) => recordCount);
   const pieces = { address: arena.allocate(most * PIECE_BYTES), count: 0 };
@@ -56,25 +57,28 @@ function valuesOf(
       pieces.address + slot * PIECE_BYTES,
       deltas + slot * 4,
       tombstoneCount,
+      latest,
+      BigInt(baseOffset),
     );
     if (found < 0) throw damagedBatch(baseOffset);
     pieces.count += found;
     return slot;
   });
-  if (workspace.uint32At(tombstoneCount, 0) > 0) notes.add(TOMBSTONE_NOTE);
+  if (!latest && workspace.uint32At(tombstoneCount, 0) > 0) notes.add(TOMBSTONE_NOTE);
   const batchOf = (slot: number) => batches[firstSlots.findLastIndex((first) => first <= slot)]!;
   return { pieces, offsetOf: (slot) => batchOf(slot).baseOffset + workspace.uint32At(deltas, slot) };
 }
 
 /**
  * The messages of a range, but for tombstones. A group may be empty, and lasts until the next is asked for. `notes`
- * hears what is left out.
+ * hears what is left out. `latest` is a table of `LatestOffsets`, which chooses among the messages.
  */
 export async function* readValues(
   workspace: Workspace,
   cluster: Cluster,
   range: OffsetRange,
   notes: Set<string>,
+  latest: Address = 0,
 ): AsyncGenerator<Values> {
   const decompress = createBatchDecompressor(workspace);
   const arena = workspace.createArena();
@@ -91,12 +95,12 @@ export async function* readValues(
       group.push({ baseOffset, recordCount, records });
       byteLength += records.length;
       if (byteLength < GROUP_BYTES) continue;
-      yield valuesOf(workspace, group, range, arena, notes);
+      yield valuesOf(workspace, group, range, arena, notes, latest);
       group = [];
       byteLength = 0;
       arena.reset();
     }
-    yield valuesOf(workspace, group, range, arena, notes);
+    yield valuesOf(workspace, group, range, arena, notes, latest);
   } finally {
     arena.reset();
   }

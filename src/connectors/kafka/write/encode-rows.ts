@@ -4,14 +4,14 @@ import { createLineSpoiler } from "../../../formats/dirty-lines.ts";
 import type { Handler } from "../../../threads/handlers.ts";
 import { Parcels } from "../../../threads/parcels.ts";
 import type { ThreadContext } from "../../../threads/recipe.ts";
-import { openRows, type RowPlan } from "../../../write/row-plan.ts";
+import { openRows, type TablePlan } from "../../../write/row-plan.ts";
 import { loadBatchCompressor } from "../compression.ts";
-import { type MessageSettings, messageCells, messagesOf } from "../messages.ts";
+import { asEvents, type MessageSettings, messageCells, messagesOf } from "../messages.ts";
 import type { KafkaCodec, OutgoingBatch } from "../record-batch.ts";
 import { type Batching, encodeBatches } from "./encode.ts";
 
 export interface EncodeSetup extends MessageSettings, Batching {
-  table: RowPlan;
+  table: TablePlan;
   codec: KafkaCodec;
 }
 
@@ -36,6 +36,8 @@ export async function openHandler(
 ): Promise<Handler<RowRange, EncodedRows>> {
   const { workspace } = context;
   const rows = await openRows(context, setup.table);
+  const { keyedOperations } = setup.table;
+  const events = keyedOperations && (await openRows(context, keyedOperations));
   const compress = await loadBatchCompressor(workspace, setup.codec);
   const spoil = createLineSpoiler(workspace, setup.fields, setup.table.dirt, (fields, batch) =>
     messageCells(workspace, setup, fields, batch),
@@ -45,7 +47,11 @@ export async function openHandler(
     const encoded = workspace.scratch.scoped(() => {
       const columns = setup.fields.map((_, column) => rows.read(column, start, count));
       const batch = { rowCount: count, columns };
-      const messages = messagesOf(workspace, setup, batch);
+      let messages = messagesOf(workspace, setup, batch);
+      if (events) {
+        const keyed = keyedOperations.fields.map((_, column) => events.read(column, start, count));
+        messages = asEvents(workspace, setup, messages, keyedOperations.fields[0]!, keyed);
+      }
       if (spoil) messages.values = spoil(messages.values, batch, start, workspace.scratch);
       return encodeBatches(workspace, messages, start, setup, compress);
     });

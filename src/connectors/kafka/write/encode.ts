@@ -68,19 +68,28 @@ export function encodeBatches(
   compress: Compressor,
 ): EncodedBatch[] {
   const { kernels, scratch } = workspace;
-  const { values, keys, prefix } = messages;
+  const { values, keys, prefix, operations } = messages;
   const plan = planOf(workspace, messages);
   const { rows, ends } = sortRows(workspace, messages, firstRow, partitionCount);
-  const contentBytes = spanOf(workspace, values).length + (keys ? spanOf(workspace, keys).length : 0);
-  const address = scratch.allocate(contentBytes + values.length * (RECORD_OVERHEAD + (prefix?.length ?? 0)));
+  const mostRecords = operations ? 2 : 1;
+  const keyBytes = keys ? spanOf(workspace, keys).length : 0;
+  const framingBytes = values.length * (RECORD_OVERHEAD + (prefix?.length ?? 0));
+  const address = scratch.allocate(
+    spanOf(workspace, values).length + (keyBytes + framingBytes) * mostRecords,
+  );
+  const withTombstones = operations && scratch.allocate(values.length * mostRecords * 4);
   const counter = scratch.allocate(4);
   const batches: EncodedBatch[] = [];
-  for (let partition = 0, done = 0; partition < partitionCount; partition++) {
-    const end = workspace.uint32At(ends, partition);
-    while (done < end) {
+  for (let partition = 0; partition < partitionCount; partition++) {
+    const start = partition === 0 ? 0 : workspace.uint32At(ends, partition - 1);
+    const own = rows + start * 4;
+    const rowCount = workspace.uint32At(ends, partition) - start;
+    const records = withTombstones || own;
+    const end = operations ? kernels.addKafkaTombstones(own, rowCount, operations, records) : rowCount;
+    for (let done = 0; done < end; ) {
       const length = kernels.writeKafkaRecords(
         plan,
-        rows + done * 4,
+        records + done * 4,
         end - done,
         batchBytes,
         address,

@@ -16,9 +16,10 @@ export function onlyTable<Table>({ tables }: { tables: Table[] }): Table {
 /** Sequences and unique columns run out of values. Only the spec's own checks know when, so they are asked. */
 async function loadLongest(load: (rowCount: number) => Promise<Dataset>, most: number): Promise<Dataset> {
   let dataset = await load(1);
-  if (hasForeignKeys(onlyTable(dataset).columns)) {
+  const { columns, changes } = onlyTable(dataset);
+  if (changes || hasForeignKeys(columns)) {
     throw badOption(
-      `The table has keys to its own rows, so it needs their number. Give ${option("rowCount")}, and no ${option("forever")}.`,
+      `The table has ${changes ? "changes" : "keys"} to its own rows, so it needs their number. Give ${option("rowCount")}, and no ${option("forever")}.`,
       "rowCount",
     );
   }

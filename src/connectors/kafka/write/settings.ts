@@ -1,12 +1,12 @@
 import { badOption, refuse } from "../../../base/error.ts";
 import { option } from "../../../base/options.ts";
 import { suggest } from "../../../base/suggest.ts";
-import { avroSchemaOf } from "../../../formats/avro/write/schema.ts";
+import { type AvroSchema, avroSchemaOf } from "../../../formats/avro/write/schema.ts";
 import { dialectOf } from "../../../formats/csv/dialect.ts";
 import { type Field, isNested } from "../../../schema/types.ts";
 import { shown } from "../../../schema/written.ts";
 import type { GenerateOptions } from "../../../write/options.ts";
-import type { DatasetPlan } from "../../../write/row-plan.ts";
+import type { DatasetPlan, TablePlan } from "../../../write/row-plan.ts";
 import type { KafkaAddress } from "../address.ts";
 import { MESSAGE_FORMATS, type MessageFormat } from "../messages.ts";
 import { KAFKA_CODECS, type KafkaCodec } from "../record-batch.ts";
@@ -45,23 +45,46 @@ function keyColumnOf(fields: Field[], key: string): number {
   refuse(`${option("key")}: Column ${shown(key)} is nested. Choose a column of single values.`, "key");
 }
 
+/** Only its own key keeps the changes of a row in order, and lets compaction drop the right messages. */
+function checkChanges(table: TablePlan, { key, shard, files }: GenerateOptions): void {
+  if (table.key !== undefined && key !== undefined && key !== table.key)
+    refuse(
+      `A table with "changes" is sent under its own key, ${table.key}. Leave out ${option("key")}.`,
+      "key",
+    );
+  if (table.keyedOperations && (shard?.count ?? files ?? 1) > 1) {
+    refuse(
+      "Several producers would send the events of a key out of order. Send the feed from one, without shards.",
+      "shard",
+    );
+  }
+}
+
 /** Makes every check that needs no broker, and registers an Avro schema. */
 export async function settleMessages(
   dataset: DatasetPlan,
   address: KafkaAddress,
-  { key, compression, batchSize = DEFAULT_BATCH_BYTES, signal }: GenerateOptions,
+  generating: GenerateOptions,
 ): Promise<Omit<EncodeSetup, "partitionCount">> {
   const table = onlyTable(dataset);
-  const { fields } = table;
+  checkChanges(table, generating);
+  const { key = table.key, compression, batchSize = DEFAULT_BATCH_BYTES, signal } = generating;
+  const { name, fields, connect, keyedOperations } = table;
   const options = table.writerOptions;
   const format = formatOf(dataset, address);
   const codec = codecOf(compression ?? options[format]?.compression ?? "none");
-  const keyColumn = key === undefined ? undefined : keyColumnOf(fields, key);
+  const keyColumn = key === undefined || keyedOperations ? undefined : keyColumnOf(fields, key);
   const setup = { table, fields, options, format, codec, keyColumn, batchBytes: batchSize };
   if (format === "csv") dialectOf(options.csv ?? {});
   if (format !== "avro") return setup;
-  const schema = JSON.stringify(
-    avroSchemaOf(table.name, fields, { icebergTimestamps: options.avro?.icebergTimestamps }),
+  const register = (schema: AvroSchema, part: "value" | "key") =>
+    registerSchema(address, JSON.stringify(schema), signal, part);
+  const schemaId = await register(
+    avroSchemaOf(name, fields, { icebergTimestamps: options.avro?.icebergTimestamps }, connect),
+    "value",
   );
-  return { ...setup, schemaId: await registerSchema(address, schema, signal) };
+  const keyField = keyedOperations?.fields[0];
+  if (keyField?.type.kind !== "struct") return { ...setup, schemaId };
+  const keySchema = avroSchemaOf(name, keyField.type.fields, {}, keyField.connect);
+  return { ...setup, schemaId, keySchemaId: await register(keySchema, "key") };
 }

@@ -20,7 +20,7 @@ import type { Workspace } from "../../../batch/workspace.ts";
 import { childrenOf } from "../../../schema/traverse.ts";
 import { type Field, isNested, type PrimitiveType } from "../../../schema/types.ts";
 import { LONGEST_VARINT } from "../container.ts";
-import { type AvroForm, isUnion, leafInForm } from "./schema.ts";
+import { type AvroForm, formOf, isUnion, leafInForm } from "./schema.ts";
 
 /** The most bytes in the varint of a 32-bit number, such as a length. */
 const SHORT_VARINT = 5;
@@ -107,7 +107,7 @@ function planFields(
     const vector = group ? variantsInForm(workspace, vectors[index]!, group) : vectors[index]!;
     const [step, children] = isNested(field.type)
       ? nestedStep(workspace, field, vector as ListVector | StructVector, form)
-      : [leafStep(workspace, field.type, vector as LeafVector, form), []];
+      : [leafStep(workspace, field.type, vector as LeafVector, formOf(field, form)), []];
     const branchBytes = Number(isUnion(field));
     // A required field is null only inside a null struct, which is not entered.
     const validity = branchBytes ? vector.validity : ALL_VALID;
@@ -116,7 +116,7 @@ function planFields(
       encoding: Encoding[encoding],
       extent: 0,
       isUnion: branchBytes,
-      valueBranch: form.nullBranch === "last" ? BRANCHES.first : BRANCHES.second,
+      valueBranch: formOf(field, form).nullBranch === "last" ? BRANCHES.first : BRANCHES.second,
       validity,
       indices,
       values,

@@ -1,5 +1,5 @@
 import { typeName } from "../../../schema/type-syntax.ts";
-import type { DataType, Field, PrimitiveType } from "../../../schema/types.ts";
+import type { ConnectSchema, DataType, Field, PrimitiveType } from "../../../schema/types.ts";
 import { groupOf } from "../../../schema/variant/shredding.ts";
 import type { OptionsOf } from "../../../schema/writer-options.ts";
 import { EXACT_TYPE_KEY } from "../../format.ts";
@@ -35,6 +35,12 @@ function claimName(wanted: string, taken: Set<string>): string {
   return name;
 }
 
+/** Kafka Connect stores a decimal as bytes, and puts the type of a default first in its union. */
+export function formOf({ connect }: Pick<Field, "connect">, form: AvroForm): AvroForm {
+  if (!connect) return form;
+  return { ...form, decimalStorage: "bytes", ...(connect.default !== undefined && { nullBranch: "last" }) };
+}
+
 export function leafInForm(type: PrimitiveType, { icebergTimestamps, decimalStorage }: AvroForm): AvroLeaf {
   const leaf = avroLeafOf(type, icebergTimestamps);
   return type.kind === "decimal" && decimalStorage === "bytes"
@@ -57,22 +63,46 @@ function leafSchema(type: PrimitiveType, naming: Naming): AvroSchema {
   return { ...schema, name };
 }
 
-function recordSchema(wantedName: string, fields: Field[], naming: Naming): Record<string, unknown> {
-  const name = claimName(legalName(wantedName), naming.taken);
+function membersOf(fields: Field[], naming: Naming): AvroSchema[] {
   // Names that are legal as they are stay so, and escaped ones give way.
   const taken = new Set(fields.map((field) => field.name).filter((given) => legalName(given) === given));
-  const members = fields.map((field) => {
+  return fields.map((field) => {
     const isLegal = legalName(field.name) === field.name;
     return {
       name: isLegal ? field.name : claimName(legalName(field.name), taken),
       type: fieldSchema(field, naming),
       // A default must be of a union's first type.
-      default: field.nullable && naming.form.nullBranch !== "last" ? null : undefined,
+      default:
+        field.nullable && formOf(field, naming.form).nullBranch !== "last" ? null : field.connect?.default,
       "field-id": field.id,
       [TRUE_NAME_KEY]: isLegal ? undefined : field.name,
     };
   });
-  return { type: "record", name, fields: members };
+}
+
+function recordSchema(wantedName: string, fields: Field[], naming: Naming): Record<string, unknown> {
+  const name = claimName(legalName(wantedName), naming.taken);
+  return { type: "record", name, fields: membersOf(fields, naming) };
+}
+
+function attributesOf(connect: ConnectSchema): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(connect).map(([key, value]) => [`connect.${key}`, value]));
+}
+
+/** A type as Kafka Connect's converters write it. A record has its full name, and is defined once. */
+function connectSchema(type: DataType, connect: ConnectSchema, naming: Naming): AvroSchema {
+  if (type.kind !== "struct")
+    return {
+      ...leafInForm(type as PrimitiveType, formOf({ connect }, naming.form)),
+      ...attributesOf(connect),
+    };
+  const parts = connect.name!.split(".").map(legalName);
+  const fullName = parts.join(".");
+  if (naming.taken.has(fullName)) return fullName;
+  naming.taken.add(fullName);
+  const names = { name: parts.at(-1), namespace: parts.slice(0, -1).join(".") };
+  const attributes = attributesOf({ ...connect, name: fullName });
+  return { type: "record", ...names, fields: membersOf(type.fields, naming), ...attributes };
 }
 
 /** An Avro map has string keys; other maps are arrays of records. The bytes are the same either way. */
@@ -88,7 +118,8 @@ function mapSchema({ key, value }: DataType & { kind: "map" }, naming: Naming): 
   return { type: "array", logicalType: "map", items };
 }
 
-function typeSchema({ type, id }: Field, naming: Naming): AvroSchema {
+function typeSchema({ type, id, connect }: Field, naming: Naming): AvroSchema {
+  if (connect) return connectSchema(type, connect, naming);
   switch (type.kind) {
     case "struct":
       return recordSchema(`r${id ?? ""}`, type.fields, naming);
@@ -111,14 +142,18 @@ export function isUnion({ nullable, type }: Field): boolean {
 function fieldSchema(field: Field, naming: Naming): AvroSchema {
   const schema = typeSchema(field, naming);
   if (!isUnion(field)) return schema;
-  return naming.form.nullBranch === "last" ? [schema, "null"] : ["null", schema];
+  return formOf(field, naming.form).nullBranch === "last" ? [schema, "null"] : ["null", schema];
 }
 
-/** The schema of a table's rows: a record with the table's name. */
-export function avroSchemaOf(name: string, fields: Field[], form: AvroForm = {}): AvroSchema {
-  return recordSchema(name, fields, {
-    taken: new Set(RESERVED_NAMES.split(" ")),
-    fixedNames: new Map(),
-    form,
-  });
+/** The schema of a table's rows: a record with the table's name, or else with that of `connect`. */
+export function avroSchemaOf(
+  name: string,
+  fields: Field[],
+  form: AvroForm = {},
+  connect?: ConnectSchema,
+): AvroSchema {
+  const naming = { taken: new Set(RESERVED_NAMES.split(" ")), fixedNames: new Map(), form };
+  return connect
+    ? connectSchema({ kind: "struct", fields }, connect, naming)
+    : recordSchema(name, fields, naming);
 }
