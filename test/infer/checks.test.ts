@@ -24,6 +24,15 @@ test.each([
   ],
   ["a varchar(9) CHECK (a <> '' AND char_length((a)::text) < 20)", { length: { min: 1, max: 9 } }],
   ["a text CHECK (length(a) = 3 AND a IS NOT NULL)", { length: { min: 3, max: 3 }, repetition: "REQUIRED" }],
+  ["a int PRIMARY KEY CHECK (a > 100)", { sequence: { start: 101 }, repetition: "REQUIRED" }],
+  ["a int CHECK (a >= 0.5 OR a IS NULL)", { min: 1 }],
+  ["a text CHECK (upper(a) IN ('M', 'F', 'x'))", { set: ["M", "F"] }],
+  ["a text CHECK (a ~ '^[[:digit:]]{5}$')", { regex: "^[0-9]{5}$" }],
+  ["a date CHECK (a <= CURRENT_DATE)", { max: "2025-01-01" }],
+  ["b int, a int GENERATED ALWAYS AS (b / 10 + 1) STORED", { formula: "({b} / 10) + 1" }],
+  ["b text, a text GENERATED ALWAYS AS (b || '{' || b) STORED", { template: "{b}{{{b}" }],
+  ["b int, a int CHECK ((a IS NULL) <> (b IS NULL))", { nullRatio: 0.5 }],
+  ["b int PRIMARY KEY, a int REFERENCES t", { references: "t.b", parentsFirst: true, nullRatio: 0.1 }],
   ["a int PRIMARY KEY CHECK (a > 0)", { sequence: { start: 1 }, repetition: "REQUIRED" }],
 ])("%s is followed", (columns, keys) => {
   const spec = specOf(columns);
@@ -33,38 +42,35 @@ test.each([
 });
 
 test.each([
-  ["int", "a > b"],
-  ["int", "a < 0 OR a > 9"],
-  ["int", "NOT (a > 0 AND a < 9)"],
-  ["int", "a NOT IN (1, 2)"],
-  ["int", "a NOT BETWEEN 1 AND 2"],
-  ["int", "abs(a) < 9"],
-  ["int", "-a > 0"],
-  ["int", "a > 5 -1"],
-  ["int", "a > 1e3"],
-  ["int", "a > 0.5"],
-  ["int", "a <> 0"],
   ["int", "a > 2147483647"],
   ["int", "c > 0"],
   ["int", ""],
+  ["int", "is_prime(a)"],
+  ["int", "a & 4 = 0"],
+  ["int", "a | 4 = 5"],
   ["real", "a::int > 0"],
   ["text", "a > 'm'"],
-  ["text", "a LIKE 'x%'"],
-  ["date", "a <= CURRENT_DATE"],
+  ["text", "a ~ '^(?=.*[0-9])(.)\\1{9}-$'"],
   ["int[]", "a = '{}'"],
-])("%s with CHECK (%s) gets a comment and nothing else", (type, check) => {
-  const spec = specOf(`a ${type} CHECK (${check}), b int`);
+])("%s with CHECK (%s) gets a comment and no bounds", (type, check) => {
+  const spec = specOf(`a ${type} NOT NULL CHECK (${check}), b int`);
   expect(spec).toContain(`Its values may break CHECK (${check}).`);
-  expect(Object.keys(columnsOf(spec).a)).toEqual(["type"]);
+  expect(Object.keys(columnsOf(spec).a)).toEqual([
+    "type",
+    "repetition",
+    ...(type === "text" ? ["chars"] : []),
+  ]);
 });
 
-test("a check that would narrow a key gets a comment", () => {
-  expect(specOf("a int PRIMARY KEY CHECK (a > 100)")).toContain("may break CHECK (a > 100)");
+test("an optional column passes such a check by being null", () => {
+  const spec = specOf("a text CHECK (a > 'm')");
+  expect(columnsOf(spec).a.nullRatio).toBe(1);
+  expect(spec).toContain("Always null, as no spec can state CHECK (a > 'm').");
 });
 
-test("a generated column and a unique index on an expression get comments", () => {
+test("a generated column and a unique index that no key can state get comments", () => {
   const spec = specOf(
-    "a text, b int GENERATED ALWAYS AS (length(a)) STORED); CREATE UNIQUE INDEX ON t (lower(a)",
+    "a text, b int GENERATED ALWAYS AS (length(a)) STORED); CREATE UNIQUE INDEX ON t (soundex(a)",
   );
   expect(spec).toContain("do not follow its GENERATED expression");
   expect(spec).toContain("may break its unique indexes on expressions");

@@ -97,10 +97,10 @@ test.each([
 });
 
 test("what is not followed is listed, each thing once with all its places", () => {
-  const text = `CREATE TABLE a (x money, y money CHECK (x < y)); CREATE TABLE b (z int REFERENCES c); CREATE TABLE d AS SELECT 1`;
+  const text = `CREATE TABLE a (x money, y money CHECK (fits(x, y))); CREATE TABLE b (z int REFERENCES c); CREATE TABLE d AS SELECT 1`;
   expect(describeUnfollowed(draftOfSql({ text }, "postgresql"))).toEqual([
     "The table d is left out, as it lists no columns.",
-    "a: Its values may break CHECK (x < y).",
+    "a: Its values may break CHECK (fits(x, y)).",
     "a.x, a.y: In place of MONEY, which no spec generates.",
     "b.z: It does not follow c: that table is not in the source.",
   ]);

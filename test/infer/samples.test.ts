@@ -58,7 +58,7 @@ test("DuckDB takes the rows under the same keys", async () => {
       const names = (await database.run(`FROM ${name}`)).columnNames().map((column) => `"${column}"`);
       const file = join(folder, `${name}.parquet`);
       const { rowsChanged } = await database.run(`INSERT INTO ${name} SELECT ${names.join()} FROM '${file}'`);
-      expect(rowsChanged).toBe(name === "countries" ? 64 : 1000);
+      expect(rowsChanged).toBe(name === "countries" ? 36 : 1000);
     }
   });
 });

@@ -138,10 +138,9 @@ describe("keys", () => {
   test.each([
     ["x int REFERENCES gone", "that table is not in the source"],
     ["x int REFERENCES t", "that table has no primary key"],
-    ["x int PRIMARY KEY REFERENCES t", "the keys lead in a circle"],
     ["x int REFERENCES t (y), y int REFERENCES t (x)", "the keys lead in a circle"],
     ["x int PRIMARY KEY, y date REFERENCES t", "that is int32"],
-    ["x int, y int, FOREIGN KEY (x, y) REFERENCES t (y, x)", "no foreign keys of several columns"],
+    ["x int, y int, FOREIGN KEY (x, y) REFERENCES t (y, x)", "the keys lead in a circle"],
     ["x int[] PRIMARY KEY", "cannot be made unique"],
   ])("that no spec can state get a comment: %s", (columns, note) => {
     expect(specOf(`CREATE TABLE t (${columns})`)).toContain(note);

@@ -1,7 +1,8 @@
 import { isRecord } from "../../schema/written.ts";
 import { Cursor } from "../sql/cursor.ts";
-import { readCheck } from "../sql/parse-check.ts";
-import { type Condition, findColumn, type SqlTable } from "../sql/script.ts";
+import { call, named, value } from "../sql/expression.ts";
+import { readCheck } from "../sql/parse-expression.ts";
+import { findColumn, type SqlTable } from "../sql/script.ts";
 import { type Token, tokenize } from "../sql/tokens.ts";
 
 export type Entry = Record<string, unknown>;
@@ -45,14 +46,12 @@ function addConditions(
   table: SqlTable,
   [column]: Token[],
   name: string,
-  tests: [Condition["test"], unknown[]][],
+  tests: [string, unknown[]][],
 ): boolean {
-  const conditions = tests.map(([test, values]) => ({
-    column: column!.text,
-    test,
-    values: values.map(String),
-  }));
-  table.checks.push({ text: `(${name} on ${column!.text})`, conditions });
+  const parts = tests.map(([test, values]) =>
+    call(test, named(column!.text), ...values.map((each) => value(String(each)))),
+  );
+  table.checks.push({ title: `CHECK (${name} on ${column!.text})`, expression: call("AND", ...parts) });
   return true;
 }
 
@@ -67,13 +66,13 @@ const addKey: Follower = (table, columns, { name }) => {
 };
 
 const addChoices: Follower = (table, columns, { name, settings }) => {
-  const values = listOf(settings.values ?? settings.value_set).filter((value) => value !== null);
-  return values.length > 0 && addConditions(table, columns, name, [["=", values]]);
+  const values = listOf(settings.values ?? settings.value_set).filter((each) => each !== null);
+  return values.length > 0 && addConditions(table, columns, name, [["IN", values]]);
 };
 
 const addRange: Follower = (table, columns, { name, settings }) => {
   const isStrict = settings.inclusive === false || settings.strictly === true;
-  const ends: [Condition["test"], unknown[]][] = [
+  const ends: [string, unknown[]][] = [
     [isStrict ? ">" : ">=", [settings.min_value]],
     [isStrict ? "<" : "<=", [settings.max_value]],
   ];

@@ -4,6 +4,7 @@ import type { Draft } from "../draft.ts";
 import type { Evidence } from "../sql/choose-dialect.ts";
 import type { Dialect } from "../sql/dialects.ts";
 import { draftOfScript } from "../sql/draft-sql.ts";
+import { isSame, named, partsOf } from "../sql/expression.ts";
 import { parseTypeText } from "../sql/parse-type.ts";
 import {
   emptyTable,
@@ -80,10 +81,13 @@ function dropLooseRelationships(script: Script, table: SqlTable): void {
 function typeTheRest(table: SqlTable): void {
   for (const column of table.columns.filter(({ type }) => type.name === UNTYPED)) {
     const values = table.checks
-      .flatMap(({ conditions = [] }) => conditions)
-      .flatMap((condition) =>
-        condition.column === column.name && !condition.isOfLength ? condition.values : [],
-      );
+      .flatMap(({ expression }) => partsOf(expression))
+      .flatMap((part) =>
+        part.kind === "call" && part.operands[0] && isSame(part.operands[0], named(column.name))
+          ? part.operands
+          : [],
+      )
+      .flatMap((operand) => (operand.kind === "value" ? operand.text : []));
     const areAll = (form: RegExp): boolean => values.length > 0 && values.every((value) => form.test(value));
     const name = areAll(/^-?(0|[1-9]\d*)$/)
       ? "bigint"

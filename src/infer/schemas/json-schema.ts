@@ -4,10 +4,9 @@ import { STRING } from "../../schema/types.ts";
 import { isNumeric, isRecord, jsonOf, numberText, type Written } from "../../schema/written.ts";
 import { MOST_DEPTH, MOST_FIELDS } from "../../spec/limits.ts";
 import type { ColumnSpec } from "../../spec/spec-keys.ts";
+import { narrowed, type Ordering } from "../constraints/conditions.ts";
 import { addUnfollowed, type DraftField, type DraftTable, enumOf } from "../draft.ts";
-import { narrowed } from "../sql/checks.ts";
 import { MOST_LENGTH } from "../sql/leaf-types.ts";
-import type { Condition } from "../sql/script.ts";
 import { flatten, type Schema } from "./json-schema-flatten.ts";
 import { columnsOf, cutField, deepestColumns, entriesField, structField } from "./recursion.ts";
 
@@ -38,7 +37,7 @@ const FORMATS = new Map<unknown, [string, ColumnSpec?]>([
   ["ipv4", ["string", { ip: {} }]],
   ["ipv6", ["string", { pattern: "2001:db8::1###:1###" }]],
 ]);
-const BOUNDS: [string, Condition["test"]][] = [
+const BOUNDS: [string, Ordering][] = [
   ["minimum", ">="],
   ["exclusiveMinimum", ">"],
   ["maximum", "<="],
@@ -101,8 +100,8 @@ function numberField(field: DraftField, schema: Schema, type: string): DraftFiel
     if (!isNumeric(bound)) continue;
     // Draft 4 makes a bound exclusive by a flag beside it.
     const isExclusive = schema[`exclusiveM${keyword.slice(1)}`] === true;
-    const test = isExclusive ? (inclusiveTest[0] as Condition["test"]) : inclusiveTest;
-    const result = narrowed(number, { column: field.name, test, values: [numberText(bound)] });
+    const test = isExclusive ? (inclusiveTest[0] as Ordering) : inclusiveTest;
+    const result = narrowed(number, [{ test, value: numberText(bound) }]);
     if (result) Object.assign(number, result);
     else addUnfollowed(number, `Its values may break "${keyword}".`);
   }

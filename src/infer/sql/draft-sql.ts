@@ -1,5 +1,10 @@
 import { suggest } from "../../base/suggest.ts";
+import { walkFields } from "../../schema/traverse.ts";
 import { SpecError } from "../../spec/problems.ts";
+import { applyConstraints } from "../constraints/apply.ts";
+import type { CheckedTable } from "../constraints/checks.ts";
+import type { Key, Link } from "../constraints/keys.ts";
+import { withSetsInLikes } from "../constraints/patterns.ts";
 import {
   addUnfollowed,
   type Draft,
@@ -10,27 +15,16 @@ import {
   isCountable,
 } from "../draft.ts";
 import { makeGenerable } from "../nearest.ts";
-import { applyChecks } from "./checks.ts";
 import { dialectRemarks, type Evidence, likeliestDialects } from "./choose-dialect.ts";
 import { Cursor } from "./cursor.ts";
 import { BACKSLASH_ESCAPES, DIALECTS, type Dialect } from "./dialects.ts";
+import { renamed } from "./expression.ts";
 import { fieldsOfColumns, type ParsedScript } from "./fields.ts";
-import { applyKeys, type Key, type Link } from "./keys.ts";
 import { parseScript } from "./parse-script.ts";
-import { findNamed, findTable, type Script, type SqlTable } from "./script.ts";
+import { findNamed, findTable, type Script, type SqlCheck, type SqlTable } from "./script.ts";
 import { type SqlText, sqlError, type Token, tokenize } from "./tokens.ts";
 
 type Drafts = Map<SqlTable, DraftTable>;
-
-/** Their default collations take `a` and `A `, with its space, for the same text. */
-const CASE_BLIND_DIALECTS: Dialect[] = ["mysql", "sqlserver"];
-const ONE_CASE_CHARACTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
-
-function useOneCase(column: DraftField): void {
-  const { length, ...others } = column.values ?? {};
-  if (column.type.kind === "string" && Object.keys(others).length === 0)
-    column.values = { length, chars: ONE_CASE_CHARACTERS };
-}
 
 /** Text that escapes its quotes with backslashes cannot be read without them, and so tells its dialect. */
 function openCursor(source: SqlText, dialect?: Dialect): Cursor {
@@ -77,14 +71,14 @@ function keysOf(reading: ParsedScript, stated: SqlTable, table: DraftTable): Key
   const counters = table.columns.filter(
     ({ type }, index) => stated.columns[index]!.isCounter && isCountable(type),
   );
-  const keys = stated.keys.map(({ columns: tokens, isPrimary }) => {
+  const keys = stated.keys.map(({ columns: tokens, isPrimary, ignoresCase, countsNulls }) => {
     const columns = columnsAt(reading, table, tokens);
     if (isPrimary) for (const column of columns) column.nullable = false;
-    return columns;
+    return { table, columns, ignoresCase, countsNulls };
   });
-  return [...counters.map((column) => [column]), ...keys]
-    .filter((columns) => columns.length > 0)
-    .map((columns) => ({ table, columns }));
+  return [...counters.map((column) => ({ table, columns: [column] })), ...keys].filter(
+    ({ columns }) => columns.length > 0,
+  );
 }
 
 function linksOf(reading: ParsedScript, stated: SqlTable, drafts: Drafts): Link[] {
@@ -106,9 +100,37 @@ function linksOf(reading: ParsedScript, stated: SqlTable, drafts: Drafts): Link[
       foreignKey.parentColumns.length > 0 ? foreignKey.parentColumns : primary,
     );
     if (keys.length === 0) return skip("that table has no primary key");
-    if (columns.length !== 1 || keys.length > 1) return skip("a spec has no foreign keys of several columns");
-    return [{ table, column: columns[0]!, parent, key: keys[0]! }];
+    if (columns.length !== keys.length) return skip("its key has another number of columns");
+    return [{ table, columns, parent, keys }];
   });
+}
+
+/** The table, and then each field inside a column whose domain has checks, as a table of its own. */
+function checkedTables(
+  { domainChecks, dialect }: ParsedScript,
+  stated: SqlTable,
+  table: DraftTable,
+): CheckedTable[] {
+  const checksOf = (field: DraftField): SqlCheck[] =>
+    (domainChecks?.get(field) ?? []).map(({ title, expression }) => ({
+      title: `the ${title} of the domain of ${field.name}`,
+      expression: renamed(expression, () => field.name),
+    }));
+  const checks = [...table.columns.flatMap(checksOf), ...stated.checks].map((check) =>
+    dialect === "sqlserver" ? { ...check, expression: withSetsInLikes(check.expression) } : check,
+  );
+  const computed = new Map(
+    stated.columns.flatMap((column, index) =>
+      column.computed ? [[table.columns[index]!, column.computed]] : [],
+    ),
+  );
+  const inner = [...walkFields(table.columns)].filter(
+    ({ field, path }) => path.length > 1 && domainChecks?.has(field),
+  );
+  return [
+    { table, columns: table.columns, checks, computed },
+    ...inner.map(({ field }) => ({ table, columns: [field], checks: checksOf(field), computed: new Map() })),
+  ];
 }
 
 /** The tables that a script creates. Without a dialect, its syntax decides. */
@@ -129,19 +151,14 @@ export function draftOfScript(source: SqlText, script: Script, evidence: Evidenc
   }
   const dialects = chosen ? [chosen] : likeliestDialects(evidence, script);
   if (evidence.faultOutsideSqlite && dialects[0] !== "sqlite") throw evidence.faultOutsideSqlite;
-  const reading = { source, script, dialect: dialects[0]! };
+  const reading = { source, script, dialect: dialects[0]!, domainChecks: new Map() };
   const drafts = draftTables(reading);
   const remarks = chosen ? {} : dialectRemarks(script, dialects, source.file);
   const keys = [...drafts].flatMap(([stated, table]) => keysOf(reading, stated, table));
   const links = script.tables.flatMap((stated) => linksOf(reading, stated, drafts));
   for (const { columns } of drafts.values()) makeGenerable(columns);
-  const keyColumns = new Set([
-    ...keys.flatMap(({ columns }) => columns),
-    ...links.flatMap(({ column, key }) => [column, key]),
-  ]);
-  for (const [stated, table] of drafts) applyChecks(table, stated.checks, keyColumns);
-  if (CASE_BLIND_DIALECTS.includes(reading.dialect)) for (const column of keyColumns) useOneCase(column);
-  applyKeys(keys, links);
+  const checked = [...drafts].flatMap(([stated, table]) => checkedTables(reading, stated, table));
+  applyConstraints(checked, keys, links, reading.dialect);
   const leftOut = script.leftOut.map((name) => `The table ${name} is left out, as it lists no columns.`);
   return { tables: [...drafts.values()], ...remarks, unfollowed: leftOut };
 }

@@ -4,7 +4,7 @@ import { MOST_DEPTH, MOST_FIELDS } from "../../spec/limits.ts";
 import { addUnfollowed, type DraftField, enumOf } from "../draft.ts";
 import type { Dialect } from "./dialects.ts";
 import { type Leaf, leafOf } from "./leaf-types.ts";
-import type { Script, SqlColumn, SqlType } from "./script.ts";
+import type { Script, SqlCheck, SqlColumn, SqlType } from "./script.ts";
 import { type SqlText, sqlError } from "./tokens.ts";
 import { meaningIn, TYPE_NAMES } from "./type-names.ts";
 
@@ -12,6 +12,8 @@ export interface ParsedScript {
   source: SqlText;
   script: Script;
   dialect: Dialect;
+  /** Filled as the fields are made, at any depth. */
+  domainChecks?: Map<DraftField, SqlCheck[]>;
 }
 
 interface Walk extends ParsedScript {
@@ -44,18 +46,18 @@ function nestedOf(walk: Walk, { name, members = [], sizes }: SqlType, path: stri
 /** Follows CREATE TYPE and CREATE DOMAIN. */
 function resolve(walk: Walk, column: SqlColumn): SqlColumn {
   const { types } = walk.script;
-  let { type, isRequired, hasChecks } = column;
+  let { type, isRequired, checks = [] } = column;
   for (const seen = new Set<string>(); types.has(type.name) && !seen.has(type.name); ) {
     seen.add(type.name);
     const named = types.get(type.name)!;
     type = named.type;
     isRequired ||= named.isRequired;
-    hasChecks ||= named.hasChecks;
+    checks = [...checks, ...(named.checks ?? [])];
   }
-  return { ...column, type, isRequired, hasChecks };
+  return { ...column, type, isRequired, checks };
 }
 
-function meaningOf(walk: Walk, type: SqlType, path: string[]): Leaf {
+function meaningOf(walk: Walk, type: SqlType, path: string[], isNullable: boolean): Leaf {
   const fail = (message: string) => sqlError(walk.source, type.token.offset, message, path.join("."));
   if (path.length > MOST_DEPTH) throw fail(`The type nests over ${MOST_DEPTH} deep. Flatten it.`);
   if (++walk.stepCount > MOST_FIELDS) throw fail(`There are over ${MOST_FIELDS} fields. Split the table.`);
@@ -65,6 +67,13 @@ function meaningOf(walk: Walk, type: SqlType, path: string[]): Leaf {
   if (type.symbols) return enumOf(type.symbols);
   if (type.members) return nestedOf(walk, type, path);
   const known = meaningIn(walk.dialect, type.name);
+  // A dump names an extension's type, or another table's, with its schema. That is no slip.
+  if (!known && type.isQualified) {
+    const unfollowed = [
+      `In place of ${type.name.toUpperCase()}, which infer does not know. It is null where it may be.`,
+    ];
+    return { type: STRING, values: { pattern: "1###", ...(isNullable && { nullRatio: 1 }) }, unfollowed };
+  }
   if (!known) {
     const guess = suggest(type.name, [...TYPE_NAMES, ...walk.script.types.keys()]);
     const remedy = guess.startsWith("Did") ? guess : "Add its CREATE TYPE, or write another in its place.";
@@ -77,12 +86,12 @@ function meaningOf(walk: Walk, type: SqlType, path: string[]): Leaf {
 }
 
 function fieldOf(walk: Walk, column: SqlColumn, parents: string[]): DraftField {
-  const { name, type, isRequired, hasChecks } = resolve(walk, column);
+  const { name, type, isRequired, checks = [] } = resolve(walk, column);
   const takesNull = walk.dialect !== "clickhouse" || Boolean(type.isNullable || column.isNullable);
-  const field = { name, nullable: takesNull && !isRequired, ...meaningOf(walk, type, [...parents, name]) };
+  const nullable = takesNull && !isRequired;
+  const field = { name, nullable, ...meaningOf(walk, type, [...parents, name], nullable) };
   for (const sentence of column.unfollowed ?? []) addUnfollowed(field, sentence);
-  if (hasChecks) addUnfollowed(field, "Its values do not follow its domain's CHECK.");
-  if (column.isComputed) addUnfollowed(field, "Its values do not follow its GENERATED expression.");
+  if (checks.length > 0) walk.domainChecks?.set(field, checks);
   return field;
 }
 

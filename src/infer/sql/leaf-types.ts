@@ -39,9 +39,9 @@ function lengthOf(kind: "string" | "binary", isExact: boolean, size: number | un
 
 function clockOf(kind: string, digits: number): Leaf {
   const [unit, unitDigits] = UNIT_DIGITS.find(([, most]) => digits <= most) ?? UNIT_DIGITS.at(-1)!;
-  const unfollowed =
-    digits === unitDigits ? [] : [`Its values have ${unitDigits} digits after the second, not ${digits}.`];
-  return { type: parseType(`${kind}(${unit})`), unfollowed };
+  const type = parseType(`${kind}(${unit})`);
+  if (digits >= unitDigits) return { type };
+  return { type, values: { multipleOf: digits === 0 ? "1s" : `${10 ** (unitDigits - digits)}${unit}` } };
 }
 
 function familyOf(family: string, stated: number[], defaults: number[]): Leaf {

@@ -8,3 +8,14 @@ export function loadColumn({ type, values }: Pick<DraftField, "type" | "values">
   const spec = { numRows, columns: [{ name: "column", type: typeName(type), ...values }] };
   return parseDataset(JSON.stringify(spec)).tables[0]!.columns[0]!;
 }
+
+/** The same for columns that may be made from each other. */
+export function loadColumns(fields: DraftField[]): Column[] {
+  const columns = fields.map(({ name, type, nullable, values }) => ({
+    name,
+    type: typeName(type),
+    repetition: nullable ? "OPTIONAL" : "REQUIRED",
+    ...values,
+  }));
+  return parseDataset(JSON.stringify({ numRows: 1, columns })).tables[0]!.columns;
+}

@@ -1,7 +1,9 @@
 import type { Cursor } from "./cursor.ts";
+import { type Expression, renamed } from "./expression.ts";
 import { addColumn, IDENTITY, readColumn, readElements, readOptions } from "./parse-columns.ts";
 import { addConstraint, atConstraint } from "./parse-constraints.ts";
 import { parseSqlType } from "./parse-type.ts";
+import { attachPartition, partitionsWithin } from "./partitions.ts";
 import {
   findColumn,
   findTable,
@@ -40,9 +42,11 @@ function renameColumn(script: Script, table: SqlTable, column: SqlColumn, name: 
     ...references.flatMap(({ parentColumns }) => parentColumns),
   ];
   for (const token of tokens) if (isSameName(token.text, column.name)) token.text = name;
-  for (const condition of table.checks.flatMap(({ conditions = [] }) => conditions)) {
-    if (isSameName(condition.column, column.name)) condition.column = name;
-  }
+  const rename = (expression: Expression): Expression =>
+    renamed(expression, (old) => (isSameName(old, column.name) ? name : old));
+  for (const check of table.checks) check.expression = rename(check.expression);
+  for (const each of table.columns) each.computed &&= rename(each.computed);
+  table.partitionKey &&= rename(table.partitionKey);
   column.name = name;
 }
 
@@ -169,7 +173,8 @@ function readAction(cursor: Cursor, script: Script, table: SqlTable): void {
     readAddition(cursor, script, table);
   } else if (verb === "ATTACH PARTITION") {
     const partition = findTable(script, cursor.tableName());
-    script.tables = script.tables.filter((each) => each !== partition);
+    if (partition && partition !== table && !partitionsWithin(partition).includes(table))
+      attachPartition(cursor, table, partition);
   } else if (verb === "REPLACE COLUMNS") {
     throw cursor.fail(
       "infer does not follow REPLACE COLUMNS. Give the table as SHOW CREATE TABLE prints it.",

@@ -1,6 +1,8 @@
 import type { Cursor } from "./cursor.ts";
 import { OPTION_CLUES } from "./dialects.ts";
+import { type Expression, UNKNOWN } from "./expression.ts";
 import { addCheck, addConstraint, atConstraint, readReference } from "./parse-constraints.ts";
+import { readExpressions } from "./parse-expression.ts";
 import { parseSqlType } from "./parse-type.ts";
 import { findTable, type Script, type SqlColumn, type SqlTable, type SqlType, UNTYPED } from "./script.ts";
 import { checkNotAtColumn, checkNotAtConstraint, OPTION_WORDS } from "./slips.ts";
@@ -21,21 +23,26 @@ function atCounterDefault(cursor: Cursor): boolean {
   return isIdentity || cursor.at("DEFAULT NEXTVAL", "DEFAULT ( NEXTVAL");
 }
 
+/** ClickHouse writes no brackets, and nothing marks where its expression ends. */
+function readComputation(cursor: Cursor): Expression {
+  return (cursor.take().key === "AS" && readExpressions(cursor)[0]) || UNKNOWN;
+}
+
 /** A column's constraints. Defaults and comments are passed over unread. */
 export function readOptions(cursor: Cursor, table: SqlTable, column: SqlColumn, token: Token): void {
   let name: string | undefined;
   while (!cursor.atEndOfEntry && !cursor.at("FIRST", "AFTER")) {
     checkNotAtColumn(cursor);
     cursor.noteClues(OPTION_CLUES);
-    if (cursor.at("AS (", "MATERIALIZED", "ALIAS")) column.isComputed = true;
     if (atCounterDefault(cursor)) column.isCounter = true;
     if (cursor.skip("CONSTRAINT")) name = cursor.name().text;
+    else if (cursor.at("AS (", "MATERIALIZED", "ALIAS")) column.computed = readComputation(cursor);
     else if (cursor.skip("NOT NULL")) column.isRequired = true;
     else if (cursor.at("CHECK (", "CHECK NOT") && cursor.skip("CHECK")) addCheck(cursor, table, name);
     else if (cursor.skip(...IDENTITY_WORDS)) Object.assign(column, IDENTITY);
     else if (cursor.skip("PRIMARY KEY")) table.keys.push({ name, columns: [token], isPrimary: true });
     else if (cursor.skip("UNIQUE KEY", "UNIQUE"))
-      table.keys.push({ name, columns: [token], isPrimary: false });
+      table.keys.push({ name, columns: [token], isPrimary: false, countsNulls: cursor.at("NULLS NOT") });
     else if (cursor.skip("REFERENCES")) readReference(cursor, table, [token], name);
     else if (cursor.skip(...NAMING_WORDS)) cursor.pass();
     else if (cursor.skip("NULL")) column.isNullable ||= cursor.peek(-2).key !== "DEFAULT";
@@ -83,12 +90,12 @@ export function addColumn(cursor: Cursor, table: SqlTable): void {
   table.columns.push(readColumn(cursor, table, name));
 }
 
-/** The columns of an earlier table, for LIKE and INHERITS. */
-export function borrowColumns(cursor: Cursor, script: Script): SqlColumn[] {
+/** A copy of an earlier table, for LIKE and INHERITS. */
+export function borrowTable(cursor: Cursor, script: Script): SqlTable {
   const token = cursor.peek();
   const name = cursor.tableName();
   const table = findTable(script, name);
-  if (table) return table.columns.map((column) => ({ ...column }));
+  if (table) return structuredClone(table);
   throw cursor.fail(
     `This takes its columns from ${name.join(".")}. Put that table's statement before it.`,
     token,
@@ -99,7 +106,11 @@ export function readElements(cursor: Cursor, script: Script, table: SqlTable): v
   cursor.list("(", ")", () => {
     if (atConstraint(cursor)) return addConstraint(cursor, table);
     if (!cursor.skip("LIKE")) return addColumn(cursor, table);
-    table.columns.push(...borrowColumns(cursor, script));
-    cursor.passEntry();
+    const { columns, checks, keys } = borrowTable(cursor, script);
+    table.columns.push(...columns);
+    for (; !cursor.atEndOfEntry; cursor.pass()) {
+      if (cursor.at("INCLUDING ALL", "INCLUDING CONSTRAINTS")) table.checks.push(...checks);
+      if (cursor.at("INCLUDING ALL", "INCLUDING INDEXES")) table.keys.push(...keys);
+    }
   });
 }

@@ -2,9 +2,10 @@ import type { Cursor } from "./cursor.ts";
 import { SCRIPT_CLUES } from "./dialects.ts";
 import { readAlterTable } from "./parse-alter.ts";
 import { readColumn, readElements } from "./parse-columns.ts";
-import { readKey } from "./parse-constraints.ts";
+import { addConstraint, readKey } from "./parse-constraints.ts";
 import { readCreateTable } from "./parse-table.ts";
 import { readSymbols } from "./parse-type.ts";
+import { foldPartitions } from "./partitions.ts";
 import { emptyTable, findTable, removeColumn, type Script, type SqlType, typeForeignKeys } from "./script.ts";
 import { checkNotAtMisspeltTable, isTableAhead } from "./slips.ts";
 import { isTypeName } from "./type-names.ts";
@@ -20,7 +21,7 @@ const ROUTINES = ["PROCEDURE", "PROC", "FUNCTION", "TRIGGER", "PACKAGE", "EVENT"
 function readDomain(cursor: Cursor, script: Script, name: string): void {
   const constraints = emptyTable();
   const column = readColumn(cursor, constraints, cursor.peek());
-  script.types.set(name, { ...column, hasChecks: constraints.checks.length > 0 });
+  script.types.set(name, { ...column, checks: constraints.checks });
 }
 
 /** DuckDB's `CREATE TYPE name AS STRUCT(…)`. Enums and Oracle's objects are types of their own. */
@@ -54,6 +55,12 @@ function readCreateDomain(cursor: Cursor, script: Script): void {
   cursor.skip("AS");
   cursor.clues.set("DOMAIN", ["postgresql"]);
   readDomain(cursor, script, name);
+}
+
+/** pg_dump adds a domain's checks apart if they are not validated. */
+function readAlterDomain(cursor: Cursor, script: Script): void {
+  const domain = script.types.get(cursor.qualifiedName("a domain's name").at(-1)!.toLowerCase());
+  if (domain?.checks && cursor.skip("ADD")) addConstraint(cursor, { ...emptyTable(), checks: domain.checks });
 }
 
 function readUniqueIndex(cursor: Cursor, script: Script): void {
@@ -90,8 +97,10 @@ export function parseScript(cursor: Cursor): Script {
     checkNotAtMisspeltTable(cursor);
     if (cursor.skip("CREATE")) readCreate(cursor, script);
     else if (cursor.skip("ALTER TABLE")) readAlterTable(cursor, script);
+    else if (cursor.skip("ALTER DOMAIN")) readAlterDomain(cursor, script);
     else if (!cursor.skip("SHOW CREATE", "GRANT CREATE", "REVOKE CREATE")) cursor.take();
   }
+  foldPartitions(script);
   for (const table of script.tables) for (const name of table.untyped) removeColumn(script, table, name);
   for (const { name, columns } of script.tables)
     if (columns.length === 0) script.leftOut.push(name.join("."));

@@ -1,6 +1,7 @@
 import type { Cursor } from "./cursor.ts";
 import { allBut, CLAUSE_CLUES } from "./dialects.ts";
-import { addColumn, borrowColumns, readElements } from "./parse-columns.ts";
+import { addColumn, borrowTable, readElements } from "./parse-columns.ts";
+import { readPartitioning, readPartitionOf } from "./partitions.ts";
 import { emptyTable, type Script, type SqlTable } from "./script.ts";
 
 /** SQLite's own tables, which its dumps list. */
@@ -24,7 +25,9 @@ function readPartitions(cursor: Cursor, table: SqlTable): void {
 
 /** A column that the table states again keeps the parent's place. */
 function inherit(cursor: Cursor, script: Script, table: SqlTable): void {
-  const inherited = cursor.list("(", ")", () => borrowColumns(cursor, script)).flat();
+  const parents = cursor.list("(", ")", () => borrowTable(cursor, script));
+  const inherited = parents.flatMap(({ columns }) => columns);
+  table.checks.push(...parents.flatMap(({ checks }) => checks));
   const byName = new Map([...inherited, ...table.columns].map((column) => [column.name, column]));
   table.columns = [...byName.values()];
 }
@@ -51,16 +54,16 @@ export function readCreateTable(cursor: Cursor, script: Script): void {
   checkNameHasEnded(cursor);
   if (name.length > 2)
     cursor.clues.set("catalog", allBut("postgresql", "hive", "mysql", "oracle", "sqlite", "clickhouse"));
-  // A partition's rows are its parent's.
-  if (cursor.at("PARTITION OF")) return;
   const table = emptyTable(name);
-  if (cursor.skip("LIKE")) table.columns = borrowColumns(cursor, script);
+  if (cursor.skip("PARTITION OF")) readPartitionOf(cursor, script, table);
+  else if (cursor.skip("LIKE")) table.columns = borrowTable(cursor, script).columns;
   else if (cursor.at("(")) readElements(cursor, script, table);
   const hasColumns = table.columns.length > 0;
   while (!cursor.atEndOfStatement && !cursor.at("AS SELECT", "AS WITH", "AS (")) {
     noteClause(cursor);
     if (hasColumns && cursor.at("PARTITIONED BY (") && cursor.skip("PARTITIONED BY"))
       readPartitions(cursor, table);
+    else if (cursor.skip("PARTITION BY")) readPartitioning(cursor, table);
     else if (cursor.skip("INHERITS")) inherit(cursor, script, table);
     else if (cursor.at(")"))
       throw cursor.fail("The list of columns has closed before this. Check the brackets.");

@@ -149,8 +149,9 @@ function readLeaf(cursor: Cursor, type: SqlType): SqlType {
 
 function readBase(cursor: Cursor, depth: number): SqlType {
   const token = cursor.peek();
+  const isQualified = cursor.peek(1).key === ".";
   const name = (cursor.skip(...LONG_NAMES) ?? cursor.qualifiedName("a type").at(-1)!).toLowerCase();
-  const type: SqlType = { name, sizes: [], token };
+  const type: SqlType = { name, sizes: [], token, isQualified };
   const hasTypes = cursor.at("(", "<") && cursor.peek(1).kind !== "string";
   if (hasTypes && NESTED_NAMES.includes(name)) return readNested(cursor, type, depth);
   if (hasTypes && WRAPPER_NAMES.includes(name)) return readWrapped(cursor, name, depth);

@@ -1,3 +1,4 @@
+import { type Expression, namesIn } from "./expression.ts";
 import type { Token } from "./tokens.ts";
 
 // What a script declares, as it is written. What the types mean is settled once the dialect is known.
@@ -12,6 +13,8 @@ export interface SqlType {
   sizes: number[];
   /** Of an array, a map, a struct or a union. */
   members?: SqlColumn[];
+  /** Whether its name has a schema before it. */
+  isQualified?: boolean;
   isUnsigned?: boolean;
   /** Set by ClickHouse's Nullable, without which its types take no null. */
   isNullable?: boolean;
@@ -28,10 +31,10 @@ export interface SqlColumn {
   isNullable?: boolean;
   /** An identity or serial column. */
   isCounter?: boolean;
-  /** Set where its type is a domain with a CHECK. */
-  hasChecks?: boolean;
-  /** Whether the database computes it from an expression. */
-  isComputed?: boolean;
+  /** Of a domain, whose checks know no other column. */
+  checks?: SqlCheck[];
+  /** What the database computes it from. */
+  computed?: Expression;
   unfollowed?: string[];
 }
 
@@ -39,6 +42,10 @@ interface SqlKey {
   name?: string;
   columns: Token[];
   isPrimary: boolean;
+  /** Whether it takes `a` and `A` for the same, as an index on `lower(name)` does. */
+  ignoresCase?: boolean;
+  /** Whether two nulls count as the same value. */
+  countsNulls?: boolean;
 }
 
 interface SqlForeignKey {
@@ -49,22 +56,19 @@ interface SqlForeignKey {
   parentColumns: Token[];
 }
 
-export interface Condition {
-  column: string;
-  /** `=` takes any of several values. */
-  test: "<" | "<=" | ">" | ">=" | "=" | "<>" | "NOT NULL" | "JSON";
-  /** Without their quotes. */
-  values: string[];
-  /** Whether it tests the length of the column's text. */
-  isOfLength?: boolean;
-}
-
 export interface SqlCheck {
   name?: string;
-  /** With its brackets. */
-  text: string;
-  /** Where these together are enough to meet it. */
-  conditions: Condition[] | undefined;
+  /** What a message calls it. */
+  title: string;
+  expression: Expression;
+}
+
+/** Without any of these, a partition takes every row. */
+export interface PartitionBound {
+  from?: Expression;
+  /** The first value past its end. */
+  to?: Expression;
+  values?: Expression[];
 }
 
 export interface SqlTable {
@@ -74,6 +78,8 @@ export interface SqlTable {
   keys: SqlKey[];
   foreignKeys: SqlForeignKey[];
   checks: SqlCheck[];
+  partitionKey?: Expression;
+  partitions: { table: SqlTable; bound: PartitionBound }[];
   /** The names of computed columns that state no type. */
   untyped: string[];
   /** Sentences on what no spec can follow. */
@@ -89,7 +95,16 @@ export interface Script {
 }
 
 export function emptyTable(name: string[] = []): SqlTable {
-  return { name, columns: [], keys: [], foreignKeys: [], checks: [], untyped: [], unfollowed: [] };
+  return {
+    name,
+    columns: [],
+    keys: [],
+    foreignKeys: [],
+    checks: [],
+    partitions: [],
+    untyped: [],
+    unfollowed: [],
+  };
 }
 
 export function isSameName(first: string, second: string): boolean {
@@ -112,7 +127,7 @@ export function removeColumn(script: Script, table: SqlTable, name: string): voi
   table.keys = table.keys.filter(({ columns }) => !names(columns));
   table.foreignKeys = table.foreignKeys.filter(({ columns }) => !names(columns));
   table.checks = table.checks.filter(
-    ({ conditions }) => !conditions?.some(({ column }) => isSameName(column, name)),
+    ({ expression }) => !namesIn(expression).some((column) => isSameName(column, name)),
   );
   for (const child of script.tables) {
     child.foreignKeys = child.foreignKeys.filter(

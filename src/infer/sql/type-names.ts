@@ -26,6 +26,8 @@ function within(meaning: string, min: number, max: number): TypeName {
 
 const IP_ADDRESS = standIn("string", { ip: {} });
 const IPV6_ADDRESS = standIn("string", { pattern: "2001:db8::1###:1###" });
+const NUMBER_RANGE = "[1###,2###)";
+const DATE_RANGE = "[201#-01-1#,202#-01-1#)";
 const VARIANT = standIn("json");
 const XML = standIn("string", { pattern: "<id>########</id>" });
 
@@ -89,11 +91,20 @@ const TABLES: Record<Dialect, TypeTable> = {
     hstore: standIn("map<string,string>"),
     vector: "VECTOR",
     xml: XML,
-    "tsvector,tsquery,ltree,jsonpath,pg_lsn,regclass": standIn("string"),
-    "point,line,lseg,box,path,polygon,circle": standIn("string"),
-    "int4range,int8range,numrange,tsrange,tstzrange,daterange": standIn("string"),
-    "int4multirange,int8multirange,nummultirange,tsmultirange,tstzmultirange,datemultirange":
-      standIn("string"),
+    "tsvector,tsquery,ltree": standIn("string", { regex: "[a-z]{3,12}" }),
+    jsonpath: standIn("string", { pattern: '$."????"' }),
+    pg_lsn: standIn("string", { pattern: "#/1#######" }),
+    regclass: standIn("string", { set: ["pg_class"] }),
+    "point,cube": standIn("string", { pattern: "(1#,1#)" }),
+    line: standIn("string", { pattern: "{1#,1#,1#}" }),
+    lseg: standIn("string", { pattern: "[(1#,1#),(2#,2#)]" }),
+    box: standIn("string", { pattern: "(2#,2#),(1#,1#)" }),
+    "path,polygon": standIn("string", { pattern: "((1#,1#),(2#,1#),(2#,2#))" }),
+    circle: standIn("string", { pattern: "<(1#,1#),1#>" }),
+    "int4range,int8range,numrange": standIn("string", { pattern: NUMBER_RANGE }),
+    "tsrange,tstzrange,daterange": standIn("string", { pattern: DATE_RANGE }),
+    "int4multirange,int8multirange,nummultirange": standIn("string", { pattern: `{${NUMBER_RANGE}}` }),
+    "tsmultirange,tstzmultirange,datemultirange": standIn("string", { pattern: `{${DATE_RANGE}}` }),
   },
   spark: {
     ...HADOOP_FAMILY,

@@ -92,12 +92,18 @@ function withOrphans(values: Reference, { references, orphanRatio }: Keys, { pla
     .report(`${references} uses all its values, so none is left for an orphan. Allow it more.`);
 }
 
+/** A foreign key with one row for each parent is as distinct as the parent's key. */
+function isKey(values: Values): boolean {
+  if (values.kind === "reference") return values.groups?.max === 1 && isKey(values.key.values);
+  return hasUniqueValues(values);
+}
+
 function obstacleTo({ column: key, rowCount }: TableColumn, keys: Keys, context: SourceContext) {
   const { references: name, sameRowAs } = keys;
   const keyType = typeName(key.field.type);
   if (keyType !== typeName(context.field.type)) return `${name} is ${keyType}. Give this column that type.`;
   // One part of a key of several columns may repeat.
-  if (!hasUniqueValues(key.values) && !sameRowAs && !context.hasCompanions())
+  if (!isKey(key.values) && !sameRowAs && keys.perParent !== 1 && !context.hasCompanions())
     return `${name} is not a key. Give it "sequence" or "unique", or a template over one such column.`;
   if (mayBeNull(key)) return `${name} may be null, so it is not a key. Make it REQUIRED.`;
   return rowCount === 0 && context.positionCount > 0n

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { inspect } from "node:util";
 import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
@@ -373,4 +373,22 @@ describe("the connection", () => {
     );
     await expect(rowsWith("sslrootcert=system")).rejects.toThrow(/self.signed/);
   });
+});
+
+test.each([
+  ["the script", {}],
+  ["the script", { extremes: true }],
+  ["the database", {}],
+])("rows inferred from %s with %o keep its constraints", async (source, options) => {
+  const script = join(import.meta.dirname, "constraints.sql");
+  await psql(readFileSync(script, "utf8"));
+  const spec = join(folder.path, "spec.json");
+  const { text, notes } = await infer(source === "the script" ? script : output, options);
+  writeFileSync(spec, text);
+  expect(notes.filter((note) => /may break|not follow/.test(note))).toEqual([]);
+  const { files } = await generate(spec, { output });
+  expect(files.filter(({ rowCount }) => rowCount > 50)).toHaveLength(14);
+  const varied = `SELECT count(card) > 200, count(bank) > 200, count(voucher) > 200, count(latitude) BETWEEN 200 AND 800,
+    count(closed) > 500, count(DISTINCT status) > 1 FROM booking; SELECT max(number) FROM line`;
+  expect(await psql(varied)).toBe("t|t|t|t|t|t\n5");
 });

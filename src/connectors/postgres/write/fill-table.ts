@@ -11,7 +11,7 @@ const CHUNK_BYTES = 1 << 19;
 const INLINE_CHUNKS = 4;
 const STAGING_TABLE = "pg_temp.lakeproof_staging";
 
-type OnChunk = (rowCount: number, byteLength: number) => void;
+type OnChunk = (target: Target, rowCount: number, byteLength: number) => void;
 
 function copyRows(session: Session, pool: WorkerPool, target: Target, into: string, onChunk: OnChunk) {
   const { rows, columns } = target;
@@ -20,7 +20,7 @@ function copyRows(session: Session, pool: WorkerPool, target: Target, into: stri
   return copyIn(session, `COPY ${into} FROM STDIN (FORMAT binary)`, (send) => {
     async function receive({ count }: RowRange, parcel: Uint8Array): Promise<void> {
       await send(parcel);
-      onChunk(count, parcel.length);
+      onChunk(target, count, parcel.length);
       releaseParcel(parcel);
     }
     function* assign() {
@@ -31,20 +31,45 @@ function copyRows(session: Session, pool: WorkerPool, target: Target, into: stri
   });
 }
 
-/** Gives the number of rows that COPY took. Text for a column of another type goes through a temporary table. */
-export async function fillTable(session: Session, pool: WorkerPool, target: Target, onChunk: OnChunk) {
-  const { sqlName, columns } = target;
-  const into = `${sqlName} (${columns.map(({ name }) => quoteName(name)).join(", ")})`;
-  if (columns.every(({ sentAs }) => !sentAs)) return copyRows(session, pool, target, into, onChunk);
+function columnListOf({ sqlName, columns }: Target): string {
+  return `${sqlName} (${columns.map(({ name }) => quoteName(name)).join(", ")})`;
+}
 
-  const staged = columns.map(({ name, declared, sentAs = declared }) => `${quoteName(name)} ${sentAs}`);
-  await session.query(`CREATE TABLE ${STAGING_TABLE} (${staged.join(", ")})`);
-  const rowCount = await copyRows(session, pool, target, STAGING_TABLE, onChunk);
+function insertionOf(target: Target, staging: string): string {
   // A cast to bit(n) would cut and pad, where an assignment refuses.
-  const values = columns.map(
+  const values = target.columns.map(
     ({ name, declared }) => `${quoteName(name)}::${declared.replace(/^bit( varying)?\(\d+\)/, "varbit")}`,
   );
-  await session.query(`INSERT INTO ${into} OVERRIDING SYSTEM VALUE SELECT ${values.join(", ")} FROM ${STAGING_TABLE};
-    DROP TABLE ${STAGING_TABLE}`);
-  return rowCount;
+  return `INSERT INTO ${columnListOf(target)} OVERRIDING SYSTEM VALUE SELECT ${values.join(", ")} FROM ${staging}`;
+}
+
+/**
+ * Gives the number of rows that COPY took for each table. Text for a column of another type goes through a temporary
+ * table. So do tables that refer to each other, which one statement then fills: keys are checked at its end.
+ */
+export async function fillTables(
+  session: Session,
+  pool: WorkerPool,
+  group: Target[],
+  onChunk: OnChunk,
+): Promise<number[]> {
+  const [first] = group as [Target];
+  if (group.length === 1 && first.columns.every(({ sentAs }) => !sentAs))
+    return [await copyRows(session, pool, first, columnListOf(first), onChunk)];
+
+  const stagings = group.map((_, index) => `${STAGING_TABLE}_${index}`);
+  const rowCounts: number[] = [];
+  for (const [index, target] of group.entries()) {
+    const staged = target.columns.map(
+      ({ name, declared, sentAs = declared }) => `${quoteName(name)} ${sentAs}`,
+    );
+    await session.query(`CREATE TABLE ${stagings[index]} (${staged.join(", ")})`);
+    rowCounts.push(await copyRows(session, pool, target, stagings[index]!, onChunk));
+  }
+  const [last, ...others] = group.map((target, index) => insertionOf(target, stagings[index]!));
+  const before = others.map(
+    (insertion, index) => `${index === 0 ? "WITH" : ","} filled_${index} AS (${insertion})`,
+  );
+  await session.query(`${before.join("")} ${last}; DROP TABLE ${stagings.join(", ")}`);
+  return rowCounts;
 }

@@ -4,15 +4,16 @@ import type { WrittenFile } from "../../../write/options.ts";
 import type { Output, OutputRun, PendingOutput, Written } from "../../../write/output.ts";
 import { parsePostgresAddress } from "../address.ts";
 import { LostConnection, Session } from "../session.ts";
-import { fillTable } from "./fill-table.ts";
+import { fillTables } from "./fill-table.ts";
 import { advanceSequences } from "./sequences.ts";
 import { openTargets, type Target } from "./targets.ts";
 
 async function writeTables(
   session: Session,
-  targets: Target[],
+  groups: Target[][],
   { pool, options }: OutputRun,
 ): Promise<Written<null>> {
+  const targets = groups.flat();
   const replaced = options.overwrite ? targets.filter(({ isNew }) => !isNew) : [];
   // In one statement, since they may refer to each other. The server refuses if any other table refers to them.
   if (replaced.length > 0)
@@ -21,18 +22,22 @@ async function writeTables(
   const progress = { rowsDone: 0, rowCount: sumBy(targets, ({ rows }) => rows.rowCount), bytesDone: 0 };
   options.onProgress?.({ ...progress });
   const files: WrittenFile[] = [];
-  for (const target of targets) {
-    const bytesBefore = progress.bytesDone;
-    const rowCount = await fillTable(session, pool, target, (rows, bytes) => {
+  const byteLengths = new Map<Target, number>();
+  for (const group of groups) {
+    const rowCounts = await fillTables(session, pool, group, (target, rows, bytes) => {
       progress.rowsDone += rows;
       progress.bytesDone += bytes;
+      byteLengths.set(target, (byteLengths.get(target) ?? 0) + bytes);
       options.onProgress?.({ ...progress });
     });
-    if (rowCount !== target.rows.rowCount)
-      options.onNote?.(
-        `${target.sqlName} took ${rowCount} of ${target.rows.rowCount} rows. A trigger dropped or moved the others.`,
-      );
-    files.push({ path: target.sqlName, rowCount, byteLength: progress.bytesDone - bytesBefore });
+    for (const [index, target] of group.entries()) {
+      const rowCount = rowCounts[index]!;
+      if (rowCount !== target.rows.rowCount)
+        options.onNote?.(
+          `${target.sqlName} took ${rowCount} of ${target.rows.rowCount} rows. A trigger dropped or moved the others.`,
+        );
+      files.push({ path: target.sqlName, rowCount, byteLength: byteLengths.get(target) ?? 0 });
+    }
   }
   const database = parsePostgresAddress(options.output!).name;
   const rowCount = sumBy(files, (file) => file.rowCount);
@@ -60,10 +65,10 @@ async function prepare(run: OutputRun): Promise<PendingOutput<null>> {
   const session = await Session.open(address, options.signal);
   try {
     await session.query("BEGIN ISOLATION LEVEL READ COMMITTED");
-    const targets = await openTargets(session, address.table, dataset.tables, options);
+    const groups = await openTargets(session, address.table, dataset.tables, options);
     return {
-      write: () => writeTables(session, targets, run),
-      commit: () => commit(session, targets),
+      write: () => writeTables(session, groups, run),
+      commit: () => commit(session, groups.flat()),
       release: async () => session.close(),
     };
   } catch (error) {

@@ -19,9 +19,11 @@ import { columnTypeOf } from "./column-types.ts";
 import { columnEncoderOf } from "./encode-column.ts";
 
 const TEXT = { oid: 25, name: "text", modifier: -1 };
+const NUMERIC = { oid: 1700, name: "numeric", modifier: -1 };
+const MONEY_SCALE = 2;
 
 export interface TargetColumn extends TableColumn {
-  /** Set where the values are sent as text for the server to parse: the type in which they are sent. */
+  /** Set where the values are sent as another type for the server to cast: the type in which they are sent. */
   sentAs?: string;
 }
 
@@ -44,6 +46,8 @@ async function createTable(session: Session, name: string, fields: Field[]): Pro
 function fitColumn({ name, type }: Field, column: TableColumn, table: string): TargetColumn {
   if (columnEncoderOf(type, column)) return column;
   if (isText(type)) return { ...column, base: TEXT, elementOid: null, sentAs: "text" };
+  if (type.kind === "decimal" && type.scale <= MONEY_SCALE && column.base.name === "money")
+    return { ...column, base: NUMERIC, sentAs: "numeric" };
   if (type.kind === "list" && isText(type.element.type) && column.elementOid !== null)
     return { ...column, base: TEXT, elementOid: TEXT.oid, sentAs: "text[]" };
   throw badSpec(
@@ -90,24 +94,35 @@ async function openTarget(
   return { ...relation, rows: selectColumns(rows, kept), columns, isNew: !found };
 }
 
-/** Parents first. Keys that can be deferred set no order, which lets their tables refer to each other. */
-async function inKeyOrder(session: Session, targets: Target[]): Promise<Target[]> {
+/** Parents first. Tables whose keys lead in a circle, and cannot be deferred, form one group. */
+async function inKeyOrder(session: Session, targets: Target[]): Promise<Target[][]> {
   const keys = await session.query<{ child: number; parent: number }>(
     `SELECT coalesce(pg_partition_root(conrelid)::oid, conrelid) AS child,
       coalesce(pg_partition_root(confrelid)::oid, confrelid) AS parent
     FROM pg_constraint WHERE contype = 'f' AND NOT condeferrable`,
   );
-  const waiting = new Map(targets.map((target) => [target.oid, target]));
-  function withParents(oid: number): Target[] {
-    const target = waiting.get(oid);
-    if (!target) return [];
-    waiting.delete(oid);
-    return [
-      ...keys.filter(({ child }) => child === oid).flatMap(({ parent }) => withParents(parent)),
+  const byOid = new Map(targets.map((target) => [target.oid, target]));
+  const parentsOf = new Map(
+    targets.map((target) => [
       target,
-    ];
+      keys.flatMap(({ child, parent }) => (child === target.oid && byOid.get(parent)) || []),
+    ]),
+  );
+  function ancestorsOf(target: Target): Set<Target> {
+    const found = new Set([target]);
+    for (const each of found) for (const parent of parentsOf.get(each)!) found.add(parent);
+    return found;
   }
-  return targets.flatMap(({ oid }) => withParents(oid));
+  const waiting = new Set(targets);
+  function withParents(target: Target): Target[][] {
+    if (!waiting.has(target)) return [];
+    const group = [...ancestorsOf(target)].filter(
+      (each) => waiting.has(each) && ancestorsOf(each).has(target),
+    );
+    for (const member of group) waiting.delete(member);
+    return [...group.flatMap((member) => parentsOf.get(member)!).flatMap(withParents), group];
+  }
+  return targets.flatMap(withParents);
 }
 
 /** Within the session's transaction, makes the tables that are missing and checks the others. In the order to fill them. */
@@ -116,7 +131,7 @@ export async function openTargets(
   stated: string | undefined,
   tables: RowPlan[],
   options: GenerateOptions,
-): Promise<Target[]> {
+): Promise<Target[][]> {
   if (stated !== undefined && tables.length > 1)
     refuse("The address names one table, and the spec has several. Leave out ?table=.");
   const targets: Target[] = [];
