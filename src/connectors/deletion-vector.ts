@@ -9,18 +9,18 @@ import { openInput } from "../storage/open.ts";
 // A magic number and a 64-bit bitmap in Roaring's portable format. Delta Lake ("Deletion Vector Format" in PROTOCOL.md)
 // and Iceberg (Puffin's blob `deletion-vector-v1`) store it alike.
 
-const MAGIC = 1681511377;
+export const MAGIC = 1681511377;
 /** Delta's earlier layout, which numbers its bitmaps by their order. The protocol's inline example has it big-endian. */
 const NATIVE_MAGIC = 0x6439d3d0;
 const SWAPPED_NATIVE_MAGIC = 0xd0d33964;
 const WORD_BYTES = 4;
 /** In a file, its length comes before it and its checksum after it, both big-endian. */
 export const FRAME_BYTES = 2 * WORD_BYTES;
-const COOKIE_WITHOUT_RUNS = 12346;
+export const COOKIE_WITHOUT_RUNS = 12346;
 const COOKIE_WITH_RUNS = 12347;
 /** With runs, fewer containers have no table of offsets. */
 const FEWEST_CONTAINERS_WITH_OFFSETS = 4;
-const MOST_ARRAY_VALUES = 4096;
+export const MOST_ARRAY_VALUES = 4096;
 const CONTAINER_BITS = 2 ** 16;
 const CONTAINER_BYTES = CONTAINER_BITS / 8;
 

@@ -1,4 +1,5 @@
 import { Workspace } from "../../src/batch/workspace.ts";
+import { encodeFile } from "../../src/formats/encode-file.ts";
 import { appliesTo, canCombine, type Layout, optionsOfLayouts } from "../../src/formats/layout.ts";
 import { createWriter, FORMATS } from "../../src/formats/registry.ts";
 import { createGenerator, shapeOf } from "../../src/generate/generator.ts";
@@ -109,16 +110,5 @@ export async function bytesOfTable(format: FileFormat, table: Table): Promise<Bu
   const workspace = new Workspace();
   const { name, seed, writerOptions: options } = table;
   const writer = await createWriter(format, workspace, { ...shapeOf(table), name, seed, options });
-  const rows = createGenerator(workspace, table);
-  const frame = writer.startFile();
-  const parts = [frame.header];
-  let offset = frame.header.length;
-  for (const chunk of writer.planChunks({ start: 0, count: table.rowCount })) {
-    const { spans, summary } = writer.encode(rows, chunk);
-    const bytes = Buffer.concat(spans.map((span) => workspace.viewOf(span)));
-    frame.add({ chunk, offset, byteLength: bytes.length, summary });
-    parts.push(bytes);
-    offset += bytes.length;
-  }
-  return Buffer.concat([...parts, frame.footer(offset)]);
+  return encodeFile(workspace, writer, createGenerator(workspace, table), table.rowCount);
 }

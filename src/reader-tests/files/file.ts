@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { vectorOfLiterals } from "../../batch/literals.ts";
 import type { RowSource } from "../../batch/row-source.ts";
 import type { Workspace } from "../../batch/workspace.ts";
+import { encodeFile } from "../../formats/encode-file.ts";
 import { canCombine, optionsOfLayouts } from "../../formats/layout.ts";
 import { canHold as orcCanHold } from "../../formats/orc/limits.ts";
 import { createWriter } from "../../formats/registry.ts";
@@ -58,17 +59,6 @@ export async function writeFile(
     sizes,
     options,
   });
-  const frame = writer.startFile();
-  const parts = [frame.header];
-  let offset = frame.header.length;
-  for (const chunk of writer.planChunks({ start: 0, count: rows.length })) {
-    const { spans, summary } = writer.encode(source, chunk);
-    const bytes = Buffer.concat(spans.map((span) => workspace.viewOf(span)));
-    workspace.output.reset();
-    frame.add({ chunk, offset, byteLength: bytes.length, summary });
-    parts.push(bytes);
-    offset += bytes.length;
-  }
-  writeFileSync(path, Buffer.concat([...parts, frame.footer(offset)]));
+  writeFileSync(path, encodeFile(workspace, writer, source, rows.length));
   return { location: path, path, fields, rows };
 }

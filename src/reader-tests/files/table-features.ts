@@ -17,7 +17,7 @@ import type { Catalogue, Feature } from "./catalogue.ts";
 /** What a feature does to an Iceberg table. table.ts carries it out. */
 export interface TableFeature extends Feature {
   /** A table has one feature of each group at most. */
-  group: "partition" | "evolution" | "files" | "version" | "schema";
+  group: "partition" | "evolution" | "files" | "version" | "schema" | "deletes";
   /** A term of `partitionBy`, for the column of this name. */
   term?(name: string): string;
   suits?(field: Field): boolean;
@@ -98,6 +98,19 @@ export const TABLE_FEATURES: TableFeature[] = [
     "Older files hold a dropped column of the same name",
     ({ nullable }) => nullable,
   ),
+  {
+    name: "position-deletes",
+    about: "Rows deleted by position: by a file in version 2, else by vectors",
+    group: "deletes",
+  },
+  { name: "deletion-vectors", about: "Rows deleted by vectors, in version 3", group: "deletes" },
+  {
+    name: "equality-deletes",
+    about: "Rows deleted by their value",
+    group: "deletes",
+    suits: (field) => takesDefault(field) && field.type.kind !== "float",
+  },
+  { name: "name-mapping", about: "Parquet files without field ids", group: "files" },
   { name: "late-partitioning", about: "Only newer files are partitioned", group: "evolution" },
   { name: "ended-partitioning", about: "Only older files are partitioned", group: "evolution" },
   { name: "avro-files", about: "Data files in Avro", group: "files" },
@@ -127,6 +140,8 @@ export const TABLE_CATALOGUE: Catalogue = {
     const features = tableFeatures(names);
     const groups = new Set(features.map(({ group }) => group));
     if (groups.has("evolution") && (!groups.has("partition") || isAddedLater(names))) return false;
+    if (groups.has("deletes") && groups.has("partition")) return false;
+    if (names.includes("name-mapping") && names.includes("reused-name")) return false;
     // Widening a date would change most of its partitions.
     if (names.includes("widened-column") && field.type.kind === "date" && groups.has("partition"))
       return false;

@@ -17,6 +17,7 @@ import { planDataset } from "../../write/spec-rows.ts";
 import type { Sample } from "../cases/sample.ts";
 import { coreValues } from "../cases/values.ts";
 import { columnOf, tableOf, type WrittenSample } from "./columns.ts";
+import { deleteRows } from "./table-deletes.ts";
 import { isAddedLater, structIn, tableFeatures, wideningOf } from "./table-features.ts";
 
 const FORMER_NAME = "former";
@@ -42,7 +43,7 @@ function withHistory(start: Table, { features, groupRows, field: { name } }: Sam
   const [tested, ids] = [start.columns[0]!, start.columns[1]!];
   const first = has("renamed-column") ? { ...tested, field: { ...tested.field, name: FORMER_NAME } } : tested;
   const table = { ...start, columns: isAddedLater(features) && !has("reused-name") ? [ids] : [first, ids] };
-  const evolution = new Evolution(table, has("format-version-3") ? 3 : undefined);
+  const evolution = new Evolution(table, has("format-version-3") || has("deletion-vectors") ? 3 : undefined);
   const terms = (column: string) => tableFeatures(features).flatMap(({ term }) => term?.(column) ?? []);
   const isPartitionedLater = has("late-partitioning") || isAddedLater(features);
   const format = has("avro-files") ? "avro" : has("orc-files") ? "orc" : "parquet";
@@ -89,7 +90,10 @@ export async function writeTable(
       value === null || tableFeatures(features).every(({ holds }) => holds?.(field, value) ?? true),
   );
   const table = withHistory(tableOf({ field, rows: held }), sample);
-  table.writerOptions = { parquet: { useDictionary: false, ...(isControl && { writeStatistics: false }) } };
+  const fieldIds = features.includes("name-mapping") ? "none" : "all";
+  table.writerOptions = {
+    parquet: { useDictionary: false, fieldIds, ...(isControl && { writeStatistics: false }) },
+  };
   const options = { format: "iceberg", output: folder, threads: 1 } as const;
   const dataset = planDataset({ name: table.name, format: "iceberg", tables: [table] });
   await writeOutput(TABLE_OUTPUT, { dataset, pool, options });
@@ -108,5 +112,6 @@ export async function writeTable(
     name.endsWith(".metadata.json"),
   );
   const rows = held.map(({ id }, index) => ({ id, value: values[index]! }));
-  return { location, path: join(location, METADATA_FOLDER, metadata!), fields, rows };
+  const written = { location, path: join(location, METADATA_FOLDER, metadata!), fields, rows };
+  return { ...written, rows: await deleteRows(workspace, written, table.history!.appends, features) };
 }

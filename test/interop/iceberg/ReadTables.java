@@ -23,7 +23,7 @@ public class ReadTables {
     try (var records = scan.build()) {
       records.forEach(rows::add);
     }
-    rows.sort(Comparator.comparing(row -> (Long) row.getField("id")));
+    rows.sort(Comparator.comparing(row -> ((Number) row.getField("id")).longValue()));
     return rows;
   }
 
@@ -163,7 +163,8 @@ public class ReadTables {
       var scan = IcebergGenerics.read(table).select("id", filter.get("column").asText());
       filtered.add(idsOf(scan.where(filterOf(table.schema(), rows, filter))));
     }
-    audit(table);
+    // The metrics of a data file count its deleted rows too.
+    if (table.currentSnapshot().deleteManifests(table.io()).isEmpty()) audit(table);
     if (request.get("appends").asBoolean()) append(table, rows.get(0));
     var ids = idsOf(IcebergGenerics.read(table).select("id"));
     return Map.of("snapshots", snapshots, "current", contentsOf(table.schema(), rows), "filtered", filtered, "idsAfterAppend", ids);

@@ -32,7 +32,8 @@ def filter_of(rows, column, operator, row):
 
 
 def answer(catalog, folder, filters, appends):
-    table = catalog.register_table(("tests", Path(folder).name), f"{folder}/metadata/v1.metadata.json")
+    name = "_".join(Path(folder).parts[-2:])
+    table = catalog.register_table(("tests", name), f"{folder}/metadata/v1.metadata.json")
     snapshots = [rows_of(table.scan(snapshot_id=snapshot.snapshot_id)) for snapshot in table.snapshots()]
     rows = rows_of(table.scan())
     filtered = [ids_of(table, filter_of(rows, **one)) for one in filters]

@@ -1,6 +1,6 @@
 import { type DataType, type Field, INT32, INT64, STRING } from "../../../schema/types.ts";
 
-// The records of "Manifests" and "Manifest Lists" in Iceberg's table specification, as far as appends fill them.
+// The records of "Manifests" and "Manifest Lists" in Iceberg's table specification, as far as lakeproof fills them.
 
 const BOOLEAN: DataType = { kind: "boolean" };
 const BINARY: DataType = { kind: "binary" };
@@ -47,6 +47,21 @@ export function entryFields(partition: Field[]): Field[] {
     ...ENTRY_HEAD_FIELDS,
     required(2, "data_file", { kind: "struct", fields: dataFileFields(partition) }),
   ];
+}
+
+/** The entries of a manifest of unpartitioned delete files. */
+export function deleteEntryFields(hasVectors: boolean): Field[] {
+  const ofVectors = [
+    optional(143, "referenced_data_file", STRING),
+    optional(144, "content_offset", INT64),
+    optional(145, "content_size_in_bytes", INT64),
+  ];
+  const fields = [
+    ...dataFileFields([]),
+    optional(135, "equality_ids", listOf(136, INT32)),
+    ...(hasVectors ? ofVectors : []),
+  ];
+  return [...ENTRY_HEAD_FIELDS, required(2, "data_file", { kind: "struct", fields })];
 }
 
 const PARTITION_SUMMARY: DataType = {

@@ -1,5 +1,6 @@
+import { badSpec } from "../../../base/error.ts";
 import type { ParquetColumnOptions, ParquetOptions } from "../../../schema/parquet-options.ts";
-import { leavesOf } from "../../../schema/traverse.ts";
+import { leavesOf, pathName, walkFields } from "../../../schema/traverse.ts";
 import type { Field } from "../../../schema/types.ts";
 import type { WriterOptions } from "../../../schema/writer-options.ts";
 import type { DataFormat } from "../../../spec/history/history.ts";
@@ -17,7 +18,13 @@ function parquetOptionsOf(fields: Field[], { parquet = {}, iceberg }: WriterOpti
     return [field.id!, { ...defaults, ...own, compression: iceberg?.compression ?? own.compression }];
   });
   const { annotations, fieldIds, listLayout, mapLayout, ...unpinned } = parquet;
-  return { ...unpinned, useDeprecatedInt96Timestamps: false, columns: Object.fromEntries(columns) };
+  // Files without any ids are read by the table's name mapping, like imported ones.
+  return {
+    ...unpinned,
+    fieldIds: fieldIds === "none" ? fieldIds : "all",
+    useDeprecatedInt96Timestamps: false,
+    columns: Object.fromEntries(columns),
+  };
 }
 
 function dataFileOptions(fields: Field[], options: WriterOptions): WriterOptions {
@@ -36,6 +43,20 @@ function dataFileOptions(fields: Field[], options: WriterOptions): WriterOptions
   };
 }
 
+/** A name mapping gives each name one id, whatever the age of a file. */
+function checkNamesAreUnique(schemas: Field[][]): void {
+  const ids = new Map<string, number | undefined>();
+  for (const { field, path } of walkFields(schemas.flat())) {
+    const key = `${path.at(-2)?.id} ${field.name}`;
+    if ((ids.get(key) ?? field.id) !== field.id) {
+      throw badSpec(
+        `The history gives the name ${pathName(path)} to two fields, which files without ids cannot tell apart. Remove "fieldIds".`,
+      );
+    }
+    ids.set(key, field.id);
+  }
+}
+
 /** How the data files of one of a table's appends are written. */
 export function appendLayout(
   table: TablePlan,
@@ -43,6 +64,8 @@ export function appendLayout(
 ): FileLayout & { format: DataFormat; tuple: TupleField[] } {
   const { history, appends } = table.evolution!;
   const { schemaId, specId, format } = history.appends[index]!;
+  if (format === "parquet" && table.writerOptions.parquet?.fieldIds === "none")
+    checkNamesAreUnique(history.schemas);
   const schema = history.schemas[schemaId]!;
   const rows = { ...appends[index]!, writerOptions: dataFileOptions(schema, table.writerOptions) };
   const tuple = tupleFieldsOf(history.partitionSpecs[specId]!, schema);
