@@ -13,5 +13,5 @@ export {
   sumGatheredLengths,
 } from "./gather";
 export * from "./integers";
-export { internValues } from "./intern";
+export { internValues, listFreshEntries, scatter32 } from "./intern";
 export * from "./masks";

@@ -109,3 +109,23 @@ export function internValues(
   }
   return true;
 }
+
+/** Lists the entries whose int32 in `translation` is still negative, in the order of their first use, and clears those. */
+export function listFreshEntries(indices: usize, count: usize, translation: usize, out: usize): i32 {
+  let cursor = out;
+  for (let source = indices, end = indices + (count << 2); source < end; source += 4) {
+    const index = load<u32>(source);
+    if (load<i32>(translation + (index << 2)) >= 0) continue;
+    store<i32>(translation + (index << 2), 0);
+    store<u32>(cursor, index);
+    cursor += 4;
+  }
+  return i32((cursor - out) >> 2);
+}
+
+/** The inverse of a gather, for uint32 values. */
+export function scatter32(values: usize, indices: usize, count: usize, out: usize): void {
+  for (let slot: usize = 0; slot < count << 2; slot += 4) {
+    store<u32>(out + (load<usize>(indices + slot) << 2), load<u32>(values + slot));
+  }
+}

@@ -104,6 +104,32 @@ export function appendVectors(
   };
 }
 
+/** Joins vectors without resolving their dictionaries, which are joined too. Entries may then repeat. */
+export function appendCoded(workspace: Workspace, vectors: DictionaryVector[]): DictionaryVector {
+  const { kernels, scratch } = workspace;
+  const dictionaries = [...new Set(vectors.map((vector) => vector.dictionary))];
+  const length = totalLength(vectors);
+  const indices = scratch.allocate(length * 4);
+  let cursor = indices;
+  for (const vector of vectors) {
+    const entriesBefore = totalLength(dictionaries.slice(0, dictionaries.indexOf(vector.dictionary)));
+    kernels.add32(vector.indices, vector.length, entriesBefore, cursor);
+    cursor += vector.length * 4;
+  }
+  const isForeign = dictionaries.some((one) => one.isForeign);
+  const dictionary =
+    dictionaries.length === 1
+      ? dictionaries[0]!
+      : { ...(appendVectors(workspace, dictionaries) as FlatVector), isForeign };
+  return {
+    kind: "dictionary",
+    length,
+    validity: appendValidity(workspace, vectors, scratch),
+    indices,
+    dictionary,
+  };
+}
+
 /** Copies a vector into an arena that outlasts its own. */
 export function copyFlat(workspace: Workspace, vector: FlatVector, arena: Arena): FlatVector {
   return appendVectors(workspace, [vector], arena) as FlatVector;

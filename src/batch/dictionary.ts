@@ -1,7 +1,15 @@
 import { DictionaryStateLayout } from "#kernels/vector";
 import type { Address, Arena } from "./arena.ts";
 import { flatten, take } from "./select.ts";
-import { ALL_VALID, type FlatVector, flatArguments, type LeafVector, sliceVector, spanOf } from "./vector.ts";
+import {
+  ALL_VALID,
+  type DictionaryVector,
+  type FlatVector,
+  flatArguments,
+  type LeafVector,
+  sliceVector,
+  spanOf,
+} from "./vector.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface DictionaryLimits {
@@ -13,6 +21,8 @@ const SAMPLE_SIZE = 1024;
 /** A dictionary pays if each entry is used this often. */
 const USES_PER_ENTRY = 4;
 const GROWTH = 4;
+/** Collisions are mispredicted, so tables of so many entries get more buckets. Smaller ones come in thousands. */
+const ROOMY_TABLE = { above: 255, upTo: 1 << 14 };
 
 interface Table {
   state: Address;
@@ -22,7 +32,8 @@ interface Table {
 }
 
 function allocateTable(workspace: Workspace, arena: Arena, room: DictionaryLimits): Table {
-  const bucketBits = Math.ceil(Math.log2(room.entries + 1)) + 1;
+  const isRoomy = room.entries > ROOMY_TABLE.above && room.entries <= ROOMY_TABLE.upTo;
+  const bucketBits = Math.ceil(Math.log2(room.entries + 1)) + (isRoomy ? 3 : 1);
   const buckets = workspace.filled(4 * 2 ** bucketBits, 0, arena);
   const offsets = arena.allocate((room.entries + 1) * 4);
   const data = arena.allocate(room.bytes);
@@ -75,17 +86,35 @@ export class DictionaryBuilder {
     if (vector.kind !== "dictionary") return this.#intern(vector, scratch);
 
     const { dictionary, indices, length } = vector;
-    if (this.#known?.dictionary !== dictionary) {
+    if (dictionary.isForeign) {
+      if (!this.#internUsed(vector)) return undefined;
+    } else if (this.#known?.dictionary !== dictionary) {
       const wasEmpty = this.size === 0;
       const translation = this.#intern(dictionary, this.#arena);
       if (translation === undefined) return undefined;
       this.#known =
         wasEmpty && this.size === dictionary.length ? { dictionary } : { dictionary, translation };
     }
-    if (this.#known.translation === undefined) return indices;
+    const { translation } = this.#known!;
+    if (translation === undefined) return indices;
     const translated = scratch.allocate(length * 4);
-    kernels.gatherFixed(this.#known.translation, 4, indices, length, translated);
+    kernels.gatherFixed(translation, 4, indices, length, translated);
     return translated;
+  }
+
+  /** Adds the entries that the resolved values would, in the same order, but hashes each only once. */
+  #internUsed({ dictionary, indices, length }: DictionaryVector): boolean {
+    const workspace = this.#workspace;
+    const { kernels, scratch } = workspace;
+    if (this.#known?.dictionary !== dictionary) {
+      this.#known = { dictionary, translation: workspace.filled(dictionary.length * 4, 0xff, this.#arena) };
+    }
+    const translation = this.#known.translation!;
+    const fresh = scratch.allocate(Math.min(length, dictionary.length) * 4);
+    const count = kernels.listFreshEntries(indices, length, translation, fresh);
+    const own = this.#intern(take(workspace, dictionary, { indices: fresh, count }), scratch);
+    if (own !== undefined) kernels.scatter32(own, fresh, count, translation);
+    return own !== undefined;
   }
 
   #intern(vector: FlatVector, arena: Arena): Address | undefined {

@@ -20,6 +20,8 @@ export interface TableShape {
 export interface RowSource {
   /** `count` rows of a top-level column from row `start` on, valid until the scratch arena is released. */
   read(column: number, start: number, count: number): Vector;
+  /** The same, for a writer that knows what to do with a foreign dictionary. */
+  readCoded?(column: number, start: number, count: number): Vector;
 }
 
 export function typicalRowBytes(sizes: ColumnSize[]): number {

@@ -32,12 +32,17 @@ export interface BytesVector extends Slots {
 
 export type FlatVector = FixedVector | BytesVector;
 
+export type Dictionary = FlatVector & {
+  /** It came from a file, and may hold values of rows that were left out. Only the entries in use may be written. */
+  isForeign?: boolean;
+};
+
 export interface DictionaryVector extends Slots {
   kind: "dictionary";
   /** A uint32 a slot, in range in null slots too. */
   indices: Address;
   /** Not empty and without nulls. The same object means the same entries, so work on them can be kept. */
-  dictionary: FlatVector;
+  dictionary: Dictionary;
 }
 
 export type LeafVector = FlatVector | DictionaryVector;

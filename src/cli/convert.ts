@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import type { ConvertOptions } from "../commands/convert.ts";
 import { STANDARD_OUTPUT } from "../write/options.ts";
@@ -42,8 +41,6 @@ export function addConvertCommand(program: Command, signal: AbortSignal): void {
   addKafkaFlags(addScanFlags(command).optionsGroup("Kafka:"))
     .addHelpText("after", EXAMPLES)
     .action(async (input: string, output: string, flags: ConvertOptions) => {
-      // A row group's vectors outlive young collections, and by default tens of megabytes of them pile up.
-      setFlagsFromString("--optimize-for-size");
       const { convert } = await import("../commands/convert.ts");
       const result = await withProgressBar(output === STANDARD_OUTPUT, (onProgress) =>
         convert(input, output, { ...flags, signal, onProgress }),

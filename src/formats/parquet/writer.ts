@@ -109,7 +109,7 @@ export async function createWriter(
     const batchRows = rowsWithin(batchBytesOf(leaves), [sizes[index]!]);
     const evenRows = Math.ceil(range.count / Math.ceil(range.count / batchRows));
     for (const { start, count } of splitRows(range, evenRows)) {
-      const read = () => rows.read(index, start, count);
+      const read = () => rows.readCoded?.(index, start, count) ?? rows.read(index, start, count);
       scratch.scoped(() => {
         const vector = hints[index]!.every((leaf) => leaf.isVerbatim)
           ? scratch.divertTo(output, read)

@@ -1,13 +1,30 @@
-import { appendVectors } from "../../batch/append.ts";
+import { appendCoded, appendVectors, copyFlat } from "../../batch/append.ts";
 import type { Arena } from "../../batch/arena.ts";
 import type { RowSource } from "../../batch/row-source.ts";
-import { type Batch, sliceVector, type Vector } from "../../batch/vector.ts";
-import { sliceBatch, weighBatch } from "../../batch/weigh.ts";
+import { dropNulls, flatten } from "../../batch/select.ts";
+import {
+  type Batch,
+  type Dictionary,
+  type DictionaryVector,
+  OFFSET_BYTES,
+  sliceVector,
+  type Vector,
+} from "../../batch/vector.ts";
+import { sliceBatch, weighVector } from "../../batch/weigh.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 
 interface HeldBatch extends Batch {
   /** The number of its first row in the buffer. */
   start: number;
+}
+
+const RESOLVING = { keepsDictionaries: false };
+
+/** What the vector weighs once it is resolved, when its null slots of text are empty. */
+function weighResolved(workspace: Workspace, vector: DictionaryVector): number {
+  if (vector.dictionary.kind === "fixed") return weighVector(workspace, vector);
+  const values = dropNulls(workspace, vector);
+  return weighVector(workspace, values) + (vector.length - values.length) * OFFSET_BYTES;
 }
 
 /** Rows that are kept until there are enough for a row group. Writers pull them in any order. */
@@ -16,6 +33,8 @@ export class RowBuffer implements RowSource {
   byteLength = 0;
   readonly #workspace: Workspace;
   #batches: HeldBatch[] = [];
+  /** The copies in the arena, by their sources. */
+  readonly #dictionaries = new Map<Dictionary, Dictionary>();
   #arena: Arena;
   #spare: Arena;
 
@@ -25,25 +44,26 @@ export class RowBuffer implements RowSource {
     this.#spare = workspace.createArena();
   }
 
-  /** Copies the rows. Dictionaries are resolved: they die with their split, and may hold rows that were filtered out. */
-  add(batch: Batch): void {
-    const workspace = this.#workspace;
-    const columns = batch.columns.map((vector) =>
-      workspace.scratch.scoped(() =>
-        appendVectors(workspace, [vector], this.#arena, { keepsDictionaries: false }),
-      ),
-    );
-    const held = { start: this.rowCount, rowCount: batch.rowCount, columns };
-    this.#batches.push(held);
-    this.rowCount += held.rowCount;
-    this.byteLength += weighBatch(workspace, held);
+  /** Copies the rows. */
+  add({ rowCount, columns: sources }: Batch): void {
+    const columns = sources.map((vector) => this.#workspace.scratch.scoped(() => this.#hold(vector)));
+    this.#batches.push({ start: this.rowCount, rowCount, columns });
+    this.rowCount += rowCount;
   }
 
+  /** Without dictionaries, which may hold rows that were filtered out. */
   read(column: number, start: number, count: number): Vector {
-    const parts = this.#within(start, count).map(({ batch, from, length }) =>
-      sliceVector(batch.columns[column]!, from, length),
-    );
-    return parts.length === 1 ? parts[0]! : appendVectors(this.#workspace, parts);
+    const workspace = this.#workspace;
+    const parts = this.#partsOf(column, start, count);
+    if (parts.length !== 1) return appendVectors(workspace, parts, workspace.scratch, RESOLVING);
+    const only = parts[0]!;
+    return only.kind === "dictionary" ? flatten(workspace, only) : only;
+  }
+
+  readCoded(column: number, start: number, count: number): Vector {
+    const parts = this.#partsOf(column, start, count);
+    const isCoded = parts.every((part) => part.kind === "dictionary");
+    return isCoded ? appendCoded(this.#workspace, parts) : this.read(column, start, count);
   }
 
   /** Forgets the first rows. The rest are numbered from 0 again. */
@@ -51,10 +71,37 @@ export class RowBuffer implements RowSource {
     const rest = this.#within(count, this.rowCount - count);
     [this.#arena, this.#spare] = [this.#spare, this.#arena];
     this.#batches = [];
+    this.#dictionaries.clear();
     this.rowCount = 0;
     this.byteLength = 0;
     for (const { batch, from, length } of rest) this.add(sliceBatch(batch, from, length));
     this.#spare.reset();
+  }
+
+  /** A column's dictionary is kept if that at most doubles the memory that the rows take. */
+  #hold(vector: Vector): Vector {
+    const workspace = this.#workspace;
+    if (vector.kind === "dictionary") {
+      const weight = weighResolved(workspace, vector);
+      const source = vector.dictionary;
+      if (!this.#dictionaries.has(source) && weighVector(workspace, source) <= weight) {
+        this.#dictionaries.set(source, { ...copyFlat(workspace, source, this.#arena), isForeign: true });
+      }
+      const dictionary = this.#dictionaries.get(source);
+      if (dictionary) {
+        this.byteLength += weight;
+        return appendVectors(workspace, [{ ...vector, dictionary }], this.#arena);
+      }
+    }
+    const copy = appendVectors(workspace, [vector], this.#arena, RESOLVING);
+    this.byteLength += weighVector(workspace, copy);
+    return copy;
+  }
+
+  #partsOf(column: number, start: number, count: number): Vector[] {
+    return this.#within(start, count).map(({ batch, from, length }) =>
+      sliceVector(batch.columns[column]!, from, length),
+    );
   }
 
   #within(start: number, count: number): { batch: Batch; from: number; length: number }[] {

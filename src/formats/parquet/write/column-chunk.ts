@@ -168,18 +168,18 @@ export class ColumnChunkWriter {
     const hints = this.#hints;
     const { dataPageVersion, writeStatistics, writePageIndex, writePageStatistics } = this.#column.options;
     const nullCount = entryCount - values.length;
-    if (this.#summaries.length === MOST_SUMMARIES)
-      this.#summaries = [mergeSummaries(workspace, this.#column, this.#summaries)];
-    if (writeStatistics) this.#summaries.push(summarizePage(workspace, this.#column, values, nullCount));
-    const statistics =
-      writePageIndex || writePageStatistics ? this.#statisticsOf(this.#summaries.slice(-1)) : undefined;
     this.#bloomFilter?.add(values);
 
     const mark = workspace.output.mark();
     const encode = () => this.#encoder.encode(values, expectedCount);
-    const { encoding, spans } = hints.isStored
-      ? workspace.scratch.divertTo(workspace.output, encode)
-      : encode();
+    const encoded = hints.isStored ? workspace.scratch.divertTo(workspace.output, encode) : encode();
+    const { encoding, spans } = encoded;
+    if (this.#summaries.length === MOST_SUMMARIES)
+      this.#summaries = [mergeSummaries(workspace, this.#column, this.#summaries)];
+    if (writeStatistics)
+      this.#summaries.push(summarizePage(workspace, this.#column, encoded.values, nullCount));
+    const statistics =
+      writePageIndex || writePageStatistics ? this.#statisticsOf(this.#summaries.slice(-1)) : undefined;
     const encodeLevels = (levels: ShreddedLeaf["definitions"]): Span | undefined =>
       levels.greatest > 0
         ? encodeHybridBytes(workspace, levels, entryCount, dataPageVersion === 1)

@@ -1,7 +1,7 @@
 import type { Arena, Span } from "../../../batch/arena.ts";
 import { DictionaryBuilder, isWorthKeeping, looksRepetitive } from "../../../batch/dictionary.ts";
 import { flatten } from "../../../batch/select.ts";
-import { type LeafVector, spanOf } from "../../../batch/vector.ts";
+import { ALL_VALID, type DictionaryVector, type LeafVector, spanOf } from "../../../batch/vector.ts";
 import { weighVector } from "../../../batch/weigh.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { widthOf } from "../../../schema/layout.ts";
@@ -16,6 +16,17 @@ const LIMITS = { entries: 1 << 16, bytes: 1 << 20 };
 const FIRST_ROOM = { entries: 255, bytes: 1 << 12 };
 const INDEX_BYTES = 4;
 
+interface EncodedValues {
+  encoding: number;
+  spans: Span[];
+  /** The same values, in the form whose extremes are found soonest. */
+  values: LeafVector;
+}
+
+function hasOwnDictionary(values: LeafVector): values is DictionaryVector {
+  return values.kind === "dictionary" && !values.dictionary.isForeign;
+}
+
 /** Whether to take a source's dictionary whole, which saves hashing each value but stores unused entries too. */
 function keepsEntries(
   workspace: Workspace,
@@ -23,7 +34,7 @@ function keepsEntries(
   expectedCount: number,
   mostEntries: number,
 ): boolean {
-  if (values.kind !== "dictionary" || !isWorthKeeping(values.dictionary, expectedCount)) return false;
+  if (!hasOwnDictionary(values) || !isWorthKeeping(values.dictionary, expectedCount)) return false;
   const bytes = spanOf(workspace, values.dictionary).length;
   if (values.dictionary.length > mostEntries || bytes > LIMITS.bytes) return false;
   // A rare, long entry must not be stored again in every row group.
@@ -54,11 +65,11 @@ export class ValueEncoder {
    */
   weigh(values: LeafVector, expectedCount: number): number {
     if (this.#state === "undecided") this.#decide(values, expectedCount);
-    const isIndexed = values.kind === "dictionary" && this.#state === "indexing";
+    const isIndexed = hasOwnDictionary(values) && this.#state === "indexing";
     return isIndexed ? values.length * INDEX_BYTES : weighVector(this.#workspace, values);
   }
 
-  encode(values: LeafVector, expectedCount: number): { encoding: number; spans: Span[] } {
+  encode(values: LeafVector, expectedCount: number): EncodedValues {
     const workspace = this.#workspace;
     if (this.#state !== "direct") {
       this.#dictionary ??= new DictionaryBuilder(
@@ -68,16 +79,18 @@ export class ValueEncoder {
         { entries: this.#mostEntries, bytes: LIMITS.bytes },
         { entries: Math.min(FIRST_ROOM.entries, this.#mostEntries), bytes: FIRST_ROOM.bytes },
       );
-      const indices = this.#dictionary.add(
-        keepsEntries(workspace, values, expectedCount, this.#mostEntries)
-          ? values
-          : flatten(workspace, values),
-      );
+      const isForeign = values.kind === "dictionary" && values.dictionary.isForeign;
+      const staysCoded = isForeign || keepsEntries(workspace, values, expectedCount, this.#mostEntries);
+      const indices = this.#dictionary.add(staysCoded ? values : flatten(workspace, values));
       if (indices !== undefined) {
         this.#hasIndexedPages = true;
         const spans = [encodeIndices(workspace, indices, values.length, this.#dictionary.size)];
         const tag = this.#column.options.usePlainDictionaryTag ? "plain_dictionary" : "dictionary";
-        return { encoding: ENCODINGS[tag], spans };
+        const { length } = values;
+        const dictionary = this.#dictionary.entries;
+        const coded: LeafVector = { kind: "dictionary", length, validity: ALL_VALID, indices, dictionary };
+        const isRepetitiveText = values.kind === "bytes" && isWorthKeeping(dictionary, length);
+        return { encoding: ENCODINGS[tag], spans, values: isRepetitiveText ? coded : values };
       }
       this.#state = "direct";
     }
@@ -87,6 +100,7 @@ export class ValueEncoder {
     return {
       encoding: ENCODINGS[encoding],
       spans: encodeValues(workspace, encoding, physicalType, physical),
+      values: values,
     };
   }
 
