@@ -3,6 +3,11 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { faker } from "@faker-js/faker/locale/en";
 import type { WordLists } from "../src/spec/word-lists.ts";
 
+function byLength(words: string[]): string[][] {
+  const longest = Math.max(...words.map(({ length }) => length));
+  return Array.from({ length: longest + 1 }, (_, wanted) => words.filter(({ length }) => length === wanted));
+}
+
 export function writeAssets(): void {
   const { person, company, location, word, lorem, finance, commerce, color } = faker.definitions;
   const wordLists: WordLists = {
@@ -27,6 +32,9 @@ export function writeAssets(): void {
     productMaterials: commerce.product_name.material,
     products: commerce.product_name.product,
     colors: color.human,
+    plainWordsByLength: byLength(
+      [...new Set([...word.noun, ...word.adjective])].filter((each) => /^[a-z]+$/.test(each)),
+    ),
   };
   writeFileSync("dist/word-lists.json", JSON.stringify(wordLists));
 

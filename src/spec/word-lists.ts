@@ -24,7 +24,10 @@ export type WordLists = Record<
   | "products"
   | "colors",
   string[]
->;
+> & {
+  /** The nouns and adjectives of only lower-case letters. A list's index is the length of its words. */
+  plainWordsByLength: string[][];
+};
 
 /** Loaded on first use, as most specs need none. */
 export function loadWordLists(): WordLists {

@@ -14,6 +14,8 @@ const WORD_LENGTHS = [7, 8, 6, 9, 7, 5];
 const SHORTEST_WORD = 3;
 const LIST_COUNT = 5;
 const LETTERS = [..."aeioubcdfghlmnprstw"];
+/** Stand-ins for text that is shorter than any word, by their length. */
+const SHORT_WORDS = [[""], LETTERS, LETTERS.flatMap((first) => LETTERS.map((last) => first + last))];
 
 const WORDS_KEYS = {
   words: wholeNumber(
@@ -37,14 +39,7 @@ function wordLengthsOf(characters: number): number[] {
 }
 
 function wordsOfLength(length: number, count: number): string[] {
-  if (length === 0) return [""];
-  const { nouns, adjectives } = loadWordLists();
-  const shortWords = length === 1 ? LETTERS : LETTERS.flatMap((first) => LETTERS.map((last) => first + last));
-  const fits = (word: string): boolean => word.length === length && /^[a-z]+$/.test(word);
-  const all =
-    length < SHORTEST_WORD
-      ? shortWords
-      : [...new Set([nouns, adjectives].flatMap((list) => list.filter(fits)))];
+  const all = SHORT_WORDS[length] ?? loadWordLists().plainWordsByLength[length]!;
   // The lists are in alphabetical order.
   const kept = Math.min(count, all.length);
   return Array.from({ length: kept }, (_, index) => all[Math.floor(((index + 0.5) * all.length) / kept)]!);
