@@ -1,4 +1,5 @@
 import { Random } from "../random/splitmix";
+import { Shuffle } from "../shape/shuffle";
 import { Ranks } from "./ranks";
 import { Timeline } from "./timeline";
 
@@ -52,7 +53,7 @@ export function followParents(
       initialRows + ranked - timeline.lateInserts - deleted,
     );
     const rank = place < hotRows ? place : place + deleted;
-    if (rank >= initialRows || Ranks.of(timeline, pick) - hotRows < deleted)
+    if (rank >= initialRows || Shuffle.walk(pick, timeline.key, initialRows, true) - hotRows < deleted)
       store<u64>(parents + offset, Ranks.rowOf(timeline, rank));
   }
 }

@@ -1,5 +1,5 @@
 import { GAMMA, Random } from "../random/splitmix";
-import { Shuffle } from "../shape/shuffle";
+import { Shuffle, walkAll } from "../shape/shuffle";
 import { Section, Timeline } from "./timeline";
 
 // A row's rank is its place in the order of deletion: the initial rows shuffled, then each round's inserts shuffled.
@@ -37,20 +37,63 @@ export class Ranks {
     if (place < onTime) return Ranks.insertedRow(timeline, round, place);
     return initialRows + round * timeline.inserts + place - onTime;
   }
+}
 
-  @inline static of(timeline: Timeline, row: u64): u64 {
-    const initialRows = timeline.initialRows;
-    if (row < initialRows) return Shuffle.walk(row, timeline.key, initialRows, true);
-    const inserts = timeline.inserts;
-    const late = timeline.lateInserts;
-    const shortLived = timeline.shortLived;
-    const round = (row - initialRows) / inserts;
-    const index = row - initialRows - round * inserts;
-    const place =
-      index < late
-        ? inserts - late + index
-        : Shuffle.walk(index - late, Ranks.keyOf(timeline.key, round + 1), inserts - late, true);
-    if (place < shortLived) return SHORT_LIVED_BIT | place;
-    return initialRows + round * (inserts - shortLived) + place - shortLived;
+/** Undoes the shuffle of the `size` rows from `first` on, for as long as the uint64 `rows` lie among them. Returns how many did. */
+function unshuffleRun(
+  key: u64,
+  first: u64,
+  size: u64,
+  rows: usize,
+  count: usize,
+  pending: usize,
+  out: usize,
+): usize {
+  let done: usize = 0;
+  for (; done < count; done++) {
+    const index = load<u64>(rows + (done << 3)) - first;
+    if (index >= size) break;
+    store<u64>(out + (done << 3), index);
+    store<usize>(pending + (done << 2), out + (done << 3));
+  }
+  walkAll<bool>(key, key >> 21, key >> 42, size, pending, pending + (done << 2));
+  return done;
+}
+
+/** The rank of each uint64 row, for runs of rows from one round at a time. `room` has 4 bytes a row. */
+export function rankRows(timeline: Timeline, rows: usize, count: usize, room: usize, out: usize): void {
+  const initialRows = timeline.initialRows;
+  const inserts = timeline.inserts;
+  const late = timeline.lateInserts;
+  const shortLived = timeline.shortLived;
+  for (let slot: usize = 0; slot < count; ) {
+    const source = rows + (slot << 3);
+    const target = out + (slot << 3);
+    const row = load<u64>(source);
+    if (row < initialRows) {
+      slot += unshuffleRun(timeline.key, 0, initialRows, source, count - slot, room, target);
+      continue;
+    }
+    // A caller may ask for rows that no batch inserts, even where there are no inserts.
+    const round = (row - initialRows) / max<u64>(inserts, 1);
+    const first = initialRows + round * inserts;
+    let length: usize = 1;
+    if (row - first - late >= inserts - late) store<u64>(target, inserts - late + row - first);
+    else
+      length = unshuffleRun(
+        Ranks.keyOf(timeline.key, round + 1),
+        first + late,
+        inserts - late,
+        source,
+        count - slot,
+        room,
+        target,
+      );
+    const base = initialRows + round * (inserts - shortLived) - shortLived;
+    for (let cursor = target; cursor < target + (length << 3); cursor += 8) {
+      const place = load<u64>(cursor);
+      store<u64>(cursor, select<u64>(SHORT_LIVED_BIT, base, place < shortLived) + place);
+    }
+    slot += length;
   }
 }

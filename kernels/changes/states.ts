@@ -1,6 +1,5 @@
-import { Ranks } from "./ranks";
+import { Ranks, rankRows } from "./ranks";
 import { Timeline } from "./timeline";
-import { raiseVersions } from "./updates";
 
 class States {
   /** Whether the rounds up to `round` have delivered a row's insert, but not its delete. */
@@ -20,20 +19,8 @@ class States {
   }
 }
 
-/** A byte for each uint64 row: whether the table holds it after a batch. */
-export function findPresence(address: usize, batch: u64, rows: usize, count: usize, out: usize): void {
-  const timeline = changetype<Timeline>(address);
-  for (let slot: usize = 0; slot < count; slot++) {
-    const row = load<u64>(rows + (slot << 3));
-    const isNumbered = row < timeline.initialRows + batch * timeline.inserts;
-    const exists =
-      isNumbered && (batch === 0 || States.exists(timeline, row, Ranks.of(timeline, row), batch - 1));
-    store<u8>(out + slot, u8(exists));
-  }
-}
-
-/** The uint64 version of each row after a batch. A deleted row keeps its last. `room` has 12 bytes a row. */
-export function findVersions(
+/** A byte for each uint64 row: whether the table holds it after a batch. `room` has 12 bytes a row. */
+export function findPresence(
   address: usize,
   batch: u64,
   rows: usize,
@@ -42,17 +29,13 @@ export function findVersions(
   out: usize,
 ): void {
   const timeline = changetype<Timeline>(address);
-  const updateSections = timeline.sectionCount - 3;
-  memory.fill(out, 0, count << 3);
-  if (batch === 0 || updateSections === 0) return;
-  const rounds = room + (count << 3);
-  memory.fill(rounds, 0, count << 2);
-  for (let offset: usize = 0; offset < count << 3; offset += 8)
-    store<u64>(room + offset, Ranks.of(timeline, load<u64>(rows + offset)));
-  // The last section but one goes over all rows, and what it finds spares the others most of their search.
-  for (let step: u32 = 1; step <= updateSections; step++) {
-    const section = Ranks.section(timeline, updateSections - (step % updateSections));
-    if (!section.isSuperseded) raiseVersions(timeline, section, batch - 1, room, count, rounds, out);
+  if (batch > 0) rankRows(timeline, rows, count, room + (count << 3), room);
+  for (let slot: usize = 0; slot < count; slot++) {
+    const row = load<u64>(rows + (slot << 3));
+    const isNumbered = row < timeline.initialRows + batch * timeline.inserts;
+    const exists =
+      isNumbered && (batch === 0 || States.exists(timeline, row, load<u64>(room + (slot << 3)), batch - 1));
+    store<u8>(out + slot, u8(exists));
   }
 }
 
@@ -65,9 +48,15 @@ export function positionVersions(
   base: u64,
   out: usize,
 ): void {
-  for (let offset: usize = 0; offset < count << 3; offset += 8) {
-    const version = load<u64>(versions + offset);
-    store<u64>(out + offset, select<u64>(base + version, firstRow + load<u64>(rows + offset), version > 0));
+  const firstRows = i64x2.splat(firstRow);
+  const bases = i64x2.splat(base);
+  for (let offset: usize = 0; offset < count << 3; offset += 16) {
+    const pair = v128.load(versions + offset);
+    const inserted = i64x2.add(firstRows, v128.load(rows + offset));
+    v128.store(
+      out + offset,
+      v128.bitselect(inserted, i64x2.add(bases, pair), i64x2.eq(pair, i64x2.splat(0))),
+    );
   }
 }
 

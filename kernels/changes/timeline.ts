@@ -24,12 +24,15 @@ export class Sweep {
   firstRound!: u64;
   low!: u64;
   size!: u64;
+  /** Where in the window the first lap starts. */
+  start!: u64;
   /** From one rank that is hit to the next. Ranks are shuffled rows, so even steps hit rows at random. */
   stride!: u64;
   /** Its product with `stride` is 1, modulo `size`. */
   inverseStride!: u64;
-  /** `1 / size`. */
-  reciprocal!: f64;
+  /** The two strides, divided by `size`. */
+  strideShare!: f64;
+  inverseShare!: f64;
 }
 
 @unmanaged

@@ -4,6 +4,9 @@ import { Section, Sweep, Timeline } from "./timeline";
 
 // A row's version is the sequence number of its last update, or 0 if it has had none.
 
+/** 1.5 times 2^52. Floats of this size have no fraction, and their low bits count by ones. */
+const ROUNDING_OFFSET: f64 = 6755399441055744;
+
 export class Updates {
   @inline static sweep(section: Section, index: u32): Sweep {
     return changetype<Sweep>(section.sweeps + index * offsetof<Sweep>());
@@ -24,6 +27,7 @@ export class Updates {
 
   /** Where in the window a lap starts. */
   @inline static lapStart(section: Section, sweep: Sweep, lap: u64): u64 {
+    if (lap === 0) return sweep.start;
     return Random.multiplyHigh(Ranks.keyOf(section.key, (lap << 20) + sweep.firstRound), sweep.size);
   }
 
@@ -32,10 +36,14 @@ export class Updates {
     return value + (size & u64(i64(value) >> 63));
   }
 
-  /** The product of two numbers below the sweep's size, modulo that. Floats give the nearest quotient without dividing. */
-  @inline static multiply(sweep: Sweep, value: u64, factor: u64): u64 {
-    const quotient = i64(f64(i64(value)) * f64(i64(factor)) * sweep.reciprocal + 0.5);
-    return Updates.wrap(value * factor - u64(quotient) * sweep.size, sweep.size);
+  /** The nearest whole number to a float below 2^51. Converting it would take checks for its range. */
+  @inline static nearest(value: f64): u64 {
+    return reinterpret<u64>(value + ROUNDING_OFFSET) - reinterpret<u64>(ROUNDING_OFFSET);
+  }
+
+  /** The product of two numbers below `size`, modulo that. `share` is `factor / size`, which spares a division. */
+  @inline static multiply(value: u64, factor: u64, share: f64, size: u64): u64 {
+    return Updates.wrap(value * factor - Updates.nearest(f64(i64(value)) * share) * size, size);
   }
 
   /** The rank that a section's update hits. */
@@ -43,20 +51,20 @@ export class Updates {
     const size = sweep.size;
     const tick = (round - sweep.firstRound) * section.count + index;
     const lap = tick < size ? 0 : tick / size;
-    const distance = Updates.multiply(sweep, tick - lap * size, sweep.stride);
+    const distance = Updates.multiply(tick - lap * size, sweep.stride, sweep.strideShare, size);
     return sweep.low + Updates.wrap(Updates.lapStart(section, sweep, lap) + distance - size, size);
   }
 
   /**
    * The last of a section's first `limit` updates to hit a rank, counted from 1 through all rounds, or 0. It looks at
-   * the first `sweepCount` sweeps, from the last backwards, but at none that ends by the round `floor`. A sweep hits
-   * much of its window, so that takes few steps.
+   * the first `sweepCount` sweeps, from the last backwards. A sweep hits much
+   * of its window, so that takes few steps.
    */
-  @inline static lastTick(section: Section, sweepCount: u32, rank: u64, limit: u64, floor: u64): u64 {
+  @inline static lastTick(section: Section, sweepCount: u32, rank: u64, limit: u64): u64 {
     let end = limit;
     if (sweepCount < section.sweepCount)
       end = min(end, Updates.sweep(section, sweepCount).firstRound * section.count);
-    for (let index = sweepCount; index > 0 && end > floor * section.count; index--) {
+    for (let index = sweepCount; index > 0; index--) {
       const sweep = Updates.sweep(section, index - 1);
       const size = sweep.size;
       const place = rank - sweep.low;
@@ -65,7 +73,10 @@ export class Updates {
       if (end <= start) continue;
       for (let laps = end - start <= size ? 1 : (end - start - 1) / size + 1; laps > 0; laps--) {
         const distance = Updates.wrap(place - Updates.lapStart(section, sweep, laps - 1), size);
-        const tick = start + (laps - 1) * size + Updates.multiply(sweep, distance, sweep.inverseStride);
+        const tick =
+          start +
+          (laps - 1) * size +
+          Updates.multiply(distance, sweep.inverseStride, sweep.inverseShare, size);
         if (tick < end) return tick + 1;
       }
       end = start;
@@ -87,42 +98,9 @@ export class Updates {
       const section = Ranks.section(timeline, index);
       const done = offset > section.offset ? min(offset - section.offset, section.count) : 0;
       const sweepCount = Updates.countSweeps(section, round, rank);
-      const tick = Updates.lastTick(section, sweepCount, rank, round * section.count + done, 0);
+      const tick = Updates.lastTick(section, sweepCount, rank, round * section.count + done);
       if (tick > 0) version = max(version, Updates.versionOf(timeline, section, tick));
     }
     return version;
-  }
-}
-
-/**
- * Raises the uint64 version of each rank to the highest that one section has delivered by a round. `rounds` holds the
- * uint32 round of each version, so that no section is searched further back.
- */
-export function raiseVersions(
-  timeline: Timeline,
-  section: Section,
-  round: u64,
-  ranks: usize,
-  count: usize,
-  rounds: usize,
-  versions: usize,
-): void {
-  const begun = Updates.countSweeps(section, round, u64.MAX_VALUE);
-  const newest = Updates.sweep(section, begun - 1);
-  const lowest = Updates.sweep(section, 0).low;
-  const span = newest.low + newest.size - lowest;
-  const start = round * section.count;
-  const heldBack = round + 1 < timeline.roundCount ? section.late : 0;
-  for (let slot: usize = 0; slot < count; slot++) {
-    const rank = load<u64>(ranks + (slot << 3));
-    if (rank - lowest >= span) continue;
-    const floor = u64(load<u32>(rounds + (slot << 2)));
-    const sweepCount = rank >= newest.low ? begun : Updates.countSweeps(section, round, rank);
-    let tick = Updates.lastTick(section, sweepCount, rank, start + section.count, floor);
-    if (tick - start - 1 < heldBack) tick = Updates.lastTick(section, sweepCount, rank, start, floor);
-    if (tick === 0) continue;
-    const version = Updates.versionOf(timeline, section, tick);
-    store<u64>(versions + (slot << 3), max(version, load<u64>(versions + (slot << 3))));
-    store<u32>(rounds + (slot << 2), u32(max((tick - 1) / section.count, floor)));
   }
 }

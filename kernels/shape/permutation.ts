@@ -1,21 +1,5 @@
 import { GAMMA, Random } from "../random/splitmix";
-import { Shuffle } from "./shuffle";
-
-/** Takes one step from each value whose address is in `pending`, and keeps there those that must go on. */
-function walk<IsInverse>(key: u64, size: u64, pending: usize, end: usize): usize {
-  const width = Shuffle.widthOf(size);
-  const secondKey = Random.mix(key + GAMMA);
-  const thirdKey = Random.mix(key + 2 * GAMMA);
-  let kept = pending;
-  for (let cursor = pending; cursor < end; cursor += 4) {
-    const slot = load<usize>(cursor);
-    const value = Shuffle.step(load<u64>(slot), key, secondKey, thirdKey, width, isBoolean<IsInverse>());
-    store<u64>(slot, value);
-    store<usize>(kept, slot);
-    kept += usize(value >= size) << 2;
-  }
-  return kept;
-}
+import { walkAll } from "./shuffle";
 
 /** Numbers that are not below `size` give 0. `pending` is room for `count` addresses. */
 export function permuteIndices(
@@ -34,9 +18,10 @@ export function permuteIndices(
     store<usize>(end, out + offset);
     end += usize(value < size) << 2;
   }
-  // Pass by pass, since a loop for each value would mispredict its end half of the time.
-  while (end > pending)
-    end = isInverse ? walk<bool>(key, size, pending, end) : walk<i32>(key, size, pending, end);
+  const secondKey = Random.mix(key + GAMMA);
+  const thirdKey = Random.mix(key + 2 * GAMMA);
+  if (isInverse) walkAll<bool>(key, secondKey, thirdKey, size, pending, end);
+  else walkAll<i32>(key, secondKey, thirdKey, size, pending, end);
 }
 
 /**

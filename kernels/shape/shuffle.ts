@@ -47,3 +47,29 @@ export class Shuffle {
     return next;
   }
 }
+
+/**
+ * The whole walk for each uint64 whose address lies from `pending` up to `last`. It goes pass by pass, since a loop for
+ * each value would mispredict its end half of the time.
+ */
+export function walkAll<IsInverse>(
+  key: u64,
+  secondKey: u64,
+  thirdKey: u64,
+  size: u64,
+  pending: usize,
+  last: usize,
+): void {
+  const width = Shuffle.widthOf(size);
+  for (let end = last; end > pending; ) {
+    let kept = pending;
+    for (let cursor = pending; cursor < end; cursor += 4) {
+      const slot = load<usize>(cursor);
+      const value = Shuffle.step(load<u64>(slot), key, secondKey, thirdKey, width, isBoolean<IsInverse>());
+      store<u64>(slot, value);
+      store<usize>(kept, slot);
+      kept += usize(value >= size) << 2;
+    }
+    end = kept;
+  }
+}

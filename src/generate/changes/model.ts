@@ -4,6 +4,9 @@ import type { Changes } from "../../spec/changes/changes.ts";
 import { listPositions, type Positions } from "../positions.ts";
 import { storeTimeline } from "./timeline.ts";
 
+/** What the kernels need for each row while they work. */
+const ROOM_BYTES = 12;
+
 /** Rows, each in one of its versions. */
 export interface RowVersions {
   count: number;
@@ -61,7 +64,17 @@ export function createChangeModel(workspace: Workspace, seed: bigint, changes: C
     },
     presence(batch, rows) {
       const presence = scratch.allocate(rows.count);
-      kernels.findPresence(timeline, BigInt(batch), listPositions(workspace, rows), rows.count, presence);
+      scratch.scoped(() => {
+        const room = scratch.allocate(rows.count * ROOM_BYTES);
+        kernels.findPresence(
+          timeline,
+          BigInt(batch),
+          listPositions(workspace, rows),
+          rows.count,
+          room,
+          presence,
+        );
+      });
       return presence;
     },
     versionsAsOf(batch, positions) {
@@ -69,7 +82,14 @@ export function createChangeModel(workspace: Workspace, seed: bigint, changes: C
       const rows = listPositions(workspace, positions);
       const versions = scratch.allocate(count * 8);
       scratch.scoped(() =>
-        kernels.findVersions(timeline, BigInt(batch), rows, count, scratch.allocate(count * 12), versions),
+        kernels.findVersions(
+          timeline,
+          BigInt(batch),
+          rows,
+          count,
+          scratch.allocate(count * ROOM_BYTES),
+          versions,
+        ),
       );
       return { count, rows, versions };
     },

@@ -47,15 +47,22 @@ function stridesFor(size: number) {
   for (let stride = Math.floor(size * GOLDEN_SHARE); ; stride++) {
     const inverse = size > 1 ? inverseOf(stride, size) : 0;
     if (inverse !== undefined)
-      return { stride: BigInt(stride), inverseStride: BigInt(inverse), reciprocal: 1 / size };
+      return {
+        stride: BigInt(stride),
+        inverseStride: BigInt(inverse),
+        strideShare: stride / size,
+        inverseShare: inverse / size,
+      };
   }
 }
 
-function sweepsOf(timeline: Timeline, section: Section) {
+function sweepsOf(timeline: Timeline, section: Section, key: bigint) {
   const sweeps = [];
   for (let batch = 1; batch <= timeline.batches; ) {
     const { low, high, span } = windowOf(timeline, section, batch);
+    const start = (BigInt.asUintN(64, key * BigInt(batch)) * BigInt(high - low)) >> 64n;
     sweeps.push({
+      start,
       firstRound: BigInt(batch - 1),
       low: BigInt(low),
       size: BigInt(high - low),
@@ -88,14 +95,15 @@ export function storeTimeline(workspace: Workspace, seed: bigint, timeline: Keye
   let end = 0;
   const sections = timeline.sections.map((section) => {
     const { name, count, late } = section;
-    const sweeps = kindOf(section) === "updates" ? sweepsOf(timeline, section) : [];
+    // With one key and one size, these two sections hit the same rows.
+    const key = keyFor(name === "again" ? "superseded" : name);
+    const sweeps = kindOf(section) === "updates" ? sweepsOf(timeline, section, key) : [];
     end += count;
     return {
       offset: BigInt(end - count),
       count: BigInt(count),
       late: BigInt(late),
-      // With one key and one size, these two sections hit the same rows.
-      key: keyFor(name === "again" ? "superseded" : name),
+      key,
       kind: SectionKind[kindOf(section)],
       isSuperseded: Number(name === "superseded"),
       sweeps: storeStructs(workspace, SweepLayout, sweeps),

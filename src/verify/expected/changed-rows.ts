@@ -39,9 +39,11 @@ export async function openAsOf({ workspace }: ThreadContext, table: ChangingTabl
   );
   const firstRow = BigInt(timeline.firstRow);
   const fromZero = (rows: Positions): Positions =>
-    rows.list
-      ? positionList(stepPositions(workspace, rows, -firstRow, 1n), rows.count)
-      : positionRange(rows.first - firstRow, rows.count);
+    firstRow === 0n
+      ? rows
+      : rows.list
+        ? positionList(stepPositions(workspace, rows, -firstRow, 1n), rows.count)
+        : positionRange(rows.first - firstRow, rows.count);
   const holdsAll = rowCount === numberedRows(timeline, asOf);
   return {
     read(_, rows, names) {
