@@ -1,6 +1,11 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { Workspace } from "../../src/batch/workspace.ts";
+import { createChangeModel } from "../../src/generate/changes/model.ts";
+import { positionList, positionRange } from "../../src/generate/positions.ts";
+import { batchRange } from "../../src/spec/changes/timeline.ts";
+import { loadDataset } from "../../src/spec/load.ts";
 import { sampledRuns } from "../support/sample.ts";
 import { accounts, CHANGES, ID, replay, rowOf, rowsOf } from "./support.ts";
 
@@ -124,6 +129,22 @@ describe("a change feed", () => {
   test("keeps its earlier batches when more follow", async () => {
     const longer = accounts({ ...CHANGES, batches: 1000 });
     expect(await rowsOf(longer, { batch: 4 })).toEqual(await rowsOf(accounts(), { batch: 4 }));
+  });
+
+  test("finds an update again from its row, among 10^15 rows", async () => {
+    const spec = {
+      numRows: 1e15,
+      columns: [ID, accounts().columns[2]],
+      changes: { batches: 900, updates: 1e-6 },
+    };
+    const [{ seed, changes }] = (await loadDataset(spec)).tables;
+    const workspace = new Workspace();
+    const model = createChangeModel(workspace, seed, changes);
+    const { start, count } = batchRange(changes.timeline, 900);
+    const events = model.eventsAt(positionRange(start + count / 2, 1000));
+    const { versions } = model.versionsAsOf(900, positionList(events.rows, 1000));
+    const bytesAt = (address: number) => workspace.copyOut({ address, length: 8000 });
+    expect(bytesAt(versions)).toEqual(bytesAt(events.sequences));
   });
 
   test("spreads a batch over its interval", async () => {
