@@ -102,14 +102,14 @@ function learnField(field: DraftField, profile: Profile, setting: Setting, isCol
   field.values = Object.values(values).some((value) => value !== undefined) ? values : undefined;
 }
 
-/** A declared foreign key learns its nulls, and how it picks among the parent's rows. */
+/** A declared foreign key that may pick any of the parent's rows learns how it picks, and its nulls. */
 function learnReference(field: DraftField, profile: Profile, tables: DraftTable[]): void {
   const { references, ...others } = splitKeys(field).stated;
   if (Object.values(others).some((value) => value !== undefined)) return;
   const parent = tables.find(({ name, columns }) =>
     columns.some((key) => references === `${name}.${key.name}`),
   );
-  if (field.isConstrained || !parent?.rowCount) return;
+  if (!parent?.rowCount) return;
   const picking = profile.count > 0 ? pickingKeys(profile, parent.rowCount) : {};
   field.values = { references, ...picking, ...nullKeys(field, profile, false) };
 }
