@@ -24,12 +24,15 @@ function cached(name: string, recipe: unknown[], write: (path: string) => Promis
   return { name, make: async () => join(await cachedFolder("input", JSON.stringify(recipe), fill), name) };
 }
 
+export async function tpchgenProgram(): Promise<string> {
+  return join(dirname(await pythonInterpreter(TPCHGEN_REQUIREMENTS)), "tpchgen-cli");
+}
+
 /** A table of TPC-H, as tpchgen-cli writes it. */
 export function tpch(table: string, scale = 1, format = "parquet"): OutsideInput {
   const flags = [format, "--scale-factor", `${scale}`, "--tables", table, "--quiet"];
   return cached(`${table}.${format}`, [readFileSync(TPCHGEN_REQUIREMENTS, "utf8"), flags], async (path) => {
-    const program = join(dirname(await pythonInterpreter(TPCHGEN_REQUIREMENTS)), "tpchgen-cli");
-    await run(program, [...flags, "--output-dir", dirname(path)]);
+    await run(await tpchgenProgram(), [...flags, "--output-dir", dirname(path)]);
   });
 }
 

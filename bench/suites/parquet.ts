@@ -9,7 +9,8 @@ import {
   speedTarget,
   type Workload,
 } from "../contenders.ts";
-import type { Case, Contender, Suite } from "../suite.ts";
+import { tpchgenProgram } from "../outside-inputs.ts";
+import { type Case, type Contender, type Suite, THREADS } from "../suite.ts";
 
 const MEMORY_MEGABYTES = 300;
 
@@ -39,6 +40,25 @@ function againstRivals(workload: Workload): Case {
       },
       memoryTarget(resultOf(ours), MEMORY_MEGABYTES),
     ],
+  };
+}
+
+/** The columns and the row count are TPC-H's, but the values and the comments' words are our own. */
+function lineitem(): Case {
+  const ours = lakeproof("bench/workloads/lineitem.json");
+  let program = "";
+  const flags = ["parquet", "--tables", "lineitem", "--num-threads", `${THREADS}`, "--quiet"];
+  const tpchgen: Contender = {
+    name: "tpchgen-cli",
+    command: ({ output }) => [program, ...flags, "--output-dir", output],
+  };
+  return {
+    name: "lineitem",
+    async prepare() {
+      program = await tpchgenProgram();
+    },
+    contenders: [ours, tpchgen, BARE_WRITE],
+    targets: (resultOf) => [speedTarget(resultOf(ours), [resultOf(tpchgen)], 4)],
   };
 }
 
@@ -102,4 +122,11 @@ function memory(): Case {
   };
 }
 
-export const cases: Suite = [againstRivals("events"), againstRivals("wide"), types(), startUp(), memory()];
+export const cases: Suite = [
+  againstRivals("events"),
+  againstRivals("wide"),
+  lineitem(),
+  types(),
+  startUp(),
+  memory(),
+];

@@ -1,3 +1,4 @@
 export { writeSnappyLiteralTag, writeSnappyPreamble } from "./elements";
-export * from "./search";
+export { compressSnappyInLanes } from "./lanes";
+export { compressSnappyBySearch } from "./search";
 export * from "./words";

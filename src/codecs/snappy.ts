@@ -1,3 +1,4 @@
+import { SNAPPY_LANES_BYTES } from "#kernels/snappy";
 import { type Span, totalLength } from "../batch/arena.ts";
 import type { Workspace } from "../batch/workspace.ts";
 
@@ -13,12 +14,15 @@ const TINY_BYTES = 32;
 const NEGLIGIBLE_SHARE = 0.01;
 /** A faster method is taken if its output is at most this much larger. */
 const TOLERANCE = 1.06;
+/** Where a sample shrinks less than to this share, most steps of a search miss, and the plain search is the faster. */
+const RICH_IN_MATCHES = 0.72;
 
 /** Makes Snappy elements, without the block's preamble. */
 type SnappyMethod = (part: Span) => Span[];
 
 function snappyMethods(workspace: Workspace) {
-  const { kernels, output } = workspace;
+  const { kernels, output, scratch } = workspace;
+  const mostBytesOf = (length: number) => length + length / 6 + LONGEST_TAG;
   const stored: SnappyMethod = (part) => {
     if (part.length === 0) return [];
     return [
@@ -27,10 +31,15 @@ function snappyMethods(workspace: Workspace) {
     ];
   };
   const searched: SnappyMethod = ({ address, length }) => [
-    output.fill(length + length / 6 + LONGEST_TAG, (out) =>
-      kernels.compressSnappyBySearch(address, length, out),
-    ),
+    output.fill(mostBytesOf(length), (out) => kernels.compressSnappyBySearch(address, length, out)),
   ];
+  const searchedInLanes: SnappyMethod = ({ address, length }) =>
+    scratch.scoped(() => {
+      const lanes = scratch.allocate(SNAPPY_LANES_BYTES);
+      return [
+        output.fill(mostBytesOf(length), (out) => kernels.compressSnappyInLanes(address, length, lanes, out)),
+      ];
+    });
   const byWords = [1, 2, 3, 4].map(
     (lowBytes): SnappyMethod =>
       (part) => {
@@ -51,11 +60,13 @@ function snappyMethods(workspace: Workspace) {
       length: SAMPLE_BYTES,
     };
     const lengthBy = (method: SnappyMethod): number => output.scoped(() => totalLength(method(sample)));
-    const acceptable = lengthBy(searched) * TOLERANCE;
+    const searchedLength = lengthBy(searched);
+    const acceptable = searchedLength * TOLERANCE;
     if (sample.length <= acceptable) return stored;
     const lengths = byWords.map(lengthBy);
     const shortest = Math.min(...lengths);
-    return shortest <= acceptable ? byWords[lengths.indexOf(shortest)]! : searched;
+    if (shortest <= acceptable) return byWords[lengths.indexOf(shortest)]!;
+    return searchedLength < sample.length * RICH_IN_MATCHES ? searchedInLanes : searched;
   }
   return { stored, searched, choose };
 }
