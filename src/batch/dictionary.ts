@@ -147,19 +147,25 @@ export function isWorthKeeping(dictionary: FlatVector, valueCount: number): bool
   return dictionary.length * USES_PER_ENTRY <= valueCount;
 }
 
-/** Every other value where there are enough, since rows that come twice in a row, as in a feed, make no dictionary pay. */
-function sampleOf(workspace: Workspace, vector: LeafVector): LeafVector {
-  if (vector.length < 2 * SAMPLE_SIZE) return sliceVector(vector, 0, Math.min(vector.length, SAMPLE_SIZE));
+/** Where some rows come twice in a row, which makes no dictionary pay, it takes every other value. */
+function sampleOf(workspace: Workspace, vector: LeafVector, hasDoubledRows: boolean): LeafVector {
+  if (!hasDoubledRows || vector.length < 2 * SAMPLE_SIZE)
+    return sliceVector(vector, 0, Math.min(vector.length, SAMPLE_SIZE));
   const indices = workspace.scratch.allocate(SAMPLE_SIZE * 4);
   workspace.kernels.fillSequence32(0, 2, SAMPLE_SIZE, indices);
   return take(workspace, vector, { indices, count: SAMPLE_SIZE });
 }
 
 /** Judges from the start of a vector without nulls whether `valueCount` values like these want a dictionary. */
-export function looksRepetitive(workspace: Workspace, vector: LeafVector, valueCount: number): boolean {
+export function looksRepetitive(
+  workspace: Workspace,
+  vector: LeafVector,
+  valueCount: number,
+  hasDoubledRows = false,
+): boolean {
   if (vector.length === 0) return false;
   return workspace.scratch.scoped(() => {
-    const sample = flatten(workspace, sampleOf(workspace, vector));
+    const sample = flatten(workspace, sampleOf(workspace, vector, hasDoubledRows));
     // What a sample would show of the most entries that pay. The builder gives up once it has more.
     const mostEntries = valueCount / USES_PER_ENTRY;
     const entries = Math.floor(mostEntries * (1 - Math.exp(-sample.length / mostEntries)));

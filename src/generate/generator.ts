@@ -2,6 +2,7 @@ import type { Address } from "../batch/arena.ts";
 import type { RowSource, TableShape } from "../batch/row-source.ts";
 import { ALL_VALID, type Vector } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
+import { isFeed } from "../spec/changes/views.ts";
 import type { Table } from "../spec/dataset.ts";
 import { sizeOf } from "../spec/size.ts";
 import { compileChangingColumns } from "./changes/columns.ts";
@@ -17,8 +18,13 @@ export interface Generator extends RowSource {
   readAt(column: number, rowNumbers: Address, count: number): Vector;
 }
 
-export function shapeOf({ columns }: Table): TableShape {
-  return { fields: columns.map((column) => column.field), sizes: columns.map(sizeOf) };
+export function shapeOf(table: Table): TableShape {
+  const { columns } = table;
+  const doubling = isFeed(table) && table.changes.timeline.duplicates > 0 && { hasDoubledRows: true };
+  return {
+    fields: columns.map((column) => column.field),
+    sizes: columns.map((column) => ({ ...sizeOf(column), ...doubling })),
+  };
 }
 
 function compileColumns(workspace: Workspace, { seed, columns, dirt }: Table): ValueSource[] {

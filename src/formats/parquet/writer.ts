@@ -73,7 +73,9 @@ export async function createWriter(
   { fields, sizes, options }: WriteSettings,
 ): Promise<FormatWriter<ColumnChunkSummary[]>> {
   const parquet = options.parquet ?? {};
-  const columns = describeColumns(fields, parquet);
+  const columns = describeColumns(fields, parquet).map((leaves, index) =>
+    sizes[index]!.hasDoubledRows ? leaves.map((leaf) => ({ ...leaf, hasDoubledRows: true })) : leaves,
+  );
   const allLeaves = columns.flat();
   checkOptions(allLeaves);
   const pageMakerOf = await loadPageMakers(workspace, allLeaves);

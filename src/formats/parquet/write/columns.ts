@@ -18,6 +18,8 @@ export interface LeafColumn extends Leaf {
   fixedLength?: number;
   annotateInteger: boolean;
   options: ParquetPageOptions;
+  /** As in its column's `ColumnSize`. */
+  hasDoubledRows?: boolean;
 }
 
 const NO_OPTIONS: ParquetColumnOptions = {};

@@ -123,7 +123,7 @@ export class ValueEncoder {
     else if (values.length > 0) {
       const helps =
         keepsEntries(workspace, values, expectedCount, this.#mostEntries) ||
-        looksRepetitive(workspace, values, expectedCount);
+        looksRepetitive(workspace, values, expectedCount, this.#column.hasDoubledRows);
       this.#state = helps ? "indexing" : "direct";
     }
   }
