@@ -38,4 +38,5 @@ def program(request):
 
 if duckdb.execute("SELECT 1 FROM duckdb_settings() WHERE name = 'autoinstall_known_extensions'").fetchall():
     duckdb.execute("SET autoinstall_known_extensions = false")
+duckdb.execute("SET threads = 1")
 serve("duckdb", duckdb.__version__, ["parquet"], program)

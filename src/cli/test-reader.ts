@@ -100,6 +100,11 @@ export function addTestReaderCommand(program: Command, signal: AbortSignal): voi
     .option("-s, --seed <seed>", "seed of the search (default: 42)", parseSeed)
     .option("-o, --output <folder>", "where each finding gets a folder (default: reader-findings)")
     .option("--timeout <seconds>", "after which a read counts as a hang (default: 20)", parseFactor)
+    .option(
+      "--threads <n>",
+      "copies of the reader (default: one for each core up to 4, or one of a --command)",
+      parseCount,
+    )
     .option("--baseline <file>", "fail only on findings that this earlier --json report lacks")
     .option("--fail-on-refusal", "fail also where the reader gives an error in place of rows");
   addReportFlags(command)

@@ -3,6 +3,7 @@ import { LakeproofError } from "../base/error.ts";
 import { childrenOf } from "../schema/traverse.ts";
 import { typeName } from "../schema/type-syntax.ts";
 import { type DataType, isNested } from "../schema/types.ts";
+import type { Sample } from "./cases/sample.ts";
 import type { Catalogue } from "./files/catalogue.ts";
 import { type Failure, HANGS, judge } from "./judge.ts";
 import type { Laboratory } from "./laboratory.ts";
@@ -38,13 +39,36 @@ const TRY_COSTS = { wrong: 1, refusal: 1, crash: 25, hang: 100 };
 
 /** Types of one family share a reader's code. */
 function familyOf(type: DataType): string {
+  // A map's keys are never simplified, so they tell nothing.
+  if (type.kind === "map") return `map<${familyOf(type.value.type)}>`;
   if (isNested(type)) return `${type.kind}<${childrenOf(type).map((child) => familyOf(child.type))}>`;
-  return type.kind === "int" && !type.signed ? "uint" : type.kind;
+  if (type.kind === "int") return type.signed ? "int" : "uint";
+  // These have a width or a unit left only if the failure needs it.
+  return "unit" in type ? `${type.kind}(${type.unit})` : type.kind === "float" ? typeName(type) : type.kind;
 }
 
-function signatureOf({ sample, query }: Trial, symptom: string): string {
+/** The words of an error, without paths, numbers and quoted values. */
+function gistOf(message: string): string {
+  return message.split("\n")[0]!.replace(/\S*[/\\]\S*|"[^"]*"|'[^']*'|\d+/g, "");
+}
+
+function signatureOf({ sample, query }: Trial, { kind, message }: Failure, symptom: string): string {
+  const { format, field, features } = sample;
   const asked = query.condition ? "filtered" : query.columns ? "projected" : "whole";
-  return [sample.format, symptom, familyOf(sample.field.type), sample.features.toSorted(), asked].join(" ");
+  const subject = kind === "refusal" && features.length > 0 ? gistOf(message!) : familyOf(field.type);
+  return [format, symptom, subject, features.toSorted(), asked].join(" ");
+}
+
+/** A layout that is refused in the same words has one cause, whatever the type and the other layouts. */
+function isSameRefusal(cause: Cause, { format, features }: Sample, failure: Failure): boolean {
+  return (
+    failure.kind === "refusal" &&
+    cause.failure.kind === "refusal" &&
+    cause.sample.format === format &&
+    cause.sample.features.length > 0 &&
+    cause.sample.features.every((name) => features.includes(name)) &&
+    gistOf(cause.failure.message!) === gistOf(failure.message!)
+  );
 }
 
 /** Shrinks failures, and merges those that come to the same features, family of types and symptom. */
@@ -75,7 +99,9 @@ export class Causes {
 
   async add(catalogue: Catalogue, trial: Trial, failure: Failure): Promise<void> {
     for (const symptom of failure.symptoms) {
-      const cause = await this.#trace(catalogue, trial, failure, symptom);
+      const cause =
+        this.all.find((each) => isSameRefusal(each, trial.sample, failure)) ??
+        (await this.#trace(catalogue, trial, failure, symptom));
       cause.types.add(typeName(trial.sample.field.type));
     }
   }
@@ -95,7 +121,7 @@ export class Causes {
       return false;
     };
 
-    const signatures = [signatureOf(trial, symptom)];
+    const signatures = [signatureOf(trial, failure, symptom)];
     const known = () => this.#bySignature.get(signatures.at(-1)!);
     for (const steps of STAGES) {
       for (let isShrinking = !known(); isShrinking; ) {
@@ -103,7 +129,7 @@ export class Causes {
         for (const step of steps) while (await takeStep(step));
         isShrinking = trial !== before && steps === STAGES.at(-1);
       }
-      signatures.push(signatureOf(trial, symptom));
+      signatures.push(signatureOf(trial, failure, symptom));
     }
     let cause = known();
     if (!cause) {

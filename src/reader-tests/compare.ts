@@ -43,9 +43,29 @@ function compareBy(
   return { missing, unexpected, isCoarser: columns.some(({ isCoarser }) => isCoarser) };
 }
 
+function isSame(first: Literal, second: Literal): boolean {
+  if (Object.is(first, second)) return true;
+  if (first instanceof Uint8Array) return second instanceof Uint8Array && Buffer.compare(first, second) === 0;
+  if (!Array.isArray(first) || !Array.isArray(second) || first.length !== second.length) return false;
+  return first.every((item, index) => isSame(item, second[index]!));
+}
+
+/** The usual answer, which needs no keys: the same types, and the same rows in the same order. */
+export function isIdentical(fields: Field[], rows: Literal[][], found: FoundRows): boolean {
+  return (
+    rows.length === found.rowCount &&
+    fields.every(({ name, type }, column) => {
+      const place = found.fields.findIndex((field) => field.name === name);
+      if (place < 0 || typeName(found.fields[place]!.type) !== typeName(type)) return false;
+      return found.columns[place]!.every((cell, row) => isSame(rows[row]![column]!, cell));
+    })
+  );
+}
+
 /** Compares rows in any order. A reader with a coarser unit may round as it likes, if it always does so alike. */
 export function compareRows(fields: Field[], rows: Literal[][], found: FoundRows): Comparison | Mismatch {
   if (found.rowCount === 0) return { missing: [...rows.keys()], unexpected: [], isCoarser: false };
+  if (isIdentical(fields, rows, found)) return { missing: [], unexpected: [], isCoarser: false };
   const first = compareBy(ROUNDINGS[0]!, fields, rows, found);
   if ("mismatch" in first || !first.isCoarser || first.unexpected.length === 0) return first;
   const others = ROUNDINGS.slice(1).map((round) => compareBy(round, fields, rows, found) as Comparison);

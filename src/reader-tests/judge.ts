@@ -13,8 +13,8 @@ import {
   whereOf,
 } from "./cases/condition.ts";
 import type { Query, Sample } from "./cases/sample.ts";
-import { type Comparison, compareRows } from "./compare.ts";
-import type { Laboratory, Specimen } from "./laboratory.ts";
+import { type Comparison, compareRows, isIdentical } from "./compare.ts";
+import { type Laboratory, MOST_SHARED_ROWS, type Specimen } from "./laboratory.ts";
 import type { Answer, FoundRows } from "./readers/reader.ts";
 import { placesOf } from "./readers/request.ts";
 import type { FindingKind } from "./types.ts";
@@ -89,6 +89,9 @@ async function judgeWhole(laboratory: Laboratory, specimen: Specimen): Promise<V
   if (answer.kind !== "rows" && answer.kind !== "malformed")
     return { failure: failureWithoutRows(answer, expected) };
 
+  if (answer.kind === "rows" && isIdentical(specimen.fields, expected, answer))
+    return { isChecked: true, takesFilters: true };
+
   const control = await laboratory.controlOf(specimen);
   const controlAnswer = await laboratory.read(control, {});
   if (answer.kind !== "rows") {
@@ -158,14 +161,18 @@ async function judgeQuery(laboratory: Laboratory, specimen: Specimen, query: Que
     return { difference: `refuses some queries in every layout: ${answer.message}` };
   }
 
+  // A long file has a control of its own, which is worth its cost only if the answer is not SQL's.
+  if (all.length > MOST_SHARED_ROWS && isIdentical(fields, projected(all.filter(passes)), answer))
+    return { isChecked: true };
   const needsControl = !answer.isSuperset && !all.every(isSettled);
   const ids = needsControl ? await idsInControl(laboratory, specimen, query) : undefined;
   if (ids && !(ids instanceof Set)) return {};
   const kept = all.filter((row) => (isSettled(row) ? passes(row) : ids?.has(row[ID_COLUMN]!)));
   const expected = projected(kept);
   const comparison = compareRows(fields, expected, answer);
-  const ofAll = compareRows(fields, projected(all), answer);
-  if ("mismatch" in comparison || "mismatch" in ofAll) return {};
+  if ("mismatch" in comparison) return {};
+  if (comparison.missing.length + comparison.unexpected.length === 0) return { isChecked: true };
+  const ofAll = compareRows(fields, projected(all), answer) as Comparison;
   if (answer.isSuperset) comparison.unexpected = ofAll.unexpected;
   if (comparison.missing.length + comparison.unexpected.length === 0) return { isChecked: true };
 

@@ -2,28 +2,29 @@ import { createHash } from "node:crypto";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { serialize } from "node:v8";
 import { Workspace } from "../batch/workspace.ts";
-import { literalAsJson } from "../schema/literal-format.ts";
 import { INT64 } from "../schema/types.ts";
 import type { Openers } from "../threads/recipe.ts";
 import { bareField, type Query, rowsOf, type Sample } from "./cases/sample.ts";
 import type { WrittenSample } from "./files/columns.ts";
 import { writeFile } from "./files/file.ts";
 import { writeTable } from "./files/table.ts";
-import type { Answer, Reader } from "./readers/reader.ts";
+import { Lender } from "./lender.ts";
+import type { Answer, Reader, Request } from "./readers/reader.ts";
 import { requestOf } from "./readers/request.ts";
 import { ReusedPool } from "./reused-pool.ts";
 import type { TestedFormat } from "./types.ts";
 
-/** Between two cases, all files and answers are dropped once they hold more rows than this. */
-const MOST_KEPT_ROWS = 400_000;
-const ROWS_PER_FILE = 20;
+/** Cases of one type share their small control files, so these are kept, with their answers. */
+export const MOST_SHARED_ROWS = 200;
+const MOST_KEPT_CONTROLS = 1000;
 
 /** A sample on disk, with the answers that the reader has given for it. */
 export interface Specimen extends WrittenSample {
   format: TestedFormat;
-  answers: Map<string, Answer>;
-  control?: Specimen;
+  answers: Map<string, Promise<Answer>>;
+  control?: Promise<Specimen>;
 }
 
 /** A file that any reader of its format should read. */
@@ -37,92 +38,85 @@ export function controlSample({ format, fields, rows }: Specimen): Sample {
   return { format, field: bareField(fields[0]!), rows, features: [], isControl: true };
 }
 
-/** Writes samples into a temporary folder and has the reader read them, each once. */
+/** Writes samples into a temporary folder and has any idle copy of the reader read them, each once. */
 export class Laboratory {
   readCount = 0;
-  readonly #reader: Reader;
+  readonly #readers: Lender<Reader>;
+  readonly #workspaces = new Lender([new Workspace()]);
   readonly #pools: ReusedPool;
-  readonly #workspace = new Workspace();
   readonly #folder = mkdtempSync(join(tmpdir(), "lakeproof-reader-"));
-  readonly #specimens = new Map<string, Specimen>();
+  readonly #specimens = new Map<string, Promise<Specimen>>();
+  readonly #sharedControls = new Map<string, Promise<Specimen>>();
   /** For each format, the plainest file, once the reader has read it. */
   readonly #canaries = new Map<TestedFormat, Specimen>();
   #fileCount = 0;
-  #keptRows = 0;
 
-  constructor(reader: Reader, openers: Openers) {
-    this.#reader = reader;
+  constructor(readers: Reader[], openers: Openers) {
+    this.#readers = new Lender(readers);
     this.#pools = new ReusedPool(openers);
   }
 
   /** Writes the table `input`, or the file `NAME.FORMAT`, into a folder. */
-  async writeInto(folder: string, sample: Sample, name = "input"): Promise<Specimen> {
+  writeInto(folder: string, sample: Sample, name = "input"): Promise<Specimen> {
     const { format } = sample;
-    const workspace = this.#workspace;
-    mkdirSync(folder, { recursive: true });
-    try {
-      const written = await (format === "iceberg"
-        ? this.#pools.use((pool) => writeTable(workspace, pool, sample, folder))
-        : writeFile(workspace, sample, format, join(folder, `${name}.${format}`)));
-      return { ...written, format, answers: new Map() };
-    } finally {
-      for (const arena of [workspace.scratch, workspace.output, workspace.constants]) arena.reset();
-    }
+    return this.#workspaces.use(async (workspace) => {
+      mkdirSync(folder, { recursive: true });
+      try {
+        const written = await (format === "iceberg"
+          ? this.#pools.use((pool) => writeTable(workspace, pool, sample, folder))
+          : writeFile(workspace, sample, format, join(folder, `${name}.${format}`)));
+        return { ...written, format, answers: new Map() };
+      } finally {
+        for (const arena of [workspace.scratch, workspace.output, workspace.constants]) arena.reset();
+      }
+    });
   }
 
-  async write(sample: Sample): Promise<Specimen> {
+  write(sample: Sample): Promise<Specimen> {
     const { format, field, rows, features, groupRows, isControl = false } = sample;
-    const cells = rows.map(({ id, value }) => `${id} ${literalAsJson(field.type, value)}`);
-    const contents = JSON.stringify([format, field, features, groupRows, isControl, cells]);
+    const cells = rows.flatMap(({ id, value }) => [id, value]);
+    const contents = serialize([JSON.stringify([format, field, features, groupRows, isControl]), cells]);
     const key = createHash("sha1").update(contents).digest("hex");
-    const known = this.#specimens.get(key);
-    if (known) return known;
-    // No path comes twice, since readers keep what they know of a file.
-    const number = this.#fileCount++;
-    const folder = join(this.#folder, "cases", format === "iceberg" ? `${number}` : "");
-    const specimen = await this.writeInto(folder, sample, `${number}-input`);
-    this.#keptRows += rows.length + ROWS_PER_FILE;
-    this.#specimens.set(key, specimen);
-    return specimen;
+    const isShared = isControl && rows.length <= MOST_SHARED_ROWS;
+    const [specimens, shelf] = isShared ? [this.#sharedControls, "controls"] : [this.#specimens, "cases"];
+    if (!specimens.has(key)) {
+      // No path comes twice, since readers keep what they know of a file.
+      const number = this.#fileCount++;
+      const folder = join(this.#folder, shelf, format === "iceberg" ? `${number}` : "");
+      specimens.set(key, this.writeInto(folder, sample, `${number}-input`));
+    }
+    return specimens.get(key)!;
   }
 
-  async controlOf(specimen: Specimen): Promise<Specimen> {
-    specimen.control ??= await this.write(controlSample(specimen));
+  controlOf(specimen: Specimen): Promise<Specimen> {
+    specimen.control ??= this.write(controlSample(specimen));
     return specimen.control;
   }
 
   /** Reads the plainest file of a format, which from then on tells whether an error has spoilt the reader. */
   async begin(format: TestedFormat): Promise<Answer> {
     const canary = await this.writeInto(join(this.#folder, format), plainestSample(format));
-    const answer = await this.#ask(canary, {});
+    const answer = await this.read(canary, {});
     if (answer.kind === "rows") this.#canaries.set(format, canary);
     return answer;
   }
 
-  async read(specimen: Specimen, query: Query): Promise<Answer> {
-    const key = JSON.stringify(requestOf(specimen.format, specimen, query));
-    const known = specimen.answers.get(key);
-    if (known) return known;
-    let answer = await this.#ask(specimen, query);
-    // A busy machine looks like a hang, and an earlier read may have laid the ground for a crash.
-    if (answer.kind === "hang" || answer.kind === "crash") {
-      await this.#askCanary(specimen.format);
-      answer = await this.#ask(specimen, query);
-    }
-    if (answer.kind === "rows") this.#keptRows += answer.rowCount;
-    else if (answer.kind !== "unsupported" && !(await this.#askCanary(specimen.format))) {
-      await this.#reader.restart();
-    }
+  read(specimen: Specimen, query: Query): Promise<Answer> {
+    const request = requestOf(specimen.format, specimen, query);
+    const key = JSON.stringify([request.columns, request.where]);
+    const answer =
+      specimen.answers.get(key) ?? this.#readers.use((reader) => this.#readSurely(reader, specimen, request));
     specimen.answers.set(key, answer);
     return answer;
   }
 
-  /** To be called between cases. */
+  /** Drops files and answers. To be called while no case runs. */
   tidy(): void {
-    if (this.#keptRows < MOST_KEPT_ROWS) return;
-    rmSync(join(this.#folder, "cases"), { recursive: true, force: true });
     this.#specimens.clear();
-    this.#keptRows = 0;
+    rmSync(join(this.#folder, "cases"), { recursive: true, force: true });
+    if (this.#sharedControls.size < MOST_KEPT_CONTROLS) return;
+    this.#sharedControls.clear();
+    rmSync(join(this.#folder, "controls"), { recursive: true, force: true });
   }
 
   async close(): Promise<void> {
@@ -130,13 +124,21 @@ export class Laboratory {
     rmSync(this.#folder, { recursive: true, force: true });
   }
 
-  async #askCanary(format: TestedFormat): Promise<boolean> {
-    const canary = this.#canaries.get(format);
-    return !canary || (await this.#ask(canary, {})).kind === "rows";
+  async #readSurely(reader: Reader, { format, fields }: Specimen, request: Request): Promise<Answer> {
+    this.readCount++;
+    let answer = await reader.read(request, fields);
+    // A busy machine looks like a hang, and an earlier read may have laid the ground for a crash.
+    if (answer.kind === "hang" || answer.kind === "crash") {
+      await this.#readsCanary(reader, format);
+      answer = await reader.read(request, fields);
+    }
+    const isError = answer.kind !== "rows" && answer.kind !== "unsupported";
+    if (isError && !(await this.#readsCanary(reader, format))) await reader.restart();
+    return answer;
   }
 
-  #ask(specimen: Specimen, query: Query): Promise<Answer> {
-    this.readCount++;
-    return this.#reader.read(requestOf(specimen.format, specimen, query), specimen.fields);
+  async #readsCanary(reader: Reader, format: TestedFormat): Promise<boolean> {
+    const canary = this.#canaries.get(format);
+    return !canary || (await reader.read(requestOf(format, canary, {}), canary.fields)).kind === "rows";
   }
 }

@@ -20,6 +20,7 @@ import type { ReaderFinding, ReaderReport, TestedFormat, TestReaderOptions } fro
 
 const DEFAULT_OUTPUT = "reader-findings";
 const DEFAULT_SEED = 42n;
+const CASES_AT_ONCE = 24;
 const MOST_TIMEOUT = 86_400;
 
 interface Target {
@@ -27,7 +28,8 @@ interface Target {
   subjects: Subject[];
 }
 
-function checkOptions({ cases, timeout, seed, formats, output }: TestReaderOptions): void {
+function checkOptions({ cases, timeout, seed, formats, output, threads }: TestReaderOptions): void {
+  if (threads !== undefined) checkWholeNumber("threads", threads, 1, CASES_AT_ONCE);
   if (cases !== undefined) checkWholeNumber("cases", cases, 1, Number.MAX_SAFE_INTEGER);
   if (typeof seed === "number")
     checkWholeNumber("seed", seed, Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER);
@@ -78,7 +80,7 @@ async function runSearch(
     const answer = await laboratory.begin(format);
     if (answer.kind === "rows") readable.push(target);
     else if (answer.kind === "crash" || answer.kind === "hang" || targets.length > 1)
-      await search.try(target.catalogue, plainestSample(format), {});
+      await search.runOne(target.catalogue, plainestSample(format));
     if (
       answer.kind !== "rows" &&
       target === targets.at(-1) &&
@@ -92,11 +94,14 @@ async function runSearch(
   }
   const plan = planCases(readable, seed, options.cases);
   const caseCount = readable.length > 0 ? plan.count : 0;
-  for (let index = 0; index < caseCount; index++) {
+  for (let index = 0; index < caseCount; index += CASES_AT_ONCE) {
     signal?.throwIfAborted();
     options.onProgress?.({ casesDone: index, caseCount });
-    await search.run(plan.at(index), index);
-    laboratory.tidy();
+    const length = Math.min(CASES_AT_ONCE, caseCount - index);
+    await search.run(
+      Array.from({ length }, (_, at) => plan.at(index + at)),
+      index,
+    );
   }
   options.onProgress?.({ casesDone: caseCount, caseCount });
   for (const [index, { types }] of causes.all.entries()) findings[index]!.types = [...types];
@@ -119,13 +124,13 @@ export async function runReaderTest(
   checkOptions(options);
   const baseline =
     options.baseline === undefined ? undefined : await loadReport(options.baseline, "baseline");
-  const reader = await openTestedReader(registries, options);
+  const { readers, close } = await openTestedReader(registries, options);
   let laboratory: Laboratory | undefined;
   try {
-    laboratory = new Laboratory(reader, registries.openers);
-    return await runSearch(reader, laboratory, baseline?.findings.map(({ id }) => id) ?? [], options);
+    laboratory = new Laboratory(readers, registries.openers);
+    return await runSearch(readers[0]!, laboratory, baseline?.findings.map(({ id }) => id) ?? [], options);
   } finally {
-    await reader.close();
+    await close();
     await laboratory?.close();
   }
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { typeName } from "../schema/type-syntax.ts";
 import type { Literal } from "../schema/types.ts";
 import { fillCase, type PlannedCase } from "./cases/plan.ts";
@@ -8,8 +9,34 @@ import { coreValues, edgeValues } from "./cases/values.ts";
 import type { Causes } from "./causes.ts";
 import type { Catalogue } from "./files/catalogue.ts";
 import { judge, type Verdict } from "./judge.ts";
-import type { Laboratory } from "./laboratory.ts";
+import type { Laboratory, Specimen } from "./laboratory.ts";
+import type { Trial } from "./shrink.ts";
 import type { ReaderDifference } from "./types.ts";
+
+interface Outcome extends Trial {
+  catalogue: Catalogue;
+  verdict: Verdict;
+}
+
+type Attempt = (sample: Sample, query: Query, specimen?: Specimen) => Promise<Verdict>;
+
+/** Finds the values that the reader gives back from a control file, so that no other hides what a layout does. */
+async function screen({ format }: Catalogue, { field, examples }: Subject, attempt: Attempt): Promise<Pool> {
+  async function sound(values: Literal[]): Promise<Literal[]> {
+    const sample = { format, field, rows: rowsOf(values), features: [], isControl: true };
+    if ((await attempt(sample, {})).isChecked) return values;
+    if (values.length === 1) return [];
+    const half = Math.ceil(values.length / 2);
+    return [...(await sound(values.slice(0, half))), ...(await sound(values.slice(half)))];
+  }
+  const core = coreValues(field.type);
+  if ((await sound(core.slice(0, 1))).length === 0) return { field, core: [], all: [] };
+  const isAmong = (values: Literal[], value: Literal) =>
+    values.some((each) => isDeepStrictEqual(each, value));
+  const further = [...edgeValues(field.type), ...examples].filter((value) => !isAmong(core, value));
+  const all = await sound([...core, ...further]);
+  return { field, core: core.filter((value) => isAmong(all, value)), all };
+}
 
 /** Runs cases, hands their failures on, and keeps what the support matrix needs. */
 export class Search {
@@ -19,7 +46,7 @@ export class Search {
   readonly #laboratory: Laboratory;
   readonly #causes: Causes;
   readonly #seed: bigint;
-  readonly #pools = new Map<Subject, Pool>();
+  readonly #pools = new Map<Subject, Promise<Pool>>();
 
   constructor(laboratory: Laboratory, causes: Causes, seed: bigint) {
     this.#laboratory = laboratory;
@@ -27,19 +54,45 @@ export class Search {
     this.#seed = seed;
   }
 
-  async run(planned: PlannedCase, index: number): Promise<void> {
-    const { catalogue, subject } = planned;
-    const pool = this.#pools.get(subject) ?? (await this.#screen(catalogue, subject));
-    this.#pools.set(subject, pool);
-    if (pool.core.length === 0) return;
-    const { sample, queries } = fillCase(planned, pool, this.#seed, index);
-    if (!(await this.try(catalogue, sample, {})).takesFilters) return;
-    for (const query of queries) await this.try(catalogue, sample, query);
+  /** Reads the cases side by side, and then takes their outcomes in order, so that timing changes no finding. */
+  async run(cases: PlannedCase[], firstIndex: number): Promise<void> {
+    const runs = await Promise.allSettled(cases.map((each, at) => this.#outcomesOf(each, firstIndex + at)));
+    for (const run of runs) {
+      if (run.status === "rejected") throw run.reason;
+      for (const outcome of run.value) await this.#record(outcome);
+    }
+    this.#laboratory.tidy();
   }
 
-  async try(catalogue: Catalogue, sample: Sample, query: Query): Promise<Verdict> {
+  async runOne(catalogue: Catalogue, sample: Sample): Promise<void> {
+    await this.#record({ catalogue, sample, query: {}, verdict: await this.#verdictOf(sample, {}) });
+  }
+
+  async #outcomesOf(planned: PlannedCase, index: number): Promise<Outcome[]> {
+    const { catalogue, subject } = planned;
+    const outcomes: Outcome[] = [];
+    const attempt: Attempt = async (sample, query, specimen) => {
+      const verdict = await this.#verdictOf(sample, query, specimen);
+      outcomes.push({ catalogue, sample, query, verdict });
+      return verdict;
+    };
+    if (!this.#pools.has(subject)) this.#pools.set(subject, screen(catalogue, subject, attempt));
+    const pool = await this.#pools.get(subject)!;
+    if (pool.core.length === 0) return outcomes;
+    const { sample, queries } = fillCase(planned, pool, this.#seed, index);
+    const specimen = await this.#laboratory.write(sample);
+    if (!(await attempt(sample, {}, specimen)).takesFilters) return outcomes;
+    for (const query of queries)
+      if ((await attempt(sample, query, specimen)).failure?.kind === "crash") break;
+    return outcomes;
+  }
+
+  async #verdictOf(sample: Sample, query: Query, specimen?: Specimen): Promise<Verdict> {
     if (this.#causes.predictsCrash({ sample, query })) return {};
-    const verdict = await judge(this.#laboratory, sample, await this.#laboratory.write(sample), query);
+    return judge(this.#laboratory, sample, specimen ?? (await this.#laboratory.write(sample)), query);
+  }
+
+  async #record({ catalogue, sample, query, verdict }: Outcome): Promise<void> {
     const { format, features } = sample;
     const type = typeName(sample.field.type);
     if (verdict.isChecked) for (const name of [type, ...features]) this.checked.add(`${format} ${name}`);
@@ -50,26 +103,5 @@ export class Search {
       const message = verdict.difference.split("\n")[0]!;
       if (!this.differences.has(key)) this.differences.set(key, { format, type, message });
     }
-    return verdict;
-  }
-
-  /** Finds the values that the reader gives back from a control file, so that no other hides what a layout does. */
-  async #screen(catalogue: Catalogue, { field, examples }: Subject): Promise<Pool> {
-    const sampleOf = (values: Literal[]): Sample => ({
-      format: catalogue.format,
-      field,
-      rows: rowsOf(values),
-      features: [],
-      isControl: true,
-    });
-    const sound = async (values: Literal[]): Promise<Literal[]> => {
-      if ((await this.try(catalogue, sampleOf(values), {})).isChecked) return values;
-      if (values.length === 1) return [];
-      const half = Math.ceil(values.length / 2);
-      return [...(await sound(values.slice(0, half))), ...(await sound(values.slice(half)))];
-    };
-    const core = coreValues(field.type);
-    if ((await sound(core.slice(0, 1))).length === 0) return { field, core: [], all: [] };
-    return { field, core: await sound(core), all: await sound([...edgeValues(field.type), ...examples]) };
   }
 }

@@ -1,6 +1,14 @@
 import { rangeOf } from "../schema/literal-primitive.ts";
 import { childrenOf, withChildren } from "../schema/traverse.ts";
-import { type Field, INT64, isIntegral, isNested, type Literal } from "../schema/types.ts";
+import {
+  DOUBLE,
+  type Field,
+  INT64,
+  isIntegral,
+  isNested,
+  type Literal,
+  TICKS_PER_SECOND,
+} from "../schema/types.ts";
 import { compareLiterals } from "./cases/condition.ts";
 
 /** A simpler column that may show the same failure. */
@@ -25,6 +33,18 @@ function asInt64(field: Field, values: Literal[]): Simplification {
     return value === range.max ? INT64_RANGE.max : BigInt.asIntN(64, value as bigint);
   }
   return { field: { ...field, type: INT64 }, convert: (value) => [convert(value)], move: (path) => path };
+}
+
+/** A float as a double, and a time in microseconds. */
+function asUsualOfKind(field: Field, values: Literal[]): Simplification[] {
+  const { type } = field;
+  const move = (path: number[]) => path;
+  if (type.kind === "float" && type.bits < 64)
+    return [{ field: { ...field, type: DOUBLE }, convert: (value) => [value], move }];
+  if (!("unit" in type) || type.unit === "us") return [];
+  const scaled = (value: Literal) => ((value as bigint) * TICKS_PER_SECOND.us) / TICKS_PER_SECOND[type.unit];
+  if (values.map(scaled).some((ticks) => ticks !== BigInt.asIntN(64, ticks))) return [];
+  return [{ field: { ...field, type: { ...type, unit: "us" } }, convert: (value) => [scaled(value)], move }];
 }
 
 function cellsOf({ type }: Field, value: Literal, place: number): Literal[] {
@@ -62,7 +82,7 @@ export function simplerTypes(field: Field, values: Literal[]): Simplification[] 
   const { type } = field;
   if (!isNested(type)) {
     const isInt64 = type.kind === "int" && type.bits === 64 && type.signed;
-    return isInt64 ? [] : [asInt64(field, values)];
+    return isInt64 ? [] : [asInt64(field, values), ...asUsualOfKind(field, values)];
   }
   const children = childrenOf(type);
   const unwrapped = children.map(

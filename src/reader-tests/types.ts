@@ -28,6 +28,8 @@ export interface TestReaderOptions {
   output?: string;
   /** The seconds after which a read counts as a hang. By default, 20. */
   timeout?: number;
+  /** How many copies of the reader run at once. By default, one for each core up to 4, or one of a `command`. */
+  threads?: number;
   /** The path of an earlier report as JSON, whose findings do not fail this run. */
   baseline?: string;
   /** Whether a refusal fails the run too. */

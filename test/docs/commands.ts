@@ -17,7 +17,7 @@ const VARIABLES = { NODE: process.execPath, CLI, DUCKDB: join(import.meta.dirnam
 const WRITTEN_FILE = /^lakeproof (?:infer .*-o|convert \S+) (\w\S*)/;
 
 /** An example that names an address, a job, a database or an outside reader is never run. */
-export const NEEDS_SERVER = /:\/\/|\bmapreduce\b|\bpg_dump\b|\btest-?reader\b/i;
+export const NEEDS_SERVER = /:\/\/|\bmapreduce\b|\bpg_dump\b|\btest-reader\b/i;
 
 /** The lines of a block that call lakeproof or DuckDB, without their comments. */
 export function commandsIn(block: string): string[] {

@@ -1,6 +1,6 @@
 import type { Field } from "../../schema/types.ts";
 import type { Catalogue, Feature } from "../files/catalogue.ts";
-import { conditionsOn, projection, queryOf, skippingQueries } from "./queries.ts";
+import { conditionsOn, inTurns, projection, queryOf, skippingQueries } from "./queries.ts";
 import { Random } from "./random.ts";
 import { fewPairedRows, fewRandomRows, longRows, mixedRows, type Pool, pairedRows } from "./rows.ts";
 import type { Query, Sample } from "./sample.ts";
@@ -21,6 +21,10 @@ const ALL = Infinity;
 const BATCH_BOUNDARIES = [129, 1025, 2049, 4097];
 /** Catalogues start with the features that find most. */
 const PAIRED_FEATURES = 20;
+const THOROUGH_FEATURES = 8;
+const THOROUGH_FOR_ALL_TYPES = 2;
+/** A feature that suits no more types than this gets every filter with each. */
+const FEW_TYPES = 8;
 
 function featuresFor(catalogue: Catalogue, field: Field, wanted: Feature[]): string[] | undefined {
   const names = [...new Set(wanted.flatMap(({ name, needs = [] }) => [...needs, name]))];
@@ -42,19 +46,36 @@ function systematicCases(catalogue: Catalogue, subjects: Subject[], random: Rand
     { ...start, shape: random.pick(BATCH_BOUNDARIES), filterCount: 1 },
     ...(start.subject.isMain ? [{ ...start, shape: 0, filterCount: 1 }] : []),
   ]);
-  const single = catalogue.features.flatMap((feature) => {
+  /** Adds a second feature, where one fits. */
+  const accompanied = (planned: PlannedCase): PlannedCase => {
+    const { companions = [] } = catalogue;
+    const own = catalogue.features.filter(({ name }) => planned.features.includes(name));
+    for (const other of random.some(3, random.oneIn(3) ? catalogue.features : companions)) {
+      const features = featuresFor(catalogue, planned.subject.field, [...own, other]);
+      if (features) return { ...planned, features };
+    }
+    return planned;
+  };
+  const single = catalogue.features.flatMap((feature, rank) => {
     const starts = suited(feature);
-    const main = starts.filter(({ subject }) => subject.isMain);
-    const small = starts.flatMap((start): PlannedCase[] => {
-      const isThorough = start.subject.isMain || starts.length <= 8;
-      if (!feature.affectsFilters) return [{ ...start, shape: "mixed", filterCount: isThorough ? 1 : 0 }];
-      const pairs: PlannedCase = { ...start, shape: "pairs", filterCount: isThorough ? ALL : 4 };
-      return isThorough && !isTable ? [pairs, { ...start, shape: "mixed", filterCount: 3 }] : [pairs];
+    const isNarrow = starts.length <= FEW_TYPES;
+    const main = starts.filter(({ subject }) => subject.isMain || isNarrow);
+    const alone = starts.map((start): PlannedCase => {
+      const isMain = main.includes(start);
+      if (!feature.affectsFilters) return { ...start, shape: "mixed", filterCount: isMain ? 1 : 0 };
+      const isThorough = isNarrow || rank < (isMain ? THOROUGH_FEATURES : THOROUGH_FOR_ALL_TYPES);
+      return { ...start, shape: "pairs", filterCount: isThorough ? ALL : isMain ? 5 : 2 };
     });
+    if (isTable || starts.length === 0) return alone;
     const turns = random.shuffled(main.length > 0 ? main : starts);
-    const boundaries = isTable || turns.length === 0 ? [] : BATCH_BOUNDARIES;
-    const long = boundaries.map((shape, turn) => ({ ...turns[turn % turns.length]!, shape, filterCount: 1 }));
-    return [...small, ...long];
+    // A feature of some types only is a decoder of its own, and has more to go wrong.
+    const isGeneral = starts.length === subjects.length;
+    const shapes = isGeneral
+      ? (["mixed", "mixed", 60, 129, random.pick(BATCH_BOUNDARIES)] as const)
+      : ([...Array(6).fill("mixed"), 60, 60, 129, 300, ...BATCH_BOUNDARIES] as PlannedCase["shape"][]);
+    const further = shapes.map((shape, turn) => ({ ...turns[turn % turns.length]!, shape, filterCount: 1 }));
+    const isSmall = ({ shape }: PlannedCase) => typeof shape !== "number" || shape <= 300;
+    return [...alone, ...further.map((each) => (isSmall(each) ? accompanied(each) : each))];
   });
   const first = catalogue.features.slice(0, PAIRED_FEATURES);
   const paired = first.flatMap((feature, index) =>
@@ -129,8 +150,11 @@ export function fillCase(
   const among = isShared ? pool.core : random.some(3, sample.rows).map(({ value }) => value);
   // Cases with the same rows draw from the same filters, and so share the reads of their control file.
   const shared = isShared ? new Random(seed, "filters") : random;
-  const filters = random.some(filterCount, conditionsOn(sample, among, shared));
+  const filters = inTurns(conditionsOn(sample, among, shared), random).slice(0, filterCount);
   const others = shape === "pairs" ? [] : [...skippingQueries(sample, shared), projection(shared)];
-  const queries = [...filters.map((each) => queryOf(each, random)), ...random.some(isShared ? 1 : 2, others)];
+  const queries = [
+    ...filters.map((each) => queryOf(each, random)),
+    ...random.some(isShared ? Math.min(filterCount, 1) : 2, others),
+  ];
   return { sample, queries };
 }

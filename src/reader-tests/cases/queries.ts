@@ -14,7 +14,7 @@ function nullTests(path: number[]): Test[] {
 }
 
 /** Equality with each of these values of the column, each other operator with some, and combinations. */
-export function conditionsOn({ field }: Sample, among: Literal[], random: Random): Condition[] {
+export function conditionsOn({ field, rows }: Sample, among: Literal[], random: Random): Condition[] {
   const { type, path } = testedLeaf(field.type);
   const onNulls = [...nullTests([VALUE_COLUMN]), ...(path.length > 1 ? nullTests(path) : [])];
   const values = among.map((value) => cellAt([value], path)).filter((value) => value !== null);
@@ -22,6 +22,7 @@ export function conditionsOn({ field }: Sample, among: Literal[], random: Random
   const isCompared = !isNested(type) && orderOf(type) !== undefined && type.kind !== "json";
   if (!isCompared || values.length === 0) return onNulls;
   const test = (op: Test["op"], value = random.pick(values)): Test => ({ op, path, values: [value] });
+  const laterIds: Test = { op: ">=", path: [ID_COLUMN], values: [BigInt(rows.length >> 1)] };
   return [
     ...onNulls,
     ...values.map((value) => test("=", value)),
@@ -33,7 +34,24 @@ export function conditionsOn({ field }: Sample, among: Literal[], random: Random
     },
     { op: "and", operands: [test(">="), test("<=")] },
     { op: "or", operands: [test("="), random.pick([onNulls[0]!, test(">")])] },
+    { op: random.pick(["and", "or"]), operands: [test(random.pick(COMPARISONS)), laterIds] },
   ];
+}
+
+/** In such an order that the first few already have an equality, a test for null, a range and a combination. */
+export function inTurns(conditions: Condition[], random: Random): Condition[] {
+  const kindOf = ({ op }: Condition) =>
+    op === "=" ? 0 : op.endsWith("null") ? 2 : COMPARISONS.includes(op as never) ? 1 : 3;
+  const counts = [0, 0, 0, 0];
+  const firstKind = random.oneIn(2) ? random.below(4) : 0;
+  return random
+    .shuffled(conditions)
+    .map((each) => ({
+      each,
+      turn: counts[kindOf(each)]!++ * 4 + (kindOf(each) === firstKind ? -1 : kindOf(each)),
+    }))
+    .sort((first, second) => first.turn - second.turn)
+    .map(({ each }) => each);
 }
 
 /** Filters on the ids make a reader skip values of the tested column. */

@@ -27,7 +27,8 @@ const EVERYWHERE = `*int64 *int32 *double float *boolean *decimal(9,2) decimal(1
 const BESIDE_ORC = "fixed(4) *uuid time(us) timestamp(us)";
 const TYPES: Record<TestedFormat, string> = {
   parquet: `${EVERYWHERE} ${BESIDE_ORC} int8 int16 uint8 uint16 *uint32 uint64 float16 decimal(4,1) enum json bson
-    geometry variant time(ms) time(ns) timetz(us) timestamp(ms) timestamptz(ms) timestamptz(ns) map<int32,list<boolean>>`,
+    geometry variant time(ms) time(ns) timetz(us) timestamp(ms) timestamptz(ms) timestamptz(ns) map<int32,list<boolean>>
+    list<decimal(38,10)> struct<a:date,b:decimal(9,2),c:boolean> map<string,struct<a:binary>>`,
   orc: `${EVERYWHERE} int8 int16 map<int32,list<boolean>>`,
   avro: `${EVERYWHERE} ${BESIDE_ORC} time(ms) timestamp(ms) timestamptz(ms) timestamptz(ns)`,
   iceberg: `${EVERYWHERE} ${BESIDE_ORC}`,
@@ -44,7 +45,7 @@ export function builtInSubjects(format: TestedFormat): Subject[] {
     .split(/\s+/)
     .map((word) => ({ field: fieldOf(word.replace("*", "")), isMain: word.startsWith("*"), examples: [] }));
   // Without nulls there are no definition levels, and lists have further forms.
-  const others = ["int64", "string", "list<int32>", "list<struct<a:int32,b:string>>"]
+  const others = ["int64", "string", "list<int32>", "list<struct<a:int32,b:string>>", "list<struct<a:int32>>"]
     .map((type) => required(fieldOf(type)))
     .concat({ ...required(fieldOf("list<int64>")), nullable: true });
   return [...optional, ...others.map((field) => ({ field, isMain: false, examples: [] }))];

@@ -10,9 +10,20 @@ export type Feature = Pick<Layout, "name" | "about" | "needs"> & { affectsFilter
 export interface Catalogue {
   format: TestedFormat;
   features: Feature[];
+  /** The features that change how all others are decoded, and so are mixed in most often. */
+  companions?: Feature[];
   /** Whether these go together, and each makes a difference to this column. */
   allows(names: string[], field: Field): boolean;
 }
+
+const COMPANIONS = [
+  "dictionary",
+  "page-v2",
+  "uneven-pages",
+  "split-rows",
+  "small-row-groups",
+  "small-blocks",
+];
 
 export async function layoutsOf(format: FileFormat): Promise<Layout[]> {
   return (await FORMATS[format].layouts!()).LAYOUTS;
@@ -24,5 +35,5 @@ export async function fileCatalogue(format: TestedFormat & FileFormat): Promise<
     const layouts = features.filter(({ name }) => names.includes(name));
     return canCombine(layouts) && layouts.every((layout) => appliesTo(layout, field));
   }
-  return { format, features, allows };
+  return { format, features, companions: features.filter(({ name }) => COMPANIONS.includes(name)), allows };
 }

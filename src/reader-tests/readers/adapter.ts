@@ -2,7 +2,7 @@ import { badInput, systemError } from "../../base/error.ts";
 import { Workspace } from "../../batch/workspace.ts";
 import { TESTED_FORMATS, type TestReaderOptions } from "../types.ts";
 import { AdapterProcess, type Heard, type Launch } from "./adapter-process.ts";
-import type { Reader } from "./reader.ts";
+import type { Reader, ReaderCopies } from "./reader.ts";
 import { answerOf, membersOf } from "./replies.ts";
 
 const DEFAULT_TIMEOUT = 20;
@@ -28,7 +28,7 @@ function lastLines({ output }: AdapterProcess): string {
 }
 
 /** Starts an adapter, and starts it anew whenever it has crashed or hung. */
-export async function openAdapter(
+async function openAdapter(
   adapter: Adapter,
   { timeout = DEFAULT_TIMEOUT, signal }: TestReaderOptions,
 ): Promise<Reader> {
@@ -65,7 +65,6 @@ export async function openAdapter(
     return { ...heard, message };
   }
 
-  const close = () => stop().finally(adapter.release);
   try {
     const { name, version, formats } = await start();
     const known = TESTED_FORMATS.filter((format) => Array.isArray(formats) && formats.includes(format));
@@ -89,10 +88,27 @@ export async function openAdapter(
         return { command: adapter.command, files };
       },
       restart: stop,
-      close,
+      close: stop,
     };
   } catch (error) {
-    await close();
+    await stop();
     throw error;
   }
+}
+
+/** Starts some copies of an adapter. If one does not start, none is left. */
+export async function openAdapters(
+  adapter: Adapter,
+  count: number,
+  options: TestReaderOptions,
+): Promise<ReaderCopies> {
+  const starts = await Promise.allSettled(Array.from({ length: count }, () => openAdapter(adapter, options)));
+  const readers = starts.flatMap((start) => (start.status === "fulfilled" ? [start.value] : []));
+  async function close(): Promise<void> {
+    await Promise.all(readers.map((reader) => reader.close())).finally(adapter.release);
+  }
+  const failed = starts.find((start) => start.status === "rejected");
+  if (!failed) return { readers, close };
+  await close();
+  throw failed.reason;
 }

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
+import { availableParallelism, tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { refuse, systemError } from "../../base/error.ts";
@@ -9,9 +9,9 @@ import { option, refuseAny, refuseOption, shellWord } from "../../base/options.t
 import { suggest } from "../../base/suggest.ts";
 import type { ScanRegistries } from "../../scan/reading.ts";
 import { JAVA_READERS, READER_NAMES, type TestReaderOptions } from "../types.ts";
-import { type Adapter, openAdapter } from "./adapter.ts";
+import { type Adapter, openAdapters } from "./adapter.ts";
 import { ownReader } from "./own-reader.ts";
-import type { Reader } from "./reader.ts";
+import type { ReaderCopies } from "./reader.ts";
 
 type JavaReader = (typeof JAVA_READERS)[number];
 
@@ -22,6 +22,9 @@ const JAVA_CLASSES: Record<JavaReader, string> = {
   "avro-java": "ReadAvro",
   "iceberg-java": "ReadIceberg",
 };
+
+/** One thread writes the files and compares the rows, and keeps no more copies of a reader busy. */
+const MOST_DEFAULT_COPIES = 4;
 
 /** What Spark's own launcher opens. */
 const SPARK_OPENS = `java.lang java.lang.invoke java.lang.reflect java.io java.net java.nio java.util
@@ -91,13 +94,15 @@ async function javaAdapter(name: JavaReader, options: TestReaderOptions): Promis
 export async function openTestedReader(
   registries: ScanRegistries,
   options: TestReaderOptions,
-): Promise<Reader> {
+): Promise<ReaderCopies> {
   const { reader, command } = options;
   if (command !== undefined) {
     refuseAny(["reader", "python", "classPath"], options, `${option("command")} starts the reader`);
     if (command.trim() === "")
       refuseOption("command", "is empty. Give the command that starts your adapter.");
-    return openAdapter({ launch: { command }, command: `${command} < request.json` }, options);
+    // Two copies of an unknown program may get in each other's way.
+    const adapter = { launch: { command }, command: `${command} < request.json` };
+    return openAdapters(adapter, options.threads ?? 1, options);
   }
   if (reader === undefined) {
     refuse(`Give ${option("reader")} (${READER_NAMES.join(", ")}), or ${option("command")}.`, "reader");
@@ -105,13 +110,15 @@ export async function openTestedReader(
   if (!READER_NAMES.includes(reader))
     refuse(`There is no reader ${JSON.stringify(reader)}. ${suggest(reader, [...READER_NAMES])}`, "reader");
   if (reader === "lakeproof") {
-    refuseAny(["python", "classPath", "timeout"], options, "lakeproof reads in this process");
-    return ownReader(registries, options.signal);
+    refuseAny(["python", "classPath", "timeout", "threads"], options, "lakeproof reads in this process");
+    const own = ownReader(registries, options.signal);
+    return { readers: [own], close: own.close };
   }
+  const copies = options.threads ?? Math.min(availableParallelism(), MOST_DEFAULT_COPIES);
   if (JAVA_READERS.includes(reader as JavaReader)) {
     refuseAny(["python"], options, `${reader} runs on Java`);
-    return openAdapter(await javaAdapter(reader as JavaReader, options), options);
+    return openAdapters(await javaAdapter(reader as JavaReader, options), copies, options);
   }
   refuseAny(["classPath"], options, `${reader} runs on Python`);
-  return openAdapter(pythonAdapter(reader, options.python), options);
+  return openAdapters(pythonAdapter(reader, options.python), copies, options);
 }

@@ -51,3 +51,9 @@ export interface Reader {
   reproduction(request: Request): Promise<{ command: string; files: Record<string, string> }>;
   close(): Promise<void>;
 }
+
+/** Copies of one reader, each of which takes one request at a time. */
+export interface ReaderCopies {
+  readers: Reader[];
+  close(): Promise<void>;
+}

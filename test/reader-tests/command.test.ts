@@ -1,0 +1,103 @@
+import { execSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { XMLParser } from "fast-xml-parser";
+import { expect, vi } from "vitest";
+import { type Sandbox, test } from "../cli/sandbox.ts";
+import { IS_SAMPLE } from "../support/sample.ts";
+
+const ADAPTER = `node ${join(import.meta.dirname, "faulty-adapter.mjs")}`;
+
+/** So many cases try each layout with the one column. */
+const CASES = "300";
+
+function start(sandbox: Sandbox, faults: string, ...flags: string[]) {
+  sandbox.useSpec({ name: "t", numRows: 20, columns: [{ name: "c", type: "int64" }] });
+  const command = ["--command", `${ADAPTER} ${faults}`];
+  return sandbox.start(["test-reader", "-c", "spec.json", ...command, "--json", "--cases", CASES, ...flags]);
+}
+
+async function search(sandbox: Sandbox, faults: string, ...flags: string[]) {
+  const { status, stdout, stderr } = await start(sandbox, faults, ...flags).ended;
+  expect(status, stderr).toBeLessThan(2);
+  return { status, stderr, report: JSON.parse(stdout.toString()) };
+}
+
+function livingProcesses(sandbox: Sandbox): string[] {
+  const pids = readFileSync(sandbox.path("pids"), "utf8").trim().split("\n");
+  const states = execSync(`ps -o stat= -p ${pids} || true`).toString().split("\n");
+  return states.filter((state) => /^[^Z]/.test(state));
+}
+
+test("planted faults are found, shrunk and merged, and the run goes on", async ({ sandbox }) => {
+  const flags = ["--timeout", "2", "--junit", "junit.xml", "--report", "page.html"];
+  const { status, stderr, report } = await search(sandbox, "bloom crash spoil child", ...flags);
+  expect(status).toBe(1);
+  expect(report).toMatchObject({ reader: { name: "faulty", version: "1.0" }, cases: 300, passed: false });
+  const findings = report.findings.toSorted((first, second) => first.kind.localeCompare(second.kind));
+  expect(findings).toMatchObject([
+    { kind: "crash", layout: ["gzip"], filter: null, rowCount: 1, fails: true },
+    { kind: "refusal", layout: ["brotli"], message: "refuses: No Brotli here.", fails: false },
+    { kind: "wrong", format: "parquet", type: "int64", layout: ["bloom-filter"], rowCount: 1, fails: true },
+  ]);
+  expect(stderr).toMatch(/^WRONG {2}parquet int64, bloom-filter, where c = -\d+: loses rows$/m);
+  expect(livingProcesses(sandbox)).toEqual([]);
+
+  const { folder, file, missingRows } = findings[2];
+  expect(existsSync(file)).toBe(true);
+  expect(readFileSync(join(folder, "expected.jsonl"), "utf8")).toBe(`${missingRows[0]}\n`);
+  expect(readFileSync(join(folder, "found.jsonl"), "utf8")).toBe("");
+  const command = /```sh\n(.*)\n```/.exec(readFileSync(join(folder, "README.md"), "utf8"))[1];
+  expect(execSync(command.replace(" child", ""), { cwd: folder }).toString()).toContain('{"rows":[]}');
+
+  const junit = readFileSync(sandbox.path("junit.xml"));
+  expect(new XMLParser({ ignoreAttributes: false }).parse(junit).testsuites["@_failures"]).toBe("2");
+  expect(readFileSync(sandbox.path("page.html"), "utf8")).toMatch(
+    /bloom-filter<\/bdi><\/code><\/td><td class="support wrong"/,
+  );
+
+  // Another seed meets the same causes by other cases.
+  writeFileSync(sandbox.path("known.json"), JSON.stringify(report));
+  const again = await search(sandbox, "bloom", "--baseline", "known.json", "-s", "7");
+  expect(again.report.findings).toMatchObject([{ id: findings[2].id, isKnown: true, fails: false }]);
+  expect(again.status).toBe(0);
+});
+
+test.skipIf(IS_SAMPLE)("a hang is a finding", async ({ sandbox }) => {
+  const { report } = await search(sandbox, "hang child", "--timeout", "1");
+  expect(report.findings).toMatchObject([
+    { kind: "crash", layout: ["zstd"], message: expect.stringMatching(/^hangs/) },
+  ]);
+  expect(livingProcesses(sandbox)).toEqual([]);
+});
+
+test("an interrupted run leaves no process and no temporary file", async ({ sandbox }) => {
+  mkdirSync(sandbox.path("tmp"));
+  vi.stubEnv("TMPDIR", sandbox.path("tmp"));
+  const { child, ended } = start(sandbox, "child", "--cases", "1000000");
+  vi.unstubAllEnvs();
+  await vi.waitUntil(() => readdirSync(sandbox.path("tmp")).length > 0, 60_000);
+  child.kill("SIGINT");
+  await ended;
+  expect(livingProcesses(sandbox)).toEqual([]);
+  expect(readdirSync(sandbox.path("tmp"))).toEqual([]);
+});
+
+const hello = `echo '@lakeproof {"name":"a","version":"1","formats":["orc"]}'`;
+
+test.for([
+  [
+    ["--command", "echo No module named engine >&2; exit 3"],
+    /did not start \(exited with status 3\).\nNo module/,
+  ],
+  [["--reader", "duckdb", "--python", "./no-python"], /did not start.*ENOENT.*\nGive --python/],
+  [["--command", "echo '@lakeproof {}'; cat"], /first reply needs a "name"/],
+  [["--command", `${hello}; read a; echo '@lakeproof [1]'; cat`], /reply is no JSON object/],
+  [["--command", `${hello}; cat`, "-f", "avro"], /--format has avro, but a reads orc/],
+  [["--command", `${hello}; while read a; do echo '@lakeproof {"error":"no"}'; done`], /nothing was tested/],
+  [["--command", "true", "--reader", "duckdb"], /--reader/],
+  [["--reader", "lakeproof", "--baseline", "spec.json"], /--baseline needs the JSON report/],
+  [[], /Give --reader/],
+])("%j cannot be tested", ([flags, message], { sandbox }) =>
+  sandbox.refuses(["test-reader", ...flags], message),
+);

@@ -1,0 +1,32 @@
+// DuckDB as a reader of integer columns, with the faults that the arguments name.
+import { spawn } from "node:child_process";
+import { appendFileSync } from "node:fs";
+import { createInterface } from "node:readline";
+import { DuckDBInstance } from "@duckdb/node-api";
+
+const has = (fault) => process.argv.includes(fault);
+const reply = (members) => console.log(`@lakeproof ${JSON.stringify(members)}`);
+const settings = { threads: "1", autoinstall_known_extensions: "false" };
+const connection = await (await DuckDBInstance.create(":memory:", settings)).connect();
+const query = async (sql) => (await connection.runAndReadAll(sql)).getRowObjectsJson();
+if (has("child")) appendFileSync("pids", `${process.pid}\n${spawn("sleep", ["600"]).pid}\n`);
+let isSpoilt = false;
+
+async function answer({ path, columns, where }) {
+  const chunks = await query(`FROM parquet_metadata('${path}')`);
+  const isIn = (codec) => chunks.length > 0 && chunks.every(({ compression }) => compression === codec);
+  if (has("crash") && isIn("GZIP")) process.kill(process.pid, "SIGKILL");
+  if (has("hang") && isIn("ZSTD")) await new Promise(() => setInterval(() => {}, 1000));
+  isSpoilt ||= has("spoil") && isIn("BROTLI");
+  if (isSpoilt) return { error: "No Brotli here." };
+  const rows = await query(`SELECT ${columns ?? "*"} FROM '${path}' WHERE ${where ?? true}`);
+  const hasBloomFilter = chunks.some((chunk) => chunk.bloom_filter_offset !== null);
+  const loses = has("bloom") && hasBloomFilter && where?.includes("c = ") && !columns;
+  return { rows: rows.filter(({ c }) => !(loses && Number(c) < 0)) };
+}
+
+reply({ name: "faulty", version: "1.0", formats: ["parquet"] });
+for await (const line of createInterface({ input: process.stdin })) {
+  console.log("Readers print things of their own.");
+  reply(await answer(JSON.parse(line)).catch(({ message }) => ({ error: message })));
+}
