@@ -1,5 +1,5 @@
 import java.nio.charset.StandardCharsets;
-import java.time.Instant;
+import java.time.*;
 import java.util.*;
 import java.util.stream.*;
 import org.apache.hadoop.conf.Configuration;
@@ -54,7 +54,13 @@ public class ReadOrc {
       case LONG -> (Object) literal.integer().longValue();
       case FLOAT -> literal.number();
       case STRING -> literal.text();
-      case DATE -> new java.sql.Date(literal.integer().longValue() * 86_400_000);
+      case DATE -> {
+        // ORC takes the year, month and day of this class, whose calendar is Julian before 1582.
+        var day = LocalDate.ofEpochDay(literal.integer().longValue());
+        var date = java.sql.Date.valueOf(day);
+        if (!date.toLocalDate().equals(day)) throw new Protocol.Unsupported("a day that java.sql.Date lacks");
+        yield date;
+      }
       case DECIMAL -> new HiveDecimalWritable(literal.text());
       case TIMESTAMP -> java.sql.Timestamp.from(literal.instant());
     };
