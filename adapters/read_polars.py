@@ -4,6 +4,8 @@ import polars
 from protocol import expression, operator, parts_of, python_value, serve
 
 NANOSECONDS = {"ms": 10**6, "us": 10**3, "ns": 1}
+# Python's own values would lose nanoseconds. Since 1.28, `is_in` wants its series as one list.
+IMPLODE = ".implode()" if tuple(map(int, polars.__version__.split(".")[:2])) >= (1, 28) else ""
 
 
 def value(literal):
@@ -26,7 +28,7 @@ def test(node):
     column = f"pl.col({first!a})" + "".join(f".struct.field({name!a})" for name in inner)
     values = [value(literal) for literal in node["values"]]
     if node["op"] == "in":
-        return f"{column}.is_in(pl.select(pl.concat_list([{', '.join(values)}])).item().to_list())"
+        return f"{column}.is_in(pl.select(pl.concat_list([{', '.join(values)}])).item(){IMPLODE})"
     if values:
         return f"{column} {operator(node)} {values[0]}"
     return f"{column}.{node['op'].replace(' ', '_')}()"

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import { LakeproofError } from "../base/error.ts";
 import { childrenOf } from "../schema/traverse.ts";
 import { typeName } from "../schema/type-syntax.ts";
 import { type DataType, isNested } from "../schema/types.ts";
 import type { Sample } from "./cases/sample.ts";
 import type { Catalogue } from "./files/catalogue.ts";
+import { isBeyondFormat } from "./files/held-rows.ts";
 import { type Failure, HANGS, judge } from "./judge.ts";
 import type { Laboratory } from "./laboratory.ts";
 import {
@@ -147,7 +147,7 @@ export class Causes {
     const laboratory = this.#laboratory;
     const specimen = await laboratory.write(sample).catch((error) => {
       // A step may ask for something that the format cannot hold.
-      if (!(error instanceof LakeproofError) || error.code === "SYSTEM") throw error;
+      if (!isBeyondFormat(error)) throw error;
     });
     if (!specimen) return undefined;
     const isWhole = !query.columns && !query.condition;

@@ -63,7 +63,9 @@ function readme(finding: DescribedFinding, reader: Reader, about: string[], comm
 
 /** The features that a cause needs, with those that are in no catalogue. */
 function layoutOf({ sample, query, failure }: Cause): string[] {
-  const layout = [...sample.features, ...(sample.groupRows === undefined ? [] : ["row-groups"])];
+  const layout = [...sample.features];
+  if (sample.rows.length === 0) layout.push("no-rows");
+  else if (sample.groupRows !== undefined) layout.push("row-groups");
   // The control answered this filter otherwise, and it has no statistics.
   return layout.length === 0 && query.condition && failure.kind !== "crash" ? ["statistics"] : layout;
 }

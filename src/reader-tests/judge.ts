@@ -78,8 +78,11 @@ function foundField({ fields }: Specimen, answer: Answer): Field | undefined {
   return answer.fields.find(({ name }) => name === fields[VALUE_COLUMN]!.name);
 }
 
+/** With the zones, since a filter's instant is no value for a column of local times. */
 function leafKinds(field: Field | undefined): string {
-  return String(field && leavesOf([field]).map(({ type }) => type.kind));
+  return String(
+    field && leavesOf([field]).map(({ type }) => ("utc" in type ? [type.kind, type.utc] : type.kind)),
+  );
 }
 
 async function judgeWhole(laboratory: Laboratory, specimen: Specimen): Promise<Verdict> {

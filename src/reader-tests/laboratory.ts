@@ -9,6 +9,7 @@ import type { Openers } from "../threads/recipe.ts";
 import { bareField, type Query, rowsOf, type Sample } from "./cases/sample.ts";
 import type { WrittenSample } from "./files/columns.ts";
 import { writeFile } from "./files/file.ts";
+import { writeHeldRows } from "./files/held-rows.ts";
 import { writeTable } from "./files/table.ts";
 import { Lender } from "./lender.ts";
 import type { Answer, Reader, Request } from "./readers/reader.ts";
@@ -64,7 +65,9 @@ export class Laboratory {
       try {
         const written = await (format === "iceberg"
           ? this.#pools.use((pool) => writeTable(workspace, pool, sample, folder))
-          : writeFile(workspace, sample, format, join(folder, `${name}.${format}`)));
+          : writeHeldRows(sample, (held) =>
+              writeFile(workspace, held, format, join(folder, `${name}.${format}`)),
+            ));
         return { ...written, format, answers: new Map() };
       } finally {
         for (const arena of [workspace.scratch, workspace.output, workspace.constants]) arena.reset();

@@ -8,6 +8,7 @@ import type { Subject } from "./cases/subjects.ts";
 import { coreValues, edgeValues } from "./cases/values.ts";
 import type { Causes } from "./causes.ts";
 import type { Catalogue } from "./files/catalogue.ts";
+import { acceptedOf, isBeyondFormat } from "./files/held-rows.ts";
 import { judge, type Verdict } from "./judge.ts";
 import type { Laboratory, Specimen } from "./laboratory.ts";
 import type { Trial } from "./shrink.ts";
@@ -22,13 +23,11 @@ type Attempt = (sample: Sample, query: Query, specimen?: Specimen) => Promise<Ve
 
 /** Finds the values that the reader gives back from a control file, so that no other hides what a layout does. */
 async function screen({ format }: Catalogue, { field, examples }: Subject, attempt: Attempt): Promise<Pool> {
-  async function sound(values: Literal[]): Promise<Literal[]> {
-    const sample = { format, field, rows: rowsOf(values), features: [], isControl: true };
-    if ((await attempt(sample, {})).isChecked) return values;
-    if (values.length === 1) return [];
-    const half = Math.ceil(values.length / 2);
-    return [...(await sound(values.slice(0, half))), ...(await sound(values.slice(half)))];
-  }
+  const sound = (candidates: Literal[]) =>
+    acceptedOf(candidates, async (values) => {
+      const sample = { format, field, rows: rowsOf(values), features: [], isControl: true };
+      return (await attempt(sample, {})).isChecked === true;
+    });
   const core = coreValues(field.type);
   if ((await sound(core.slice(0, 1))).length === 0) return { field, core: [], all: [] };
   const isAmong = (values: Literal[], value: Literal) =>
@@ -89,7 +88,14 @@ export class Search {
 
   async #verdictOf(sample: Sample, query: Query, specimen?: Specimen): Promise<Verdict> {
     if (this.#causes.predictsCrash({ sample, query })) return {};
-    return judge(this.#laboratory, sample, specimen ?? (await this.#laboratory.write(sample)), query);
+    try {
+      specimen ??= await this.#laboratory.write(sample);
+    } catch (error) {
+      if (!isBeyondFormat(error)) throw error;
+      // A spec may have a type that only some formats hold.
+      return { difference: `is not tested: ${error.message}` };
+    }
+    return judge(this.#laboratory, sample, specimen, query);
   }
 
   async #record({ catalogue, sample, query, verdict }: Outcome): Promise<void> {

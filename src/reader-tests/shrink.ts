@@ -110,6 +110,21 @@ export function* plainerValues({ sample, query }: Trial): Iterable<Trial> {
     sample: { ...sample, rows: rows.with(index, { ...rows[index]!, value }) },
   });
   const odd = [...rows.keys()].filter((index) => !isDeepStrictEqual(rows[index]!.value, plain));
+  const { condition } = query;
+  // The value that a filter names changes in the rows too.
+  if (condition && "values" in condition && condition.path.join() === `${VALUE_COLUMN}`) {
+    const [named] = condition.values;
+    if (condition.values.length === 1 && !isDeepStrictEqual(named, plain)) {
+      const swapped = rows.map(({ id, value }) => ({
+        id,
+        value: isDeepStrictEqual(value, named) ? plain : value,
+      }));
+      yield {
+        query: { ...query, condition: { ...condition, values: [plain] } },
+        sample: { ...sample, rows: swapped },
+      };
+    }
+  }
   if (odd.length > 1)
     yield { query, sample: { ...sample, rows: rows.map(({ id }) => ({ id, value: plain })) } };
   if (rows.length <= MOST_PIECES) for (const index of odd) yield replaced(index, plain);
