@@ -16,6 +16,9 @@ import { tableOf, type WrittenSample } from "./columns.ts";
 /** Those of them that a format has make its control file. */
 const CONTROL_LAYOUTS = ["plain", "direct", "uncompressed", "no-statistics", "no-row-index"];
 
+/** A layout with tiny row groups would make a long file slow to read. */
+const MOST_GROUPS = 100;
+
 async function optionsOf(sample: Sample, format: FileFormat, fields: Field[]): Promise<WriterOptions> {
   const catalogue = await layoutsOf(format);
   const named = (names: string[]) => catalogue.filter(({ name }) => names.includes(name));
@@ -27,7 +30,11 @@ async function optionsOf(sample: Sample, format: FileFormat, fields: Field[]): P
       ? plain
       : named(sample.features);
   const options = optionsOfLayouts(format, layouts, fields);
-  const groupRows = sample.groupRows ?? Math.max(sample.rows.length, 1);
+  const { length } = sample.rows;
+  const ofLayout = options.parquet?.rowGroupSize ?? options.orc?.stripeSize;
+  const groupRows = ofLayout
+    ? Math.max(ofLayout, Math.ceil(length / MOST_GROUPS))
+    : (sample.groupRows ?? Math.max(length, 1));
   return {
     ...options,
     parquet: { ...options.parquet, rowGroupSize: groupRows },
