@@ -30,8 +30,14 @@ function livingProcesses(sandbox: Sandbox): string[] {
 }
 
 test("planted faults are found, shrunk and merged, and the run goes on", async ({ sandbox }) => {
-  const flags = ["--timeout", "2", "--junit", "junit.xml", "--report", "page.html"];
-  const { status, stderr, report } = await search(sandbox, "bloom crash spoil child", ...flags);
+  const flags = ["--junit", "junit.xml", "--report", "page.html"];
+  const { status, stderr, report } = await search(
+    sandbox,
+    "bloom crash spoil child",
+    "--threads",
+    "2",
+    ...flags,
+  );
   expect(status).toBe(1);
   expect(report).toMatchObject({ reader: { name: "faulty", version: "1.0" }, cases: 300, passed: false });
   const findings = report.findings.toSorted((first, second) => first.kind.localeCompare(second.kind));
@@ -56,6 +62,7 @@ test("planted faults are found, shrunk and merged, and the run goes on", async (
     /bloom-filter<\/bdi><\/code><\/td><td class="support wrong"/,
   );
 
+  if (IS_SAMPLE) return;
   // Another seed meets the same causes by other cases.
   writeFileSync(sandbox.path("known.json"), JSON.stringify(report));
   const again = await search(sandbox, "bloom", "--baseline", "known.json", "-s", "7");

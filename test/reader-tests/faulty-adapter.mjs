@@ -13,7 +13,7 @@ if (has("child")) appendFileSync("pids", `${process.pid}\n${spawn("sleep", ["600
 let isSpoilt = false;
 
 async function answer({ path, columns, where }) {
-  const chunks = await query(`FROM parquet_metadata('${path}')`);
+  const chunks = await query(`SELECT compression, bloom_filter_offset FROM parquet_metadata('${path}')`);
   const isIn = (codec) => chunks.length > 0 && chunks.every(({ compression }) => compression === codec);
   if (has("crash") && isIn("GZIP")) process.kill(process.pid, "SIGKILL");
   if (has("hang") && isIn("ZSTD")) await new Promise(() => setInterval(() => {}, 1000));

@@ -4,7 +4,7 @@ import { TESTED_FORMATS } from "../../src/reader-tests/types.ts";
 import { withFolder } from "../support/paths.ts";
 import { IS_SAMPLE } from "../support/sample.ts";
 
-const SAMPLED_CASES = { parquet: 200, orc: 60, avro: 40, iceberg: 12 };
+const SAMPLED_CASES = { parquet: 120, orc: 40, avro: 24, iceberg: 6 };
 
 test.for(TESTED_FORMATS)("lakeproof passes its own test in %s", { timeout: 600_000 }, (format) =>
   withFolder(async (output) => {
