@@ -130,19 +130,23 @@ export function* plainerValues({ sample, query }: Trial): Iterable<Trial> {
   if (rows.length <= MOST_PIECES) for (const index of odd) yield replaced(index, plain);
 }
 
-/** One cause shows under many filters. Equality with a plain value of the file is the one to report. */
+/** One cause shows under many filters. A test for null, or equality with a value of the file, is the one to report. */
 export function* plainerFilters({ sample, query }: Trial): Iterable<Trial> {
-  const [test] = query.condition ? testsOf(query.condition) : [];
-  if (!test || test.values.length === 0 || sample.rows.length > MOST_PIECES) return;
-  const cells = sample.rows.map(({ id, value }) => cellAt([value, BigInt(id)], test.path));
+  if (!query.condition || sample.rows.length > MOST_PIECES) return;
+  const { path } = testsOf(query.condition)[0]!;
+  const cells = sample.rows.map(({ id, value }) => cellAt([value, BigInt(id)], path));
   const values = cells
     .filter((cell) => cell !== null && !Number.isNaN(cell))
     .map((cell) => (cell === 0 ? 0 : cell));
-  for (const op of ["=", "!="] as const) {
-    for (const value of values.slice(0, 3)) {
-      const condition = { op, path: test.path, values: [value] };
-      if (isDeepStrictEqual(condition, query.condition)) return;
-      yield { sample, query: { ...query, condition } };
-    }
+  const isCompared = testsOf(query.condition)[0]!.values.length > 0;
+  const plainest: Test[] = [
+    ...(cells.includes(null) ? [{ op: "is null" as const, path, values: [] }] : []),
+    ...(["=", "!="] as const).flatMap((op) =>
+      values.slice(0, isCompared ? 3 : 0).map((value) => ({ op, path, values: [value] })),
+    ),
+  ];
+  for (const condition of plainest) {
+    if (isDeepStrictEqual(condition, query.condition)) return;
+    yield { sample, query: { ...query, condition } };
   }
 }

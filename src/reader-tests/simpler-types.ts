@@ -103,5 +103,13 @@ export function simplerTypes(field: Field, values: Literal[]): Simplification[] 
     const cells = values.flatMap((value) => cellsOf(field, value, place)).filter((cell) => cell !== null);
     return simplerTypes(child, cells).map((inner) => within(field, place, inner));
   });
-  return [...unwrapped, ...inside];
+  const alone = type.kind === "struct" && children.length > 1 ? children : [];
+  const narrowed = alone.map(
+    (child, place): Simplification => ({
+      field: { ...field, type: withChildren(type, [child]) },
+      convert: (value) => [cellsOf(field, value, place)],
+      move: ([first, ...rest]) => (first === undefined ? [] : first === place ? [0, ...rest] : undefined),
+    }),
+  );
+  return [...unwrapped, ...narrowed, ...inside];
 }

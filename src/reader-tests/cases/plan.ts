@@ -117,8 +117,11 @@ export function planCases(
     systematicCases(catalogue, subjects, new Random(seed, catalogue.format)),
   );
   const random = new Random(seed, "order");
+  const unpaired = random.shuffled(stages.flatMap(([plain, single]) => [...plain!, ...single!]));
   const systematic = [
-    ...random.shuffled(stages.flatMap(([plain, single]) => [...plain!, ...single!])),
+    // A cause is reported with the first type that shows it, so the common types go first.
+    ...unpaired.filter(({ subject }) => subject.isMain),
+    ...unpaired.filter(({ subject }) => !subject.isMain),
     ...random.shuffled(stages.flatMap(([, , paired]) => paired!)),
   ];
   return {
