@@ -98,6 +98,13 @@ export class Causes {
   }
 
   async add(catalogue: Catalogue, trial: Trial, failure: Failure): Promise<void> {
+    const { columns, condition } = trial.query;
+    if (columns && condition) {
+      // Rows of one column show the same fault by other symptoms.
+      const unprojected = { ...trial, query: { condition } };
+      const whole = await this.#failureOf(catalogue, unprojected);
+      if (whole?.kind === failure.kind) return this.add(catalogue, unprojected, whole);
+    }
     for (const symptom of failure.symptoms) {
       const cause =
         this.all.find((each) => isSameRefusal(each, trial.sample, failure)) ??

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { widthOf } from "../../schema/layout.ts";
 import { parseLiteral } from "../../schema/literal.ts";
 import { parseIntegral, rangeOf } from "../../schema/literal-primitive.ts";
@@ -128,21 +129,20 @@ function isSoundKey(value: Literal): boolean {
 }
 
 function valuesBy(leaves: (type: PrimitiveType) => Literal[], type: DataType): Literal[] {
-  if (!isNested(type)) return distinctLiterals(leaves(type));
+  // Unlike a map's keys, 0 and -0 are two values here.
+  if (!isNested(type))
+    return leaves(type).filter(
+      (value, at, all) => all.findIndex((each) => isDeepStrictEqual(each, value)) === at,
+    );
   const keyType = type.kind === "map" ? type.key.type : undefined;
   const inner = (child: DataType) =>
     valuesBy(leaves, child).filter((value) => child !== keyType || isSoundKey(value));
   return nestedValues(type, inner);
 }
 
-/** `distinctLiterals` takes -0 for 0, as a map does. */
-function withNegativeZero(type: DataType, values: Literal[]): Literal[] {
-  return type.kind === "float" ? [...values.slice(0, 3), -0, ...values.slice(3)] : values;
-}
-
 /** The few values that are tried in all pairs. The first is the plainest. None is null. */
 export function coreValues(type: DataType): Literal[] {
-  return withNegativeZero(type, valuesBy(coreLeaves, type)).slice(0, 6);
+  return valuesBy(coreLeaves, type).slice(0, 6);
 }
 
 /** Further values at which readers tend to break. */
