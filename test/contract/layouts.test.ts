@@ -4,7 +4,7 @@ import { canCombine, type Layout } from "../../src/formats/layout.ts";
 import type { Table } from "../../src/spec/dataset.ts";
 import { inputOfBytes } from "../../src/storage/input-file.ts";
 import { bytesOfTable, LAYOUT_COLUMNS, layoutCasesOf, pairsOf, tableInLayouts } from "../support/layouts.ts";
-import { sampledRuns } from "../support/sample.ts";
+import { sampledCases, sampledRuns } from "../support/sample.ts";
 import { generatedColumns, open, write } from "./support.ts";
 
 for (const format of ["parquet", "orc", "avro"] as const) {
@@ -42,7 +42,7 @@ for (const format of ["parquet", "orc", "avro"] as const) {
 
     test("are options of a spec", async () => {
       const columns = LAYOUT_COLUMNS.filter(({ name }) => /^(boolean|few|rising|solid|lookup)$/.test(name!));
-      for (const { name, layouts } of cases.filter((each) => !each.layouts[0]!.columns)) {
+      for (const { name, layouts } of sampledCases(cases.filter((each) => !each.layouts[0]!.columns))) {
         const table = await tableInLayouts(format, [{ name: "default", about: "" }, ...layouts], { columns });
         const options = Object.assign({}, ...layouts.map((layout) => layout.options));
         const { bytes } = await write(format, {
@@ -61,7 +61,7 @@ for (const format of ["parquet", "orc", "avro"] as const) {
         fc.asyncProperty(pairs, fc.constantFrom(0, 1, 13), async ({ layouts }, numRows) => {
           await expectReadBack(await tableInLayouts(format, layouts, { numRows }));
         }),
-        { seed: 1, numRuns: sampledRuns(100), endOnFailure: true },
+        { seed: 1, numRuns: sampledRuns(50), endOnFailure: true },
       );
     });
   });

@@ -13,9 +13,9 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { getAttributeSync, setAttributeSync } from "@napi-rs/xattr";
 import { beforeAll, describe, expect, test } from "vitest";
+import { PARQUET_CODECS } from "../../src/schema/parquet-options.ts";
 import { ACCESS, ACL } from "../support/acl.ts";
 import { connectToDuckDb } from "../support/duckdb.ts";
-import { COMMON_CODECS } from "../support/parquet/random-spec.ts";
 import { ROOT } from "../support/paths.ts";
 import { run } from "../support/process.ts";
 import { useFolder } from "../support/test-folder.ts";
@@ -86,7 +86,7 @@ describe.each([
     await inProject("npm", "install", "--no-audit", "--no-fund", "--prefer-offline", await source());
   });
 
-  test.each(COMMON_CODECS)("the command writes Parquet with the codec %s", async (codec) => {
+  test.each(PARQUET_CODECS)("the command writes Parquet with the codec %s", async (codec) => {
     await lakeproof(
       "-c",
       "events.json",

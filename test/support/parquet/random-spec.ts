@@ -6,7 +6,7 @@ import type { PrimitiveType } from "../../../src/schema/types.ts";
 import type { ColumnSpec } from "../../../src/spec/load.ts";
 import { randomSpec } from "../random-spec.ts";
 
-/** DuckDB cannot read Hadoop's LZ4, which the tests of the layouts cover. */
+/** The tests of the layouts cover Hadoop's LZ4, which the footer does not name as a spec does. */
 export const COMMON_CODECS = PARQUET_CODECS.filter((codec) => codec !== "lz4_hadoop");
 
 const PAGE_OPTIONS = {
