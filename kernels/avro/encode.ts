@@ -13,6 +13,7 @@ export enum Encoding {
   Record,
   Blocks,
   SizedBlocks,
+  NullLast,
 }
 
 /** A field of a plan. The steps of its children follow it. */
@@ -23,8 +24,6 @@ export class WriteStep {
   extent!: usize;
   /** Whether the field is the union of null and its type. */
   isUnion!: u32;
-  /** The number of its type's branch in that union, as a varint. */
-  valueBranch!: u32;
   validity!: usize;
   /** A dictionary's indices, or 0. */
   indices!: usize;
@@ -35,8 +34,9 @@ export class WriteStep {
   offsets!: usize;
 }
 
-/** The bit in which the varints of the branch numbers 0 and 1 differ. */
-const OTHER_BRANCH: u32 = 2;
+/** The branch numbers 0 and 1 as varints. */
+const FIRST_BRANCH: u8 = 0;
+const SECOND_BRANCH: u8 = 2;
 /** A block's entries are written this far ahead, and moved back once their size is known. */
 export const BLOCK_HEAD_ROOM: usize = 32;
 
@@ -60,6 +60,16 @@ function encodeBlocks(address: usize, index: usize, out: usize): usize {
   return cursor + 1;
 }
 
+/** A union that ends with null is a step of its own, with the validity as its `values`, so that others pay nothing. */
+function encodeRareForm(address: usize, slot: usize, out: usize): usize {
+  const step = changetype<WriteStep>(address);
+  if (step.encoding !== Encoding.NullLast) return encodeBlocks(address, slot, out);
+  const isNull = step.values !== 0 && load<u8>(step.values + slot) === 0;
+  store<u8>(out, isNull ? SECOND_BRANCH : FIRST_BRANCH);
+  if (isNull) return out + 1;
+  return encodeSlots(address + offsetof<WriteStep>(), address + step.extent, slot, slot + 1, out + 1, 0);
+}
+
 /** Writes the fields from `first` up to `last` for each slot of a range. `ends`, unless 0, gets where each slot ends. */
 function encodeSlots(
   first: usize,
@@ -73,10 +83,10 @@ function encodeSlots(
   for (let slot = fromSlot; slot < toSlot; slot++) {
     for (let address = first; address < last; address += changetype<WriteStep>(address).extent) {
       const step = changetype<WriteStep>(address);
-      store<u8>(cursor, step.valueBranch);
+      store<u8>(cursor, SECOND_BRANCH);
       cursor += step.isUnion;
       if (step.validity && load<u8>(step.validity + slot) === 0) {
-        store<u8>(cursor - 1, step.valueBranch ^ OTHER_BRANCH);
+        store<u8>(cursor - 1, FIRST_BRANCH);
         continue;
       }
       let index = slot;
@@ -127,7 +137,8 @@ function encodeSlots(
         }
         case Encoding.Blocks:
         case Encoding.SizedBlocks:
-          cursor = encodeBlocks(address, index, cursor);
+        case Encoding.NullLast:
+          cursor = encodeRareForm(address, index, cursor);
           break;
         default:
           cursor = encodeSlots(

@@ -25,8 +25,6 @@ import { type AvroForm, formOf, isUnion, leafInForm } from "./schema.ts";
 /** The most bytes in the varint of a 32-bit number, such as a length. */
 const SHORT_VARINT = 5;
 const MOST_BLOCK_ITEMS = 2 ** 31 - 1;
-/** The numbers of a union's branches, as varints. */
-const BRANCHES = { first: 0, second: 2 };
 
 interface Step {
   encoding: Encoding;
@@ -116,17 +114,22 @@ function planFields(
       encoding: Encoding[encoding],
       extent: 0,
       isUnion: branchBytes,
-      valueBranch: formOf(field, form).nullBranch === "last" ? BRANCHES.first : BRANCHES.second,
       validity,
       indices,
       values,
       width,
       offsets,
     };
-    const start = plan.push(planned) - 1;
+    const start = plan.length;
+    if (branchBytes && form.nullBranch === "last") {
+      const bare = { ...planned, isUnion: 0, validity: ALL_VALID };
+      plan.push({ ...bare, encoding: Encoding.nullLast, indices: 0, values: validity }, bare);
+    } else plan.push(planned);
+    const childrenStart = plan.length;
     capacity += step.capacity + branchBytes * vector.length;
     capacity += planFields(workspace, childrenOf(field.type), children, form, plan);
-    planned.extent = (plan.length - start) * WriteStepLayout.byteLength;
+    for (let own = start; own < childrenStart; own++)
+      plan[own]!.extent = (plan.length - own) * WriteStepLayout.byteLength;
   }
   return capacity;
 }
