@@ -1,3 +1,4 @@
+import type { RowRange } from "../batch/row-source.ts";
 import type { Batch } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import type { ClaimSource } from "../filter/audit/claim.ts";
@@ -11,6 +12,15 @@ import type { SchemaMemo } from "./schema-memo.ts";
 /** A part of a file that a thread reads alone: a row group, a stripe, a record batch, or a range of blocks or lines. */
 export interface Split extends DescribedRows {
   byteLength: number;
+  /** Whether a cursor gets past its rows without decoding most of them, so that threads can share it. */
+  isDivisible?: boolean;
+}
+
+/** Reads parts of one split, from front to back. */
+export interface SplitCursor {
+  /** As `FileReader.read`. The rows must lie behind those that were read before. */
+  read(rows: RowRange): AsyncIterable<Batch>;
+  close(): Promise<void>;
 }
 
 export type ColumnDetails = ColumnFacts & LeafStatistics;
@@ -36,6 +46,8 @@ export interface FileReader extends ClaimSource {
    * or in the scratch arena, which the caller releases between batches. Dictionaries last until the iteration ends.
    */
   read(split: number, projection: Field[]): AsyncIterable<Batch>;
+  /** For a split that is divisible. */
+  openCursor?(split: number, projection: Field[]): SplitCursor;
   details(): Promise<FileDetails>;
   /**
    * What was not read, and whatever else the user must hear, as sentences that do not name the file. `read` may add

@@ -11,7 +11,7 @@ export interface FileAhead extends StoredFile {
   open?(): Promise<OpenInput>;
 }
 
-function isRemote(file: ScanFile): file is StoredFile {
+export function isRemote(file: ScanFile): file is StoredFile {
   return "path" in file && localPathOf(file.path) === undefined;
 }
 

@@ -12,6 +12,8 @@ type ScanKind = { [Kind in JobKind]: ResultOf<Kind> extends ScanReport<unknown> 
 type ContentOf<Kind extends ScanKind> = ResultOf<Kind> extends ScanReport<infer Content> ? Content : never;
 
 export interface ScanJob<Kind extends ScanKind> extends Pick<Job<Kind>, "kind" | "setup"> {
+  /** Set where the result, such as the bytes that are written, depends on where tasks end. */
+  needsWholeSplits?: boolean;
   /** Takes what the consumer sends, on the main thread and in row order. The bytes last until it resolves. */
   receive?(content: ContentOf<Kind>, bytes: Uint8Array): void | Promise<void>;
 }
@@ -56,7 +58,7 @@ export async function runScan<Kind extends ScanKind>(
   // Only a thread that reads the rows in order knows when it has enough of them.
   const tasks =
     scan.limit === undefined
-      ? planTasks(scanner, plan)
+      ? planTasks(scanner, plan, { sharesSplits: !audit && !job.needsWholeSplits })
       : [{ task: files.map((file) => ({ file })), bytesDone: progress.byteCount }].values();
   try {
     const first = await tasks.next();

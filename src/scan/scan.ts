@@ -1,4 +1,5 @@
 import type { Address, Arena } from "../batch/arena.ts";
+import type { RowRange } from "../batch/row-source.ts";
 import type { Batch } from "../batch/vector.ts";
 import type { Audit, PartAudit } from "../filter/audit/audit.ts";
 import type { Claim } from "../filter/audit/claim.ts";
@@ -154,6 +155,8 @@ export interface FilePart {
   file: ScanFile;
   /** By default, all. */
   splits?: number[];
+  /** Of its one split, where threads share that. */
+  rows?: RowRange;
   isAudited?: boolean;
 }
 

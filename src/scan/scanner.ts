@@ -3,6 +3,7 @@ import { badInput } from "../base/error.ts";
 import { sumBy } from "../base/sum.ts";
 import type { Address, Arena } from "../batch/arena.ts";
 import { createResolver } from "../batch/resolve.ts";
+import type { RowRange } from "../batch/row-source.ts";
 import { selectionOf, take } from "../batch/select.ts";
 import { ALL_VALID, type Batch, intersectValidity, sliceVector } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
@@ -11,7 +12,7 @@ import type { Auditor } from "../filter/audit/auditor.ts";
 import { createRowTest } from "../filter/evaluate.ts";
 import { mayMatch } from "../filter/prune.ts";
 import { fileError } from "../formats/file-error.ts";
-import type { Split } from "../formats/reader.ts";
+import type { Split, SplitCursor } from "../formats/reader.ts";
 import { SchemaMemo } from "../formats/schema-memo.ts";
 import { type Resolution, resolveSchema } from "../schema/resolve.ts";
 import type { Field } from "../schema/types.ts";
@@ -37,6 +38,8 @@ interface OpenPart extends OpenSource {
   resolution: Resolution;
   resolve(batch: Batch): Batch;
   mask?: RowMask;
+  /** Of the last split that was shared. Tasks come in order, so the next range of it mostly lies further on. */
+  shared?: { split: number; nextRow: number; cursor: SplitCursor };
 }
 
 /** A resolution, with what it was made from. */
@@ -51,6 +54,20 @@ function deletesOf(file: ScanFile): FileDeletes | undefined {
 
 function isSameFile(first: ScanFile, second: ScanFile): boolean {
   return first.name === second.name && deletesOf(first)?.sequenceNumber === deletesOf(second)?.sequenceNumber;
+}
+
+/** Memory is freed at once, and nothing that fails after that concerns the rows. */
+function closeCursor(open: OpenPart | undefined): void {
+  open?.shared?.cursor.close().catch(() => {});
+}
+
+function readRange(open: OpenPart, split: number, rows: RowRange): AsyncIterable<Batch> {
+  if (open.shared?.split !== split || open.shared.nextRow > rows.start) {
+    closeCursor(open);
+    open.shared = { split, nextRow: 0, cursor: open.reader.openCursor!(split, open.resolution.projection) };
+  }
+  open.shared.nextRow = rows.start + rows.count;
+  return open.shared.cursor.read(rows);
 }
 
 export interface NumberedSplit extends Split {
@@ -133,12 +150,13 @@ export class Scanner {
   }
 
   #closeFile(): void {
+    closeCursor(this.#open);
     this.#open?.close();
     this.#open = undefined;
     this.#arena.reset();
   }
 
-  async *#decode({ file, splits, isAudited }: FilePart): AsyncGenerator<Batch> {
+  async *#decode({ file, splits, rows, isAudited }: FilePart): AsyncGenerator<Batch> {
     try {
       const open = await this.#turnTo(file);
       const deletes = deletesOf(file);
@@ -152,7 +170,11 @@ export class Scanner {
         }
         if (deletes) open.mask ??= await this.#maskOf(deletes, open, auditor && this.audits);
         await auditor?.startSplit(index);
-        for await (const stored of open.reader.read(index, open.resolution.projection)) {
+        firstRow += rows?.start ?? 0;
+        const batches = rows
+          ? readRange(open, index, rows)
+          : open.reader.read(index, open.resolution.projection);
+        for await (const stored of batches) {
           const batch = open.resolve(stored);
           const liveRows = open.mask?.(batch, firstRow);
           auditor?.add(stored, batch, liveRows);

@@ -1,4 +1,6 @@
-import { openingAhead } from "./open-ahead.ts";
+import { type RowRange, splitRows } from "../batch/row-source.ts";
+import type { Split } from "../formats/reader.ts";
+import { isRemote, openingAhead } from "./open-ahead.ts";
 import type { ScanFile, ScanPlan, ScanTask } from "./scan.ts";
 import type { Scanner } from "./scanner.ts";
 
@@ -9,6 +11,9 @@ export const TASK_BYTES = 4 << 20;
 /** Ends a task early where rows take next to no room. */
 const TASK_ROWS = 1 << 20;
 const MOST_FILES_PER_TASK = 128;
+/** Each thread that shares a split decodes its dictionaries, and the pages at the ends of each range. */
+const SMALLEST_SHARED_SPLIT = 64 << 20;
+const RANGE_BYTES = 8 << 20;
 
 export interface PlannedTask {
   task: ScanTask;
@@ -22,10 +27,18 @@ function staysWhole(file: ScanFile): boolean {
   return "path" in file && file.format === "avro" && file.deletes?.byPosition === true;
 }
 
+/** Ranges of a large split's rows. A remote file fetches its splits whole, so each thread would fetch it all. */
+function rangesOf(file: ScanFile, { isDivisible, byteLength, rowCount }: Split): RowRange[] {
+  if (!isDivisible || !rowCount || byteLength < SMALLEST_SHARED_SPLIT || isRemote(file)) return [];
+  const rangeCount = Math.ceil(byteLength / RANGE_BYTES);
+  return [...splitRows({ start: 0, count: rowCount }, Math.ceil(rowCount / rangeCount))];
+}
+
 /** Cuts files into tasks of a good size, and leaves out the splits that statistics rule out. */
 export async function* planTasks(
   scanner: Scanner,
   { files, outline, leastTasks = 1 }: ScanPlan,
+  { sharesSplits = false } = {},
 ): AsyncGenerator<PlannedTask> {
   let task: ScanTask = [];
   let bytes = 0;
@@ -53,13 +66,21 @@ export async function* planTasks(
           opening.next().value!,
           outline?.name === file.name ? outline : undefined,
         );
-        for (const [position, { index, byteLength, rowCount = 0 }] of splits.entries()) {
+        const bytesAt = (position: number) =>
+          bytesBefore + Math.floor((file.byteLength * position) / splits.length);
+        for (const [position, split] of splits.entries()) {
+          const { index, byteLength, rowCount = 0 } = split;
+          const ranges = sharesSplits ? rangesOf(file, split) : [];
+          for (const range of ranges) {
+            task.push({ file, splits: [index], rows: range });
+            yield finish(bytesAt(position + (range.start + range.count) / rowCount));
+          }
+          if (ranges.length > 0) continue;
           if (task.at(-1)?.file !== file) task.push({ file, splits: [] });
           task.at(-1)!.splits!.push(index);
           bytes += byteLength;
           rows += rowCount;
-          if (isFull())
-            yield finish(bytesBefore + Math.floor((file.byteLength * (position + 1)) / splits.length));
+          if (isFull()) yield finish(bytesAt(position + 1));
         }
       }
       bytesBefore += file.byteLength;

@@ -2,13 +2,13 @@ import type { Batch } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import type { Field } from "../../schema/types.ts";
 import { type HybridCalendar, NO_HYBRID_CALENDAR } from "../hybrid-calendar.ts";
-import type { ColumnDetails, FileDetails, FileReader, OpenReader, Split } from "../reader.ts";
+import type { ColumnDetails, FileDetails, FileReader, OpenReader, Split, SplitCursor } from "../reader.ts";
 import { SchemaMemo } from "../schema-memo.ts";
-import { assemble, leafColumnsOf, planOf } from "./read/assemble.ts";
+import { assemble, leafColumnsOf, type Projected, planOf } from "./read/assemble.ts";
 import { codecName } from "./read/codecs.ts";
 import { type Footer, type RowGroup, readFooter } from "./read/footer.ts";
 import { calendarOf, unstatedChunkBytes } from "./read/old-writers.ts";
-import { type FileContext, readEntries } from "./read/row-group.ts";
+import { type EntryBatch, type FileContext, GroupReader, readEntries } from "./read/row-group.ts";
 import type { Column } from "./read/schema.ts";
 import { statisticsOf } from "./read/statistics.ts";
 import { settleTypes } from "./read/unstated-types.ts";
@@ -16,9 +16,11 @@ import { encodingName } from "./read/values.ts";
 
 function splitsOf(workspace: Workspace, footer: Footer): Split[] {
   let byPath: Map<string, Column> | undefined;
+  const isDivisible = footer.columns.every((column) => column.slotRepetition === 0);
   return footer.groups.map((group) => ({
     rowCount: group.rowCount,
     byteLength: group.byteLength,
+    isDivisible,
     statistics(path) {
       byPath ??= new Map(footer.columns.map((column) => [JSON.stringify(column.path), column]));
       const column = byPath.get(JSON.stringify(path));
@@ -60,6 +62,10 @@ function detailsOf(workspace: Workspace, footer: Footer): FileDetails {
   };
 }
 
+function batchOf(workspace: Workspace, fields: Projected[], { rowCount, entries }: EntryBatch): Batch {
+  return { rowCount, columns: fields.map((field) => assemble(workspace, field, entries, rowCount)) };
+}
+
 /** A class, since V8 keeps an object literal's getters and generators, with all that they refer to, for long. */
 class ParquetReader implements FileReader {
   readonly fields: Field[];
@@ -83,13 +89,23 @@ class ParquetReader implements FileReader {
   async *read(split: number, projection: Field[]): AsyncGenerator<Batch> {
     const { workspace } = this.#context;
     const { fields, columns } = planOf(this.#footer.nodes, projection);
-    for await (const { rowCount, entries } of readEntries(
-      this.#context,
-      this.#footer.groups[split]!,
-      columns,
-    )) {
-      yield { rowCount, columns: fields.map((field) => assemble(workspace, field, entries, rowCount)) };
+    for await (const batch of readEntries(this.#context, this.#footer.groups[split]!, columns)) {
+      yield batchOf(workspace, fields, batch);
     }
+  }
+
+  openCursor(split: number, projection: Field[]): SplitCursor {
+    const { workspace } = this.#context;
+    const { fields, columns } = planOf(this.#footer.nodes, projection);
+    const reader = new GroupReader(this.#context, this.#footer.groups[split]!, columns);
+    return {
+      async *read({ start, count }) {
+        await reader.skipTo(start);
+        while (reader.position < start + count)
+          yield batchOf(workspace, fields, await reader.next(start + count));
+      },
+      close: () => reader.close(),
+    };
   }
 
   async claimsOfFile() {

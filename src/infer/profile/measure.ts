@@ -79,7 +79,12 @@ export async function measureTable(
     }
   }
   const setup = { scan, capacity, fileNames: files.map(({ name }) => name) };
-  const rowCount = await runScan(pool, plan, { kind: "sketchRows", setup, receive }, options);
+  const rowCount = await runScan(
+    pool,
+    plan,
+    { kind: "sketchRows", setup, receive, needsWholeSplits: true },
+    options,
+  );
 
   const inFieldOrder = totals.values();
   function profileOf(field: Field, slotCount: number): Profile {

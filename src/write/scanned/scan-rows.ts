@@ -67,6 +67,7 @@ export async function spillScan(
     plan,
     {
       kind: "spillRows",
+      needsWholeSplits: true,
       setup,
       receive({ count, columns }) {
         blocks.push({ start: rowCount, count, columns });

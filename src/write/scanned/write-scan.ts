@@ -50,7 +50,12 @@ export async function writeScan(
   }
 
   await assembly.begin();
-  const rowCount = await runScan(pool, plan, { kind: "convertRows", setup, receive }, options);
+  const rowCount = await runScan(
+    pool,
+    plan,
+    { kind: "convertRows", setup, receive, needsWholeSplits: true },
+    options,
+  );
   await leftovers.flush(appendOwn);
   await assembly.finish();
   return { path: file.location, rowCount, byteLength: assembly.byteLength };

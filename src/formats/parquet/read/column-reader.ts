@@ -84,6 +84,21 @@ export class ColumnReader {
     return this.#rowsToTake(wanted);
   }
 
+  /** Goes past rows of a column outside lists. Only the pages at the two ends are decoded, `step` rows at a time. */
+  async skip(rowCount: number, step: number): Promise<void> {
+    for (let left = rowCount; left > 0; ) {
+      if (this.#pages.length === 0) {
+        const skipped = await this.#source.skipWithin(left);
+        this.#unloadedEntries -= skipped;
+        left -= skipped;
+        if (left === 0) return;
+      }
+      const rows = await this.buffer(Math.min(left, step), 0);
+      this.#context.workspace.scratch.scoped(() => this.take(rows));
+      left -= rows;
+    }
+  }
+
   take(rowCount: number): Entries {
     const { workspace } = this.#context;
     const shares = this.#sharesOf(rowCount);

@@ -22,6 +22,10 @@ const SMALLEST_PAGE_IN_PIECES = 1 << 18;
 const PAGE_START_BYTES = 64;
 const KNOWN_TYPES: number[] = Object.values(PAGE_TYPES);
 
+function isData({ type }: PageHeader): boolean {
+  return type === PAGE_TYPES.data || type === PAGE_TYPES.dataV2;
+}
+
 /** Checks and decompresses the pages of one column chunk. */
 export class PageSource {
   readonly #context: GroupContext;
@@ -47,7 +51,8 @@ export class PageSource {
   /** The next data or dictionary page. */
   async next(): Promise<RawPage> {
     for (;;) {
-      const header = await this.#readHeader();
+      const header = await this.#peekHeader();
+      this.#input.take(header.headerLength);
       const large = header.length > SMALLEST_PAGE_IN_PIECES ? await this.#openLarge(header) : undefined;
       if (large) return large;
       await this.#input.load(header.storedLength);
@@ -71,6 +76,18 @@ export class PageSource {
     return this.#open(header, this.#input.take(header.storedLength));
   }
 
+  /** Goes past whole data pages of up to `most` entries in all, without loading them. Returns their entries. */
+  async skipWithin(most: number): Promise<number> {
+    let skipped = 0;
+    while (skipped < most) {
+      const header = await this.#peekHeader();
+      if (!isData(header) || skipped + header.entryCount > most) break;
+      this.#input.pass(header.headerLength + header.storedLength);
+      skipped += header.entryCount;
+    }
+    return skipped;
+  }
+
   #open(header: PageHeader, stored: Span): RawPage {
     const isInPlace = this.#isInPlace(header, stored);
     const buffer = isInPlace ? this.#input.window?.share() : this.#decompress(header, stored);
@@ -84,8 +101,7 @@ export class PageSource {
     const column = this.#column;
     const { type, length, storedLength } = header;
     const codec = streamCodecOf(this.#chunk.codec);
-    const isData = type === PAGE_TYPES.data || type === PAGE_TYPES.dataV2;
-    if (!codec || !isData || column.physicalType === "BOOLEAN") return undefined;
+    if (!codec || !isData(header) || column.physicalType === "BOOLEAN") return undefined;
     const inRuns = (highest: number, encoding: number) =>
       type === PAGE_TYPES.dataV2 || highest === 0 || encoding === ENCODINGS.rle;
     const isPlain =
@@ -122,7 +138,7 @@ export class PageSource {
     }
   }
 
-  async #readHeader(): Promise<PageHeader> {
+  async #peekHeader(): Promise<PageHeader> {
     const input = this.#input;
     for (let length = USUAL_HEADER_BYTES; length <= LONGEST_HEADER; length *= 16) {
       await input.load(Math.min(length, input.remaining));
@@ -132,10 +148,7 @@ export class PageSource {
         loaded.address,
         Math.min(length, loaded.length),
       );
-      if (header) {
-        input.take(header.headerLength);
-        return header;
-      }
+      if (header) return header;
       if (length >= input.remaining) break;
     }
     throw damaged("a page is missing, or its header cannot be parsed");

@@ -98,34 +98,88 @@ function takeFrom(reader: ColumnReader, rowCount: number, isLast: boolean): Entr
   }
 }
 
-/** The entries of these columns, a batch of rows at a time. */
-export async function* readEntries(
-  { workspace, file, codecs, unstatedBytes }: FileContext,
-  group: RowGroup,
-  columns: Column[],
-): AsyncGenerator<{ rowCount: number; entries: Map<Column, Entries> }> {
-  if (group.rowCount === 0) return;
-  const arena = workspace.createArena();
-  const share = ALL_PAGES_BYTES / columns.length;
-  const mostPageBytes = Math.min(Math.max(share, SMALLEST_PAGE_SHARE), LARGEST_PAGE_SHARE);
-  const pool = new BufferPool(arena);
-  const context: GroupContext = { workspace, file, arena, pool, mostPageBytes, streams: new Set() };
-  try {
-    const chunks = columns.map((column) => group.chunkOf(column));
+export interface EntryBatch {
+  rowCount: number;
+  entries: Map<Column, Entries>;
+}
+
+/** Reads some columns of a row group from front to back. Close it after use. */
+export class GroupReader {
+  /** The number of the next row. */
+  position = 0;
+  readonly #file: FileContext;
+  readonly #group: RowGroup;
+  readonly #columns: Column[];
+  readonly #context: GroupContext;
+  #readers: ColumnReader[] | undefined;
+  #batchRows = 1;
+
+  constructor(context: FileContext, group: RowGroup, columns: Column[]) {
+    const { workspace, file } = context;
+    const arena = workspace.createArena();
+    const share = ALL_PAGES_BYTES / columns.length;
+    const mostPageBytes = Math.min(Math.max(share, SMALLEST_PAGE_SHARE), LARGEST_PAGE_SHARE);
+    this.#file = context;
+    this.#group = group;
+    this.#columns = columns;
+    this.#context = {
+      workspace,
+      file,
+      arena,
+      pool: new BufferPool(arena),
+      mostPageBytes,
+      streams: new Set(),
+    };
+  }
+
+  /** The next batch, which ends at row `end` or before. */
+  async next(end: number): Promise<EntryBatch> {
+    const readers = this.#readers ?? (await this.#open());
+    const rowCount = await bufferAll(readers, Math.min(end - this.position, this.#batchRows));
+    this.position += rowCount;
+    for (const codec of this.#file.codecs.values()) await codec.releaseMemory();
+    const isLast = this.position === this.#group.rowCount;
+    const entries = new Map<Column, Entries>();
+    for (const reader of readers) entries.set(reader.column, takeFrom(reader, rowCount, isLast));
+    return { rowCount, entries };
+  }
+
+  /** For columns outside lists, whose pages state how many rows they hold. */
+  async skipTo(row: number): Promise<void> {
+    for (const reader of this.#readers ?? (await this.#open())) {
+      await reader.skip(row - this.position, this.#batchRows).catch((error) => {
+        throw inColumn(reader.column.path.join("."), error);
+      });
+    }
+    this.position = row;
+  }
+
+  async close(): Promise<void> {
+    this.#context.arena.reset();
+    for (const stream of this.#context.streams) await stream.close();
+  }
+
+  async #open(): Promise<ColumnReader[]> {
+    const { file, codecs, unstatedBytes } = this.#file;
+    const chunks = this.#columns.map((column) => this.#group.chunkOf(column));
     for (const chunk of chunks)
       chunk.byteLength = Math.min(chunk.byteLength + unstatedBytes, file.size - chunk.offset);
-    const readers = await openColumns(context, codecs, columns, chunks);
-    const batchRows = batchRowsOf(group.rowCount, columns, chunks);
-    for (let left = group.rowCount; left > 0; ) {
-      const rowCount = await bufferAll(readers, Math.min(left, batchRows));
-      left -= rowCount;
-      for (const codec of codecs.values()) await codec.releaseMemory();
-      const entries = new Map<Column, Entries>();
-      for (const reader of readers) entries.set(reader.column, takeFrom(reader, rowCount, left === 0));
-      yield { rowCount, entries };
-    }
+    this.#batchRows = batchRowsOf(this.#group.rowCount, this.#columns, chunks);
+    this.#readers = await openColumns(this.#context, codecs, this.#columns, chunks);
+    return this.#readers;
+  }
+}
+
+/** The entries of these columns, a batch of rows at a time. */
+export async function* readEntries(
+  context: FileContext,
+  group: RowGroup,
+  columns: Column[],
+): AsyncGenerator<EntryBatch> {
+  const reader = new GroupReader(context, group, columns);
+  try {
+    while (reader.position < group.rowCount) yield await reader.next(group.rowCount);
   } finally {
-    arena.reset();
-    for (const stream of context.streams) await stream.close();
+    await reader.close();
   }
 }
