@@ -55,6 +55,10 @@ function race(name: string, source: OutsideInput, { where, converts, atLeast }: 
 const lineitem = tpch("lineitem");
 const lineitemCsv = tpch("lineitem", 1, "csv");
 const orders = tpch("orders", 3);
+const smallFiles = rewritten("small-files", lineitem);
+const nested = rewritten("nested", lineitem);
+const ordersOfPolars = rewritten("polars", orders);
+const ordersOfSpark = rewrittenBySpark(orders);
 const readings = rewritten("readings");
 
 /** The reader is tuned on these. */
@@ -64,20 +68,26 @@ const TUNED = [
   race("lineitem-one-group", rewritten("one-group", lineitem), READ),
   race("lineitem-duckdb", rewritten("duckdb-zstd", lineitem), READ_ZSTD),
   race("lineitem-where", lineitem, { ...READ, where: "l_shipdate >= '1998-06-01' AND l_quantity < 5" }),
+  race("lineitem-lookup", lineitem, { ...READ, where: "l_partkey = 12345" }),
   race("lineitem-convert", lineitem, CONVERT),
   race("lineitem-csv", lineitemCsv, READ_CSV),
   race("lineitem-csv-convert", lineitemCsv, CONVERT),
-  race("small-files", rewritten("small-files", lineitem), READ),
+  race("small-files", smallFiles, READ),
 ];
 
 /** No change is tuned on these, so they tell whether a gain carries over. */
 const HELD_OUT = [
-  race("orders-polars", rewritten("polars", orders), READ_ZSTD),
-  race("orders-spark", rewrittenBySpark(orders), READ),
+  race("orders-polars", ordersOfPolars, READ_ZSTD),
+  race("orders-spark", ordersOfSpark, READ),
   race("orders-where", orders, { ...READ, where: "o_orderstatus = 'P' AND o_totalprice > 300000" }),
   race("orders-convert", rewritten("duckdb", orders), CONVERT),
+  race("orders-polars-convert", ordersOfPolars, CONVERT),
+  race("orders-spark-convert", ordersOfSpark, CONVERT),
+  race("orders-lookup", ordersOfSpark, { ...READ, where: "o_custkey = 4711" }),
   race("partsupp-duckdb", rewritten("duckdb", tpch("partsupp", 5)), READ),
-  race("nested-duckdb", rewritten("nested", lineitem), READ),
+  race("nested-duckdb", nested, READ),
+  race("nested-convert", nested, CONVERT),
+  race("small-files-convert", smallFiles, CONVERT),
   race("readings-pyarrow", readings, READ),
   race("readings-convert", readings, CONVERT),
   race("customer-csv", tpch("customer", 20, "csv"), READ_CSV),

@@ -12,7 +12,7 @@ type ScanKind = { [Kind in JobKind]: ResultOf<Kind> extends ScanReport<unknown> 
 type ContentOf<Kind extends ScanKind> = ResultOf<Kind> extends ScanReport<infer Content> ? Content : never;
 
 export interface ScanJob<Kind extends ScanKind> extends Pick<Job<Kind>, "kind" | "setup"> {
-  /** Set where the result, such as the bytes that are written, depends on where tasks end. */
+  /** Set where the result, such as the bytes that are written, depends on where tasks and batches end. */
   needsWholeSplits?: boolean;
   /** Takes what the consumer sends, on the main thread and in row order. The bytes last until it resolves. */
   receive?(content: ContentOf<Kind>, bytes: Uint8Array): void | Promise<void>;
@@ -34,6 +34,7 @@ export async function runScan<Kind extends ScanKind>(
   onProgress?.({ ...progress });
   const audit = plan.audit?.isDone ? undefined : plan.audit;
   audit?.start();
+  const dividesSplits = !audit && !job.needsWholeSplits;
 
   function assign({ task, bytesDone }: PlannedTask): Assignment<TaskOf<Kind>, ResultOf<Kind>> {
     async function receive(result: unknown): Promise<void> {
@@ -47,7 +48,11 @@ export async function runScan<Kind extends ScanKind>(
       } else progress.bytesDone = bytesDone;
       onProgress?.({ ...progress });
     }
-    const parts = audit ? task.map((part) => ({ ...part, isAudited: true })) : task;
+    const parts = task.map((part) => ({
+      ...part,
+      isAudited: audit !== undefined,
+      maySkipRows: dividesSplits,
+    }));
     return { task: parts as TaskOf<Kind>, receive };
   }
 
@@ -58,7 +63,7 @@ export async function runScan<Kind extends ScanKind>(
   // Only a thread that reads the rows in order knows when it has enough of them.
   const tasks =
     scan.limit === undefined
-      ? planTasks(scanner, plan, { sharesSplits: !audit && !job.needsWholeSplits })
+      ? planTasks(scanner, plan, { sharesSplits: dividesSplits })
       : [{ task: files.map((file) => ({ file })), bytesDone: progress.byteCount }].values();
   try {
     const first = await tasks.next();

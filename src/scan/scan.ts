@@ -157,6 +157,8 @@ export interface FilePart {
   splits?: number[];
   /** Of its one split, where threads share that. */
   rows?: RowRange;
+  /** Whether rows that the filter refuses may go undecoded, which moves the ends of batches. */
+  maySkipRows?: boolean;
   isAudited?: boolean;
 }
 

@@ -3,7 +3,6 @@ import { badInput } from "../base/error.ts";
 import { sumBy } from "../base/sum.ts";
 import type { Address, Arena } from "../batch/arena.ts";
 import { createResolver } from "../batch/resolve.ts";
-import type { RowRange } from "../batch/row-source.ts";
 import { selectionOf, take } from "../batch/select.ts";
 import { ALL_VALID, type Batch, intersectValidity, sliceVector } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
@@ -12,7 +11,7 @@ import type { Auditor } from "../filter/audit/auditor.ts";
 import { createRowTest } from "../filter/evaluate.ts";
 import { mayMatch } from "../filter/prune.ts";
 import { fileError } from "../formats/file-error.ts";
-import type { Split, SplitCursor } from "../formats/reader.ts";
+import type { Split } from "../formats/reader.ts";
 import { SchemaMemo } from "../formats/schema-memo.ts";
 import { type Resolution, resolveSchema } from "../schema/resolve.ts";
 import type { Field } from "../schema/types.ts";
@@ -20,7 +19,9 @@ import type { ThreadContext } from "../threads/recipe.ts";
 import { narrowVectors } from "./columns.ts";
 import { withoutIds } from "./merge-schemas.ts";
 import { type Note, notesOn } from "./notes.ts";
+import { isRemote } from "./open-ahead.ts";
 import { openFile } from "./open-file.ts";
+import { RangeReader } from "./range-reader.ts";
 import type {
   DeleteMasks,
   FileDeletes,
@@ -32,14 +33,19 @@ import type {
   ScanFile,
   StoredFile,
 } from "./scan.ts";
+import { Sieve } from "./sieve.ts";
+
+/** A smaller split has too few pages for a sieve to pay. */
+const SMALLEST_SIFTED_SPLIT = 1 << 18;
+const NO_ROWS: Batch = { rowCount: 0, columns: [] };
 
 interface OpenPart extends OpenSource {
   file: ScanFile;
   resolution: Resolution;
   resolve(batch: Batch): Batch;
   mask?: RowMask;
-  /** Of the last split that was shared. Tasks come in order, so the next range of it mostly lies further on. */
-  shared?: { split: number; nextRow: number; cursor: SplitCursor };
+  ranges: RangeReader;
+  sieve?: Sieve;
 }
 
 /** A resolution, with what it was made from. */
@@ -54,20 +60,6 @@ function deletesOf(file: ScanFile): FileDeletes | undefined {
 
 function isSameFile(first: ScanFile, second: ScanFile): boolean {
   return first.name === second.name && deletesOf(first)?.sequenceNumber === deletesOf(second)?.sequenceNumber;
-}
-
-/** Memory is freed at once, and nothing that fails after that concerns the rows. */
-function closeCursor(open: OpenPart | undefined): void {
-  open?.shared?.cursor.close().catch(() => {});
-}
-
-function readRange(open: OpenPart, split: number, rows: RowRange): AsyncIterable<Batch> {
-  if (open.shared?.split !== split || open.shared.nextRow > rows.start) {
-    closeCursor(open);
-    open.shared = { split, nextRow: 0, cursor: open.reader.openCursor!(split, open.resolution.projection) };
-  }
-  open.shared.nextRow = rows.start + rows.count;
-  return open.shared.cursor.read(rows);
 }
 
 export interface NumberedSplit extends Split {
@@ -150,13 +142,14 @@ export class Scanner {
   }
 
   #closeFile(): void {
-    closeCursor(this.#open);
+    this.#open?.ranges.close();
+    this.#open?.sieve?.close();
     this.#open?.close();
     this.#open = undefined;
     this.#arena.reset();
   }
 
-  async *#decode({ file, splits, rows, isAudited }: FilePart): AsyncGenerator<Batch> {
+  async *#decode({ file, splits, rows, isAudited, maySkipRows }: FilePart): AsyncGenerator<Batch> {
     try {
       const open = await this.#turnTo(file);
       const deletes = deletesOf(file);
@@ -170,22 +163,46 @@ export class Scanner {
         }
         if (deletes) open.mask ??= await this.#maskOf(deletes, open, auditor && this.audits);
         await auditor?.startSplit(index);
-        firstRow += rows?.start ?? 0;
-        const batches = rows
-          ? readRange(open, index, rows)
-          : open.reader.read(index, open.resolution.projection);
-        for await (const stored of batches) {
-          const batch = open.resolve(stored);
-          const liveRows = open.mask?.(batch, firstRow);
-          auditor?.add(stored, batch, liveRows);
-          yield this.#cut(batch, liveRows);
-          firstRow += batch.rowCount;
+        const splitStart = firstRow;
+        const sieve = maySkipRows ? this.#sieveFor(open, split) : undefined;
+        for await (const range of sieve?.rangesIn(index, rows ?? { start: 0, count: split.rowCount! }) ?? [
+          rows,
+        ]) {
+          if (range?.count === 0) {
+            yield NO_ROWS;
+            continue;
+          }
+          firstRow = splitStart + (range?.start ?? 0);
+          const batches = range
+            ? open.ranges.read(index, range)
+            : open.reader.read(index, open.resolution.projection);
+          for await (const stored of batches) {
+            const batch = open.resolve(stored);
+            const liveRows = open.mask?.(batch, firstRow);
+            auditor?.add(stored, batch, liveRows);
+            yield this.#cut(batch, liveRows);
+            firstRow += batch.rowCount;
+          }
         }
+        if (sieve) firstRow = splitStart + split.rowCount!;
       }
       if (auditor) this.audits.push(auditor.finish());
     } catch (error) {
       throw fileError(file.name, error);
     }
+  }
+
+  /** A remote file fetches ahead for one reader at a time. */
+  #sieveFor(open: OpenPart, { isDivisible, byteLength }: Split): Sieve | undefined {
+    const { filter } = this.#scan;
+    if (!filter || !isDivisible || byteLength < SMALLEST_SIFTED_SPLIT || isRemote(open.file))
+      return undefined;
+    const workspace = this.#workspace;
+    open.sieve ??= workspace.constants.divertTo(
+      this.#arena,
+      () => new Sieve(workspace, open.reader, open.resolution, filter),
+    );
+    return open.sieve.isUseful ? open.sieve : undefined;
   }
 
   async #maskOf(deletes: FileDeletes, { reader }: OpenPart, audits?: PartAudit[]): Promise<RowMask> {
@@ -245,7 +262,7 @@ export class Scanner {
     const selection = kept === ALL_VALID ? undefined : selectionOf(this.#workspace, kept, batch.rowCount);
     const rowCount = Math.min(selection?.count ?? batch.rowCount, this.#rowsLeft);
     this.#rowsLeft -= rowCount;
-    if (rowCount === 0) return { rowCount, columns: [] };
+    if (rowCount === 0) return NO_ROWS;
     const columns = readFields === fields ? batch.columns : narrowVectors(batch.columns, readFields, fields);
     if (rowCount === batch.rowCount) return { rowCount, columns };
     const taken = columns.map((vector) =>
@@ -266,7 +283,8 @@ export class Scanner {
     try {
       const resolution = this.#resolve(file, reader.fields);
       const resolve = this.#resolverOf(resolution);
-      this.#open = { file, reader, byteLength, resolution, resolve, close };
+      const ranges = new RangeReader(reader, resolution.projection);
+      this.#open = { file, reader, byteLength, resolution, resolve, ranges, close };
       return this.#open;
     } catch (error) {
       close();

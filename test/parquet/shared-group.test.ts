@@ -72,3 +72,23 @@ test("threads share a large row group of DuckDB's, and keep its order", () =>
     expect(text.trim().split("\n")).toEqual(expected.flat());
     expect(steps.size).toBeGreaterThan(5);
   }));
+
+test.each([
+  "rest = 7",
+  "rest = 7 OR id >= 250000",
+  "inner.low < 3 AND id > 9000",
+  "rest < 500",
+  "rest = 9.5",
+])("reading the columns of %s first loses no row", (where) =>
+  withFolder(async (folder) => {
+    const path = join(folder, "groups.parquet");
+    const columns = `md5(range::text) AS hash, range AS id, nullif(range % 5, 0) AS few, {'low': range % 60000} AS "inner"`;
+    const rows = `SELECT ${columns}, (range * 7919 % 70001)::double AS rest FROM range(300000)`;
+    await query(`COPY (${rows}) TO '${path}' (ROW_GROUP_SIZE 100000)`);
+    const condition = where.replace("inner", '"inner"');
+    const expected = await query(`SELECT hash, id, few FROM '${path}' WHERE ${condition}`);
+    const lines = (await printed(path, { where, threads: 1 })).split("\n").filter(Boolean);
+    const found = lines.map((line) => JSON.parse(line)).map(({ hash, id, few }) => [hash, id, few]);
+    expect(found.join()).toBe(expected.join());
+  }),
+);
