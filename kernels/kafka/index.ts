@@ -1,2 +1,3 @@
+export * from "./connect";
 export * from "./partitions";
 export { addKafkaTombstones, copyKafkaLines, findKafkaValues, writeKafkaRecords } from "./records";

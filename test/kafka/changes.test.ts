@@ -4,9 +4,9 @@ import { parseKafkaAddress } from "../../src/connectors/kafka/address.ts";
 import { Cluster } from "../../src/connectors/kafka/cluster.ts";
 import { listRanges } from "../../src/connectors/kafka/offsets.ts";
 import { readLatestValues } from "../../src/connectors/kafka/read/latest-values.ts";
-import { generate } from "../../src/index.ts";
+import { generate, verify } from "../../src/index.ts";
 import { eachPiece } from "../../src/text/parse-pieces.ts";
-import { accounts } from "../changes/support.ts";
+import { accounts, ID } from "../changes/support.ts";
 import { withKafkaModel } from "../support/servers/kafka-model.ts";
 
 const MESSAGES = Array.from({ length: 3000 }, (_, index) => ({
@@ -47,3 +47,20 @@ test.for([
     expect(generate(accounts(), { ...options, output })).rejects.toThrow(message),
   ),
 );
+
+test("verify reads the rows out of Debezium's events, and names a decimal that is not Base64", async () => {
+  const spec = {
+    numRows: 1,
+    columns: [ID, { name: "price", type: "decimal(9,2)", repetition: "REQUIRED", set: ["-1.29"] }],
+    changes: { inserts: 1 },
+  };
+  function verified(price: string) {
+    const values = [JSON.stringify({ before: null, after: { id: 1, price }, source: { lsn: 1 }, op: "r" })];
+    return withKafkaModel({ batches: [{ offset: 0, keys: ["1"], values }] }, (place) =>
+      verify(spec, place, { asOf: 0 }),
+    );
+  }
+  expect((await verified("/38=")).passed).toBe(true);
+  expect((await verified("/34=")).passed).toBe(false);
+  await expect(verified("-1.29")).rejects.toThrow("decimal.handling.mode");
+});

@@ -31,8 +31,13 @@ function decimalOf(precision: number, scale: number, isJson: boolean): ConnectTy
   return { type: { kind: "decimal", precision, scale }, connect };
 }
 
+/** Any other nested value is one JSON document. */
+export function isConnectArray({ element: { type } }: DataType & { kind: "list" }): boolean {
+  return !isNested(type) && type.kind !== "variant";
+}
+
 function connectTypeOf(type: DataType, isJson: boolean): ConnectType {
-  if (type.kind === "list" && !isNested(type.element.type))
+  if (type.kind === "list" && isConnectArray(type))
     return { type: { kind: "list", element: { ...connectFieldOf(type.element, isJson), nullable: true } } };
   if (isNested(type)) return named(STRING, "data.Json");
   if (isBinary(type)) return { type: isJson ? STRING : { kind: "binary" } };

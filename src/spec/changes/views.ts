@@ -95,7 +95,7 @@ export function chooseViews(tables: Table[], { batch, asOf, envelope, format }: 
     refuse(`${option("batch")} chooses events, and ${option("asOf")} a table. Keep one.`, "batch");
   if (envelope && asOf !== undefined)
     refuse(
-      `${option("envelope")} wraps events, and ${option("asOf")} chooses a table. Keep one.`,
+      `${option("envelope")} wraps events, and ${option("asOf")} chooses a table, which verify also finds in a topic of envelopes. Keep one.`,
       "envelope",
     );
   if (envelope) checkBatch(tables, "envelope", 0);

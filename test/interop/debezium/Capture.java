@@ -14,16 +14,19 @@ import org.apache.kafka.connect.source.SourceRecord;
 
 /**
  * `Capture HOST PORT TABLE SNAPSHOT_ROWS MESSAGES` takes a snapshot with an embedded Debezium, runs the SQL on standard
- * input, and prints the Avro schemas of keys and values, and then each message's key and value in JSON and in Avro.
+ * input, and prints the Avro schemas of keys and values, and then each message's key and value in JSON, in JSON
+ * with its schema, and in Avro.
  */
 public class Capture {
   static final String USER = "lakeproof";
   static final AvroData AVRO = new AvroData(10);
   static final JsonConverter JSON = new JsonConverter();
+  static final JsonConverter JSON_WITH_SCHEMA = new JsonConverter();
 
   public static void main(String[] args) throws Exception {
     String password = System.getenv("PGPASSWORD");
     JSON.configure(Map.of("schemas.enable", "false"), false);
+    JSON_WITH_SCHEMA.configure(Map.of(), false);
     var settings = new Properties();
     settings.putAll(Map.of(
         "name", "capture",
@@ -61,10 +64,13 @@ public class Capture {
   }
 
   static String forms(Schema schema, Object value) throws Exception {
-    if (value == null) return "null\t";
+    if (value == null) return "null\t\t";
     var datum = new ByteArrayOutputStream();
     var encoder = EncoderFactory.get().directBinaryEncoder(datum, null);
     new GenericDatumWriter<>(AVRO.fromConnectSchema(schema)).write(AVRO.fromConnectData(schema, value), encoder);
-    return new String(JSON.fromConnectData("", schema, value), StandardCharsets.UTF_8) + "\t" + HexFormat.of().formatHex(datum.toByteArray());
+    return String.join("\t",
+        new String(JSON.fromConnectData("", schema, value), StandardCharsets.UTF_8),
+        new String(JSON_WITH_SCHEMA.fromConnectData("", schema, value), StandardCharsets.UTF_8),
+        HexFormat.of().formatHex(datum.toByteArray()));
   }
 }

@@ -53,10 +53,11 @@ export async function capture(server: PostgresServer, spec) {
     .split("\n")
     .map((line) => line.split("\t"));
   const [keySchema, valueSchema] = schemas!.map((text) => JSON.parse(text));
-  const messages = lines.map(([jsonKey, avroKey, jsonValue, avroValue]) => ({
+  const messages = lines.map(([jsonKey, , avroKey, jsonValue, withSchema, avroValue]) => ({
     jsonKey,
     avroKey,
     jsonValue,
+    withSchema,
     avroValue,
   }));
   return { keySchema, valueSchema, messages };

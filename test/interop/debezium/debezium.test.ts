@@ -2,8 +2,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import avsc from "avsc";
 import { beforeAll, expect, test, vi } from "vitest";
-import { generate } from "../../../src/index.ts";
+import { framingOf } from "../../../src/connectors/kafka/framing.ts";
+import { generate, verify } from "../../../src/index.ts";
 import { EVERY_TYPE } from "../../changes/debezium-spec.ts";
+import { withKafkaModel } from "../../support/servers/kafka-model.ts";
 import { startPostgres } from "../../support/servers/postgres.ts";
 import { useFolder } from "../../support/test-folder.ts";
 import { readWithJava, useServers } from "../kafka/outside.ts";
@@ -88,3 +90,25 @@ test("files hold the same events, without tombstones", async () => {
     .map((value) => value.subarray(FRAMING_BYTES));
   expect(readFileSync(path).includes(Buffer.concat(datums))).toBe(true);
 });
+
+test.for(["jsonValue", "withSchema", "avroValue"])(
+  "verify finds the table in Debezium's own %s",
+  async (form) => {
+    const isAvro = form === "avroValue";
+    const framing = framingOf(servers.registry.schemas.push(JSON.stringify(real.valueSchema)));
+    const encoded = (text) => (isAvro ? Buffer.concat([framing, Buffer.from(text, "hex")]) : text);
+    async function reportOn(messages, asOf) {
+      const values = messages.map((message) => (message.avroValue ? encoded(message[form]) : null));
+      const batches = [{ offset: 0, keys: messages.map(({ jsonKey }) => jsonKey), values }];
+      const query = isAvro ? `?registry=${servers.registry.url}` : "";
+      return (await withKafkaModel({ batches }, (place) => verify(EVERY_TYPE, place + query, { asOf })))
+        .tables[0];
+    }
+    const report = await reportOn(real.messages, 2);
+    expect(report.columns.filter(({ verdict }) => verdict !== "same")).toEqual([]);
+    expect(report.passed).toBe(true);
+    const withoutTombstones = real.messages.filter(({ avroValue }) => avroValue);
+    expect((await reportOn(withoutTombstones, 2)).passed).toBe(true);
+    expect((await reportOn(real.messages, 1)).passed).toBe(false);
+  },
+);

@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { generate, verify } from "../../../src/index.ts";
+import { EVERY_TYPE } from "../../changes/debezium-spec.ts";
 import { accounts, CHANGES, rowsOf } from "../../changes/support.ts";
 import { readWithJava, runClients, topicLines, useServers } from "./outside.ts";
 
@@ -47,13 +48,31 @@ test("late events win in a topic that is read by its keys", async () => {
   expect((await reportOn(UNRULY, servers.topic("feed"), { asOf: 5 })).passed).toBe(false);
 });
 
-test.for(["jsonl", "avro"])("after each batch, a topic of %s comes to the table", async (format) => {
-  const output = (format === "avro" ? servers.avroTopic : servers.topic)(`batches-${format}`);
-  for (const batch of [0, 1, 2]) {
-    await generate(TIMELY, { format, batch, output });
+test.for([
+  ["jsonl", undefined],
+  ["avro", undefined],
+  ["jsonl", "debezium"],
+])("after each batch, a topic of %s in the envelope %s comes to the table", async ([format, envelope]) => {
+  const output = (format === "avro" ? servers.avroTopic : servers.topic)(`batches-${format}-${envelope}`);
+  for (const batch of [0, 1]) {
+    await generate(TIMELY, { format, envelope, batch, output });
     expect(await reportOn(TIMELY, output, { asOf: batch })).toMatchObject({ passed: true });
     expect((await reportOn(TIMELY, output, { asOf: batch + 1 })).passed).toBe(false);
   }
+});
+
+test.for(["jsonl", "avro"])("edge values come back out of envelopes in %s", async (format) => {
+  const output = (format === "avro" ? servers.avroTopic : servers.topic)(`edges-${format}`);
+  const spec = {
+    ...EVERY_TYPE,
+    numRows: 700,
+    edges: true,
+    columns: [...EVERY_TYPE.columns, { name: "v", type: "variant" }, { name: "vs", type: "list<variant>" }],
+  };
+  await generate(spec, { ...DEBEZIUM, format, output, compression: "zstd" });
+  const { columns, passed } = await reportOn(spec, output, { asOf: 2 });
+  expect(columns.filter(({ verdict }) => verdict !== "same")).toEqual([]);
+  expect(passed).toBe(true);
 });
 
 test("a topic passes once the broker has compacted it", async () => {

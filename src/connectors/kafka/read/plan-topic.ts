@@ -17,6 +17,7 @@ import { recipeOf } from "../../../threads/recipe.ts";
 import { parseKafkaAddress } from "../address.ts";
 import { Cluster } from "../cluster.ts";
 import { listRanges, type PartitionRange } from "../offsets.ts";
+import { type Envelopes, findEnvelopes } from "./envelopes.ts";
 import type { Decoding, PartitionSource } from "./read-partition.ts";
 import { decodingOf, type Survey, sampleValues } from "./survey-topic.ts";
 
@@ -34,21 +35,27 @@ function describeUnread(ranges: PartitionRange[]): string[] {
 }
 
 /** A file for each partition. There are none, and no columns, if the topic has no messages. */
-async function partitionsOf(survey: Survey): Promise<{ decoding?: Decoding; files: ScanFile[] }> {
+async function partitionsOf(
+  survey: Survey,
+): Promise<{ decoding?: Decoding; envelopes?: Envelopes; files: ScanFile[] }> {
   const address = survey.cluster.fullAddress;
   const sample = await sampleValues(survey);
   if (sample.length === 0) return { files: [] };
-  const decoding = await decodingOf(survey, sample);
-  const messageBytes = Math.ceil(sample.reduce((sum, { length }) => sum + length, 1) / sample.length);
+  const sampled = await decodingOf(survey, sample);
   const isByKey = survey.options.expected?.hasChanges;
+  const envelopes = isByKey
+    ? findEnvelopes(sampled.fields, survey.stated, sampled.format === "jsonl")
+    : undefined;
+  const decoding = { ...sampled, fields: envelopes?.outer ?? sampled.fields };
+  const messageBytes = Math.ceil(sample.reduce((sum, { length }) => sum + length, 1) / sample.length);
   const files = survey.ranges.map(
     (range): ScanFile => ({
-      source: recipeOf("kafkaSource", { address, range, decoding, messageBytes, isByKey }),
+      source: recipeOf("kafkaSource", { address, range, decoding, messageBytes, isByKey, envelopes }),
       name: `${address.name}, partition ${range.partition}`,
       byteLength: (range.end - range.start) * messageBytes,
     }),
   );
-  return { decoding, files };
+  return { decoding, envelopes, files };
 }
 
 function retype(file: VirtualFile, change: (field: Field) => Field): VirtualFile {
@@ -76,11 +83,11 @@ export async function planScan(place: string, options: PlanOptions, pool: Worker
     const ranges = listed.filter(({ start, end }) => end > start);
     const workspace = new Workspace(pool.kernels);
     const survey = { workspace, cluster, ranges, options, stated, notes: new Set<string>() };
-    const { decoding, files } = await partitionsOf(survey).catch((error) => {
+    const { decoding, envelopes, files } = await partitionsOf(survey).catch((error) => {
       signal?.throwIfAborted();
       throw fileError(cluster.address.name, error);
     });
-    const fields = schema || !decoding ? stated : decoding.fields;
+    const fields = schema || !decoding ? stated : (envelopes ?? decoding).fields;
     // Without files there is no reader, which would say what the samples have left out.
     const unread = [...describeUnread(listed), ...(files.length === 0 ? survey.notes : [])];
     const notes = notesOn(cluster.address.name, expected?.hasChanges ? [BY_KEY_NOTE, ...unread] : unread);
@@ -90,6 +97,8 @@ export async function planScan(place: string, options: PlanOptions, pool: Worker
       notes,
       format: decoding?.format,
       lines: decoding?.format === "delimited" ? decoding.layout : undefined,
+      ownTypesReason: envelopes && "Debezium sends its own types, not those of the spec.",
+      holdsVariantsLike: envelopes && "csv",
       retype,
     };
   } finally {

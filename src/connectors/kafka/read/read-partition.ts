@@ -10,6 +10,7 @@ import { fetchSchema } from "../registry.ts";
 import { checkAvroColumns, type TopicColumns } from "./avro-columns.ts";
 import { createAvroDecoder } from "./decode-avro.ts";
 import { decodeText, type TextMessages } from "./decode-text.ts";
+import { type Envelopes, openEnvelopes } from "./envelopes.ts";
 import { readLatestValues } from "./latest-values.ts";
 import { readValues } from "./values.ts";
 
@@ -29,6 +30,7 @@ export interface PartitionSource {
   messageBytes: number;
   /** Only the last message of each key counts. */
   isByKey?: boolean;
+  envelopes?: Envelopes;
 }
 
 /** A wait for the brokers can last minutes, and no batch comes by after which the scan would look for a stop. */
@@ -47,7 +49,7 @@ export async function openSource(
   { workspace, throwIfStopped }: ThreadContext,
   source: PartitionSource,
 ): Promise<OpenSource> {
-  const { address, range, decoding, messageBytes, isByKey } = source;
+  const { address, range, decoding, messageBytes, isByKey, envelopes } = source;
   const cluster = new Cluster(address);
   const notes = new Set<string>();
   const offsets = { start: range.start, count: range.end - range.start };
@@ -61,7 +63,7 @@ export async function openSource(
     return schema;
   }
 
-  async function* read(split: number, projection: Field[]): AsyncGenerator<Batch> {
+  async function* readMessages(split: number, projection: Field[]): AsyncGenerator<Batch> {
     const { start, count } = splits[split]!;
     const arena = workspace.createArena();
     const decodeAvro = createAvroDecoder(workspace, projection, schemaOf, arena);
@@ -79,11 +81,16 @@ export async function openSource(
     }
   }
 
+  async function* readEvents(split: number, wanted: Field[]): AsyncGenerator<Batch> {
+    const { projection, rowsOf } = openEnvelopes(workspace, envelopes!, wanted);
+    for await (const batch of readMessages(split, projection)) yield rowsOf(batch);
+  }
+
   return {
     reader: {
-      fields: decoding.fields,
+      fields: (envelopes ?? decoding).fields,
       splits: splits.map(({ count }) => ({ byteLength: count * messageBytes })),
-      read,
+      read: envelopes ? readEvents : readMessages,
       notes,
     },
     close: () => cluster.close(),
