@@ -1,5 +1,8 @@
 import { Wire, WireColumn } from "./wire";
 
+/** A type byte and an int32 length, which come before each row that the server sends. */
+export const MESSAGE_HEADER_BYTES = 5;
+
 /** Each row is an int16 count of columns, and their values. Returns the bytes written. */
 export function joinPostgresRows(columns: usize, columnCount: usize, rowCount: usize, out: usize): usize {
   let end = out;
@@ -24,6 +27,7 @@ export function splitPostgresRows(
   const end = data + length;
   let next = data;
   for (let row: usize = 0; row < rowCount; row++) {
+    next += MESSAGE_HEADER_BYTES;
     if (next + 2 > end || Wire.uint16At(next) !== u32(columnCount)) return 0;
     next += 2;
     for (let column: usize = 0; column < columnCount; column++) {

@@ -1,4 +1,6 @@
 import { ServiceError } from "../../../base/error.ts";
+import { sumBy } from "../../../base/sum.ts";
+import type { Address } from "../../../batch/arena.ts";
 import type { Batch } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import type { OpenSource } from "../../../scan/scan.ts";
@@ -6,7 +8,8 @@ import type { Field } from "../../../schema/types.ts";
 import type { ThreadContext } from "../../../threads/recipe.ts";
 import type { PostgresAddress } from "../address.ts";
 import type { Relation } from "../catalog.ts";
-import { copyOut, type RowBlock } from "../copy.ts";
+import { copyOut } from "../copy.ts";
+import type { RowBlock } from "../copy-messages.ts";
 import { Session } from "../session.ts";
 import type { ReadColumn } from "./columns.ts";
 import { decodeColumn } from "./decode.ts";
@@ -23,6 +26,18 @@ export interface TableSource {
   splits: { condition: string; byteLength: number }[];
 }
 
+function joinPieces(workspace: Workspace, pieces: Buffer[]): Address {
+  const length = sumBy(pieces, (piece) => piece.length);
+  const address = workspace.scratch.allocate(length);
+  const joined = workspace.viewOf({ address, length });
+  let filled = 0;
+  for (const piece of pieces) {
+    joined.set(piece, filled);
+    filled += piece.length;
+  }
+  return address;
+}
+
 function decodeBlock(
   workspace: Workspace,
   block: RowBlock,
@@ -30,8 +45,9 @@ function decodeBlock(
   projection: Field[],
 ): Batch {
   const { scratch, kernels } = workspace;
-  const { rowCount: count } = block;
-  const { address, length } = workspace.copyIn(block.bytes);
+  const { pieces, start, end, rowCount: count } = block;
+  const address = joinPieces(workspace, pieces) + start;
+  const length = end - start;
   const cells = scratch.allocate(columns.length * count * 4);
   if (kernels.splitPostgresRows(address, length, columns.length, count, cells) !== address + length)
     throw new ServiceError("The server sent rows that are not in COPY's binary format.");
