@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { WRITE_MODES } from "../../src/spec/history/history.ts";
 import { CLI, ROOT } from "../../test/support/paths.ts";
 import { run } from "../../test/support/process.ts";
 import { bytesPerSecond, lakeproof, memoryTarget, rowsOf, specOf, speedTarget } from "../contenders.ts";
@@ -20,9 +21,9 @@ const GROWTH = 1 + MANY_BATCHES * (SHARES.inserts - SHARES.deletes);
 const feedSpec = (input: string) => join(input, "feed.json");
 
 /** The events, with changes. */
-function writeFeedSpec(input: string, numRows: number, changes: object): void {
+function writeFeedSpec(input: string, numRows: number, changes: object, iceberg?: object): void {
   const spec = { ...JSON.parse(readFileSync(EVENTS, "utf8")), numRows: Math.round(numRows) };
-  writeFileSync(feedSpec(input), JSON.stringify({ ...spec, changes: { ...SHARES, ...changes } }));
+  writeFileSync(feedSpec(input), JSON.stringify({ ...spec, iceberg, changes: { ...SHARES, ...changes } }));
 }
 
 function generating(name: string, flags: string[] = []): Contender {
@@ -130,6 +131,17 @@ function tenfold(): Case {
   };
 }
 
+/** Beside the same feed as files, which hold more rows than the merge-on-read modes write, and fewer than copy-on-write. */
+function icebergTable(writeMode: string): Case {
+  const ours = generating("lakeproof -f iceberg", ["-f", "iceberg"]);
+  return {
+    name: `iceberg-${writeMode}`,
+    prepare: async ({ input }) => writeFeedSpec(input, rowsOf("events") / 5, { batches: 5 }, { writeMode }),
+    contenders: [ours, generating("lakeproof, as files")],
+    targets: (resultOf) => [memoryTarget(resultOf(ours), MEMORY_MEGABYTES)],
+  };
+}
+
 export const cases: Suite = [
   feed("feed"),
   feed("hot-feed", { skew: "hot" }),
@@ -138,4 +150,5 @@ export const cases: Suite = [
   verifyAsOf("verify-hot-as-of", { skew: "hot" }),
   lateBatch(),
   tenfold(),
+  ...WRITE_MODES.map(icebergTable),
 ];

@@ -1,2 +1,8 @@
 export { addDeleteKeys, dropDeletedKeys, measureKeyParts, writeKeyParts } from "./keys";
-export { keepUnmarkedRows, markLongPositions, markPositionRuns, markShortPositions } from "./positions";
+export {
+  keepUnmarkedRows,
+  listShortPositions,
+  markLongPositions,
+  markPositionRuns,
+  markShortPositions,
+} from "./positions";

@@ -36,3 +36,13 @@ export function keepUnmarkedRows(bitmap: usize, firstRow: u64, count: usize, out
     store<u8>(out + slot, ~(u32(load<u8>(bitmap + usize(position >> 3))) >> u32(position & 7)) & 1);
   }
 }
+
+/** Lists which of 65,536 bits are set, as uint16 values, and returns how many. */
+export function listShortPositions(bitmap: usize, out: usize): u32 {
+  let count: usize = 0;
+  for (let first: usize = 0; first <= u16.MAX_VALUE; first += 64) {
+    for (let word = load<u64>(bitmap + (first >> 3)); word !== 0; word &= word - 1)
+      store<u16>(out + (count++ << 1), u16(first + usize(ctz(word))));
+  }
+  return u32(count);
+}

@@ -8,6 +8,9 @@ export const OPENERS = {
   hiveKeys: async () => (await import("../write/partition/hive.ts")).openHiveKeys,
   icebergKeys: async () => (await import("../connectors/iceberg/write/partition-keys.ts")).openIcebergKeys,
   icebergMeter: async () => (await import("../connectors/iceberg/write/metrics.ts")).openMeter,
+  icebergBatchRows: async () => (await import("../connectors/iceberg/write/batch-rows.ts")).openBatchRows,
+  icebergPositions: async () =>
+    (await import("../connectors/iceberg/write/deleted-positions.ts")).openHandler,
   groupRows: async () => (await import("../write/partition/group-rows.ts")).openHandler,
   encodeMessages: async () => (await import("../connectors/kafka/write/encode-rows.ts")).openHandler,
   survey: async () => (await import("../scan/files/survey.ts")).openHandler,

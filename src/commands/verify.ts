@@ -1,4 +1,5 @@
 import { unsupported } from "../base/error.ts";
+import { option } from "../base/options.ts";
 import type { Expectation, PlanOptions } from "../scan/reading.ts";
 import type { ScanPlan } from "../scan/scan.ts";
 import { withWideningScan } from "../scan/widen.ts";
@@ -45,9 +46,21 @@ function formatOf(plan: ScanPlan, table: Table, { format }: VerifyOptions): Form
   return holds("orc") ? "orc" : undefined;
 }
 
-function expectedTables(table: Table, format: FormatName, { table: state }: ScanPlan): Table[] {
+function expectedTables(
+  table: Table,
+  format: FormatName,
+  { table: state }: ScanPlan,
+  { asOf }: VerifyOptions,
+): Table[] {
   if (format !== "iceberg") return [table];
   if (!state || state.isCurrent) return snapshotTables(table);
+  if (table.changes) {
+    const ordinal = asOf === undefined ? state.commitCount : table.changes.asOf! + 1;
+    if (ordinal && ordinal <= table.changes.asOf! + 1) return snapshotTables(table, ordinal);
+    throw unsupported(
+      `The snapshot's batch is unknown, since expired snapshots lead to it, or more than the spec has batches. Name it with ${option("asOf")}.`,
+    );
+  }
   // Without a history, it does not matter in how many commits another writer brought the rows.
   const ordinal = historyOf(table).appends.length === 1 ? 1 : state.appendCount;
   if (ordinal) return snapshotTables(table, ordinal);
@@ -114,7 +127,7 @@ async function verifyPlace(
       const generated = options.expect
         ? own
         : asGenerated(own, options.format ?? fileFormatOf(open.plan) ?? format);
-      const parts = expectedTables(generated, format, open.plan);
+      const parts = expectedTables(generated, format, open.plan, options);
       const whole = { ...expectSpecRows(parts), name: check.name };
       const rowsAsOf = async (batch: number) => {
         const rows = expectSpecRows([tableAsOf(parts[0] as ChangingTable, batch)]);

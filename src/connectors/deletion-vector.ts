@@ -1,4 +1,5 @@
 import { crc32 } from "node:zlib";
+import { sumBy } from "../base/sum.ts";
 import type { Address, Arena, Span } from "../batch/arena.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import { damaged } from "../formats/damaged.ts";
@@ -9,18 +10,18 @@ import { openInput } from "../storage/open.ts";
 // A magic number and a 64-bit bitmap in Roaring's portable format. Delta Lake ("Deletion Vector Format" in PROTOCOL.md)
 // and Iceberg (Puffin's blob `deletion-vector-v1`) store it alike.
 
-export const MAGIC = 1681511377;
+const MAGIC = 1681511377;
 /** Delta's earlier layout, which numbers its bitmaps by their order. The protocol's inline example has it big-endian. */
 const NATIVE_MAGIC = 0x6439d3d0;
 const SWAPPED_NATIVE_MAGIC = 0xd0d33964;
 const WORD_BYTES = 4;
 /** In a file, its length comes before it and its checksum after it, both big-endian. */
 export const FRAME_BYTES = 2 * WORD_BYTES;
-export const COOKIE_WITHOUT_RUNS = 12346;
+const COOKIE_WITHOUT_RUNS = 12346;
 const COOKIE_WITH_RUNS = 12347;
 /** With runs, fewer containers have no table of offsets. */
 const FEWEST_CONTAINERS_WITH_OFFSETS = 4;
-export const MOST_ARRAY_VALUES = 4096;
+const MOST_ARRAY_VALUES = 4096;
 const CONTAINER_BITS = 2 ** 16;
 const CONTAINER_BYTES = CONTAINER_BITS / 8;
 
@@ -159,4 +160,47 @@ export async function markStoredVector(
   } catch (error) {
     throw fileError(path, error);
   }
+}
+
+/** The vector of an `emptyBitmap` with bits set, in its frame, and its cardinality. It takes up to 2^32 rows. */
+export function encodeDeletionVector(workspace: Workspace, bitmap: Span): { blob: Buffer; count: number } {
+  const containers = workspace.scratch.scoped(() => {
+    const values = workspace.scratch.allocate(CONTAINER_BITS * 2);
+    return Array.from({ length: bitmap.length / CONTAINER_BYTES }, (_, key) => {
+      const bits = { address: bitmap.address + key * CONTAINER_BYTES, length: CONTAINER_BYTES };
+      const count = workspace.kernels.listShortPositions(bits.address, values);
+      const bytes = workspace.copyOut(
+        count > MOST_ARRAY_VALUES ? bits : { address: values, length: count * 2 },
+      );
+      return { key, count, bytes };
+    }).filter(({ count }) => count > 0);
+  });
+  const keysAndCounts = containers.map(({ key, count }) => key + (count - 1) * CONTAINER_BITS);
+  // Offsets count from the cookie.
+  let end = (2 + 2 * containers.length) * WORD_BYTES;
+  const offsets = containers.map(({ bytes }) => {
+    end += bytes.length;
+    return end - bytes.length;
+  });
+  const [bitmapCount, highKey] = [[1, 0], 0] as const;
+  const head = [
+    MAGIC,
+    ...bitmapCount,
+    highKey,
+    COOKIE_WITHOUT_RUNS,
+    containers.length,
+    ...keysAndCounts,
+    ...offsets,
+  ];
+  const frame = Buffer.alloc(WORD_BYTES);
+  const blob = Buffer.concat([
+    frame,
+    Buffer.from(Uint32Array.from(head).buffer),
+    ...containers.map(({ bytes }) => bytes),
+    frame,
+  ]);
+  const vector = blob.subarray(WORD_BYTES, -WORD_BYTES);
+  blob.writeUint32BE(vector.length);
+  blob.writeUint32BE(crc32(vector), blob.length - WORD_BYTES);
+  return { blob, count: sumBy(containers, ({ count }) => count) };
 }

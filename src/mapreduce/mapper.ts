@@ -35,7 +35,7 @@ export async function runMapper(registries: Registries, signal: AbortSignal): Pr
   Object.assign(process.env, shipment.environment, await readSecrets(shipment.secretNames));
 
   const onProgress = createReporter();
-  const { dataset, job, places, mappers } = shipment;
+  const { dataset, job, places, shared, mappers } = shipment;
   const options = { ...shipment.options, shard: { index, count: mappers }, signal, onProgress };
   const output = await writingFor(registries, { ...options, format: dataset.format }).loadOutput();
   // Hadoop repeats an attempt that was killed, as by pre-emption, whatever the limit on attempts.
@@ -44,7 +44,7 @@ export async function runMapper(registries: Registries, signal: AbortSignal): Pr
   }
   const pool = new WorkerPool(registries.openers, options);
   const written = await output
-    .writeShard({ dataset, pool, options, job, places })
+    .writeShard({ dataset, pool, options, job, places, shared })
     .finally(() => pool.close());
   const { rowCount, byteLength } = written.result;
   onProgress({ rowsDone: rowCount, rowCount, bytesDone: byteLength }, true);

@@ -25,6 +25,7 @@ export interface Shipment {
   dataset: DatasetPlan;
   job: HadoopJob;
   places: string[];
+  shared?: unknown;
   options: GenerateOptions;
   mappers: number;
   /** The variables that are no secret. */

@@ -107,13 +107,22 @@ async function runIn(
     const { output: place = DEFAULT_OUTPUT } = options;
     const attachment = writing.attachmentOf?.(place, `${ARCHIVE_LINK}/${ARCHIVE_FILES.certificates}`);
     const shippedPlace = attachment?.output ?? place;
-    const { places = [shippedPlace] } = pending;
+    const { places = [shippedPlace], shared } = pending;
     const { packages, environment: variables } = await needsOf(places, writing.mapperNeeds);
     const { environment, secretNames } = await writeSecrets(secrets, variables);
     const shardOptions = shardOptionsOf({ ...options, output: shippedPlace });
     const node = shipNode === true ? process.execPath : shipNode;
     await writeArchive(archive, join(scratch, "archive"), {
-      shipment: { dataset: plan, job, places, options: shardOptions, mappers, environment, secretNames },
+      shipment: {
+        dataset: plan,
+        job,
+        places,
+        shared,
+        options: shardOptions,
+        mappers,
+        environment,
+        secretNames,
+      },
       packages,
       attachments: {
         ...(attachment && { [ARCHIVE_FILES.certificates]: attachment.file }),

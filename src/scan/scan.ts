@@ -117,6 +117,8 @@ export interface TableState {
   isCurrent: boolean;
   /** How many appends lead up to the snapshot, itself included. Unknown once an ancestor has expired. */
   appendCount?: number;
+  /** The same for all snapshots but compactions, which change no row. */
+  commitCount?: number;
 }
 
 export interface ScanPlan {

@@ -2,7 +2,7 @@ import type { DataType, Field, Literal } from "../schema/types.ts";
 import type { CsvDialect, FormatName, WriterOptions } from "../schema/writer-options.ts";
 import type { Changes } from "./changes/changes.ts";
 import type { Dirt, WantedDirt } from "./dirty/kinds.ts";
-import type { Append, FormatVersion, PartitionField } from "./history/history.ts";
+import type { Append, FormatVersion, PartitionField, WriteMode } from "./history/history.ts";
 
 /** A checked spec or control file. It is plain data, so it can be sent to a worker. */
 export interface Dataset {
@@ -76,6 +76,10 @@ export interface History {
   /** Like the table's own columns, these keep their first names and types. */
   addedColumns: AddedColumn[];
   appends: Append[];
+  /** For a table with changes, if its spec chooses one. */
+  writeMode?: WriteMode;
+  /** The spec without partitions that equality deletes are written in, so that they apply to the whole table. */
+  deleteSpecId?: number;
 }
 
 /** A field, at any depth, and how its values are made. */
@@ -92,6 +96,8 @@ export interface Column {
   accept?: string[];
   /** `values` and `edges` are of this type, from which the field's has evolved. Only on a top-level column. */
   madeAs?: DataType;
+  /** In a table with changes, what rows hold that were written before a batch added this column or a field of it. */
+  earlier?: { until: number; column: Column };
 }
 
 /** A column has values only where all siblings in `with` have one, and none in `without` has. */

@@ -8,6 +8,7 @@ import type { DirtyKeys } from "./dirty/keys.ts";
 import { planDirt } from "./dirty/plan.ts";
 import { planEdges } from "./edges/plan.ts";
 import { everyColumnOf } from "./facts.ts";
+import { checkKeyInHistory } from "./history/batches.ts";
 import { readHistory } from "./history/read-history.ts";
 import { type Checked, isGiven, readKeys } from "./keys.ts";
 import { DEFAULT_SEED, overrideWriterOptions, parseSeed } from "./overrides.ts";
@@ -77,11 +78,13 @@ export function readSpec(
   const reader = new ColumnReader(declared);
   const tables = declared
     .map((table) => ({ ...table, columns: table.members.map((member) => reader.read(member, table)) }))
-    .map((table) => ({
-      ...table,
-      history: readHistory(table, reader, overrides),
-      changes: table.declaredChanges && readChanges(table.declaredChanges, table.columns),
-    }));
+    .map((table) => {
+      const { columns, declaredChanges } = table;
+      const history = readHistory(table, reader, overrides);
+      const changes = declaredChanges && readChanges(declaredChanges, columns, history);
+      if (history && changes) checkKeyInHistory(history, columns, changes, table.place.at("iceberg"));
+      return { ...table, history, changes };
+    });
   followChangingParents(tables, (column) => reader.declarations.get(column)!.place);
   const declarationsOf = (table: (typeof tables)[number]) =>
     everyColumnOf(table).map((column) => reader.declarations.get(column)!);

@@ -92,7 +92,6 @@ export function declareTable(
   }
   const declaredChanges =
     keys.changes && declareChanges(keys.changes, { firstRow, rowCount }, place.at("changes"));
-  if (keys.changes && keys.iceberg?.history) place.at("iceberg").reportClash("history", "changes");
   return {
     name: keys.name,
     firstRow,

@@ -127,10 +127,12 @@ export async function isFolderAt(storage: Storage, path: string): Promise<boolea
   return storage.isFolder?.(path) ?? (await storage.stat(path))?.isFolder === true;
 }
 
-export async function stageWholeFile(staging: Staging, path: string, bytes: Uint8Array): Promise<void> {
+/** Gives the file's name in messages. */
+export async function stageWholeFile(staging: Staging, path: string, bytes: Uint8Array): Promise<string> {
   const file = await staging.create(path);
   await file.append(bytes, 0);
   await file.close();
+  return file.location;
 }
 
 export async function writeWholeFile(storage: Storage, path: string, bytes: Uint8Array): Promise<void> {

@@ -23,6 +23,8 @@ export interface Written<Receipt> {
 export interface PendingOutput<Receipt> {
   /** Where the rows go, where that is not the output itself. */
   places?: string[];
+  /** Whatever else its mappers need to know, as plain data. */
+  shared?: unknown;
   /** Writes all rows in this process. A Hadoop job has its mappers call `writeShard` instead. */
   write(): Promise<Written<Receipt>>;
   /** Takes the parts in order. The signal stops it, up to the first step that cannot be undone. */
@@ -41,6 +43,7 @@ interface ShardRun extends OutputRun {
   job: HadoopJob;
   /** Those of the submitter's `PendingOutput`. */
   places: string[];
+  shared?: unknown;
 }
 
 /** Files, Iceberg tables or a topic. */

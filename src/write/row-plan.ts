@@ -3,6 +3,7 @@ import type { RowRange, RowSource, TableShape } from "../batch/row-source.ts";
 import type { Vector } from "../batch/vector.ts";
 import type { ConnectSchema } from "../schema/types.ts";
 import type { FormatName, WriterOptions } from "../schema/writer-options.ts";
+import type { ChangingTable } from "../spec/changes/views.ts";
 import type { History } from "../spec/dataset.ts";
 import type { Dirt } from "../spec/dirty/kinds.ts";
 import type { Recipe, ThreadContext } from "../threads/recipe.ts";
@@ -35,8 +36,8 @@ export interface RowPlan extends TableShape {
 }
 
 export interface TablePlan extends RowPlan {
-  /** For a table format: its schemas, partitions and appends, and the rows of each append. */
-  evolution?: { history: History; appends: RowPlan[] };
+  /** For a table format: its schemas, partitions and appends, and the rows of each append or else its changes. */
+  evolution?: { history: History; appends: RowPlan[]; changing?: ChangingTable };
   /** For a change feed: the batches that its rows make up. */
   batches?: { batch: number; rows: RowRange }[];
   /** For a table with changes: the column that identifies a row. */

@@ -34,6 +34,7 @@ function planTable(table: Table): TablePlan {
   if (isFeed(table))
     return { ...plan, batches: batchesOf(table), keyedOperations: planRows(keyedOperationsOf(table)) };
   if (!history) return plan;
+  if (changes) return { ...plan, evolution: { history, appends: [], changing: { ...table, changes } } };
   const appends = history.appends.map((append) => planRows(appendedRows(table, history, append)));
   return { ...plan, evolution: { history, appends } };
 }

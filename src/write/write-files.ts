@@ -38,6 +38,8 @@ export interface FileJob {
   tally: Tally;
   /** Names and creates a file, just before it is written. */
   create(planned: PlannedFile): Promise<OpenedFile>;
+  /** Runs once some files are closed, while `list` still holds their rows. */
+  onWritten?(list?: RowList): Promise<void>;
 }
 
 /**
@@ -93,14 +95,15 @@ export async function writeFiles(job: FileJob): Promise<void> {
   const { rows, stored, format, partitionKeys, meter } = job.layout;
   const rowCount = rowCountOf(parts.map((part) => part.rows));
 
-  function write(files: PlannedFile[], list?: RowList): Promise<void> {
+  async function write(files: PlannedFile[], list?: RowList): Promise<void> {
     async function* assignments() {
       for (const file of files) yield* assignFile(job, file);
     }
     const setup = { stored, format, meter, list };
     const results = job.writesAtOffsets ? "small" : "large";
     const inline = suitsOneThread(rows.sizes, rowCount, files.length);
-    return pool.run({ kind: "writeRows", setup, results, inline }, assignments());
+    await pool.run({ kind: "writeRows", setup, results, inline }, assignments());
+    await job.onWritten?.(list);
   }
 
   if (!partitionKeys) return write(parts.map((part) => ({ part: part.index, rows: part.rows })));

@@ -57,8 +57,22 @@ describe("snapshots", () => {
     );
     const metadataFile = join(table, "metadata/v1.metadata.json");
     expect(await Promise.all(states)).toEqual([
-      { title: "Iceberg table", folder: table, metadataFile, isCurrent: true, appendCount: 2 },
-      { title: "Iceberg table", folder: table, metadataFile, isCurrent: false, appendCount: 1 },
+      {
+        title: "Iceberg table",
+        folder: table,
+        metadataFile,
+        isCurrent: true,
+        appendCount: 2,
+        commitCount: 2,
+      },
+      {
+        title: "Iceberg table",
+        folder: table,
+        metadataFile,
+        isCurrent: false,
+        appendCount: 1,
+        commitCount: 1,
+      },
     ]);
   });
 

@@ -95,7 +95,11 @@ describe("data files", () => {
     const pending = await TABLE_OUTPUT.prepare(runOf({ output }));
     const attempts = [1, 0, 0].map(async (index) => {
       const run = runOf({ shard: { index, count: 2 } });
-      const { receipt } = await TABLE_OUTPUT.writeShard({ ...run, places: pending.places! });
+      const { receipt } = await TABLE_OUTPUT.writeShard({
+        ...run,
+        places: pending.places!,
+        shared: pending.shared,
+      });
       return JSON.parse(JSON.stringify(receipt));
     });
     const parts = await Promise.all(attempts);

@@ -35,6 +35,8 @@ export interface ChangeModel {
   presence(batch: number, rows: Positions): Address;
   /** The rows as the table holds them after a batch, or last held them. */
   versionsAsOf(batch: number, rows: Positions): RowVersions;
+  /** A uint64 for each version: the batch that delivers it. */
+  deliveriesOf(versions: RowVersions): Address;
 }
 
 /** Its results lie in the scratch arena. */
@@ -92,6 +94,11 @@ export function createChangeModel(workspace: Workspace, seed: bigint, changes: C
         ),
       );
       return { count, rows, versions };
+    },
+    deliveriesOf({ rows, versions, count }) {
+      const deliveries = scratch.allocate(count * 8);
+      kernels.findDeliveries(timeline, rows, versions, count, deliveries);
+      return deliveries;
     },
   };
 }

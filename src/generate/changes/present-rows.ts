@@ -15,7 +15,7 @@ const MOST_KEPT_BLOCKS = 1 << 11;
  */
 export function createPresentRows(
   workspace: Workspace,
-  model: ChangeModel,
+  model: Pick<ChangeModel, "presence">,
   batch: number,
   rowCount: number,
 ): (positions: Positions) => Positions {

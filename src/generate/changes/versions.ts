@@ -1,3 +1,5 @@
+import { appendVectors } from "../../batch/append.ts";
+import { take } from "../../batch/select.ts";
 import { ALL_VALID, type Vector } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import type { ChangingTable } from "../../spec/changes/views.ts";
@@ -5,20 +7,19 @@ import type { Column } from "../../spec/dataset.ts";
 import { compileColumn } from "../compile.ts";
 import { type Positions, positionList, positionRange, stepPositions } from "../positions.ts";
 import type { ValueSource } from "../source.ts";
-import type { RowVersions } from "./model.ts";
+import { createChangeModel, type RowVersions } from "./model.ts";
 
 export type ReadVersions = (rows: RowVersions) => Vector;
 
-/** Gives one of a table's columns in any versions of its rows. */
-export function compileVersions(workspace: Workspace, table: ChangingTable, column: Column): ReadVersions {
+function compileOwnValues(workspace: Workspace, table: ChangingTable, column: Column): ReadVersions {
   const { kernels, scratch } = workspace;
   const { updated, timeline } = table.changes;
   const firstRow = BigInt(timeline.firstRow);
   let current: RowVersions;
 
-  function positionsOf(name: string): Positions {
+  function positionsOf(id: number): Positions {
     const { count, rows, versions } = current;
-    const base = updated.get(name);
+    const base = updated.get(id);
     let list = rows;
     if (base !== undefined) {
       list = scratch.allocate(count * 8);
@@ -33,12 +34,12 @@ export function compileVersions(workspace: Workspace, table: ChangingTable, colu
 
   /** A column that changes is made from its siblings as they are in that version. Any other stays as it was inserted. */
   function compile(each: Column): ValueSource {
-    const { name } = each.field;
-    const source = compileColumn(workspace, table.seed, each, updated.has(name) ? compileInput : undefined);
-    return { at: (_, validity) => source.at(positionsOf(name), validity) };
+    const id = each.field.id!;
+    const source = compileColumn(workspace, table.seed, each, updated.has(id) ? compileInput : undefined);
+    return { at: (_, validity) => source.at(positionsOf(id), validity) };
 
     function compileInput(input: Column): ValueSource {
-      return input.field.name === name ? compileColumn(workspace, table.seed, input) : compile(input);
+      return input.field.id === id ? compileColumn(workspace, table.seed, input) : compile(input);
     }
   }
 
@@ -46,5 +47,26 @@ export function compileVersions(workspace: Workspace, table: ChangingTable, colu
   return (rows) => {
     current = rows;
     return source.at(positionList(rows.rows, rows.count), ALL_VALID);
+  };
+}
+
+/** Gives one of a table's columns in any versions of its rows. */
+export function compileVersions(workspace: Workspace, table: ChangingTable, column: Column): ReadVersions {
+  const readOwn = compileOwnValues(workspace, table, column);
+  const { earlier, field } = column;
+  if (!earlier) return readOwn;
+  const readEarlier = compileVersions(workspace, table, earlier.column);
+  const model = createChangeModel(workspace, table.seed, table.changes);
+  const isUpdated = table.changes.updated.has(field.id!);
+  return (rows) => {
+    const { count } = rows;
+    // A column that updates leave alone stays as it was inserted.
+    const versions = isUpdated ? rows.versions : workspace.filled(count * 8, 0);
+    const deliveries = model.deliveriesOf({ ...rows, versions });
+    const indices = workspace.scratch.allocate(count * 4);
+    const earlierCount = workspace.kernels.splitDeliveries(deliveries, count, BigInt(earlier.until), indices);
+    if (earlierCount === 0) return readOwn(rows);
+    if (earlierCount === count) return readEarlier(rows);
+    return take(workspace, appendVectors(workspace, [readEarlier(rows), readOwn(rows)]), { indices, count });
   };
 }

@@ -2,10 +2,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Workspace } from "../../batch/workspace.ts";
+import { emptyBitmap } from "../../connectors/deletion-vector.ts";
 import { parseMetadata } from "../../connectors/iceberg/metadata.ts";
 import {
   deletionVectors,
   equalityDeletes,
+  markPositions,
   type Positions,
   positionDeletes,
 } from "../../connectors/iceberg/write/delete-files.ts";
@@ -18,14 +20,25 @@ import { addDeleteSnapshot } from "./delete-snapshot.ts";
 const isDoomed = ({ id }: SampleRow) => id % 3 === 1;
 
 /** Each append of a small, unpartitioned table has one data file. */
-function doomedPositions({ location, rows }: WrittenSample, address: string, appends: Append[]): Positions[] {
+function doomedPositions(
+  workspace: Workspace,
+  { location, rows }: WrittenSample,
+  address: string,
+  appends: Append[],
+): Positions[] {
   const paths = readdirSync(join(location, "data"), { recursive: true, encoding: "utf8" });
   return appends.flatMap(({ firstRow, rowCount }, index) => {
     const own = rows.slice(firstRow, firstRow + rowCount);
     const positions = own.flatMap((row, position) => (isDoomed(row) ? [position] : []));
     if (positions.length === 0) return [];
     const path = paths.find((each) => each.includes(`${sep}append-${index + 1}-`))!;
-    return [{ address: `${address}/data/${path.replaceAll(sep, "/")}`, positions }];
+    const indices = workspace.copyIn(Uint32Array.from(positions)).address;
+    return [
+      {
+        address: `${address}/data/${path.replaceAll(sep, "/")}`,
+        positions: { indices, count: positions.length },
+      },
+    ];
   });
 }
 
@@ -46,12 +59,19 @@ export async function deleteRows(
     await addDeleteSnapshot(workspace, table, metadata, await equalityDeletes(workspace, fields[0]!, values));
     return rows.filter((row) => !values.some((value) => isDeepStrictEqual(value, row.value)));
   }
-  const positions = doomedPositions(table, metadata.location, appends);
+  const mark = workspace.scratch.mark();
+  const vectorOf = ({ address, positions }: Positions) => {
+    const bitmap = emptyBitmap(workspace, rows.length, workspace.scratch);
+    markPositions(workspace, positions, bitmap);
+    return { address, bitmap };
+  };
+  const positions = doomedPositions(workspace, table, metadata.location, appends);
   // Version 3 takes no new files of position deletes.
   const deletes =
     metadata["format-version"] === 3
-      ? deletionVectors(positions)
+      ? deletionVectors(workspace, positions.map(vectorOf))
       : await positionDeletes(workspace, positions);
+  workspace.scratch.release(mark);
   await addDeleteSnapshot(workspace, table, metadata, deletes);
   return rows.filter((row) => !isDoomed(row));
 }

@@ -20,8 +20,8 @@ export interface KeyedTimeline extends Timeline {
 export interface Changes {
   key: string;
   timeline: KeyedTimeline;
-  /** The columns that updates change. An update's value has the position of this number plus the event's `_seq`. */
-  updated: Map<string, number>;
+  /** The ids of the columns that updates change. An update's value has the position of this number plus the event's `_seq`. */
+  updated: Map<number, number>;
   /** In microseconds. */
   start: bigint;
   interval: bigint;

@@ -1,11 +1,11 @@
 import type { Column, Table, Values } from "../dataset.ts";
-import { capacityOf, innerColumns } from "../facts.ts";
+import { capacityOf, everyColumnOf, innerColumns } from "../facts.ts";
 import type { Place } from "../problems.ts";
 import type { Changes } from "./changes.ts";
 import { countsOf, numberedRows, ranksOf } from "./timeline.ts";
 
 type Reference = Extract<Values, { kind: "reference" }>;
-type ChangingTable = Pick<Table, "name" | "columns" | "changes">;
+type ChangingTable = Pick<Table, "name" | "columns" | "changes" | "history">;
 
 interface ForeignKey {
   column: Column;
@@ -62,20 +62,20 @@ function obstacleTo({ reference, isCounted }: ForeignKey, child: Changes, name: 
 
 /** Lets each foreign key of a table with changes follow a parent table that has changes too. */
 export function followChangingParents(tables: ChangingTable[], placeOf: (column: Column) => Place): void {
-  for (const { columns, changes: child } of tables) {
-    for (const top of columns) {
+  for (const { changes: child, ...own } of tables) {
+    for (const top of everyColumnOf(own)) {
       for (const foreignKey of foreignKeysIn(top)) {
         const { column, reference, stride, isCounted } = foreignKey;
         const { name, changes: parent } = tables.find((table) => table.columns.includes(reference.key))!;
         if (!parent) continue;
         const keyName = reference.key.field.name;
-        const obstacle = parent.updated.has(keyName)
+        const obstacle = parent.updated.has(reference.key.field.id!)
           ? `Updates change ${name}.${keyName}, so no column can refer to it. List the others in "columns".`
           : child && obstacleTo(foreignKey, child, name, parent);
         if (obstacle) placeOf(column).at("references").report(obstacle);
         else if (child && !isCounted) {
           const { timeline } = child;
-          const updateBase = child.updated.get(top.field.name) ?? timeline.firstRow + numberedRows(timeline);
+          const updateBase = child.updated.get(top.field.id!) ?? timeline.firstRow + numberedRows(timeline);
           reference.changing = { parent: parent.timeline, child: timeline, updateBase, stride };
         }
       }

@@ -1,5 +1,5 @@
 import { rangeOf } from "../../schema/literal-primitive.ts";
-import type { Column } from "../dataset.ts";
+import type { Column, History } from "../dataset.ts";
 import { hasUniqueValues, mayBeNull } from "../facts.ts";
 import { MOST_COUNT, MOST_ROWS } from "../limits.ts";
 import type { Place } from "../problems.ts";
@@ -109,21 +109,27 @@ function readClock({
   return place.at("interval").report('The batches would run past the last timestamp. Shorten "interval".');
 }
 
-export function readChanges(declared: DeclaredChanges, columns: Column[]): Changes | undefined {
+export function readChanges(
+  declared: DeclaredChanges,
+  first: Column[],
+  history?: History,
+): Changes | undefined {
   const { timeline, place } = declared;
+  const added = history?.addedColumns.filter(({ parentId }) => parentId === undefined) ?? [];
+  const columns = [...first, ...added.map(({ column }) => column)];
   if (columns.some(isFaulty)) return undefined;
   // Most engines ignore the letter case of a column's name.
   for (const { field } of columns.filter((column) => EVENT_COLUMNS.includes(column.field.name.toLowerCase())))
     place.report(
       `The feed has its own column ${field.name.toLowerCase()}. Rename the column "${field.name}".`,
     );
-  const key = readKey(declared, columns);
+  const key = readKey(declared, first);
   const clock = readClock(declared);
   if (!key || !clock) return undefined;
   const nearBase = timeline.firstRow + numberedRows(timeline) - timeline.initialRows;
   const farBase = Math.max(timeline.firstRow + FAR_POSITION, nearBase);
   const bases = readUpdated(declared.keys, columns, key, place).map(
-    (column) => [column.field.name, usesUpValues(linkOf(column, columns)) ? nearBase : farBase] as const,
+    (column) => [column.field.id!, usesUpValues(linkOf(column, columns)) ? nearBase : farBase] as const,
   );
   return {
     key: key.field.name,

@@ -4,6 +4,7 @@ import { walkFields } from "../../schema/traverse.ts";
 import type { DataType } from "../../schema/types.ts";
 import type { Column, Overrides, Table, Values } from "../dataset.ts";
 import { fieldsOf } from "../facts.ts";
+import { historyAsOf } from "../history/batches.ts";
 import { type Changes, EVENT_COLUMNS, EVENT_TIME, OPERATIONS } from "./changes.ts";
 import { envelopeKeyOf, inEnvelope } from "./debezium.ts";
 import { batchRange, rowCountAsOf } from "./timeline.ts";
@@ -78,7 +79,7 @@ export function tableAsOf(table: ChangingTable, batch: number): ChangingTable {
     ...rows,
     columns: rowColumnsOf(table),
     changes: { ...changes, asOf, batch: undefined },
-    ...(history && { history: { ...history, appends: [{ ...history.appends[0]!, ...rows }] } }),
+    ...(history && { history: historyAsOf(history, asOf) }),
   };
 }
 
@@ -98,6 +99,11 @@ export function chooseViews(tables: Table[], { batch, asOf, envelope, format }: 
       `${option("envelope")} wraps events, and ${option("asOf")} chooses a table, which verify also finds in a topic of envelopes. Keep one.`,
       "envelope",
     );
+  if (batch !== undefined && format === "iceberg")
+    refuse(
+      `An Iceberg table takes all its batches in one commit. Choose the last with ${option("asOf")}.`,
+      "batch",
+    );
   if (envelope) checkBatch(tables, "envelope", 0);
   if (batch !== undefined) checkBatch(tables, "batch", batch);
   if (asOf !== undefined) checkBatch(tables, "asOf", asOf);
@@ -107,11 +113,7 @@ export function chooseViews(tables: Table[], { batch, asOf, envelope, format }: 
     if (!changes) return [table];
     if (asOf !== undefined) return [tableAsOf({ ...table, changes }, asOf)];
     if (envelope) return [inEnvelope(feedOf({ ...table, changes }, batch), format)];
-    if (format === "iceberg")
-      refuse(
-        `An Iceberg table holds rows, not events. Choose those after a batch with ${option("asOf")}.`,
-        "asOf",
-      );
+    if (format === "iceberg") return [tableAsOf({ ...table, changes }, changes.timeline.batches)];
     return [feedOf({ ...table, changes }, batch)];
   });
 }

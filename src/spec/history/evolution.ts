@@ -4,10 +4,11 @@ import { suggest } from "../../base/suggest.ts";
 import { childrenOf, pathName, type VisitedField, walkFields } from "../../schema/traverse.ts";
 import { typeName } from "../../schema/type-syntax.ts";
 import { type Field, isShape, type Literal, type PrimitiveType } from "../../schema/types.ts";
+import { rowCountAsOf, type Timeline } from "../changes/timeline.ts";
 import type { Column, History, Table } from "../dataset.ts";
 import { fieldsOf } from "../facts.ts";
 import { MOST_FIELDS } from "../limits.ts";
-import type { DataFormat, FormatVersion, PartitionField } from "./history.ts";
+import type { DataFormat, FormatVersion, PartitionField, WriteMode } from "./history.ts";
 import { checkPartitionNames, partitionFieldsOf } from "./partitioning.ts";
 import { canWiden, editChildren, icebergFieldOf, icebergTypeOf, retype } from "./types.ts";
 
@@ -82,6 +83,24 @@ export class Evolution {
     const { currentSchemaId: schemaId, currentSpecId: specId, appends } = this.history;
     appends.push({ schemaId, specId, format, firstRow: this.#nextRow, rowCount, defaultedIds });
     this.#nextRow += rowCount;
+  }
+
+  /** Adds a snapshot for each batch that has none yet, up to `last`. */
+  commitBatches(timeline: Timeline, last: number, format: DataFormat): void {
+    const { appends } = this.history;
+    for (let batch = appends.length; batch <= last; batch++) {
+      this.#nextRow = 0;
+      this.append(rowCountAsOf(timeline, batch), format, []);
+      appends[batch]!.batch = batch;
+    }
+  }
+
+  /** It comes before the first step. */
+  chooseWriteMode(mode: WriteMode): void {
+    const { history } = this;
+    history.writeMode = mode;
+    if (mode === "equality-deletes") history.deleteSpecId = idIn(history.partitionSpecs, []);
+    if (mode === "deletion-vectors") this.#needVersion3("A deletion vector");
   }
 
   /** `field` is that of the column, with its defaults. `parents` lead to the struct that gets it. */

@@ -1,8 +1,9 @@
 import { array, describe, meta, unknown } from "zod/mini";
+import { MOST_BATCHES } from "../changes/keys.ts";
 import { choice, filledText, type Key, listOf, wholeNumber, written } from "../key-kinds.ts";
 import { group } from "../keys.ts";
 import { MOST_ROWS } from "../limits.ts";
-import { DATA_FORMATS } from "./history.ts";
+import { DATA_FORMATS, WRITE_MODES } from "./history.ts";
 
 /** The keys that a column, or a struct's field, has for Iceberg. */
 export const DEFAULT_KEYS = {
@@ -21,6 +22,7 @@ const PARTITION_BY = array(filledText("A column, or a transform such as day(ts) 
 /** A step has one of these. */
 export const ACTION_KEYS = {
   append: wholeNumber(0, MOST_ROWS, "Adds a snapshot with this many more rows."),
+  batch: wholeNumber(0, MOST_BATCHES, 'With "changes", adds a snapshot for each batch up to this one.'),
   addColumn: unknown().check(
     meta({
       description: "Adds a column or, under a name such as address.zip, a field of a struct.",
@@ -47,6 +49,10 @@ export const TABLE_OPTION_KEYS = {
   formatVersion: wholeNumber(2, 3, "By default 2, or 3 if the table needs it.") as Key<2 | 3>,
   format: FORMAT,
   partitionBy: PARTITION_BY,
+  writeMode: choice(
+    WRITE_MODES,
+    'How the updates and deletes of "changes" are written. Copy-on-write by default.',
+  ),
   history: listOf(
     group(STEP_KEYS, "One step."),
     'What happens to the table. By default, one append of "numRows".',

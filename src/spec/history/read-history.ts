@@ -4,11 +4,12 @@ import { pathName, walkFields } from "../../schema/traverse.ts";
 import { parseType, typeName } from "../../schema/type-syntax.ts";
 import { type Field, isNested, type PrimitiveType } from "../../schema/types.ts";
 import { isRecord } from "../../schema/written.ts";
+import { usesUpValues } from "../changes/updated-columns.ts";
 import { isGenerated } from "../column-type.ts";
 import type { ColumnReader, Scope, TableScope } from "../column-values.ts";
 import type { Column, History, Overrides } from "../dataset.ts";
 import { type Declaration, declareColumn, walkDeclarations } from "../declaration.ts";
-import { boundsOf, innerColumns, walkColumns } from "../facts.ts";
+import { boundsOf, hasForeignKeys, innerColumns, walkColumns } from "../facts.ts";
 import type { Checked } from "../keys.ts";
 import type { Place } from "../problems.ts";
 import { fieldWithDefaults, parseDefault } from "./defaults.ts";
@@ -22,6 +23,7 @@ type Action = keyof typeof ACTION_KEYS;
 type ReadTable = TableScope & { columns: Column[] };
 
 const ACTIONS = Object.keys(ACTION_KEYS) as Action[];
+const APPEND_KEYS = ["format", "useDefaults"];
 
 function needed<Value>(value: Value | undefined, key: string): Value {
   return value ?? refuse(`"${key}" is missing. Add it.`);
@@ -55,7 +57,8 @@ class HistoryReader {
       place.report(`A step has exactly one of: ${ACTIONS.join(", ")}.`);
       return;
     }
-    for (const key of ["format", "useDefaults"].filter((each) => each in step && action !== "append")) {
+    const ownKeys = action === "append" ? APPEND_KEYS : action === "batch" ? ["format"] : [];
+    for (const key of APPEND_KEYS.filter((each) => each in step && !ownKeys.includes(each))) {
       place.at(key).report(`"${key}" applies only to an append. Remove it.`);
     }
     place.at(action).attempt(this.#actionsOf(step, place.at(action))[action]);
@@ -66,6 +69,7 @@ class HistoryReader {
     const { renameColumn: renaming = {}, widenColumn: widening = {}, setWriteDefault: setting = {} } = step;
     return {
       append: () => this.#append(step),
+      batch: () => this.#commitBatches(step),
       addColumn: () => this.#add(step.addColumn, place),
       renameColumn: () => evolution.rename(needed(renaming.from, "from"), needed(renaming.to, "to")),
       dropColumn: () => evolution.drop(step.dropColumn!),
@@ -79,8 +83,20 @@ class HistoryReader {
   }
 
   #append({ format = this.#table.iceberg?.format ?? "parquet", useDefaults = [] }: Step): void {
+    if (this.#table.declaredChanges)
+      refuse('A table with "changes" gets its rows from them. Use a step such as {"batch": 0}.');
     for (const name of useDefaults) this.#structAt(this.#evolution.find(name).path.slice(0, -1));
     this.#evolution.append(this.#counts.shift()!, format, useDefaults);
+  }
+
+  #commitBatches({ batch = 0, format = this.#table.iceberg?.format ?? "parquet" }: Step): void {
+    const { timeline } =
+      this.#table.declaredChanges ?? refuse('"batch" needs "changes". Add them, or use "append".');
+    if (batch > timeline.batches)
+      refuse(`The changes end with batch ${timeline.batches}. Raise their "batches".`);
+    if (batch < this.#evolution.history.appends.length)
+      refuse(`An earlier step has committed batch ${batch}. Name a later one.`);
+    this.#evolution.commitBatches(timeline, batch, format);
   }
 
   #widen(name: string, type: string): void {
@@ -124,6 +140,7 @@ class HistoryReader {
       names: named.map(({ name }) => name),
       firstPosition,
       positionCount,
+      positionCounts: struct ? undefined : this.#table.positionCounts,
       defaultNullRatio: struct ? 0 : this.#table.defaultNullRatio,
     };
   }
@@ -151,6 +168,14 @@ class HistoryReader {
     const declaration = this.#declare(written, name, parents, place);
     const column = this.#reader.read(declaration, scope);
     if (place.hasProblems) return;
+    if (
+      this.#table.declaredChanges &&
+      parents.length > 0 &&
+      (usesUpValues(column) || hasForeignKeys([column]))
+    )
+      refuse(
+        'With "changes", a struct takes no new unique field, sequence or foreign key. Add it as a column.',
+      );
     this.#evolution.add(parents, column, fieldWithDefaults(declaration));
   }
 
@@ -183,16 +208,37 @@ export function readHistory(
 ): History | undefined {
   if (table.place.hasProblems || !(table.iceberg || hasDefaults(table.members))) return undefined;
   const place = table.place.underColumn([]).at("iceberg");
-  const { formatVersion, partitionBy = [], format = "parquet", history: steps } = table.iceberg ?? {};
+  const {
+    formatVersion,
+    partitionBy = [],
+    format = "parquet",
+    writeMode,
+    history: steps,
+  } = table.iceberg ?? {};
   const fields = table.members.map(fieldWithDefaults);
   const evolution = place.attempt(() => new Evolution(table, formatVersion, fields));
   if (!evolution) return undefined;
   place.at("partitionBy").attempt(() => evolution.partition(overrides.partitionBy ?? partitionBy, true));
+  const { declaredChanges } = table;
+  if (writeMode && !declaredChanges?.keys.updates && !declaredChanges?.keys.deletes)
+    place
+      .at("writeMode")
+      .report('"writeMode" needs "changes" with "updates" or "deletes". Add them, or remove it.');
+  else if (writeMode) place.at("writeMode").attempt(() => evolution.chooseWriteMode(writeMode));
 
-  if (!steps) evolution.append(table.rowCount, format, []);
+  if (!steps && !declaredChanges) evolution.append(table.rowCount, format, []);
   const stepReader = new HistoryReader(table, reader, evolution);
   for (const [index, step] of (steps ?? []).entries()) {
     if (!place.hasProblems) stepReader.read(step, place.at("history", index));
+  }
+  if (declaredChanges) {
+    const { timeline } = declaredChanges;
+    place.attempt(() => evolution.commitBatches(timeline, timeline.batches, format));
+  }
+  if (writeMode === "position-deletes" && evolution.history.formatVersion === 3) {
+    place
+      .at("writeMode")
+      .report('The table is of version 3, which takes no position delete files. Choose "deletion-vectors".');
   }
   if (!place.hasProblems && evolution.history.appends.length === 0) {
     place.at("history").report('The history has no append. Add one, such as {"append": 1000}.');

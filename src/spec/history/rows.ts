@@ -12,11 +12,11 @@ function statedCounts({ history = [] }: IcebergKeys): number[] {
 
 /** The rows that a table's keys ask for: those of its history, or else `numRows`. */
 export function statedRows(
-  { numRows, iceberg }: { numRows?: number; iceberg?: IcebergKeys },
+  { numRows, iceberg, changes }: { numRows?: number; iceberg?: IcebergKeys; changes?: unknown },
   { rowCount }: Overrides,
   place: Place,
 ): number | undefined {
-  if (!iceberg?.history) return numRows;
+  if (!iceberg?.history || changes) return numRows;
   const total = statedCounts(iceberg).reduce((sum, count) => sum + count, 0);
   if (numRows !== undefined && numRows !== total) {
     place.at("numRows").report(`The history appends ${total} rows, not ${numRows}. Remove "numRows".`);

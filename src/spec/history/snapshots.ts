@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { badSpec } from "../../base/error.ts";
 import { childrenOf, walkFields, withChildren } from "../../schema/traverse.ts";
 import { typeName } from "../../schema/type-syntax.ts";
@@ -14,7 +15,9 @@ export function historyOf(table: Table, partitionBy: string[] = []): History {
   if (table.history) return table.history;
   const evolution = new Evolution(table, undefined);
   evolution.partition(partitionBy, true);
-  evolution.append(table.rowCount, "parquet", []);
+  const { changes } = table;
+  if (changes) evolution.commitBatches(changes.timeline, changes.asOf ?? changes.timeline.batches, "parquet");
+  else evolution.append(table.rowCount, "parquet", []);
   return evolution.history;
 }
 
@@ -75,6 +78,32 @@ function columnAs(column: Column, field: Field): Column {
   return isPlainKey || isAlike(type, field.type) ? { ...column, field } : { ...column, field, madeAs: type };
 }
 
+function columnsOf(table: Table, history: History, append: Append, schemaId: number): Column[] {
+  const generated = new Map(generatedColumns(table, history, append).map((each) => [each.field.id, each]));
+  return history.schemas[schemaId]!.map((field) => {
+    const column = generated.get(field.id);
+    return column ? columnAs(column, field) : constantColumn(field, field.initialDefault);
+  });
+}
+
+/** After a batch, rows of all earlier batches lie side by side, each with the fields that the table had in its own. */
+function columnsAsOf(table: Table, history: History, batch: number, schemaId: number): Column[] {
+  const [first, ...later] = history.appends
+    .slice(0, batch + 1)
+    .filter((append, index, appends) => append.schemaId !== appends[index - 1]?.schemaId);
+  return later.reduce(
+    (columns, append) =>
+      columnsOf(table, history, append, schemaId).map((column, index) => {
+        const old = columns[index]!;
+        const { earlier: _, ...latest } = old;
+        return isDeepStrictEqual(latest, column)
+          ? old
+          : { ...column, earlier: { until: append.batch!, column: old } };
+      }),
+    columnsOf(table, history, first!, schemaId),
+  );
+}
+
 /** The rows of one append as they read under a schema, by default the one that they were written in. */
 export function appendedRows(
   table: Table,
@@ -82,14 +111,14 @@ export function appendedRows(
   append: Append,
   schemaId = append.schemaId,
 ): Table {
-  const generated = new Map(generatedColumns(table, history, append).map((each) => [each.field.id, each]));
-  const columns = history.schemas[schemaId]!.map((field) => {
-    const column = generated.get(field.id);
-    return column ? columnAs(column, field) : constantColumn(field, field.initialDefault);
-  });
   const { name, seed, writerOptions, changes } = table;
-  const { firstRow, rowCount } = append;
-  return { name, seed, firstRow, rowCount, columns, writerOptions, ...(changes && { changes }) };
+  const { firstRow, rowCount, batch = 0 } = append;
+  const rows = { name, seed, firstRow, rowCount, writerOptions };
+  if (!changes) return { ...rows, columns: columnsOf(table, history, append, schemaId) };
+  const keyId = table.columns.find(({ field }) => field.name === changes.key)!.field.id;
+  const key = history.schemas[schemaId]!.find(({ id }) => id === keyId)!.name;
+  const columns = columnsAsOf(table, history, batch, schemaId);
+  return { ...rows, columns, changes: { ...changes, key, asOf: batch } };
 }
 
 /**
@@ -105,5 +134,9 @@ export function snapshotTables(table: Table, ordinal?: number): Table[] {
       `The spec gives ${table.name} no snapshot ${ordinal}. Choose one from 1 to ${appends.length}.`,
     );
   }
-  return appends.slice(0, ordinal).map((append) => appendedRows(table, history, append, schemaId));
+  // A batch's snapshot stands for the whole table.
+  return appends
+    .slice(0, ordinal)
+    .slice(table.changes ? -1 : 0)
+    .map((append) => appendedRows(table, history, append, schemaId));
 }

@@ -19,7 +19,9 @@ import type { Expected, ExpectedPlan } from "./expected.ts";
  */
 export function expectAsOf(plan: ExpectedPlan, table: ChangingTable): ExpectedPlan {
   const { timeline, asOf, key, updated } = table.changes;
-  const others = plan.keys.filter((name) => name !== key && !updated.has(name));
+  const stays = (name: string) =>
+    table.columns.some(({ field, earlier }) => field.name === name && !earlier && !updated.has(field.id!));
+  const others = plan.keys.filter((name) => name !== key && stays(name));
   return {
     ...plan,
     segments: [{ ...plan.segments[0]!, start: timeline.firstRow, count: numberedRows(timeline, asOf) }],

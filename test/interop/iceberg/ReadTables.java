@@ -135,9 +135,30 @@ public class ReadTables {
         auditColumn(file, schema.findType(id).asPrimitiveType(), id, own.stream().map(row -> accessor.get(internal(schema, row))).toList());
       }
     }
-    if (!hasLineage) return;
+    // Updates and deletes leave gaps.
+    if (!hasLineage || !table.currentSnapshot().operation().equals("append")) return;
     var rowIds = rows.stream().map(row -> (Long) row.getField("_row_id")).sorted().toList();
     if (!rowIds.equals(LongStream.range(0, rows.size()).boxed().toList())) throw new IllegalStateException("Wrong row ids");
+  }
+
+  /** Each row's id, row id and last sequence number. */
+  static List<List<Object>> lineageOf(Table table, Snapshot snapshot) throws Exception {
+    var schema = MetadataColumns.schemaWithRowLineage(table.schemas().get(snapshot.schemaId()).select("id"));
+    var rows = rowsOf(IcebergGenerics.read(table).useSnapshot(snapshot.snapshotId()).project(schema));
+    return rows.stream().map(row -> Arrays.asList(row.get(0), row.get(1), row.get(2))).toList();
+  }
+
+  /** The files that a snapshot's manifests add and remove are those that its summary counts. */
+  static void auditSummary(Table table, Snapshot snapshot) {
+    var changes = Map.of(
+        "added-data-files", snapshot.addedDataFiles(table.io()),
+        "deleted-data-files", snapshot.removedDataFiles(table.io()),
+        "added-delete-files", snapshot.addedDeleteFiles(table.io()),
+        "removed-delete-files", snapshot.removedDeleteFiles(table.io()));
+    changes.forEach((key, files) -> {
+      long count = StreamSupport.stream(files.spliterator(), false).count();
+      if (count != Long.parseLong(snapshot.summary().getOrDefault(key, "0"))) throw new IllegalStateException("Wrong " + key);
+    });
   }
 
   static void append(Table table, Record row) throws Exception {
@@ -154,6 +175,7 @@ public class ReadTables {
     var table = new HadoopTables(new Configuration()).load(request.get("folder").asText());
     var snapshots = new ArrayList<Object>();
     for (var snapshot : table.snapshots()) {
+      auditSummary(table, snapshot);
       var schema = table.schemas().get(snapshot.schemaId());
       snapshots.add(contentsOf(schema, rowsOf(IcebergGenerics.read(table).useSnapshot(snapshot.snapshotId()).project(schema))));
     }
@@ -167,7 +189,11 @@ public class ReadTables {
     if (table.currentSnapshot().deleteManifests(table.io()).isEmpty()) audit(table);
     if (request.get("appends").asBoolean()) append(table, rows.get(0));
     var ids = idsOf(IcebergGenerics.read(table).select("id"));
-    return Map.of("snapshots", snapshots, "current", contentsOf(table.schema(), rows), "filtered", filtered, "idsAfterAppend", ids);
+    var lineage = new ArrayList<Object>();
+    if (table.refs().containsKey("batch-0") && TableUtil.formatVersion(table) >= 3) {
+      for (var snapshot : table.snapshots()) lineage.add(lineageOf(table, snapshot));
+    }
+    return Map.of("lineage", lineage, "snapshots", snapshots, "current", contentsOf(table.schema(), rows), "filtered", filtered, "idsAfterAppend", ids);
   }
 
   public static void main(String[] arguments) throws Exception {

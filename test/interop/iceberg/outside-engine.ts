@@ -36,6 +36,8 @@ interface Findings {
   filtered: number[][];
   /** After the engine has appended the first row again. */
   idsAfterAppend?: number[];
+  /** For a table of version 3 with changes: the rows of each snapshot, and those after the engine's append. */
+  lineage?: [id: number, rowId: number, lastUpdated: number][][];
 }
 
 export type Outcome = WrittenTable & Case & { filters: Filter[]; findings: Findings };

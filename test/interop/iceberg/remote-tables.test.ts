@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { PutObjectCommand } from "@aws-sdk/client-s3";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { generate, infer } from "../../../src/index.ts";
+import { generate, infer, verify } from "../../../src/index.ts";
+import { evolving, WRITE_MODES } from "../../iceberg/changing-tables.ts";
 import { scanExactRows } from "../../support/iceberg/scan.ts";
 import { appendingSpec, evolvingSpec } from "../../support/iceberg/small-table.ts";
 import { type S3Server, startS3 } from "../../support/servers/s3.ts";
@@ -29,6 +30,12 @@ test("a table on S3 is replaced, and read by its folder or its metadata file", a
   expect(await scanExactRows(`s3a://${server.bucket}/lake/t/metadata/v2.metadata.json`)).toEqual(rows);
   await expect(scanExactRows(lake)).rejects.toThrow(`${lake}/t is an Iceberg table`);
   expect((await infer(`${lake}/t`)).tables).toEqual([{ name: "t", columnCount: 3 }]);
+});
+
+test.each(WRITE_MODES)("a change feed goes to S3 with %s", async (writeMode) => {
+  const [spec, output] = [evolving(writeMode), `s3://${server.bucket}/${writeMode}`];
+  await generate(spec, { format: "iceberg", output, threads: 1 });
+  expect(await verify(spec, `${output}/accounts`, { threads: 1 })).toMatchObject({ passed: true });
 });
 
 test("infer reads SQL from S3, and replaces no spec there unasked", async () => {

@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { openRestHome } from "../../../src/connectors/iceberg/catalog/rest.ts";
 import { generate, infer, type Spec, verify } from "../../../src/index.ts";
+import { changing, evolving } from "../../iceberg/changing-tables.ts";
+import { connectToDuckDb } from "../../support/duckdb.ts";
 import { inAnyOrder, scanExactRows } from "../../support/iceberg/scan.ts";
 import { appendingSpec, evolvingSpec, smallSpec, tableFilesIn } from "../../support/iceberg/small-table.ts";
 import { CLI, ROOT } from "../../support/paths.ts";
@@ -54,6 +56,30 @@ async function folderRowsOf(spec: Spec) {
   await generate(spec, { format: "iceberg", output, threads: 1 });
   return scanExactRows(join(output, "t"));
 }
+
+test("the batches of a change feed are committed together, over an earlier table too", async () => {
+  const where = { catalog: server.url, threads: 1 };
+  for (const writeMode of ["position-deletes", "equality-deletes", "deletion-vectors", "deletion-vectors"]) {
+    const spec = { ...evolving(writeMode), name: "t" };
+    await write(spec, "changes");
+    for (const snapshot of [undefined, "batch-0", "batch-3"])
+      expect(await verify(spec, "changes.t", { ...where, snapshot })).toMatchObject({ passed: true });
+  }
+
+  // The catalog counts on from the replaced table, and the lineage in the data files with it.
+  const spec = { ...changing({ formatVersion: 3 }), name: "t" };
+  await write(spec, "changes");
+  const { snapshots } = await metadataOf("changes");
+  const oldest = snapshots.find((snapshot) => snapshot["parent-snapshot-id"] === undefined)!;
+  const duckdb = await connectToDuckDb();
+  const lineage = await duckdb.runAndReadAll(
+    `SELECT DISTINCT _row_id - (id - 1), min(_last_updated_sequence_number) OVER ()
+     FROM '${folder.path}/warehouse/changes/*/data/*/batch-00001-*.parquet'`,
+  );
+  duckdb.closeSync();
+  expect(oldest["first-row-id"]).toBeGreaterThan(0n);
+  expect(lineage.getRows()).toEqual([[oldest["first-row-id"], oldest["sequence-number"]]]);
+});
 
 test("a table is committed with its whole history, and every command reads it by name", async () => {
   await write(evolvingSpec(), "one.two");

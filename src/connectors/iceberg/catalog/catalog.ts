@@ -29,7 +29,14 @@ export interface NewTable {
   defaultSpecId: number;
   /** Oldest first. The last is the current one. */
   snapshots: Snapshot[];
+  /** Snapshot ids by name. */
+  tags?: Record<string, bigint>;
   properties: Record<string, string>;
+}
+
+/** The tag of a snapshot in a table with changes. */
+export function batchTag(batch: number): string {
+  return `batch-${batch}`;
 }
 
 export interface DraftOptions {

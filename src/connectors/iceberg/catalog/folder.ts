@@ -22,7 +22,7 @@ const ROW_LINEAGE_VERSION = 3;
 type Identity = Pick<TableMetadata, "format-version" | "table-uuid" | "location">;
 
 function metadataOf(table: NewTable, identity: Identity): TableMetadata {
-  const { snapshots, specs } = table;
+  const { snapshots, specs, tags = {} } = table;
   const current = snapshots.at(-1);
   const partitionIds = specs.flatMap(({ fields }) => fields.map((field) => field["field-id"]));
   const rowIds = snapshots.reduce((sum, snapshot) => sum + (snapshot["added-rows"] ?? 0n), 0n);
@@ -41,7 +41,12 @@ function metadataOf(table: NewTable, identity: Identity): TableMetadata {
     properties: ownedProperties(table, identity),
     "current-snapshot-id": current?.["snapshot-id"],
     snapshots,
-    refs: current ? { [MAIN_BRANCH]: { "snapshot-id": current["snapshot-id"], type: "branch" } } : {},
+    refs: {
+      ...(current && { [MAIN_BRANCH]: { "snapshot-id": current["snapshot-id"], type: "branch" } }),
+      ...Object.fromEntries(
+        Object.entries(tags).map(([name, id]) => [name, { "snapshot-id": id, type: "tag" }]),
+      ),
+    },
     "snapshot-log": snapshots.map((snapshot) => ({
       "snapshot-id": snapshot["snapshot-id"],
       "timestamp-ms": snapshot["timestamp-ms"],

@@ -1,7 +1,7 @@
 import { conflict } from "../../../base/error.ts";
 import { option } from "../../../base/options.ts";
 import { MAIN_BRANCH, type TableMetadata } from "../metadata.ts";
-import type { DraftOptions, NewTable } from "./catalog.ts";
+import { batchTag, type DraftOptions, type NewTable } from "./catalog.ts";
 
 /** Marks a table as ours, and says how we left it. */
 const STATE_PROPERTY = "lakeproof.committed";
@@ -27,11 +27,14 @@ function isAsWeLeftIt(metadata: TableMetadata): boolean {
   const snapshots = metadata.snapshots.toSorted((first, second) =>
     Number(first["sequence-number"] - second["sequence-number"]),
   );
+  const tags = new Map(snapshots.map((snapshot, batch) => [snapshot["snapshot-id"], batchTag(batch)]));
   const state = stateOf(snapshots, metadata["current-schema-id"], metadata["default-spec-id"]);
   return (
     metadata.properties[STATE_PROPERTY] === markOf(metadata) + state &&
     metadata["current-snapshot-id"] === snapshots.at(-1)?.["snapshot-id"] &&
-    Object.keys(metadata.refs).every((name) => name === MAIN_BRANCH)
+    Object.entries(metadata.refs).every(
+      ([name, ref]) => name === MAIN_BRANCH || (ref.type === "tag" && name === tags.get(ref["snapshot-id"])),
+    )
   );
 }
 

@@ -53,6 +53,12 @@ function contentUpdates(table: NewTable, base: TableMetadata): Update[] {
         "snapshot-id": snapshot["snapshot-id"],
       },
     ]),
+    ...Object.entries(table.tags ?? {}).map(([name, id]) => ({
+      action: "set-snapshot-ref",
+      "ref-name": name,
+      type: "tag",
+      "snapshot-id": id,
+    })),
     { action: "set-properties", updates: ownedProperties(table, base) },
   ];
 }

@@ -68,7 +68,11 @@ function snapshotNamed(metadata: TableMetadata, name: string): Snapshot {
   throw notFound(`The table has no snapshot, branch or tag ${name}. ${remedy}`);
 }
 
-function countAppends({ snapshots }: TableMetadata, last: Snapshot | undefined): number | undefined {
+function countSnapshots(
+  { snapshots }: TableMetadata,
+  last: Snapshot | undefined,
+  isCounted: (operation?: string) => boolean,
+): number | undefined {
   const unseen = new Map(snapshots.map((snapshot) => [snapshot["snapshot-id"], snapshot]));
   let count = 0;
   let id = last?.["snapshot-id"];
@@ -76,7 +80,7 @@ function countAppends({ snapshots }: TableMetadata, last: Snapshot | undefined):
     const snapshot = unseen.get(id);
     if (!snapshot) return undefined;
     unseen.delete(id);
-    if (snapshot.summary.operation === "append") count++;
+    if (isCounted(snapshot.summary.operation)) count++;
     id = snapshot["parent-snapshot-id"];
   }
   return count;
@@ -103,7 +107,8 @@ export async function openTable(place: string, options: OpenOptions): Promise<Op
       folder: loaded.folder ?? metadata.location,
       metadataFile: loaded.source,
       isCurrent,
-      appendCount: countAppends(metadata, snapshot),
+      appendCount: countSnapshots(metadata, snapshot, (operation) => operation === "append"),
+      commitCount: countSnapshots(metadata, snapshot, (operation) => operation !== "replace"),
     },
   };
 }

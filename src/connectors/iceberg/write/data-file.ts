@@ -10,12 +10,23 @@ import { dataFileFields } from "./manifest-fields.ts";
 import type { LeafMetrics } from "./metrics.ts";
 import type { TupleField } from "./partition-tuple.ts";
 
-/** What a commit needs to know of a data file. It survives `JSON.stringify`. */
-export interface WrittenDataFile {
+/** Where a file belongs. */
+export interface FileRole {
   /** The table's place in its dataset. */
   table: number;
   /** The append's place in the table's history. */
   append: number;
+  /** Those under which its partition was made. */
+  schemaId: number;
+  specId: number;
+  /** Set for a delete file. */
+  deletes?: "position" | "vector" | "equality";
+  /** The address of the data file that it deletes positions of. */
+  target?: string;
+}
+
+/** What a commit needs to know of a data file or a delete file. It survives `JSON.stringify`. */
+export interface WrittenDataFile extends FileRole {
   /** Below the table's location. */
   path: string;
   rowCount: number;
@@ -37,9 +48,9 @@ export interface FinishedFile {
   metrics: LeafMetrics[];
   /** Where its row groups or stripes start. */
   splitOffsets?: number[];
+  /** What the record of a delete file holds besides. */
+  overrides?: RecordValues;
 }
-
-type DescribedFile = Omit<WrittenDataFile, "table" | "append">;
 
 /** Files wait for their records until they have so many leaves' metrics together. */
 const MOST_WAITING_METRICS = 512;
@@ -76,6 +87,7 @@ function recordOf(file: FinishedFile, format: DataFormat, leaves: MeasuredLeaf[]
     lower_bounds: lowers,
     upper_bounds: uppers,
     split_offsets: file.splitOffsets?.map(BigInt) ?? null,
+    ...file.overrides,
   };
 }
 
@@ -84,29 +96,30 @@ export function createDescriber(
   workspace: Workspace,
   { format, tuple }: { format: DataFormat; tuple: TupleField[] },
   leaves: MeasuredLeaf[],
+  recordFields = dataFileFields(tuple),
 ) {
-  const recordFields = dataFileFields(tuple);
-  const waiting: FinishedFile[] = [];
-  const described: DescribedFile[] = [];
+  const waiting: (FinishedFile & { role: FileRole })[] = [];
+  const described: WrittenDataFile[] = [];
 
   function describeWaiting(): void {
     const files = waiting.splice(0);
     const values = files.map((file) => recordOf(file, format, leaves));
     const records = encodeRecords(workspace, recordFields, values);
-    for (const [index, { path, rowCount, byteLength, partition: literals }] of files.entries()) {
+    for (const [index, { path, rowCount, byteLength, partition: literals, role }] of files.entries()) {
       const partition = literals.map((value, field) =>
         value === null ? null : base64Of(bytesOfLiteral(workspace, tuple[field]!.type, value)),
       );
-      described.push({ path, rowCount, byteLength, partition, record: base64Of(records[index]!) });
+      described.push({ ...role, path, rowCount, byteLength, partition, record: base64Of(records[index]!) });
     }
   }
 
   return {
-    add(file: FinishedFile): void {
-      if (waiting.push(file) * Math.max(leaves.length, 1) >= MOST_WAITING_METRICS) describeWaiting();
+    add(file: FinishedFile, role: FileRole): void {
+      if (waiting.push({ ...file, role }) * Math.max(leaves.length, 1) >= MOST_WAITING_METRICS)
+        describeWaiting();
     },
     /** All the files, in the order in which they were added. */
-    finish(): DescribedFile[] {
+    finish(): WrittenDataFile[] {
       describeWaiting();
       return described;
     },

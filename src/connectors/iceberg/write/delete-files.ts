@@ -1,17 +1,27 @@
-import { crc32 } from "node:zlib";
-import { unsupported } from "../../../base/error.ts";
+import { appendVectors } from "../../../batch/append.ts";
+import type { Span } from "../../../batch/arena.ts";
 import { vectorOfLiterals } from "../../../batch/literals.ts";
 import type { RowSource } from "../../../batch/row-source.ts";
+import type { Selection } from "../../../batch/select.ts";
+import {
+  ALL_VALID,
+  type FixedVector,
+  type FlatVector,
+  fixedVector,
+  sliceVector,
+  type Vector,
+} from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { encodeFile } from "../../../formats/encode-file.ts";
 import { createWriter } from "../../../formats/registry.ts";
+import { widen } from "../../../generate/positions.ts";
 import { type Field, INT64, type Literal, STRING } from "../../../schema/types.ts";
-import { COOKIE_WITHOUT_RUNS, MAGIC, MOST_ARRAY_VALUES } from "../../deletion-vector.ts";
+import { encodeDeletionVector } from "../../deletion-vector.ts";
 import { CONTENT } from "../metadata.ts";
 import { FILE_PATH_ID, POSITION_ID } from "../read/deletes.ts";
 import type { RecordValues } from "./avro-records.ts";
 
-// "Row-level Deletes" in Iceberg's table specification, and the Puffin specification. For small tables.
+// "Row-level Deletes" in Iceberg's table specification, and the Puffin specification.
 
 export interface DeleteFile {
   extension: string;
@@ -23,7 +33,7 @@ export interface DeleteFile {
 /** The rows to delete from one data file, in ascending order. */
 export interface Positions {
   address: string;
-  positions: number[];
+  positions: Selection;
 }
 
 const POSITION_FIELDS: Field[] = [
@@ -33,16 +43,19 @@ const POSITION_FIELDS: Field[] = [
 const PUFFIN_MAGIC = Buffer.from("PFA1");
 /** The id of the metadata column `_pos`. */
 const ROW_POSITION_ID = 2147483645;
-const GREATEST_POSITION = 0xffff;
 
 async function parquetDeletes(
   workspace: Workspace,
   fields: Field[],
-  rows: Literal[][],
+  rows: RowSource,
+  rowCount: number,
   entry: RecordValues,
 ): Promise<DeleteFile> {
   const sizes = fields.map(() => ({ typical: 8, largest: 8 }));
   const options = { parquet: { writeStatistics: false } };
+  // A thread may write thousands of these files in one job, so a writer's tables must not outlast its file.
+  const { scratch, constants } = workspace;
+  const mark = constants.mark();
   const writer = await createWriter("parquet", workspace, {
     name: "deletes",
     seed: 0n,
@@ -50,71 +63,76 @@ async function parquetDeletes(
     sizes,
     options,
   });
-  const source: RowSource = {
-    read(column, start, count) {
-      const values = rows.slice(start, start + count).map((row) => row[column] ?? null);
-      return vectorOfLiterals(workspace, fields[column]!.type, values);
-    },
-  };
+  const bytes = scratch.scoped(() => encodeFile(workspace, writer, rows, rowCount));
+  constants.release(mark);
   return {
     extension: writer.extension,
-    bytes: encodeFile(workspace, writer, source, rows.length),
-    entries: [{ ...entry, file_format: "PARQUET", record_count: BigInt(rows.length) }],
+    bytes,
+    entries: [{ ...entry, file_format: "PARQUET", record_count: BigInt(rowCount) }],
   };
 }
 
+/** For a few values. Those of a change feed are written as data files are. */
 export function equalityDeletes(workspace: Workspace, field: Field, values: Literal[]): Promise<DeleteFile> {
   const entry = { content: CONTENT.equalityDeletes, equality_ids: [BigInt(field.id!)] };
-  return parquetDeletes(
-    workspace,
-    [field],
-    values.map((value) => [value]),
-    entry,
+  const read: RowSource["read"] = (_, start, count) =>
+    vectorOfLiterals(workspace, field.type, values.slice(start, start + count));
+  return parquetDeletes(workspace, [field], { read }, values.length, entry);
+}
+
+export async function positionDeletes(workspace: Workspace, files: Positions[]): Promise<DeleteFile> {
+  const mark = workspace.scratch.mark();
+  const sorted = files.toSorted((first, second) => (first.address < second.address ? -1 : 1));
+  const addresses = sorted.map(({ address }) => address);
+  const dictionary = vectorOfLiterals(workspace, STRING, addresses) as FlatVector;
+  const paths = sorted.map(({ positions: { count: length } }, index): Vector => {
+    const indices = workspace.scratch.allocate(length * 4);
+    new Uint32Array(workspace.bytes.buffer, indices, length).fill(index);
+    return { kind: "dictionary", length, validity: ALL_VALID, indices, dictionary };
+  });
+  const positions = sorted.map(({ positions: { indices, count } }) => fixedVector(indices, 4, count));
+  const [allPaths, allPositions] = [
+    appendVectors(workspace, paths),
+    appendVectors(workspace, positions) as FixedVector,
+  ];
+  const read: RowSource["read"] = (column, start, count) =>
+    column === 0
+      ? sliceVector(allPaths, start, count)
+      : fixedVector(widen(workspace, allPositions.values + start * 4, count), 8, count);
+  const boundOf = (address: string): Literal => [[BigInt(FILE_PATH_ID), Buffer.from(address)]];
+  const file = await parquetDeletes(workspace, POSITION_FIELDS, { read }, allPaths.length, {
+    content: CONTENT.positionDeletes,
+    // Readers find the data files that it applies to by these.
+    lower_bounds: boundOf(addresses[0]!),
+    upper_bounds: boundOf(addresses.at(-1)!),
+    referenced_data_file: addresses.length === 1 ? addresses[0]! : null,
+  });
+  workspace.scratch.release(mark);
+  return file;
+}
+
+/** Sets their bits in an `emptyBitmap`. */
+export function markPositions(workspace: Workspace, { indices, count }: Selection, bitmap: Span): void {
+  workspace.scratch.scoped(() =>
+    workspace.kernels.markLongPositions(
+      widen(workspace, indices, count),
+      count,
+      BigInt(bitmap.length * 8),
+      bitmap.address,
+    ),
   );
-}
-
-export function positionDeletes(workspace: Workspace, files: Positions[]): Promise<DeleteFile> {
-  const rows = files
-    .toSorted((first, second) => (first.address < second.address ? -1 : 1))
-    .flatMap(({ address, positions }) => positions.map((position) => [address, BigInt(position)]));
-  return parquetDeletes(workspace, POSITION_FIELDS, rows, { content: CONTENT.positionDeletes });
-}
-
-function bigEndian(value: number): Buffer {
-  const bytes = Buffer.alloc(4);
-  bytes.writeUint32BE(value);
-  return bytes;
-}
-
-/** One Roaring bitmap of one array container, between its length and its checksum. */
-function vectorBlob(positions: number[]): Buffer {
-  if (positions.length > MOST_ARRAY_VALUES || positions.at(-1)! > GREATEST_POSITION)
-    throw unsupported(
-      `A deletion vector is written for at most ${MOST_ARRAY_VALUES} of a file's first 65,536 rows.`,
-    );
-  const bitmaps = [1, 0];
-  const highKey = 0;
-  const container = { keyAndCount: (positions.length - 1) << 16, offset: 16 };
-  const head = Uint32Array.of(
-    MAGIC,
-    ...bitmaps,
-    highKey,
-    COOKIE_WITHOUT_RUNS,
-    1,
-    container.keyAndCount,
-    container.offset,
-  );
-  const vector = Buffer.concat([Buffer.from(head.buffer), Buffer.from(Uint16Array.from(positions).buffer)]);
-  return Buffer.concat([bigEndian(vector.length), vector, bigEndian(crc32(vector))]);
 }
 
 /** One Puffin file with a vector for each data file. */
-export function deletionVectors(files: Positions[]): DeleteFile {
+export function deletionVectors(
+  workspace: Workspace,
+  files: { address: string; bitmap: Span }[],
+): DeleteFile {
   let end = PUFFIN_MAGIC.length;
-  const placed = files.map(({ address, positions }) => {
-    const blob = vectorBlob(positions);
+  const placed = files.map(({ address, bitmap }) => {
+    const { blob, count } = encodeDeletionVector(workspace, bitmap);
     end += blob.length;
-    return { address, count: positions.length, blob, offset: end - blob.length };
+    return { address, count, blob, offset: end - blob.length };
   });
   const blobs = placed.map(({ address, count, blob, offset }) => ({
     type: "deletion-vector-v1",

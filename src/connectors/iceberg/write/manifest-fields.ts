@@ -42,26 +42,30 @@ export const ENTRY_HEAD_FIELDS = [
   optional(4, "file_sequence_number", INT64),
 ];
 
-export function entryFields(partition: Field[]): Field[] {
+export const FIRST_ROW_ID_FIELD = optional(142, "first_row_id", INT64);
+
+const entryOf = (fields: Field[]): Field[] => [
+  ...ENTRY_HEAD_FIELDS,
+  required(2, "data_file", { kind: "struct", fields }),
+];
+
+export function entryFields(partition: Field[], statesRowIds = false): Field[] {
+  return entryOf([...dataFileFields(partition), ...(statesRowIds ? [FIRST_ROW_ID_FIELD] : [])]);
+}
+
+export function deleteFileFields(hasVectors: boolean, partition: Field[]): Field[] {
   return [
-    ...ENTRY_HEAD_FIELDS,
-    required(2, "data_file", { kind: "struct", fields: dataFileFields(partition) }),
+    ...dataFileFields(partition),
+    optional(135, "equality_ids", listOf(136, INT32)),
+    optional(143, "referenced_data_file", STRING),
+    ...(hasVectors
+      ? [optional(144, "content_offset", INT64), optional(145, "content_size_in_bytes", INT64)]
+      : []),
   ];
 }
 
-/** The entries of a manifest of unpartitioned delete files. */
-export function deleteEntryFields(hasVectors: boolean): Field[] {
-  const ofVectors = [
-    optional(143, "referenced_data_file", STRING),
-    optional(144, "content_offset", INT64),
-    optional(145, "content_size_in_bytes", INT64),
-  ];
-  const fields = [
-    ...dataFileFields([]),
-    optional(135, "equality_ids", listOf(136, INT32)),
-    ...(hasVectors ? ofVectors : []),
-  ];
-  return [...ENTRY_HEAD_FIELDS, required(2, "data_file", { kind: "struct", fields })];
+export function deleteEntryFields(hasVectors: boolean, partition: Field[] = []): Field[] {
+  return entryOf(deleteFileFields(hasVectors, partition));
 }
 
 const PARTITION_SUMMARY: DataType = {

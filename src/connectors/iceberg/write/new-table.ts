@@ -1,98 +1,81 @@
 import { randomBytes } from "node:crypto";
+import { refuse } from "../../../base/error.ts";
+import { sumBy } from "../../../base/sum.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
+import { numberedRows, type Timeline } from "../../../spec/changes/timeline.ts";
 import type { History } from "../../../spec/dataset.ts";
-import type { Append } from "../../../spec/history/history.ts";
-import type { FirstNumbers, NewTable } from "../catalog/catalog.ts";
-import { exactJsonOf } from "../json.ts";
-import { CONTENT, NAME_MAPPING_PROPERTY, type Snapshot } from "../metadata.ts";
-import { createRecordFile, encodeRecord, type RecordValues } from "./avro-records.ts";
+import { keepsRowIds, writeModeOf } from "../../../spec/history/batches.ts";
+import { batchTag, type FirstNumbers, type NewTable } from "../catalog/catalog.ts";
+import { NAME_MAPPING_PROPERTY, type Snapshot } from "../metadata.ts";
 import type { WrittenDataFile } from "./data-file.ts";
-import { ENTRY_HEAD_FIELDS, entryFields, manifestFileFields } from "./manifest-fields.ts";
-import { tupleFieldsOf } from "./partition-tuple.ts";
 import { nameMappingText, partitionSpecJson, schemaJson } from "./schema-json.ts";
-import { summarizePartitions, summaryOf } from "./summaries.ts";
+import { createManifests, type StoreFile } from "./snapshot-manifests.ts";
+import { liveRowsOf, summaryOf } from "./summaries.ts";
 
-const ADDED = 1n;
-
-/** Stores a file among the table's metadata, under a name that is unique to the run. Gives its address. */
-type StoreFile = (name: string, bytes: Uint8Array) => Promise<string>;
-
-/** The identity of a snapshot, which is fixed before its files are written. */
-interface SnapshotIdentity {
-  id: bigint;
-  sequenceNumber: bigint;
-  firstRowId: bigint;
+export interface TableHistory {
+  /** As messages name it. */
+  name: string;
+  history: History;
+  /** Set if its snapshots are the batches of changes. */
+  timeline?: Timeline;
 }
 
-/** Turns a history's appends into snapshots, one after the other. */
+/** Which of the earlier files a snapshot removes, if its way of writing removes any. */
+function removalOf({ history, timeline }: TableHistory, added: WrittenDataFile[]) {
+  const mode = timeline && writeModeOf(history, timeline);
+  if (mode === "copy-on-write") return () => true;
+  if (mode !== "deletion-vectors") return undefined;
+  // A data file has one vector at a time.
+  const targets = new Set(added.map(({ target }) => target));
+  return ({ target }: WrittenDataFile) => target !== undefined && targets.has(target);
+}
+
+/** Turns a history's appends or batches into snapshots, one after the other. */
 export async function buildTable(
   workspace: Workspace,
-  history: History,
+  table: TableHistory,
   first: FirstNumbers,
-  filesByAppend: WrittenDataFile[][],
+  allFiles: WrittenDataFile[],
   store: StoreFile,
 ): Promise<NewTable> {
+  const { name, history, timeline } = table;
   const { appends, schemas, partitionSpecs, formatVersion, currentSchemaId } = history;
   const hasRowLineage = formatVersion === 3;
   // Snapshots are a millisecond apart, so that a time names one, and the last is now.
   const startTime = Date.now() - appends.length + 1;
-  const listFields = manifestFileFields(hasRowLineage);
-  const manifestList = await createRecordFile(workspace, "manifest_file", listFields);
-
-  /** Gives the manifest's record in the manifest list. */
-  async function writeManifest(
-    append: Append,
-    files: WrittenDataFile[],
-    snapshot: SnapshotIdentity,
-  ): Promise<RecordValues> {
-    const [fields, partitionFields] = [schemas[append.schemaId]!, partitionSpecs[append.specId]!];
-    const schema = schemaJson(fields, first.schemaId + append.schemaId);
-    const spec = partitionSpecJson(partitionFields, first.specId + append.specId);
-    const tuple = tupleFieldsOf(partitionFields, fields);
-    // An added file inherits its sequence numbers and its first row id from the manifest list.
-    const head = encodeRecord(workspace, ENTRY_HEAD_FIELDS, { status: ADDED, snapshot_id: snapshot.id });
-    const manifest = await createRecordFile(workspace, "manifest_entry", entryFields(tuple));
-    for (const { record } of files) manifest.add(Buffer.concat([head, Buffer.from(record, "base64")]));
-    const bytes = manifest.bytes({
-      schema: exactJsonOf(schema),
-      "schema-id": String(schema["schema-id"]),
-      "partition-spec": exactJsonOf(spec.fields),
-      "partition-spec-id": String(spec["spec-id"]),
-      "format-version": String(formatVersion),
-      content: "data",
-    });
-    return {
-      manifest_path: await store(`m${snapshot.sequenceNumber}.avro`, bytes),
-      manifest_length: BigInt(bytes.length),
-      partition_spec_id: BigInt(spec["spec-id"]),
-      content: CONTENT.data,
-      sequence_number: snapshot.sequenceNumber,
-      min_sequence_number: snapshot.sequenceNumber,
-      added_snapshot_id: snapshot.id,
-      added_files_count: BigInt(files.length),
-      existing_files_count: 0n,
-      deleted_files_count: 0n,
-      added_rows_count: BigInt(append.rowCount),
-      existing_rows_count: 0n,
-      deleted_rows_count: 0n,
-      partitions: summarizePartitions(workspace, tuple, files),
-      first_row_id: snapshot.firstRowId,
-    };
-  }
-
+  const manifests = await createManifests(workspace, history, first, store);
+  const filesByAppend = appends.map((): WrittenDataFile[] => []);
+  for (const file of allFiles) filesByAppend[file.append]!.push(file);
   const snapshots: Snapshot[] = [];
+  let usedRowIds = 0;
+  let dueRows = 0;
 
   for (const [index, append] of appends.entries()) {
     const files = filesByAppend[index]!;
     const id = randomBytes(8).readBigUInt64LE() >> 1n;
     const { "snapshot-id": parentId, summary: parentSummary } = snapshots.at(-1) ?? {};
     const sequenceNumber = first.sequenceNumber + BigInt(index);
-    const firstRowId = first.rowId + BigInt(parentSummary?.["total-records"] ?? 0);
-    if (files.length > 0) {
-      const manifest = await writeManifest(append, files, { id, sequenceNumber, firstRowId });
-      manifestList.add(encodeRecord(workspace, listFields, manifest));
-    }
-    const listBytes = manifestList.bytes({
+    const firstRowId = first.rowId + BigInt(usedRowIds);
+    const identity = { id, sequenceNumber, firstRowId };
+    const isRemoved = removalOf(table, files);
+    const removed = isRemoved ? await manifests.remove(isRemoved, identity) : [];
+    await manifests.add(files, identity);
+
+    const summary = summaryOf(files, removed, parentSummary);
+    dueRows = append.rowCount + (timeline ? 0 : dueRows);
+    if (liveRowsOf(summary) !== dueRows)
+      refuse(
+        `Snapshot ${index + 1} of ${name} has ${dueRows} rows, but its files hold ${liveRowsOf(summary)}. Run again.`,
+      );
+    // Every row of a new data file takes an id. Where the files state ids, those are used up too.
+    const statedRowIds = timeline && keepsRowIds(history, timeline) ? numberedRows(timeline, index) : 0;
+    const addedRows = Math.max(
+      sumBy(files, (file) => (file.deletes ? 0 : file.rowCount)),
+      statedRowIds - usedRowIds,
+    );
+    usedRowIds += addedRows;
+
+    const listBytes = manifests.listBytes({
       "snapshot-id": String(id),
       "parent-snapshot-id": String(parentId ?? null),
       "sequence-number": String(sequenceNumber),
@@ -105,9 +88,9 @@ export async function buildTable(
       "sequence-number": sequenceNumber,
       "timestamp-ms": startTime + index,
       "manifest-list": await store(`snap-${id}.avro`, listBytes),
-      summary: summaryOf(files, parentSummary),
+      summary,
       "schema-id": first.schemaId + append.schemaId,
-      ...(hasRowLineage && { "first-row-id": firstRowId, "added-rows": BigInt(append.rowCount) }),
+      ...(hasRowLineage && { "first-row-id": firstRowId, "added-rows": BigInt(addedRows) }),
     });
   }
   return {
@@ -117,6 +100,8 @@ export async function buildTable(
     specs: partitionSpecs.map((fields, index) => partitionSpecJson(fields, first.specId + index)),
     defaultSpecId: first.specId + history.currentSpecId,
     snapshots,
+    tags:
+      timeline && Object.fromEntries(snapshots.map((each, batch) => [batchTag(batch), each["snapshot-id"]])),
     properties: { [NAME_MAPPING_PROPERTY]: nameMappingText(schemas[currentSchemaId]!, schemas) },
   };
 }

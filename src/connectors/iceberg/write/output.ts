@@ -1,11 +1,9 @@
 import { LakeproofError, refuse, unsupported } from "../../../base/error.ts";
 import { option } from "../../../base/options.ts";
-import { sumBy } from "../../../base/sum.ts";
 import { Workspace } from "../../../batch/workspace.ts";
 import { METADATA_FOLDER } from "../../../scan/files/iceberg-markers.ts";
 import { assignFieldIds } from "../../../schema/field-ids.ts";
 import { pathName, walkFields } from "../../../schema/traverse.ts";
-import type { History } from "../../../spec/dataset.ts";
 import { Evolution } from "../../../spec/history/evolution.ts";
 import { joinTerms } from "../../../spec/history/partitioning.ts";
 import { mapConcurrently } from "../../../storage/concurrency.ts";
@@ -15,17 +13,21 @@ import { DEFAULT_OUTPUT, type GenerateOptions } from "../../../write/options.ts"
 import type { Output } from "../../../write/output.ts";
 import type { RowPlan, TablePlan } from "../../../write/row-plan.ts";
 import { createRunId } from "../../../write/run-id.ts";
-import { CommitRefusedError, type NewTable, type TableDraft, type TableHome } from "../catalog/catalog.ts";
+import {
+  CommitRefusedError,
+  type FirstNumbers,
+  type NewTable,
+  type TableDraft,
+  type TableHome,
+} from "../catalog/catalog.ts";
 import type { WrittenDataFile } from "./data-file.ts";
 import { dataFolderOf, writeDataFiles } from "./data-files.ts";
-import { buildTable } from "./new-table.ts";
+import { checkBatches } from "./file-sets.ts";
+import { buildTable, type TableHistory } from "./new-table.ts";
 import { partitionSpecJson, schemaJson } from "./schema-json.ts";
 import { appendLayout } from "./settings.ts";
 
-interface PendingTable {
-  history: History;
-  /** As messages name it. */
-  name: string;
+interface PendingTable extends TableHistory {
   draft: TableDraft;
   storage: Storage;
   /** Once a commit may have happened, the table's files must stay. */
@@ -44,43 +46,38 @@ async function openHome(name: string, options: GenerateOptions): Promise<TableHo
 
 /** Refuses at once if the table may not be replaced. */
 async function draftTable(table: TablePlan, options: GenerateOptions): Promise<PendingTable> {
+  const { history, changing } = table.evolution!;
+  if (changing) checkBatches(changing, history);
   const home = await openHome(table.name, options);
-  const { history } = table.evolution!;
   const { formatVersion, schemas, partitionSpecs } = history;
   const beginning = { schema: schemaJson(schemas[0]!, 0), spec: partitionSpecJson(partitionSpecs[0]!, 0) };
   const draft = await home.draft({ formatVersion, overwrite: options.overwrite ?? false }, beginning);
   const storage = await openStorage(draft.location);
-  return { history, name: home.name, draft, storage, mayBeCommitted: false };
+  return {
+    history,
+    timeline: changing?.changes.timeline,
+    name: home.name,
+    draft,
+    storage,
+    mayBeCommitted: false,
+  };
 }
 
 /** Writes the manifests and their lists, in one staging, since each staging costs a listing. */
 async function writeManifests(
   workspace: Workspace,
-  { history, name, draft, storage }: PendingTable,
+  pending: PendingTable,
   files: WrittenDataFile[],
   runId: string,
 ): Promise<NewTable> {
-  const filesByAppend = history.appends.map((append, index) => {
-    const own = files.filter((file) => file.append === index);
-    const rowCount = sumBy(own, (file) => file.rowCount);
-    if (rowCount === append.rowCount) return own;
-    return refuse(
-      `Append ${index + 1} to ${name} has ${append.rowCount} rows, but its files hold ${rowCount}. Run again.`,
-    );
-  });
+  const { draft, storage } = pending;
   const staging = storage.stage();
   try {
-    const table = await buildTable(
-      workspace,
-      history,
-      draft.first,
-      filesByAppend,
-      async (fileName, bytes) => {
-        const path = `${METADATA_FOLDER}/${runId}-${fileName}`;
-        await stageWholeFile(staging, path, bytes);
-        return `${draft.location}/${path}`;
-      },
-    );
+    const table = await buildTable(workspace, pending, draft.first, files, async (fileName, bytes) => {
+      const path = `${METADATA_FOLDER}/${runId}-${fileName}`;
+      await stageWholeFile(staging, path, bytes);
+      return `${draft.location}/${path}`;
+    });
     await staging.publish();
     return table;
   } finally {
@@ -113,7 +110,9 @@ async function commitTables(
   signal?: AbortSignal,
 ): Promise<string[]> {
   const workspace = new Workspace();
-  const sorted = dataFiles.toSorted((first, second) => (first.path < second.path ? -1 : 1));
+  // Rows inherit their ids in this order. Without the extension, a part's first file comes before its further ones.
+  const stemOf = ({ path }: WrittenDataFile) => path.slice(0, path.lastIndexOf("."));
+  const sorted = dataFiles.toSorted((first, second) => (stemOf(first) < stemOf(second) ? -1 : 1));
   const built: NewTable[] = [];
   for (const [index, pending] of tables.entries()) {
     const files = sorted.filter(({ table }) => table === index);
@@ -178,9 +177,11 @@ export const TABLE_OUTPUT: Output<WrittenDataFile[]> = {
     const tables: PendingTable[] = [];
     for (const table of dataset.tables) tables.push(await draftTable(table, options));
     const places = tables.map(({ draft }) => draft.location);
+    const firstNumbers = tables.map(({ draft }) => draft.first);
     return {
       places,
-      write: () => writeDataFiles(run, runId, places),
+      shared: firstNumbers,
+      write: () => writeDataFiles(run, runId, places, firstNumbers),
       commit: async (parts) => ({ tables: await commitTables(tables, parts.flat(), runId, options.signal) }),
       async release() {
         for (const { storage, mayBeCommitted } of tables)
@@ -189,5 +190,5 @@ export const TABLE_OUTPUT: Output<WrittenDataFile[]> = {
     };
   },
 
-  writeShard: (run) => writeDataFiles(run, run.job.runId, run.places),
+  writeShard: (run) => writeDataFiles(run, run.job.runId, run.places, run.shared as FirstNumbers[]),
 };

@@ -3,10 +3,11 @@ import type { ParquetColumnOptions, ParquetOptions } from "../../../schema/parqu
 import { leavesOf, pathName, walkFields } from "../../../schema/traverse.ts";
 import type { Field } from "../../../schema/types.ts";
 import type { WriterOptions } from "../../../schema/writer-options.ts";
-import type { DataFormat } from "../../../spec/history/history.ts";
+import type { History } from "../../../spec/dataset.ts";
+import type { Append, DataFormat } from "../../../spec/history/history.ts";
 import { recipeOf } from "../../../threads/recipe.ts";
 import type { FileLayout } from "../../../write/file-layout.ts";
-import type { TablePlan } from "../../../write/row-plan.ts";
+import type { RowPlan, TablePlan } from "../../../write/row-plan.ts";
 import { type TupleField, tupleFieldsOf } from "./partition-tuple.ts";
 
 /** Iceberg's specification says how each type is stored, so a spec's own pins do not apply. */
@@ -57,18 +58,27 @@ function checkNamesAreUnique(schemas: Field[][]): void {
   }
 }
 
-/** How the data files of one of a table's appends are written. */
-export function appendLayout(
-  table: TablePlan,
-  index: number,
-): FileLayout & { format: DataFormat; tuple: TupleField[] } {
-  const { history, appends } = table.evolution!;
-  const { schemaId, specId, format } = history.appends[index]!;
-  if (format === "parquet" && table.writerOptions.parquet?.fieldIds === "none")
+export interface DataLayout extends FileLayout, Pick<Append, "schemaId" | "specId"> {
+  format: DataFormat;
+  tuple: TupleField[];
+}
+
+/** How rows are written to the files of a snapshot. */
+export function dataLayoutOf(
+  plan: RowPlan,
+  history: History,
+  { schemaId, specId, format }: Append,
+): DataLayout {
+  if (format === "parquet" && plan.writerOptions.parquet?.fieldIds === "none")
     checkNamesAreUnique(history.schemas);
-  const schema = history.schemas[schemaId]!;
-  const rows = { ...appends[index]!, writerOptions: dataFileOptions(schema, table.writerOptions) };
-  const tuple = tupleFieldsOf(history.partitionSpecs[specId]!, schema);
+  const rows = { ...plan, writerOptions: dataFileOptions(plan.fields, plan.writerOptions) };
+  const tuple = tupleFieldsOf(history.partitionSpecs[specId]!, history.schemas[schemaId]!);
   const partitionKeys = tuple.length > 0 ? recipeOf("icebergKeys", tuple) : undefined;
-  return { rows, stored: rows, format, tuple, partitionKeys, meter: recipeOf("icebergMeter", rows.fields) };
+  const meter = recipeOf("icebergMeter", rows.fields);
+  return { rows, stored: rows, format, schemaId, specId, tuple, partitionKeys, meter };
+}
+
+export function appendLayout({ evolution, writerOptions }: TablePlan, index: number): DataLayout {
+  const { history, appends } = evolution!;
+  return dataLayoutOf({ ...appends[index]!, writerOptions }, history, history.appends[index]!);
 }

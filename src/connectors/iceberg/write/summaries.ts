@@ -11,27 +11,62 @@ import type { TupleField } from "./partition-tuple.ts";
 
 // What a snapshot and a manifest list say of their files as a whole.
 
-/** `parent` is the summary of the snapshot before. */
-export function summaryOf(
-  files: WrittenDataFile[],
-  parent: Record<string, string> = {},
-): Record<string, string> {
-  const rows = sumBy(files, (file) => file.rowCount);
-  const bytes = sumBy(files, (file) => file.byteLength);
-  const counts = {
-    "added-data-files": files.length,
-    "added-records": rows,
-    "added-files-size": bytes,
-    "changed-partition-count": new Set(files.map(({ partition }) => JSON.stringify(partition))).size,
-    "total-data-files": Number(parent["total-data-files"] ?? 0) + files.length,
-    "total-records": Number(parent["total-records"] ?? 0) + rows,
-    "total-files-size": Number(parent["total-files-size"] ?? 0) + bytes,
-    "total-delete-files": 0,
-    "total-position-deletes": 0,
-    "total-equality-deletes": 0,
+type Summary = Record<string, string>;
+
+function countsOf(files: WrittenDataFile[]) {
+  const of = (...kinds: WrittenDataFile["deletes"][]) =>
+    files.filter(({ deletes }) => kinds.includes(deletes));
+  const rowsOf = (some: WrittenDataFile[]) => sumBy(some, (file) => file.rowCount);
+  return {
+    totalled: {
+      "data-files": of(undefined).length,
+      records: rowsOf(of(undefined)),
+      "files-size": sumBy(files, (file) => file.byteLength),
+      "delete-files": of("position", "vector", "equality").length,
+      "position-deletes": rowsOf(of("position", "vector")),
+      "equality-deletes": rowsOf(of("equality")),
+    },
+    others: {
+      "position-delete-files": of("position").length,
+      "equality-delete-files": of("equality").length,
+      dvs: of("vector").length,
+    },
   };
-  const texts = Object.entries(counts).map(([key, count]) => [key, String(count)]);
-  return { operation: "append", ...Object.fromEntries(texts), "engine-name": "lakeproof" };
+}
+
+function operationOf(added: WrittenDataFile[], removed: WrittenDataFile[]): string {
+  if (removed.length === 0 && !added.some(({ deletes }) => deletes)) return "append";
+  return added.every(({ deletes }) => deletes) ? "delete" : "overwrite";
+}
+
+/** "Optional Snapshot Summary Fields" in Iceberg's table specification. `parent` is that of the snapshot before. */
+export function summaryOf(
+  added: WrittenDataFile[],
+  removed: WrittenDataFile[],
+  parent: Summary = {},
+): Summary {
+  const [more, fewer] = [countsOf(added), countsOf(removed)];
+  const summary: Summary = { operation: operationOf(added, removed) };
+  const isOfData = (name: string) => name === "data-files" || name === "records";
+  for (const [name, count] of Object.entries({ ...more.totalled, ...more.others }))
+    if (count > 0 || isOfData(name)) summary[`added-${name}`] = String(count);
+  for (const [name, count] of Object.entries({ ...fewer.totalled, ...fewer.others }))
+    if (count > 0) summary[`${isOfData(name) ? "deleted" : "removed"}-${name}`] = String(count);
+  const partitions = [...added, ...removed].map(({ specId, partition }) =>
+    JSON.stringify([specId, partition]),
+  );
+  summary["changed-partition-count"] = String(new Set(partitions).size);
+  for (const name of Object.keys(more.totalled) as (keyof typeof more.totalled)[]) {
+    const before = Number(parent[`total-${name}`] ?? 0);
+    summary[`total-${name}`] = String(before + more.totalled[name] - fewer.totalled[name]);
+  }
+  return { ...summary, "engine-name": "lakeproof" };
+}
+
+/** For a snapshot of ours, in which each delete takes away exactly one row. */
+export function liveRowsOf(summary: Summary): number {
+  const total = (name: string) => Number(summary[`total-${name}`]);
+  return total("records") - total("position-deletes") - total("equality-deletes");
 }
 
 /** A summary without bounds would say that all values are null, so it is every summary or none. */
