@@ -3,9 +3,11 @@ import { flatten } from "./select.ts";
 import {
   ALL_VALID,
   type BytesVector,
+  type Dictionary,
   type DictionaryVector,
   elementsOf,
   type FlatVector,
+  fixedVector,
   type LeafVector,
   type ListVector,
   type StructVector,
@@ -62,13 +64,14 @@ export function appendVectors(
 ): Vector {
   const first = vectors[0]!;
   const length = totalLength(vectors);
-  const slots = { length, validity: appendValidity(workspace, vectors, arena) };
+  // As in `sliceVector`, every key is spelt out, since spreading objects of several shapes is slow.
+  const validity = appendValidity(workspace, vectors, arena);
   if (first.kind === "struct") {
     const fields = first.fields.map((_, index) => {
       const parts = (vectors as StructVector[]).map((struct) => struct.fields[index]!);
       return appendVectors(workspace, parts, arena, options);
     });
-    return { ...first, ...slots, fields };
+    return { kind: "struct", length, validity, fields };
   }
   if (first.kind === "list") {
     const lists = vectors as ListVector[];
@@ -78,7 +81,13 @@ export function appendVectors(
       arena,
       options,
     );
-    return { ...first, ...slots, offsets: appendOffsets(workspace, lists, length, arena), elements };
+    return {
+      kind: "list",
+      length,
+      validity,
+      offsets: appendOffsets(workspace, lists, length, arena),
+      elements,
+    };
   }
   const coded = vectors as DictionaryVector[];
   if (
@@ -87,7 +96,13 @@ export function appendVectors(
     coded.every((vector) => vector.dictionary === first.dictionary)
   ) {
     const spans = coded.map((vector) => ({ address: vector.indices, length: vector.length * 4 }));
-    return { ...first, ...slots, indices: appendSpans(workspace, spans, arena) };
+    return {
+      kind: "dictionary",
+      length,
+      validity,
+      indices: appendSpans(workspace, spans, arena),
+      dictionary: first.dictionary,
+    };
   }
   const flats: FlatVector[] = (vectors as LeafVector[]).map((vector) => flatten(workspace, vector));
   const data = appendSpans(
@@ -95,25 +110,32 @@ export function appendVectors(
     flats.map((flat) => spanOf(workspace, flat)),
     arena,
   );
-  if (flats[0]!.kind === "fixed") return { ...flats[0]!, ...slots, values: data } as FlatVector;
+  if (flats[0]!.kind === "fixed") return fixedVector(data, flats[0]!.width, length, validity);
   return {
     kind: "bytes",
-    ...slots,
-    data,
+    length,
+    validity,
     offsets: appendOffsets(workspace, flats as BytesVector[], length, arena),
+    data,
   };
 }
 
 /** Joins vectors without resolving their dictionaries, which are joined too. Entries may then repeat. */
 export function appendCoded(workspace: Workspace, vectors: DictionaryVector[]): DictionaryVector {
   const { kernels, scratch } = workspace;
-  const dictionaries = [...new Set(vectors.map((vector) => vector.dictionary))];
+  const starts = new Map<Dictionary, number>();
+  let entryCount = 0;
+  for (const { dictionary } of vectors) {
+    if (starts.has(dictionary)) continue;
+    starts.set(dictionary, entryCount);
+    entryCount += dictionary.length;
+  }
+  const dictionaries = [...starts.keys()];
   const length = totalLength(vectors);
   const indices = scratch.allocate(length * 4);
   let cursor = indices;
   for (const vector of vectors) {
-    const entriesBefore = totalLength(dictionaries.slice(0, dictionaries.indexOf(vector.dictionary)));
-    kernels.add32(vector.indices, vector.length, entriesBefore, cursor);
+    kernels.add32(vector.indices, vector.length, starts.get(vector.dictionary)!, cursor);
     cursor += vector.length * 4;
   }
   const isForeign = dictionaries.some((one) => one.isForeign);

@@ -18,6 +18,8 @@ interface HeldBatch extends Batch {
   start: number;
 }
 
+/** Fewer values are hashed sooner than their dictionary is copied and joined to others. */
+const FEWEST_CODED_ROWS = 512;
 const RESOLVING = { keepsDictionaries: false };
 
 /** What the vector weighs once it is resolved, when its null slots of text are empty. */
@@ -81,7 +83,10 @@ export class RowBuffer implements RowSource {
   /** A column's dictionary is kept if that at most doubles the memory that the rows take. */
   #hold(vector: Vector): Vector {
     const workspace = this.#workspace;
-    if (vector.kind === "dictionary") {
+    if (
+      vector.kind === "dictionary" &&
+      (vector.length >= FEWEST_CODED_ROWS || this.#dictionaries.has(vector.dictionary))
+    ) {
       const weight = weighResolved(workspace, vector);
       const source = vector.dictionary;
       if (!this.#dictionaries.has(source) && weighVector(workspace, source) <= weight) {
