@@ -13,101 +13,126 @@ const LONG_LIST: u32 = 15;
 const MOST_DEPTH = 32;
 
 // Each value has an entry of three words: its field number and type; then an integer's low and high half, a binary's
-// offset and length, or the end of the entries inside a list or struct, which follow it.
+// offset and length, or for a list or struct the end of the entries inside it, which follow it, and of its bytes.
 export const ENTRY_WORDS: u32 = 3;
 export const TYPE_BITS: u32 = 4;
 
-/** Lies in static memory. */
+/** A list or struct whose end has not come yet. */
 @unmanaged
-class ThriftIndexer {
-  start!: usize;
-  cursor!: usize;
-  end!: usize;
-  out!: usize;
-  capacity!: u32;
-  wordCount!: u32;
-  failed!: bool;
-
-  /** Gives 0 where the input is used up, which ends a struct. */
-  byte(): u32 {
-    if (this.cursor < this.end) return load<u8>(this.cursor++);
-    this.failed = true;
-    return 0;
-  }
-
-  varint(): u64 {
-    const cursor = this.cursor;
-    const first = load<i8>(cursor);
-    if (first >= 0 && cursor < this.end) {
-      this.cursor = cursor + 1;
-      return u64(first);
-    }
-    const length = VarintReader.length(cursor, this.end);
-    if (length === 0) this.failed = true;
-    this.cursor += length;
-    return VarintReader.value(cursor, length);
-  }
-
-  skip(length: u64): void {
-    if (length > u64(this.end - this.cursor)) this.failed = true;
-    else this.cursor += usize(length);
-  }
-
-  fields(depth: i32): void {
-    let id: u32 = 0;
-    while (!this.failed) {
-      const header = inline.always(this.byte());
-      if ((header & 15) === 0) return;
-      id = header >> 4 ? id + (header >> 4) : u32(VarintReader.unzigzag(this.varint()));
-      this.value(id, header & 15, depth);
-    }
-  }
-
-  elements(depth: i32): void {
-    const header = inline.always(this.byte());
-    const type = (header & 15) <= FALSE ? BYTE : header & 15;
-    let left = header >> 4 === LONG_LIST ? this.varint() : u64(header >> 4);
-    for (; left > 0 && !this.failed; left--) this.value(0, type, depth);
-  }
-
-  value(id: u32, type: u32, depth: i32): void {
-    const entry = this.wordCount;
-    this.wordCount += ENTRY_WORDS;
-    let content: i64 = 0;
-    if (type === BYTE) content = i8(inline.always(this.byte()));
-    else if (type > BYTE && type <= INT64) content = VarintReader.unzigzag(inline.always(this.varint()));
-    else if (type === DOUBLE) this.skip(8);
-    else if (type === BINARY) {
-      const length = inline.always(this.varint());
-      content = i64(this.cursor - this.start) | (length << 32);
-      this.skip(length);
-    } else if ((type === LIST || type === STRUCT) && depth < MOST_DEPTH) {
-      if (type === LIST) this.elements(depth + 1);
-      else this.fields(depth + 1);
-      content = this.wordCount;
-    } else if (type !== TRUE && type !== FALSE) this.failed = true;
-    if (entry + ENTRY_WORDS > this.capacity) return;
-    store<u32>(this.out + (entry << 2), (id << TYPE_BITS) | type);
-    store<i64>(this.out + (entry << 2), content, 4);
-  }
+class Container {
+  entry!: u32;
+  /** Its field number and type. */
+  label!: u32;
+  /** What `elementType` and `counter` were outside it. */
+  outerType!: u32;
+  outerCounter!: u32;
 }
 
-const INDEXER = memory.data(offsetof<ThriftIndexer>());
+const CONTAINERS = memory.data(MOST_DEPTH * offsetof<Container>());
+/** In place of a list's type of elements. */
+const IN_STRUCT: u32 = u32.MAX_VALUE;
+
+/** Most take one byte. Gives 0 if the varint passes `end`. */
+function varintLength(cursor: usize, end: usize): usize {
+  return load<i8>(cursor) >= 0 ? usize(cursor < end) : VarintReader.length(cursor, end);
+}
+
+function varintAt(cursor: usize, length: usize): u64 {
+  return length === 1 ? u64(load<u8>(cursor)) : VarintReader.value(cursor, length);
+}
+
+function storeEntry(out: usize, capacity: u32, entry: u32, label: u32, content: u64): void {
+  if (entry + ENTRY_WORDS > capacity) return;
+  store<u32>(out + (entry << 2), label);
+  store<u64>(out + (entry << 2), content, 4);
+}
 
 /**
  * Indexes the struct at `input`. Returns the words that its index takes, of which at most `capacity` are written,
- * or -1 if the struct is damaged or not whole. The root entry's last word gets the struct's length in bytes.
+ * or -1 if the struct is damaged or not whole. It is one loop, since calls would take most of a footer's time.
  */
 export function indexThriftStruct(input: usize, length: usize, out: usize, capacity: u32): i32 {
-  const indexer = changetype<ThriftIndexer>(INDEXER);
-  indexer.start = input;
-  indexer.cursor = input;
-  indexer.end = input + length;
-  indexer.out = out;
-  indexer.capacity = capacity;
-  indexer.wordCount = 0;
-  indexer.failed = false;
-  indexer.value(0, STRUCT, 0);
-  store<u32>(out, u32(indexer.cursor - input), 8);
-  return indexer.failed ? -1 : indexer.wordCount;
+  const end = input + length;
+  let cursor = input;
+  let wordCount = ENTRY_WORDS;
+  let open = changetype<Container>(CONTAINERS);
+  open.entry = 0;
+  open.label = STRUCT;
+  let elementType = IN_STRUCT;
+  // The last field's number in a struct, and the elements that are left in a list.
+  let counter: u32 = 0;
+  while (true) {
+    let type = elementType;
+    let id: u32 = 0;
+    let isAtEnd = counter === 0;
+    if (elementType === IN_STRUCT) {
+      if (cursor >= end) return -1;
+      const header = u32(load<u8>(cursor++));
+      type = header & 15;
+      isAtEnd = type === 0;
+      counter += header >> 4;
+      if (header >> 4 === 0 && !isAtEnd) {
+        const size = inline.always(varintLength(cursor, end));
+        if (size === 0) return -1;
+        counter = u32(VarintReader.unzigzag(inline.always(varintAt(cursor, size))));
+        cursor += size;
+      }
+      id = counter;
+    } else counter--;
+    if (isAtEnd) {
+      const ownEntry = open.entry;
+      const ownLabel = open.label;
+      const ends = (u64(cursor - input) << 32) | wordCount;
+      inline.always(storeEntry(out, capacity, ownEntry, ownLabel, ends));
+      if (changetype<usize>(open) === CONTAINERS) return wordCount;
+      elementType = open.outerType;
+      counter = open.outerCounter;
+      open = changetype<Container>(changetype<usize>(open) - offsetof<Container>());
+      continue;
+    }
+
+    const label = (id << TYPE_BITS) | type;
+    const entry = wordCount;
+    wordCount += ENTRY_WORDS;
+    let content: u64 = 0;
+    if ((type > BYTE && type <= INT64) || type === BINARY) {
+      const size = inline.always(varintLength(cursor, end));
+      if (size === 0) return -1;
+      const value = inline.always(varintAt(cursor, size));
+      cursor += size;
+      content = VarintReader.unzigzag(value);
+      if (type === BINARY) {
+        if (value > u64(end - cursor)) return -1;
+        content = (value << 32) | u64(cursor - input);
+        cursor += usize(value);
+      }
+    } else if (type === LIST || type === STRUCT) {
+      open = changetype<Container>(changetype<usize>(open) + offsetof<Container>());
+      if (changetype<usize>(open) === CONTAINERS + MOST_DEPTH * offsetof<Container>()) return -1;
+      open.entry = entry;
+      open.label = label;
+      open.outerType = elementType;
+      open.outerCounter = counter;
+      elementType = IN_STRUCT;
+      counter = 0;
+      if (type === STRUCT) continue;
+      if (cursor >= end) return -1;
+      const header = u32(load<u8>(cursor++));
+      elementType = (header & 15) <= FALSE ? BYTE : header & 15;
+      counter = header >> 4;
+      if (counter < LONG_LIST) continue;
+      const size = inline.always(varintLength(cursor, end));
+      const count = inline.always(varintAt(cursor, size));
+      // Each element takes a byte at least.
+      if (size === 0 || count > u64(length)) return -1;
+      counter = u32(count);
+      cursor += size;
+      continue;
+    } else if (type === BYTE || type === DOUBLE) {
+      if (type === BYTE) content = i64(load<i8>(cursor));
+      cursor += type === BYTE ? 1 : 8;
+      if (cursor > end) return -1;
+    } else if (type > FALSE) return -1;
+    inline.always(storeEntry(out, capacity, entry, label, content));
+  }
 }

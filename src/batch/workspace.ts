@@ -119,6 +119,7 @@ export class Workspace {
 
   #takeBlock(length: number): Span {
     // The block that was freed last is the likeliest to be in the processor's cache.
+    if (this.#freeBlocks.at(-1)?.length === length) return this.#freeBlocks.pop()!;
     const free = this.#freeBlocks.findLastIndex((block) => block.length === length);
     if (free >= 0) return this.#freeBlocks.splice(free, 1)[0]!;
 

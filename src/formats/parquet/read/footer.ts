@@ -136,15 +136,18 @@ export async function readFooter(workspace: Workspace, file: InputFile, memo: Sc
   const { metadata, length } = await readMetadata(workspace, file);
   const groupStructs = metadata.children(4);
   const notes = await checkEnding(file, groupStructs, length);
-  const properties = new Map(metadata.children(5).map((pair) => [pair.text(1) ?? "", pair.text(2) ?? ""]));
   let isKnown = true;
-  const createdBy = metadata.text(6);
-  let key = `parquet ${metadata.fingerprint(2)}${createdBy?.length} ${createdBy}`;
-  for (const [name, value] of properties) key += `${name.length} ${name}${value.length} ${value}`;
-  const { fields, nodes, columns } = memo.recall(key, () => {
+  // All but the count of rows and the row groups.
+  const key = `parquet ${metadata.textWithout(2, 3, 4)}`;
+  const { fields, nodes, columns, properties, createdBy } = memo.recall(key, () => {
     isKnown = false;
     const schema = readSchema(metadata.children(2));
-    return { fields: schema.nodes.map((node) => node.field), ...schema };
+    return {
+      fields: schema.nodes.map((node) => node.field),
+      ...schema,
+      properties: new Map(metadata.children(5).map((pair) => [pair.text(1) ?? "", pair.text(2) ?? ""])),
+      createdBy: metadata.text(6),
+    };
   });
   const groups = groupStructs.map((group) => new RowGroup(file, group, columns));
   // A count of rows is all that some scans read, so one column has to bear it out.

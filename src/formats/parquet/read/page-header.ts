@@ -1,10 +1,12 @@
 import { type PageHeader, PageHeaderLayout } from "#kernels/parquet-read";
-import type { Address } from "../../../batch/arena.ts";
+import { type Address, SLACK_BYTES } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { badNumber } from "./thrift.ts";
 
 /** The words that the index of a header with statistics takes, amply. */
 const USUAL_WORDS = 256;
+/** The kernel clears a header in whole blocks. */
+const HEADER_BYTES = PageHeaderLayout.byteLength + SLACK_BYTES;
 
 /** The header at the start of these bytes, or `undefined` if they do not hold a whole one. */
 export function parsePageHeader(
@@ -15,14 +17,8 @@ export function parsePageHeader(
 ): PageHeader | undefined {
   const { kernels, scratch } = workspace;
   const mark = scratch.mark();
-  const out = scratch.allocate(PageHeaderLayout.byteLength);
-  const wordCount = kernels.readPageHeader(
-    address,
-    byteLength,
-    scratch.allocate(capacity * 4),
-    capacity,
-    out,
-  );
+  const out = scratch.allocate(HEADER_BYTES + capacity * 4);
+  const wordCount = kernels.readPageHeader(address, byteLength, out + HEADER_BYTES, capacity, out);
   scratch.release(mark);
   if (wordCount < 0) return undefined;
   if (wordCount > capacity) return parsePageHeader(workspace, address, byteLength, wordCount);

@@ -126,17 +126,20 @@ export class Struct {
     return entries.map((entry) => new Struct(this.#index, entry, this.#encoded));
   }
 
-  /** Text that is the same for two lists only if they hold the same. */
-  fingerprint(id: number): string {
+  /**
+   * Its bytes as text, without those after the list `before` up to the end of the list `last`. They stay in if
+   * another field than `between` lies there.
+   */
+  textWithout(before: number, between: number, last: number): string {
     const index = this.#index;
-    const list = this.#findAs(id, LIST);
-    const end = list === MISSING ? 0 : index[list + 1]!;
-    let textEnd = 0;
-    for (let entry = list; entry < end; entry += ENTRY_WORDS) {
-      if (this.#typeAt(entry) === BINARY) textEnd = index[entry + 1]! + index[entry + 2]!;
-    }
-    const entries = Buffer.from(index.buffer, index.byteOffset + list * 4, (end - list) * 4);
-    return `${entries.length} ${textEnd} ${entries.toString("latin1")}${this.#encoded?.toString("latin1", 0, textEnd)}`;
+    const encoded = this.#encoded!;
+    const first = this.#findAs(before, LIST);
+    const second = this.#find(between);
+    const third = this.#findAs(last, LIST);
+    const areInTurn =
+      first !== MISSING && entryAfter(index, first) === second && entryAfter(index, second) === third;
+    if (!areInTurn) return encoded.toString("latin1");
+    return encoded.toString("latin1", 0, index[first + 2]) + encoded.toString("latin1", index[third + 2]);
   }
 
   binaries(id: number): Buffer[] {
