@@ -14,6 +14,12 @@ export enum Encoding {
   Blocks,
   SizedBlocks,
   NullLast,
+  /** The number of an enum's symbol, or -1 for other text. */
+  Symbol,
+  /** One of the children. `values` is the union's validity, and `width` one more than the number of its null branch. */
+  Union,
+  /** A field that may have no value. `values` is its validity. */
+  Nothing,
 }
 
 /** A field of a plan. The steps of its children follow it. */
@@ -32,6 +38,10 @@ export class WriteStep {
   /** Bytes in a value, or the most entries in a block. */
   width!: usize;
   offsets!: usize;
+  /** Its number in the union of which it is a child. */
+  branchNumber!: u32;
+  /** Set once a value has been met that the schema does not allow. */
+  hasMisfit!: u32;
 }
 
 /** The branch numbers 0 and 1 as varints. */
@@ -68,6 +78,34 @@ function encodeRareForm(address: usize, slot: usize, out: usize): usize {
   store<u8>(out, isNull ? SECOND_BRANCH : FIRST_BRANCH);
   if (isNull) return out + 1;
   return encodeSlots(address + offsetof<WriteStep>(), address + step.extent, slot, slot + 1, out + 1, 0);
+}
+
+function isValid(validity: usize, slot: usize): bool {
+  return validity === 0 || load<u8>(validity + slot) !== 0;
+}
+
+/** Writes the number of the one branch that has a value, and then the value. */
+function encodeUnion(address: usize, slot: usize, out: usize): usize {
+  const step = changetype<WriteStep>(address);
+  if (step.width && !isValid(step.values, slot)) return Longs.write(out, i64(step.width) - 1);
+  let chosen: usize = 0;
+  const end = address + step.extent;
+  for (
+    let child = address + offsetof<WriteStep>();
+    child < end;
+    child += changetype<WriteStep>(child).extent
+  ) {
+    if (!isValid(changetype<WriteStep>(child).validity, slot)) continue;
+    if (chosen) step.hasMisfit = 1;
+    chosen = child;
+  }
+  if (chosen === 0) {
+    step.hasMisfit = 1;
+    return out;
+  }
+  const branch = changetype<WriteStep>(chosen);
+  const cursor = Longs.write(out, i64(branch.branchNumber));
+  return encodeSlots(chosen, chosen + branch.extent, slot, slot + 1, cursor, 0);
 }
 
 /** Writes the fields from `first` up to `last` for each slot of a range. `ends`, unless 0, gets where each slot ends. */
@@ -135,6 +173,18 @@ function encodeSlots(
           cursor += usize(count > 0);
           break;
         }
+        case Encoding.Symbol: {
+          const symbol = load<i32>(step.values + (index << 2));
+          if (symbol < 0) step.hasMisfit = 1;
+          cursor = Longs.write(cursor, i64(symbol));
+          break;
+        }
+        case Encoding.Union:
+          cursor = encodeUnion(address, slot, cursor);
+          break;
+        case Encoding.Nothing:
+          if (isValid(step.values, slot)) step.hasMisfit = 1;
+          break;
         case Encoding.Blocks:
         case Encoding.SizedBlocks:
         case Encoding.NullLast:
@@ -166,6 +216,14 @@ export function encodeAvroRows(
 ): i32 {
   store<u32>(offsets, 0);
   return i32(encodeSlots(plan, plan + planBytes, 0, rowCount, out, offsets + 4) - out);
+}
+
+/** The first step that has met a value which the schema does not allow, or -1. */
+export function findAvroMisfit(plan: usize, stepCount: i32): i32 {
+  for (let index = 0; index < stepCount; index++) {
+    if (changetype<WriteStep>(plan + index * offsetof<WriteStep>()).hasMisfit) return index;
+  }
+  return -1;
 }
 
 /** Clears the first byte of each of `count` big-endian numbers. */

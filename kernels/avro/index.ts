@@ -1,3 +1,3 @@
 export { decodeAvroSlots } from "./decode";
-export { clearAvroSignBytes, encodeAvroRows } from "./encode";
+export { clearAvroSignBytes, encodeAvroRows, findAvroMisfit } from "./encode";
 export { writeAvroLong } from "./longs";

@@ -21,6 +21,8 @@ export interface DraftTable extends Remarks {
   columns: DraftField[];
   /** Set where a key has too few values for the usual number of rows. */
   mostRows?: number;
+  /** The text of the schema under which Avro is to be written. */
+  avroSchema?: string;
   /** That of the data, where it was profiled. */
   rowCount?: number;
 }
@@ -32,6 +34,8 @@ export interface Draft extends Remarks {
 }
 
 export const DRAFT_ROWS = 1000;
+/** Each column that excludes all those before it doubles the inputs, of which a spec allows only so many. */
+export const MOST_ALTERNATIVES = 8;
 
 export function addNote(field: DraftField, note: string): void {
   field.notes = [...new Set([...(field.notes ?? []), note])];

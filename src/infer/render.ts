@@ -90,7 +90,7 @@ function fieldLines(field: DraftField, parent?: DraftField): Line[] {
 }
 
 function tableEntries(table: DraftTable, isAlone: boolean): Line[][] {
-  const { name, mostRows, columns } = table;
+  const { name, mostRows, columns, avroSchema } = table;
   const rowNotes = mostRows === undefined ? [] : [FEW_KEYS];
   const entries = columns.map((column) => fieldLines(column));
   return [
@@ -98,6 +98,7 @@ function tableEntries(table: DraftTable, isAlone: boolean): Line[][] {
     [line(`"numRows": ${table.rowCount ?? mostRows ?? DRAFT_ROWS}`, rowNotes)],
     ...(mostRows === undefined || isAlone ? [] : [[line('"scales": false')]]),
     block('"columns": [', entries, "]"),
+    ...(avroSchema ? [[line(`"writerOptions": ${inlineJson({ avro: { schema: avroSchema } })}`)]] : []),
   ];
 }
 

@@ -7,7 +7,7 @@ import { SpecError } from "../spec/problems.ts";
 import type { Draft, DraftTable } from "./draft.ts";
 import { makeGenerable } from "./nearest.ts";
 import type { SchemaFormat } from "./options.ts";
-import { fieldsOfAvsc } from "./schemas/avro.ts";
+import { tableOfAvsc } from "./schemas/avro.ts";
 import { tableOfJsonSchema } from "./schemas/json-schema.ts";
 import { fieldsOfSparkSchema } from "./schemas/spark.ts";
 import type { Dialect } from "./sql/dialects.ts";
@@ -52,7 +52,7 @@ export const SCHEMA_READERS: Record<SchemaFormat, SchemaReader> = {
     title: "an Avro schema",
     extensions: /\.avsc$/i,
     marks: [OBJECT, /"type"\s*:\s*"record"/, FIELDS],
-    draft: oneTable(({ text }) => ({ columns: fieldsOfAvsc(text) })),
+    draft: oneTable(({ text }) => tableOfAvsc(text)),
   },
   "iceberg-schema": {
     title: "an Iceberg schema",

@@ -77,6 +77,8 @@ export interface Field {
   obstacle?: string;
   /** The file does not say whether this timestamp is an instant or a local time, so `utc` is a convention. */
   lacksZoneFlag?: true;
+  /** The date, time or decimal for which its plain values stand, by a name of Kafka Connect or Debezium. */
+  meaning?: PrimitiveType;
   /**
    * How text is read into this column. By default, any text that spells a value of its type will do. `faithful`
    * refuses another kind of JSON value, and a time zone that was added or left out. `verbatim` keeps JSON's quotes.

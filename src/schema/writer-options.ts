@@ -81,6 +81,7 @@ export const FORMAT_RULES = {
         kind: "flag",
         about: "Whether timestamps without a zone take Iceberg's form, in place of Avro's local ones.",
       },
+      schema: { kind: "filledText", about: "The text of an Avro schema, under which the rows are written." },
       nullBranch: { kind: "choice", names: ["first", "last"], about: "Where null stands in a union." },
       decimalStorage: { kind: "choice", names: ["fixed", "bytes"], about: "The type that holds a decimal." },
       maxBlockItems: {

@@ -199,3 +199,12 @@ test.each(["shop", "spark", "hive", "trino"])(
     }
   },
 );
+
+test.each([
+  'CREATE TABLE :"registry".t (a int)',
+  "CREATE TABLE &registry..t (a int)",
+  "SELECT 1, \\\n 2; CREATE TABLE t (a int)",
+  "COPY u FROM stdin WITH DELIMITER '|';\nx|\\N\n\\.\nCREATE TABLE t (a int)",
+])("a shell's syntax is passed over in %j", (text) => {
+  expect(Object.keys(columnsOf(specOf(text)))).toEqual(["a"]);
+});

@@ -12,6 +12,7 @@ import {
 } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { encodeDatums } from "../../formats/avro/write/datums.ts";
+import type { AvroForm } from "../../formats/avro/write/schema.ts";
 import { dialectOf } from "../../formats/csv/dialect.ts";
 import { csvCells } from "../../formats/csv/fields.ts";
 import { delimitedCells } from "../../formats/delimited/styles.ts";
@@ -60,13 +61,26 @@ export function messageCells(
   return delimitedCells(workspace, fields, batch, options.delimited);
 }
 
+/** Those of Avro's options that hold for messages. */
+export function messageFormOf({ avro = {} }: WriterOptions): AvroForm {
+  return { icebergTimestamps: avro.icebergTimestamps, schema: avro.schema };
+}
+
 function valuesOf(workspace: Workspace, settings: MessageSettings, batch: Batch): Messages {
   const { fields } = settings;
   switch (settings.format) {
     case "jsonl":
       return { values: jsonLines(workspace, fields, batch), endingLength: "\n".length };
-    case "avro":
-      return { values: encodeDatums(workspace, fields, batch), prefix: framingOf(settings.schemaId!) };
+    case "avro": {
+      const values = encodeDatums(
+        workspace,
+        fields,
+        batch,
+        workspace.scratch,
+        messageFormOf(settings.options),
+      );
+      return { values, prefix: framingOf(settings.schemaId!) };
+    }
     case "csv":
     case "delimited":
       return {

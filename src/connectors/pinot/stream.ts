@@ -41,6 +41,11 @@ function withoutDecimalMarks(key: string, value: unknown): unknown {
 
 function avroSettings(table: Table, { registry }: KafkaAddress): StreamSettings {
   const fields = fieldsOf(table);
+  if (table.writerOptions.avro?.schema) {
+    throw unsupported(
+      `Pinot's settings are made for lakeproof's own Avro schema. Remove "writerOptions.avro.schema", or use ${option("format", "jsonl")}.`,
+    );
+  }
   checkAvroNames(fields);
   const decoded = registry ? [FRAMING_FIELD, ...fields] : fields;
   const schema = avroSchemaOf(table.name, decoded, {

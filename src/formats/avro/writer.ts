@@ -7,7 +7,7 @@ import type { CreateWriter } from "../format.ts";
 import { SYNC_BYTES } from "./container.ts";
 import { encodeDatums } from "./write/datums.ts";
 import { blockOf, type Container, headerOf } from "./write/framing.ts";
-import { avroSchemaOf } from "./write/schema.ts";
+import { schemaTextOf } from "./write/schema-text.ts";
 
 // All four count the values' bytes in memory, which is close to what they take in a file.
 const DEFAULT_BLOCK_BYTES = 512 << 10;
@@ -29,7 +29,7 @@ export const createWriter: CreateWriter = async (
 ) => {
   const budget = (bytes: number) => widened(bytes, fields.length, LEAST_COLUMN_BYTES);
   const { compression = "snappy", blockSize = budget(DEFAULT_BLOCK_BYTES), ...form } = options.avro ?? {};
-  const schema = JSON.stringify(avroSchemaOf(name, fields, form, connect));
+  const schema = schemaTextOf(name, fields, form, connect);
   const container: Container = { schema, codec: compression, sync: syncMarkerOf(seed, schema) };
   const startCompressor = await loadCompressors(workspace, compression);
   const batchRows = rowsWithin(budget(BATCH_BYTES), sizes);

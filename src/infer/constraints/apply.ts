@@ -59,7 +59,7 @@ export function applyConstraints(
   for (const { columns, ignoresCase, countsNulls } of keys) {
     for (const column of columns) {
       if (isCaseBlind || ignoresCase) useOneCase(column);
-      if (countsNulls && column.nullable) column.values = { nullRatio: 0, ...column.values };
+      if (countsNulls && column.nullable) column.values = { ...column.values, nullRatio: 0 };
     }
   }
   links.prepareParents();

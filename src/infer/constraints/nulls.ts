@@ -1,5 +1,5 @@
 import type { ColumnSpec } from "../../spec/spec-keys.ts";
-import type { DraftField } from "../draft.ts";
+import { type DraftField, MOST_ALTERNATIVES } from "../draft.ts";
 import { type Expression, namesIn } from "../sql/expression.ts";
 import type { FindColumn } from "./comparisons.ts";
 import { evaluate, PRESENT } from "./evaluate.ts";
@@ -83,7 +83,11 @@ export function tieNulls(tests: Expression[], find: FindColumn): boolean {
     const base = values?.offset && find(values.offset.from!)!;
     if (base?.nullable) base.values = { ...base.values, nullRatio: 0 };
   }
-  const keys = tiesOf(allowedPatterns(tests, columns, find), columns);
+  const allowed = allowedPatterns(tests, columns, find);
+  // The later columns are all null, or else all filled, so that they need no ties.
+  const later = Math.max(2 ** columns.length - 2 ** MOST_ALTERNATIVES, 0);
+  const kept = [0, later].map((bits) => allowed.filter((pattern) => (pattern & later) === bits));
+  const keys = tiesOf(kept[0]!.length > 0 ? kept[0]! : kept[1]!, columns);
   for (const [index, column] of columns.entries())
     if (keys && column.nullable) column.values = { ...column.values, ...keys[index] };
   return keys !== undefined;

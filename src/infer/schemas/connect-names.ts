@@ -1,36 +1,17 @@
+import { type ConnectAttributes, DEBEZIUM } from "../../formats/avro/connect-names.ts";
 import { parseType } from "../../schema/type-syntax.ts";
 import type { ColumnSpec } from "../../spec/spec-keys.ts";
 import type { DraftField } from "../draft.ts";
 
-// Kafka Connect's Avro converter keeps a logical type's name in "connect.name". Each gets a type that Avro stores in
-// the same way, so those that travel as text stay text.
+// The names of Kafka Connect and Debezium that say which values a type has. Those that travel as text stay text.
 
-export interface ConnectAttributes {
-  "connect.name"?: unknown;
-  "connect.type"?: unknown;
-  "connect.parameters"?: Record<string, unknown> | null;
-}
-
-const CONNECT = "org.apache.kafka.connect.data";
-const DEBEZIUM = "io.debezium";
 const DAY = "201#-10-1#";
 const CLOCK = "1#:3#:4#.######Z";
 const MICROSECONDS_PER_DAY = 86_400_000_000;
-const DEFAULT_PRECISION = 38;
 
 const MEANINGS = new Map<unknown, [string, ColumnSpec?]>([
   ["int8", ["int8"]],
   ["int16", ["int16"]],
-  [`${CONNECT}.Date`, ["date"]],
-  [`${CONNECT}.Time`, ["time(ms)"]],
-  [`${CONNECT}.Timestamp`, ["timestamptz(ms)"]],
-  [`${DEBEZIUM}.time.Date`, ["date"]],
-  [`${DEBEZIUM}.time.Time`, ["time(ms)"]],
-  [`${DEBEZIUM}.time.MicroTime`, ["time(us)"]],
-  [`${DEBEZIUM}.time.NanoTime`, ["time(ns)"]],
-  [`${DEBEZIUM}.time.Timestamp`, ["timestamp(ms)"]],
-  [`${DEBEZIUM}.time.MicroTimestamp`, ["timestamp(us)"]],
-  [`${DEBEZIUM}.time.NanoTimestamp`, ["timestamp(ns)"]],
   [`${DEBEZIUM}.time.ZonedTime`, ["string", { pattern: CLOCK }]],
   [`${DEBEZIUM}.time.ZonedTimestamp`, ["string", { pattern: `${DAY}T${CLOCK}` }]],
   [`${DEBEZIUM}.time.IsoDate`, ["string", { pattern: `${DAY}Z` }]],
@@ -48,12 +29,7 @@ export const VARIABLE_SCALE_DECIMAL = `${DEBEZIUM}.data.VariableScaleDecimal`;
 
 export function connectMeaning(attributes: ConnectAttributes): Partial<DraftField> {
   const name = attributes["connect.name"] ?? attributes["connect.type"];
-  const { scale, allowed, "connect.decimal.precision": precision } = attributes["connect.parameters"] ?? {};
-  if (name === `${CONNECT}.Decimal` && Number.isInteger(Number(scale))) {
-    return {
-      type: { kind: "decimal", precision: Number(precision) || DEFAULT_PRECISION, scale: Number(scale) },
-    };
-  }
+  const { allowed } = attributes["connect.parameters"] ?? {};
   if (
     typeof allowed === "string" &&
     (name === `${DEBEZIUM}.data.Enum` || name === `${DEBEZIUM}.data.EnumSet`)

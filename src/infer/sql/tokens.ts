@@ -22,6 +22,8 @@ export interface SqlText {
  */
 const IGNORED =
   /^[ \t]*(?:\\|```).*|[^\S\r\n]+|[\r\n|\p{Cf}]|--.*|(?=#|\/\/)(?<=(?:^|[,;(])[ \t]*).*|(?<=\s)# .*/muy;
+/** A backslash that continues a line, and a variable of psql or SQL*Plus that names a table's schema. */
+const SHELL_SYNTAX = /\\(?=\r?\n)|(?=[:&])(?<=\s)(?::"?\w+"?\.|&\w+\.\.?)/y;
 /** SQL*Plus's remarks. Inside brackets these are names. */
 const REMARK = /(?:REM|REMARK|PROMPT)\b(?<=^[ \t]*\w+).*/imy;
 /** MySQL runs what stands in such a comment. Only that among a table's columns matters here. */
@@ -129,7 +131,10 @@ export function tokenize(pasted: SqlText, hasEscapes: boolean): Token[] {
   let depth = 0;
   for (let offset = 0; offset < text.length; ) {
     const remark = matchAt(depth === 0 ? REMARK : VERSION_MARK, text, offset);
-    const ignored = (remark ?? matchAt(IGNORED, text, offset) ?? matchAt(CONTRACTION, text, offset))?.[0];
+    const ignored = (remark ??
+      matchAt(SHELL_SYNTAX, text, offset) ??
+      matchAt(IGNORED, text, offset) ??
+      matchAt(CONTRACTION, text, offset))?.[0];
     if (ignored || text.startsWith("/*", offset)) {
       offset = ignored ? offset + ignored.length : endOfComment(source, offset);
       continue;
@@ -144,7 +149,7 @@ export function tokenize(pasted: SqlText, hasEscapes: boolean): Token[] {
 
     // A dump's rows are not kept. Those after COPY are not even SQL.
     const verb = tokens[statementStart]!.key;
-    if (verb === "COPY" && tokens.at(-2)!.key === "STDIN") {
+    if (verb === "COPY" && tokens.slice(statementStart).some((token) => token.key === "STDIN")) {
       offset = matchAt(END_OF_COPIED_ROWS, text, offset)?.index ?? text.length;
     }
     // A pasted INSERT may have no semicolon before the next statement.

@@ -70,6 +70,7 @@ export function meantType(expected: DataType, found: Field, formats: Formats): D
   }
   if (expected.kind === "variant" && isText(type) && storeAlike(expected, type, formats))
     return { kind: "json" };
+  if (type.kind === "int" && isDeepStrictEqual(found.meaning, expected)) return expected;
   if (expected.kind === "time" && type.kind === "int")
     return storeAlike(expected, type, formats) ? expected : type;
   if (!("utc" in expected && "utc" in type) || expected.kind !== type.kind) return type;
@@ -77,7 +78,12 @@ export function meantType(expected: DataType, found: Field, formats: Formats): D
   return lacksZoneFlag || storeAlike(zoned, type, formats) ? zoned : type;
 }
 
-function isFormatConvention(expected: DataType, { type, lacksZoneFlag }: Field, formats: Formats): boolean {
+function isFormatConvention(
+  expected: DataType,
+  { type, lacksZoneFlag, meaning }: Field,
+  formats: Formats,
+): boolean {
+  if (isDeepStrictEqual(meaning, expected)) return true;
   if (lacksZoneFlag) return expected.kind === "timestamp";
   if (expected.kind !== "map") return storeAlike(expected, type, formats);
   // The keys of Avro's maps are strings.

@@ -2,9 +2,11 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import avsc from "avsc";
 import fc from "fast-check";
+import { parse } from "jsonc-parser";
 import { describe, expect, test } from "vitest";
 import { openReader } from "../../../src/formats/avro/reader.ts";
 import { shapeOf } from "../../../src/generate/generator.ts";
+import { generate, infer } from "../../../src/index.ts";
 import type { Field, Literal } from "../../../src/schema/types.ts";
 import type { Spec } from "../../../src/spec/load.ts";
 import { avroBytesOf, CODECS, EVERY_TYPE, expectedOf, withOptions } from "../../avro/support.ts";
@@ -142,4 +144,21 @@ describe.skipIf(!SHARED)("the corpus", () => {
   test.each(names.filter(refusedCodecOf))("%s is refused by its codec", (name) =>
     expect(readOurs(name)).rejects.toThrow(`"${refusedCodecOf(name)}"`),
   );
+});
+
+test("fastavro reads, with the original schema, the values that were made from it", async () => {
+  const schema = "test/avro/parcel.avsc";
+  const spec = parse((await infer(schema)).text);
+  const { files } = await generate(spec, { output: folder.path, format: "avro", compression: "deflate" });
+  const { rows, ...checks } = JSON.parse(
+    await runPython("test/interop/avro/read_own_schema.py", [schema, files[0].path]),
+  );
+  expect(checks).toEqual({ isSameSchema: true, areValid: true });
+  const lines = (await generate(spec, { output: folder.path, format: "jsonl" })).files[0].path;
+  const made = readFileSync(lines, "utf8")
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const shared = ({ to, state, states, ref, fee, tax }) => [to, state, states, ref, Number(fee), Number(tax)];
+  expect(rows.map(shared)).toEqual(made.map(shared));
 });

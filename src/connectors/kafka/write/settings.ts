@@ -1,14 +1,14 @@
 import { badOption, refuse } from "../../../base/error.ts";
 import { option } from "../../../base/options.ts";
 import { suggest } from "../../../base/suggest.ts";
-import { type AvroSchema, avroSchemaOf } from "../../../formats/avro/write/schema.ts";
+import { schemaTextOf } from "../../../formats/avro/write/schema-text.ts";
 import { dialectOf } from "../../../formats/csv/dialect.ts";
 import { type Field, isNested } from "../../../schema/types.ts";
 import { shown } from "../../../schema/written.ts";
 import type { GenerateOptions } from "../../../write/options.ts";
 import type { DatasetPlan, TablePlan } from "../../../write/row-plan.ts";
 import type { KafkaAddress } from "../address.ts";
-import { MESSAGE_FORMATS, type MessageFormat } from "../messages.ts";
+import { MESSAGE_FORMATS, type MessageFormat, messageFormOf } from "../messages.ts";
 import { KAFKA_CODECS, type KafkaCodec } from "../record-batch.ts";
 import { registerSchema } from "../registry.ts";
 import type { EncodeSetup } from "./encode-rows.ts";
@@ -77,14 +77,10 @@ export async function settleMessages(
   const setup = { table, fields, options, format, codec, keyColumn, batchBytes: batchSize };
   if (format === "csv") dialectOf(options.csv ?? {});
   if (format !== "avro") return setup;
-  const register = (schema: AvroSchema, part: "value" | "key") =>
-    registerSchema(address, JSON.stringify(schema), signal, part);
-  const schemaId = await register(
-    avroSchemaOf(name, fields, { icebergTimestamps: options.avro?.icebergTimestamps }, connect),
-    "value",
-  );
+  const register = (schema: string, part: "value" | "key") => registerSchema(address, schema, signal, part);
+  const schemaId = await register(schemaTextOf(name, fields, messageFormOf(options), connect), "value");
   const keyField = keyedOperations?.fields[0];
   if (keyField?.type.kind !== "struct") return { ...setup, schemaId };
-  const keySchema = avroSchemaOf(name, keyField.type.fields, {}, keyField.connect);
+  const keySchema = schemaTextOf(name, keyField.type.fields, {}, keyField.connect);
   return { ...setup, schemaId, keySchemaId: await register(keySchema, "key") };
 }

@@ -5,6 +5,7 @@ import type { DataType, Field, PrimitiveType } from "../../../schema/types.ts";
 import { groupObstacle } from "../../../schema/variant/shredding.ts";
 import { EXACT_TYPE_KEY } from "../../format.ts";
 import { recordedType } from "../../recorded-type.ts";
+import { connectTypeOf } from "../connect-names.ts";
 import { type AvroLeaf, avroLeafOf, TRUE_NAME_KEY, typeOfAvroLeaf } from "../type-mapping.ts";
 import {
   type Attributes,
@@ -43,6 +44,8 @@ const STORAGE_KEYS = ["type", "size", "logicalType", "precision", "scale"] as co
 function named(stored: StoredType, name: string, id?: unknown): StoredField {
   const { type, nullable, obstacle, ...storage } = stored;
   const field = Number.isInteger(id) ? { id: id as number, name, type, nullable } : { name, type, nullable };
+  const meaning = storage.storage.kind === "leaf" && connectTypeOf(storage.storage.leaf);
+  if (meaning) return { field: { ...field, meaning }, ...storage };
   return { field: obstacle ? { ...field, obstacle } : field, ...storage };
 }
 

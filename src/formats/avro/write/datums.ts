@@ -1,94 +1,27 @@
-import { BLOCK_HEAD_ROOM, Encoding, type WriteStep, WriteStepLayout } from "#kernels/avro";
-import type { Address, Arena } from "../../../batch/arena.ts";
-import { toBigEndian, toShortestBigEndian } from "../../../batch/expand.ts";
-import { flatten } from "../../../batch/select.ts";
+import { Encoding, type WriteStep, WriteStepLayout } from "#kernels/avro";
+import type { Arena } from "../../../batch/arena.ts";
 import { asGroup, variantsInForm } from "../../../batch/variants.ts";
 import {
   ALL_VALID,
   type Batch,
   type BytesVector,
-  elementsOf,
-  type FixedVector,
   type LeafVector,
   type ListVector,
-  offsetsFromZero,
   type StructVector,
   type Vector,
 } from "../../../batch/vector.ts";
-import { valueBytesOf } from "../../../batch/weigh.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { childrenOf } from "../../../schema/traverse.ts";
-import { type Field, isNested, type PrimitiveType } from "../../../schema/types.ts";
-import { LONGEST_VARINT } from "../container.ts";
-import { type AvroForm, formOf, isUnion, leafInForm } from "./schema.ts";
+import { type Field, isNested } from "../../../schema/types.ts";
+import { bindFields, misfit } from "./bindings.ts";
+import { type BoundPlan, planBoundFields } from "./bound-plan.ts";
+import { type AvroForm, formOf, isUnion } from "./schema.ts";
+import { leafStep, nestedStep } from "./steps.ts";
 
-/** The most bytes in the varint of a 32-bit number, such as a length. */
-const SHORT_VARINT = 5;
-const MOST_BLOCK_ITEMS = 2 ** 31 - 1;
-
-interface Step {
-  encoding: Encoding;
-  /** Bytes that the values do not exceed, without their branch numbers and their children. */
-  capacity: number;
-  indices?: Address;
-  values?: Address;
-  width?: number;
-  offsets?: Address;
-}
-
-function leafStep(workspace: Workspace, type: PrimitiveType, vector: LeafVector, form: AvroForm): Step {
-  const stored = leafInForm(type, form);
-  const { length } = vector;
-  if (stored.type === "null") return { encoding: "copy", capacity: 0, width: 0 };
-  if (stored.logicalType === "decimal") {
-    if (stored.type === "bytes") {
-      const bytes = toShortestBigEndian(workspace, flatten(workspace, vector) as FixedVector);
-      return leafStep(workspace, { kind: "binary" }, bytes, form);
-    }
-    const width = stored.size!;
-    const { values } = toBigEndian(workspace, flatten(workspace, vector) as FixedVector, width);
-    // A uint64 is stored as a decimal, and its top bit was taken for a sign.
-    if (type.kind === "int") workspace.kernels.clearAvroSignBytes(values, width, length);
-    return { encoding: "copy", capacity: length * width, values, width };
-  }
-
-  const flat = vector.kind === "dictionary" ? vector.dictionary : vector;
-  const indices = vector.kind === "dictionary" ? vector.indices : 0;
-  if (flat.kind === "bytes") {
-    const { offsets, data } = flat;
-    const total = valueBytesOf(workspace, vector);
-    return { encoding: "bytes", capacity: total + length * SHORT_VARINT, indices, values: data, offsets };
-  }
-
-  const { values, width } = flat;
-  if (stored.type === "int" || stored.type === "long") {
-    if (width === 8) return { encoding: "int64", capacity: length * LONGEST_VARINT, indices, values };
-    const encoding = stored.type === "int" ? "int32" : "uint32";
-    return { encoding, capacity: length * SHORT_VARINT, indices, values };
-  }
-  if (stored.type === "float" && width === 2)
-    return { encoding: "half", capacity: length * 4, indices, values };
-  return { encoding: "copy", capacity: length * width, indices, values, width };
-}
-
-/** A nested field's own step, and its children's vectors, cut to what it refers to. */
-function nestedStep(
-  workspace: Workspace,
-  { type }: Field,
-  vector: ListVector | StructVector,
-  { maxBlockItems, writeBlockSizes }: AvroForm,
-): [Step, Vector[]] {
-  if (vector.kind === "struct") return [{ encoding: "record", capacity: 0 }, vector.fields];
-  const entries = elementsOf(workspace, vector);
-  const offsets = offsetsFromZero(workspace, vector);
-  const step: Step = { encoding: "entries", capacity: vector.length * (SHORT_VARINT + 1), offsets };
-  if (maxBlockItems || writeBlockSizes) {
-    step.encoding = writeBlockSizes ? "sizedBlocks" : "blocks";
-    step.width = maxBlockItems ?? MOST_BLOCK_ITEMS;
-    step.capacity += BLOCK_HEAD_ROOM + entries.length * 2 * SHORT_VARINT;
-  }
-  return [step, type.kind === "map" ? (entries as StructVector).fields : [entries]];
-}
+const MISFITS: Partial<Record<string, string>> = {
+  enum: "a value is none of its symbols",
+  union: 'a row has no branch of the union, or several. Tie them by "onlyWithout"',
+};
 
 /** Appends the fields' steps to the plan. Returns the most bytes that the fields can take. */
 function planFields(
@@ -114,6 +47,8 @@ function planFields(
       encoding: Encoding[encoding],
       extent: 0,
       isUnion: branchBytes,
+      branchNumber: 0,
+      hasMisfit: 0,
       validity,
       indices,
       values,
@@ -121,7 +56,7 @@ function planFields(
       offsets,
     };
     const start = plan.length;
-    if (branchBytes && form.nullBranch === "last") {
+    if (branchBytes && formOf(field, form).nullBranch === "last") {
       const bare = { ...planned, isUnion: 0, validity: ALL_VALID };
       plan.push({ ...bare, encoding: Encoding.nullLast, indices: 0, values: validity }, bare);
     } else plan.push(planned);
@@ -134,7 +69,7 @@ function planFields(
   return capacity;
 }
 
-/** Each row in Avro's binary encoding under `avroSchemaOf(name, fields, form)`, back to back in `arena`. */
+/** Each row in Avro's binary encoding under `schemaTextOf(name, fields, form)`, back to back in `arena`. */
 export function encodeDatums(
   workspace: Workspace,
   fields: Field[],
@@ -143,11 +78,20 @@ export function encodeDatums(
   form: AvroForm = {},
 ): BytesVector {
   const steps: WriteStep[] = [];
-  const capacity = planFields(workspace, fields, columns, form, steps);
+  const bound: BoundPlan = { steps, bindings: [] };
+  const { schema } = form;
+  const capacity = schema
+    ? planBoundFields(workspace, bindFields(fields, { ...form, schema }), columns, form, bound)
+    : planFields(workspace, fields, columns, form, steps);
   const plan = workspace.copyInStructs(WriteStepLayout, steps);
   const offsets = workspace.scratch.allocate((rowCount + 1) * 4);
   const { address: data } = arena.fill(capacity, (out) =>
     workspace.kernels.encodeAvroRows(plan.address, plan.length, rowCount, offsets, out),
   );
+  const faulty = schema && bound.bindings[workspace.kernels.findAvroMisfit(plan.address, steps.length)];
+  if (faulty) {
+    const problem = faulty.isStandIn ? undefined : MISFITS[faulty.stored.storage.kind];
+    throw misfit(faulty.path, problem ?? "text cannot stand there, unless it is always null");
+  }
   return { kind: "bytes", length: rowCount, validity: ALL_VALID, offsets, data };
 }
