@@ -34,7 +34,7 @@ const LZ4_MAX_RATIO = 255;
 const UNRELEASED_LIMIT = 1 << 23;
 
 async function loadZlib(name: "gunzipSync" | "inflateRawSync" | "brotliDecompressSync"): Promise<Native> {
-  const decompress = (await import("node:zlib"))[name];
+  const decompress = process.getBuiltinModule("node:zlib")[name];
   return (input, limit) => decompress(input, { maxOutputLength: Math.max(limit, 1), chunkSize: 1 << 16 });
 }
 

@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { LakeproofError } from "../../src/base/error.ts";
 import { literalsOf } from "../../src/batch/literals.ts";
 import { Workspace } from "../../src/batch/workspace.ts";
 import { openReader } from "../../src/formats/parquet/reader.ts";
+import type { SplitCursor } from "../../src/formats/reader.ts";
 import { generate } from "../../src/index.ts";
 import { inputOfBytes } from "../../src/storage/input-file.ts";
 import { query } from "../cli/query.ts";
@@ -56,6 +58,29 @@ test.each([
     }
   }),
 );
+
+test("a cursor in a damaged file gives rows or a clear error", () =>
+  withFolder(async (output) => {
+    const writerOptions = { maxPageRows: 20, compression: "none" };
+    const spec = { name: "damaged", numRows: 200, columns: COLUMNS.slice(0, 2), writerOptions };
+    const bytes = readFileSync((await generate(spec, { output, threads: 1 })).files[0].path);
+    const workspace = new Workspace();
+    let refusals = 0;
+    for (let position = 4; position < bytes.length; position += 3) {
+      const damaged = Buffer.from(bytes).fill([0, 0x7f, 0xff, 2][position % 4], position, position + 1);
+      let cursor: SplitCursor | undefined;
+      try {
+        const reader = await openReader(workspace, inputOfBytes("test", damaged), {});
+        cursor = reader.openCursor(0, reader.fields);
+        for await (const _ of cursor.read({ start: 150, count: 50 })) workspace.scratch.reset();
+      } catch (error) {
+        expect(error).toBeInstanceOf(LakeproofError);
+        refusals++;
+      }
+      await cursor?.close();
+    }
+    expect(refusals).toBeGreaterThan(50);
+  }));
 
 test("threads share a large row group of DuckDB's, and keep its order", () =>
   withFolder(async (folder) => {

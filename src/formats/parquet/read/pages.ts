@@ -57,7 +57,7 @@ export class PageSource {
       if (large) return large;
       await this.#input.load(header.storedLength);
       const stored = this.#input.take(header.storedLength);
-      if (header.hasChecksum) await this.#verify(stored, header.checksum);
+      this.#verify(header, stored);
       if (!KNOWN_TYPES.includes(header.type)) continue;
       const page = this.#open(header, stored);
       await this.#codec.releaseMemory();
@@ -70,10 +70,12 @@ export class PageSource {
     const { address, length } = this.#input.loaded;
     const header = parsePageHeader(this.#context.workspace, address, Math.min(length, LONGEST_HEADER));
     if (!header || header.headerLength + header.storedLength > length) return undefined;
-    if (header.length > SMALLEST_PAGE_IN_PIECES || header.hasChecksum) return undefined;
+    if (header.length > SMALLEST_PAGE_IN_PIECES) return undefined;
     if (!KNOWN_TYPES.includes(header.type)) return undefined;
     this.#input.take(header.headerLength);
-    return this.#open(header, this.#input.take(header.storedLength));
+    const stored = this.#input.take(header.storedLength);
+    this.#verify(header, stored);
+    return this.#open(header, stored);
   }
 
   /** Goes past whole data pages of up to `most` entries in all, without loading them. Returns their entries. */
@@ -154,8 +156,10 @@ export class PageSource {
     throw damaged("a page is missing, or its header cannot be parsed");
   }
 
-  async #verify(stored: Span, checksum: number): Promise<void> {
-    const { crc32 } = await import("node:zlib");
+  #verify({ hasChecksum, checksum }: PageHeader, stored: Span): void {
+    if (!hasChecksum) return;
+    // Bundled, `import()` would copy the module's exports for each page.
+    const { crc32 } = process.getBuiltinModule("node:zlib");
     if ((crc32(this.#context.workspace.viewOf(stored)) | 0) !== checksum) {
       throw damaged("a page does not match its checksum");
     }
