@@ -1,4 +1,4 @@
-import { isUtf8 } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
 import { badInput } from "../base/error.ts";
 import type { Address } from "./arena.ts";
 import { dropNulls } from "./select.ts";
@@ -93,8 +93,9 @@ export function toShortestBigEndian(
 export function checkUtf8(workspace: Workspace, text: BytesVector): void {
   const { data, offsets, length } = text;
   const end = workspace.uint32At(offsets, length);
-  const isWhole = isUtf8(workspace.viewOf(spanOf(workspace, text)));
-  if (isWhole && workspace.kernels.startAtCharacters(data, offsets, length, end)) return;
+  const bytes = workspace.viewOf(spanOf(workspace, text));
+  if (isAscii(bytes)) return;
+  if (isUtf8(bytes) && workspace.kernels.startAtCharacters(data, offsets, length, end)) return;
   throw badInput("A text value is not UTF-8. The file is damaged, or its writer stored bytes as text.");
 }
 
