@@ -76,6 +76,8 @@ public class ReadIceberg {
   }
 
   public static void main(String[] args) throws Exception {
+    // The pool that plans a scan is polled, with sleeps that are longer than the scan.
+    System.setProperty("iceberg.scan.plan-in-worker-pool", "false");
     Protocol.serve("iceberg-java", IcebergBuild.version(), List.of("iceberg"), ReadIceberg::read);
   }
 }

@@ -5,7 +5,7 @@ import java.util.*;
 import java.util.stream.*;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.parquet.Version;
+import org.apache.parquet.*;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.filter2.compat.FilterCompat;
 import org.apache.parquet.filter2.predicate.*;
@@ -20,6 +20,8 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotat
 /** parquet-java, through its example records and its filters. */
 public class ReadParquet {
   static final Configuration SETTINGS = new Configuration(false);
+  // The default options would parse Hadoop's XML files for each request.
+  static final ParquetReadOptions FOOTER_OPTIONS = HadoopReadOptions.builder(SETTINGS).build();
   static final long JULIAN_DAY_OF_1970 = 2_440_588;
   static final Map<String, String> PREDICATES = Map.of(
       "=", "eq", "!=", "notEq", "<", "lt", "<=", "ltEq", ">", "gt", ">=", "gtEq", "in", "in", "is null", "eq", "is not null", "notEq");
@@ -126,7 +128,7 @@ public class ReadParquet {
   static Map<String, Object> read(Protocol.Request request) throws Exception {
     var path = new Path(request.path());
     MessageType schema;
-    try (var file = ParquetFileReader.open(HadoopInputFile.fromPath(path, SETTINGS))) {
+    try (var file = ParquetFileReader.open(HadoopInputFile.fromPath(path, SETTINGS), FOOTER_OPTIONS)) {
       schema = file.getFileMetaData().getSchema();
     }
     // A filter takes a column that is not read for null.
