@@ -20,6 +20,7 @@ import type { TestedFormat } from "./types.ts";
 /** Cases of one type share their small control files, so these are kept, with their answers. */
 export const MOST_SHARED_ROWS = 200;
 const MOST_KEPT_CONTROLS = 1000;
+const MOST_WORKSPACE_BYTES = 128 << 20;
 
 /** A sample on disk, with the answers that the reader has given for it. */
 export interface Specimen extends WrittenSample {
@@ -43,7 +44,7 @@ export function controlSample({ format, fields, rows }: Specimen): Sample {
 export class Laboratory {
   readCount = 0;
   readonly #readers: Lender<Reader>;
-  readonly #workspaces = new Lender([new Workspace()]);
+  readonly #desk = new Lender([{ workspace: new Workspace() }]);
   readonly #pools: ReusedPool;
   readonly #folder = mkdtempSync(join(tmpdir(), "lakeproof-reader-"));
   readonly #specimens = new Map<string, Promise<Specimen>>();
@@ -58,21 +59,19 @@ export class Laboratory {
   }
 
   /** Writes the table `input`, or the file `NAME.FORMAT`, into a folder. */
-  writeInto(folder: string, sample: Sample, name = "input"): Promise<Specimen> {
+  async writeInto(folder: string, sample: Sample, name = "input"): Promise<Specimen> {
     const { format } = sample;
-    return this.#workspaces.use(async (workspace) => {
-      mkdirSync(folder, { recursive: true });
-      try {
-        const written = await (format === "iceberg"
-          ? this.#pools.use((pool) => writeTable(workspace, pool, sample, folder))
-          : writeHeldRows(sample, (held) =>
-              writeFile(workspace, held, format, join(folder, `${name}.${format}`)),
-            ));
-        return { ...written, format, answers: new Map() };
-      } finally {
-        for (const arena of [workspace.scratch, workspace.output, workspace.constants]) arena.reset();
-      }
-    });
+    mkdirSync(folder, { recursive: true });
+    const written = await (format === "iceberg"
+      ? this.#inWorkspace((workspace) =>
+          this.#pools.use((pool) => writeTable(workspace, pool, sample, folder)),
+        )
+      : writeHeldRows(sample, (held) =>
+          this.#inWorkspace((workspace) =>
+            writeFile(workspace, held, format, join(folder, `${name}.${format}`)),
+          ),
+        ));
+    return { ...written, format, answers: new Map() };
   }
 
   write(sample: Sample): Promise<Specimen> {
@@ -125,6 +124,19 @@ export class Laboratory {
   async close(): Promise<void> {
     await this.#pools.close();
     rmSync(this.#folder, { recursive: true, force: true });
+  }
+
+  #inWorkspace(write: (workspace: Workspace) => Promise<WrittenSample>): Promise<WrittenSample> {
+    return this.#desk.use(async (desk) => {
+      const { workspace } = desk;
+      try {
+        return await write(workspace);
+      } finally {
+        for (const arena of [workspace.scratch, workspace.output, workspace.constants]) arena.reset();
+        // Writers keep arenas of their own, which no reset reaches.
+        if (workspace.bytes.length > MOST_WORKSPACE_BYTES) desk.workspace = new Workspace();
+      }
+    });
   }
 
   async #readSurely(reader: Reader, { format, fields }: Specimen, request: Request): Promise<Answer> {
