@@ -5,6 +5,7 @@ import { option } from "../base/options.ts";
 import { literalAsJson } from "../schema/literal-format.ts";
 import { typeName } from "../schema/type-syntax.ts";
 import type { Field, Literal } from "../schema/types.ts";
+import { NO_ROWS } from "./cases/sample.ts";
 import type { Cause } from "./causes.ts";
 import type { Catalogue } from "./files/catalogue.ts";
 import { queryFor } from "./judge.ts";
@@ -64,7 +65,7 @@ function readme(finding: DescribedFinding, reader: Reader, about: string[], comm
 /** The features that a cause needs, with those that are in no catalogue. */
 function layoutOf({ sample, query, failure }: Cause): string[] {
   const layout = [...sample.features];
-  if (sample.rows.length === 0) layout.push("no-rows");
+  if (sample.rows.length === 0) layout.push(NO_ROWS);
   else if (sample.groupRows !== undefined) layout.push("row-groups");
   // The control answered this filter otherwise, and it has no statistics.
   return layout.length === 0 && query.condition && failure.kind !== "crash" ? ["statistics"] : layout;

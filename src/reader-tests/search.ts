@@ -3,7 +3,7 @@ import { typeName } from "../schema/type-syntax.ts";
 import type { Literal } from "../schema/types.ts";
 import { fillCase, type PlannedCase } from "./cases/plan.ts";
 import type { Pool } from "./cases/rows.ts";
-import { type Query, rowsOf, type Sample } from "./cases/sample.ts";
+import { NO_ROWS, type Query, rowsOf, type Sample } from "./cases/sample.ts";
 import type { Subject } from "./cases/subjects.ts";
 import { coreValues, edgeValues } from "./cases/values.ts";
 import type { Causes } from "./causes.ts";
@@ -101,7 +101,8 @@ export class Search {
   async #record({ catalogue, sample, query, verdict }: Outcome): Promise<void> {
     const { format, features } = sample;
     const type = typeName(sample.field.type);
-    if (verdict.isChecked) for (const name of [type, ...features]) this.checked.add(`${format} ${name}`);
+    const names = [type, ...features, ...(sample.rows.length === 0 ? [NO_ROWS] : [])];
+    if (verdict.isChecked) for (const name of names) this.checked.add(`${format} ${name}`);
     if (verdict.failure) await this.#causes.add(catalogue, { sample, query }, verdict.failure);
     if (verdict.difference) {
       // One example of each is enough.

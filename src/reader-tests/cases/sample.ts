@@ -22,6 +22,9 @@ export interface Sample {
   isControl?: boolean;
 }
 
+/** Reports name a file without rows as if that were a layout. */
+export const NO_ROWS = "no-rows";
+
 export interface Query {
   /** By default, both in the file's order. */
   columns?: ("value" | "id")[];

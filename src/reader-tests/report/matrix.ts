@@ -1,4 +1,5 @@
 import { typeName } from "../../schema/type-syntax.ts";
+import { NO_ROWS } from "../cases/sample.ts";
 import type { Subject } from "../cases/subjects.ts";
 import type { Catalogue } from "../files/catalogue.ts";
 import type { Search } from "../search.ts";
@@ -20,7 +21,11 @@ export function matrixOf(
     const support = worst ?? (differing.some(({ type }) => type === name) ? "differs" : rest);
     return { format, axis, name, support, findings: own.map(({ id }) => id) };
   }
-  const ofTypes = findings.filter(({ layout }) => !features.some(({ name }) => layout.includes(name)));
+  // A fault with GZIP in several members is none of GZIP.
+  const isOnlyNeeded = (name: string, layout: string[]) =>
+    features.some((other) => layout.includes(other.name) && other.needs?.includes(name));
+  const layouts = [...features.map(({ name }) => name), NO_ROWS];
+  const ofTypes = findings.filter(({ layout }) => !layouts.some((name) => layout.includes(name)));
   const types = new Set(subjects.map(({ field }) => typeName(field.type)));
   return [
     ...Array.from(types, (name) =>
@@ -30,11 +35,11 @@ export function matrixOf(
         ofTypes.filter((finding) => finding.types.includes(name)),
       ),
     ),
-    ...features.map(({ name }) =>
+    ...layouts.map((name) =>
       entry(
         "layout",
         name,
-        findings.filter(({ layout }) => layout.includes(name)),
+        findings.filter(({ layout }) => layout.includes(name) && !isOnlyNeeded(name, layout)),
       ),
     ),
   ];
