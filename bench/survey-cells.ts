@@ -8,11 +8,13 @@ import type { Workload } from "./workloads/awkward.ts";
 export interface Cell {
   workload: Workload;
   operation: string;
-  /** Such as `parquet`, `parquet+zstd` or `s3`; `memory` where no file is involved. */
+  /** Such as `parquet`, `parquet+zstd` or `s3`; `memory` where no file is involved; for a feature, `command` or `library`. */
   variant: string;
   /** Node's arguments. */
   args: string[];
   env?: Record<string, string>;
+  /** Makes its inputs, and is not timed. */
+  prepare?(): Promise<void>;
 }
 
 /** The codecs beside each format's default. */
@@ -26,7 +28,7 @@ const OTHER_CODECS: Record<string, string[]> = {
   iceberg: [],
 };
 const OF_EVERY_CODEC = ["generate", "readBatches"];
-const LIBRARY = pathToFileURL(join(ROOT, "dist/index.js")).href;
+export const LIBRARY = pathToFileURL(join(ROOT, "dist/index.js")).href;
 
 export function nameOf({ workload, operation, variant }: Cell): string {
   return `${workload.name}/${operation}/${variant}`;
@@ -75,13 +77,16 @@ function storageGroups(workload: Workload, spec: string, folder: string, stores:
 /** A workload's cells, in groups that each need `folder` empty at their start. */
 export function cellGroupsOf(workload: Workload, spec: string, folder: string, stores: Store[]): Cell[][] {
   if (workload.onServers) return storageGroups(workload, spec, folder, stores);
+  if (workload.features === "only") return [];
   const inMemory = ["batches", "rows"].map((operation) => [
     { workload, operation, variant: "memory", args: iterating(operation, spec) },
   ]);
-  const inFiles = Object.entries(OTHER_CODECS).flatMap(([format, codecs]) =>
-    [undefined, ...(workload.allCodecs ? codecs : [])].map((codec) =>
-      fileCells(workload, spec, folder, format, codec),
-    ),
-  );
+  const inFiles = Object.entries(OTHER_CODECS)
+    .filter(([format]) => workload.formats?.includes(format) ?? true)
+    .flatMap(([format, codecs]) =>
+      [undefined, ...(workload.allCodecs ? codecs : [])].map((codec) =>
+        fileCells(workload, spec, folder, format, codec),
+      ),
+    );
   return [...inMemory, ...inFiles];
 }

@@ -19,11 +19,11 @@ export interface Figures extends Size, Usage {
 export const GROWTH_FACTOR = 10;
 const LAG_FACTOR = 3;
 /** These read a footer or a sample, however much data follows. */
-const PARTIAL_READS = ["inspect", "infer"];
+const PARTIAL_READS = ["inspect", "infer", "infer-delta", "infer-postgres"];
 const WORST_SHOWN = 3;
 
 function printLine(name: string, figures: string[]): void {
-  console.log(name.padEnd(40) + figures.map((figure) => figure.padStart(12)).join(""));
+  console.log(name.padEnd(44) + figures.map((figure) => figure.padStart(12)).join(""));
 }
 
 function printHeading(title: string, columns: string[]): void {
@@ -62,10 +62,19 @@ function lagAmongWorkloads(one: Figures, all: Figures[]): number {
   return one.cpuSeconds / ordinary.cpuSeconds / (PARTIAL_READS.includes(one.cell.operation) ? 1 : amount);
 }
 
+/** Against the operation without its option or connector: `verify-where` against `verify`. */
+function lagBehindPlain(one: Figures, all: Figures[]): number {
+  const name = nameOf({ ...one.cell, operation: one.cell.operation.split("-")[0]! });
+  return one.cpuSeconds / (all.find(({ cell }) => nameOf(cell) === name) ?? one).cpuSeconds;
+}
+
 export function printLags(all: Figures[]): void {
-  printHeading(`Over ${LAG_FACTOR}x behind`, ["variants", "ordinary"]);
+  printHeading(`Over ${LAG_FACTOR}x behind`, ["variants", "ordinary", "plain"]);
   const lagging = all
-    .map((one) => ({ one, lags: [lagAmongVariants(one, all), lagAmongWorkloads(one, all)] }))
+    .map((one) => ({
+      one,
+      lags: [lagAmongVariants(one, all), lagAmongWorkloads(one, all), lagBehindPlain(one, all)],
+    }))
     .filter(({ lags }) => Math.max(...lags) > LAG_FACTOR)
     .sort((left, right) => Math.max(...right.lags) - Math.max(...left.lags));
   for (const { one, lags } of lagging) printLine(nameOf(one.cell), lags.map(formatFactor));

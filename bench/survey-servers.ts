@@ -1,7 +1,8 @@
 import { startHadoop } from "../test/support/servers/hadoop.ts";
+import { startPostgres } from "../test/support/servers/postgres.ts";
 import { startS3 } from "../test/support/servers/s3.ts";
 
-/** A folder on a server. */
+/** A folder or a database on a server. */
 export interface Store {
   name: string;
   address: string;
@@ -29,4 +30,15 @@ export async function withStores<T>(
   } finally {
     await s3.stop();
   }
+}
+
+/** Runs `use` beside a PostgreSQL server on loopback, which keeps its data below `parent`. */
+export async function withDatabase<T>(
+  parent: string | undefined,
+  use: (database: Store) => Promise<T>,
+): Promise<T> {
+  const server = await startPostgres(parent);
+  return use({ name: "postgres", address: server.addressOf("postgres"), env: server.env }).finally(
+    server.stop,
+  );
 }

@@ -1,7 +1,8 @@
 // Runs the commands, the library, each format and each codec on awkward data, and lists what lags behind its neighbours.
-// Usage: npm run build && npx tsx bench/survey.ts [PATTERN] [--scale FACTOR] [--growth] [--servers] [--folder PATH]
+// Usage: npm run build && npx tsx bench/survey.ts [PATTERN] [--scale FACTOR] [--growth] [--servers] [--postgres] [--folder PATH]
 // PATTERN is a regular expression for cells, which have names such as wide/generate/parquet.
-// --growth also runs each cell at a tenth of the size. --servers adds HDFS and S3, which it starts on loopback.
+// --growth also runs each cell at a tenth of the size. --servers adds HDFS and S3, and --postgres PostgreSQL,
+// which it starts on loopback.
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -11,6 +12,7 @@ import { ROOT, withFolder } from "../test/support/paths.ts";
 import { run } from "../test/support/process.ts";
 import { THREADS } from "./suite.ts";
 import { type Cell, cellGroupsOf, nameOf } from "./survey-cells.ts";
+import { featureGroupsOf } from "./survey-features.ts";
 import {
   type Figures,
   GROWTH_FACTOR,
@@ -21,7 +23,7 @@ import {
   type Size,
   type Usage,
 } from "./survey-report.ts";
-import { type Store, withStores } from "./survey-servers.ts";
+import { type Store, withDatabase, withStores } from "./survey-servers.ts";
 import { WORKLOADS, type Workload } from "./workloads/awkward.ts";
 
 const { positionals, values: flags } = parseArgs({
@@ -30,10 +32,16 @@ const { positionals, values: flags } = parseArgs({
     scale: { type: "string", default: "1" },
     growth: { type: "boolean" },
     servers: { type: "boolean" },
+    postgres: { type: "boolean" },
     folder: { type: "string" },
   },
 });
 const pattern = new RegExp(positionals[0] ?? "");
+
+interface Servers {
+  stores?: Store[];
+  database?: Store;
+}
 
 /** Counts slots at every depth, null or not, and the bytes of their values. */
 function addSize(size: Size, column: ColumnData): void {
@@ -50,7 +58,8 @@ async function sizeOf(spec: string): Promise<Size> {
   return size;
 }
 
-async function usageOf({ args, env }: Cell): Promise<Usage> {
+async function usageOf({ args, env, prepare }: Cell): Promise<Usage> {
+  await prepare?.();
   const command = [join(ROOT, "bench/measure.py"), `${THREADS}`, process.execPath, ...args];
   return JSON.parse(
     await run("python3", ["-S", ...command], { env: { ...env, NODE_EXTRA_CA_CERTS: undefined } }),
@@ -61,15 +70,20 @@ async function* surveyWorkload(
   base: Workload,
   scale: number,
   folder: string,
-  stores: Store[],
+  { stores = [], database }: Servers,
 ): AsyncGenerator<Figures> {
-  const workload = { ...base, fileCount: base.fileCount && Math.ceil(base.fileCount * scale) };
+  const workload = {
+    ...base,
+    rowCount: Math.ceil(base.rowCount * scale),
+    fileCount: base.fileCount && Math.ceil(base.fileCount * scale),
+  };
   const spec = join(folder, `${workload.name}.json`);
   const files = join(folder, "files");
-  const { rowCount, defaultNullRatio, columns } = base;
-  writeFileSync(spec, JSON.stringify({ numRows: Math.ceil(rowCount * scale), defaultNullRatio, columns }));
+  const { rowCount, defaultNullRatio, columns } = workload;
+  writeFileSync(spec, JSON.stringify({ numRows: rowCount, defaultNullRatio, columns }));
   let size: Size | undefined;
-  for (const group of cellGroupsOf(workload, spec, files, stores)) {
+  const featureGroups = workload.features ? featureGroupsOf(workload, spec, files, database) : [];
+  for (const group of [...cellGroupsOf(workload, spec, files, stores), ...featureGroups]) {
     const chosen = group.filter(
       (cell) => pattern.test(nameOf(cell)) && !base.without?.includes(cell.operation),
     );
@@ -84,13 +98,13 @@ async function* surveyWorkload(
 
 async function survey(
   workloads: Workload[],
-  stores: Store[],
+  servers: Servers,
 ): Promise<{ small: Figures[]; large: Figures[] }> {
   async function measure(scale: number, show?: (figures: Figures) => void): Promise<Figures[]> {
     const results: Figures[] = [];
     for (const workload of workloads) {
       await withFolder(async (folder) => {
-        for await (const figures of surveyWorkload(workload, scale, folder, stores)) {
+        for await (const figures of surveyWorkload(workload, scale, folder, servers)) {
           results.push(figures);
           show?.(figures);
         }
@@ -104,16 +118,16 @@ async function survey(
 }
 
 printFiguresHeading();
+const local = WORKLOADS.filter(({ onServers }) => !onServers);
 const surveys = [
-  await survey(
-    WORKLOADS.filter(({ onServers }) => !onServers),
-    [],
-  ),
+  await (flags.postgres
+    ? withDatabase(flags.folder, (database) => survey(local, { database }))
+    : survey(local, {})),
 ];
 if (flags.servers) {
   // The servers start only now, so that they take nothing from the other workloads.
   const workloads = WORKLOADS.filter(({ onServers }) => onServers);
-  surveys.push(await withStores(flags.folder, (stores) => survey(workloads, stores)));
+  surveys.push(await withStores(flags.folder, (stores) => survey(workloads, { stores })));
 }
 const large = surveys.flatMap((one) => one.large);
 printLags(large);
