@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { badOption } from "../base/error.ts";
+import { refusePassword } from "../connectors/postgres/address.ts";
 import { suggest } from "../base/suggest.ts";
 import { addBenchCommand } from "./bench.ts";
 import { addCatCommand } from "./cat.ts";
@@ -70,6 +71,8 @@ function checkCommand(program: Command, word: string): void {
 export async function runProgram(program: Command, args: string[]): Promise<void> {
   const [first] = args;
   if (first === undefined) return program.help({ error: true });
+  // An address in the wrong place, such as after --config, would be repeated in the message about it.
+  for (const arg of args) refusePassword(arg.replace(/^--[\w-]+=/, ""));
   checkCommand(program, first === "help" ? (args[1] ?? first) : first);
   await program.parseAsync(first === "mapreduce" ? rewriteOriginalFlags(args) : args, { from: "user" });
 }

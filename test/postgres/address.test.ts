@@ -30,10 +30,25 @@ describe("an address", () => {
     "ann:12?hunter2@db",
     "a@b:hunter2@db/x",
     "db/x?password=hunter2",
+    "db/x?table=a;password=hunter2",
   ])("with a password is refused without being repeated: %s", (rest) => {
     expect(() => isPostgresAddress(`postgres://${rest}`)).toThrow(
       /^The postgres:\/\/ address holds a password\. [^2]*$/,
     );
+  });
+
+  test.each([
+    "jdbc:postgresql://127.0.0.1:1/x?user=ann&password=hunter2",
+    "postgresql+psycopg://ann:hunter2@127.0.0.1:1/x",
+    "postgres:/ann:hunter2@127.0.0.1:1/x",
+    " postgres://ann:hunter2@127.0.0.1:1/x",
+    "host=127.0.0.1 port=1 password=hunter2",
+  ])("in another spelling is refused, and not taken for a path: %s", (place) => {
+    expect(() => isPostgresAddress(place)).toThrow(/^Write PostgreSQL's address as [^2]*$/);
+  });
+
+  test.each(["postgres/orders.csv", "out/host=a/password=b", "postgres:16"])("%s is a path", (place) => {
+    expect(isPostgresAddress(place)).toBe(false);
   });
 
   test.each([

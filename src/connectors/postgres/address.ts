@@ -5,7 +5,9 @@ const SCHEME = /^postgres(ql)?:\/\//i;
 const ADDRESS =
   /^[^/]*\/\/(?:(?<user>[^/?]*)@)?(?:\[(?<ipv6>[^\]]*)\]|(?<host>[^:/?,]*))(?::(?<port>\d*))?(?:\/(?<dbname>[^?]*))?(?:\?(?<query>.*))?$/s;
 /** A password that was not percent-encoded may hold a slash or a question mark. */
-const PASSWORD = /^[^/]*\/\/([^/?]*:[^/?]*@|[^:/?[]*:.*@)|[?&]\w*password=/is;
+const PASSWORD = /^[^/]*\/\/([^/?]*:[^/?]*@|[^:/?[]*:.*@)|[?&;]\w*password=/is;
+/** As JDBC and SQLAlchemy write it, with a slip, or as libpq's keywords. These would otherwise be taken for paths. */
+const OTHER_SPELLING = /^\s*((jdbc:)?postgres(ql)?(\+\w+)?:\/|(\w+=\S*\s+)+password=)/i;
 /** The one place after a port where an `@` is common: some services have user names like e-mail addresses. */
 const USER_SETTING = /(?<=\?(.*&)?)user=[^&]*/;
 
@@ -34,12 +36,21 @@ export interface PostgresAddress {
   name: string;
 }
 
-/** An address with a password is refused here, so that no message, report or process list can repeat it. */
+/** Refuses an address that may hold a password, so that no message, report or file name can repeat it. */
+export function refusePassword(place: string): void {
+  if (SCHEME.test(place)) {
+    if (PASSWORD.test(place.replace(USER_SETTING, "")))
+      refuse("The postgres:// address holds a password. Take it out, and put it in PGPASSWORD or ~/.pgpass.");
+  } else if (OTHER_SPELLING.test(place)) {
+    refuse(
+      "Write PostgreSQL's address as postgres://user@host:port/database, and put any password in PGPASSWORD or ~/.pgpass.",
+    );
+  }
+}
+
 export function isPostgresAddress(place = ""): boolean {
-  if (!SCHEME.test(place)) return false;
-  if (PASSWORD.test(place.replace(USER_SETTING, "")))
-    refuse("The postgres:// address holds a password. Take it out, and put it in PGPASSWORD or ~/.pgpass.");
-  return true;
+  refusePassword(place);
+  return SCHEME.test(place);
 }
 
 function decode(text: string): string {
