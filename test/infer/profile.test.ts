@@ -120,6 +120,22 @@ describe("what is copied", () => {
     expect(text).not.toContain("secret");
   });
 
+  test("is no prefix that only one row's list has", async () => {
+    const entries = "['secret-' || n FOR n IN range(30)]";
+    expect(await learn({ t: [`CASE WHEN i = 0 THEN ${entries} ELSE [] END AS c`, 50] })).not.toContain(
+      "secret",
+    );
+  });
+
+  test.each([
+    ["11117 + i % 22", [11_115, 11_140]],
+    ["DATE '1987-02-11' + (i * 7 % 200)::INT", ["1987-02-01", "1987-09-01"]],
+    ["i % 14 // 2 * (i % 2) + i % 2", [0, 7]],
+  ])("is no rare end of the narrow range %s, but for small numbers", async (column, ends) => {
+    const { min, max, histogram } = await keysOf(column, ends[0] === 0 ? 30 : 200);
+    expect([min ?? histogram.bounds[0], max ?? histogram.bounds.at(-1)]).toEqual(ends);
+  });
+
   test("is nothing of a few rows", async () => {
     const columns = `'Zebulon' AS who, 'Zebulon-' || i AS code, 83217 + i AS pay, 1234.567::DOUBLE AS size,
       DATE '1987-06-23' AS born, TIMESTAMP '2021-03-17 04:56:07' AS seen`;

@@ -30,6 +30,9 @@ const LEAST_TAIL_STRETCH = 1.3;
 /** Unique values that take less of their range than this are not a counter with gaps. */
 const LEAST_COUNTER_DENSITY = 1e-3;
 
+/** Smaller numbers are counts, ranks and flags, which a wider range would only make wrong. */
+const LEAST_TELLING_GRAINS = 100;
+
 /** A column with its axis and its finite values. */
 interface Spread extends Subject, Bounds<Ordered> {
   axis: Axis;
@@ -52,10 +55,21 @@ function slackOfFew({ profile: { type, count }, min, max }: Spread): number {
   return type.kind === "time" ? day / 24 : Math.max(-Number(min), Number(max)) / 10;
 }
 
+/** A share of a narrow range would not move its end, which few rows may have. This takes it to a five or a month. */
+function slackOfRare({ profile: { type, count }, axis, sorted }: Spread, end: Ordered): number {
+  const sampled = sorted.lastIndexOf(end) - sorted.indexOf(end) + 1;
+  if (sampled > 1 && (sampled * count) / sorted.length >= LEAST_SHARING_ROWS) return 0;
+  if (isInstant(type)) return axis.grain * 31;
+  return Math.abs(Number(end)) >= axis.grain * LEAST_TELLING_GRAINS ? axis.grain * 5 : 0;
+}
+
 function outerBounds(spread: Spread): Bounds<Ordered> {
   const { axis, min, max } = spread;
   const slack = Math.max(distance(min, max) * BOUND_SLACK, slackOfFew(spread));
-  return { min: axis.round(min, slack, "down"), max: axis.round(max, slack, "up") };
+  return {
+    min: axis.round(min, Math.max(slack, slackOfRare(spread, min)), "down"),
+    max: axis.round(max, Math.max(slack, slackOfRare(spread, max)), "up"),
+  };
 }
 
 function isUniform(spread: Spread, { min, max }: Bounds<Ordered>): boolean {
@@ -118,7 +132,7 @@ function histogramKeys(spread: Spread): ColumnSpec | undefined {
   });
   const lowest = axis.round(
     spread.min,
-    Math.max(distance(spread.min, exact[2]!) * BUCKET_SLACK * 2, axis.grain),
+    Math.max(distance(spread.min, exact[2]!) * BUCKET_SLACK * 2, axis.grain, slackOfRare(spread, spread.min)),
     "down",
   );
   const bounds = [lowest, ...inner, outer.max].sort((first, second) => distance(second, first));

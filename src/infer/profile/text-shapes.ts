@@ -17,10 +17,10 @@ const PLACEHOLDERS: Record<string, string> = { "[0-9]": "#", "[A-Z]": "?", "[0-9
 /** Fixed text, or from `min` to `max` characters of a class. */
 type Part = string | { characters: string; min: number; max: number };
 
-function partOf(texts: string[]): Part | undefined {
+function partOf(texts: string[], keepsLetters: boolean): Part | undefined {
   const [first = ""] = texts;
   if (texts.every((text) => text === first)) {
-    const isShared = texts.length >= LEAST_SHARING_ROWS && !/\p{N}/u.test(first);
+    const isShared = keepsLetters && !/\p{N}/u.test(first);
     if (isShared || PUNCTUATION.test(first)) return first;
   }
   const joined = texts.join("");
@@ -30,12 +30,22 @@ function partOf(texts: string[]): Part | undefined {
 }
 
 /** The parts of values that all split into as many pieces. */
-function partsOf(values: string[], split: (value: string) => string[], most: number): Part[] | undefined {
+function partsOf(
+  values: string[],
+  split: (value: string) => string[],
+  most: number,
+  keepsLetters: boolean,
+): Part[] | undefined {
   const { length } = split(values[0]!);
   if (length === 0 || length > most) return undefined;
   const rows: string[][] = [];
   for (const value of values) if (rows[rows.push(split(value)) - 1]!.length !== length) return undefined;
-  const parts = Array.from({ length }, (_, index) => partOf(rows.map((pieces) => pieces[index]!)));
+  const parts = Array.from({ length }, (_, index) =>
+    partOf(
+      rows.map((pieces) => pieces[index]!),
+      keepsLetters,
+    ),
+  );
   // A form of only fixed text would be a copy of a value.
   return parts.every((part) => part !== undefined) && parts.some((part) => typeof part === "object")
     ? parts
@@ -66,13 +76,15 @@ function asRegex(parts: Part[]): string {
 }
 
 /** A `pattern` or a `regex` that all these different values match, if they have a form. */
-export function shapeKeys(values: string[]): ColumnSpec | undefined {
-  const positions = partsOf(values, (value) => [...value], MOST_POSITIONS);
+export function shapeKeys(values: string[], mostPerRow: number): ColumnSpec | undefined {
+  // Many of the values may be the entries of one row's list.
+  const keepsLetters = values.length >= LEAST_SHARING_ROWS * mostPerRow;
+  const positions = partsOf(values, (value) => [...value], MOST_POSITIONS, keepsLetters);
   if (positions) {
     const pattern = asPattern(positions);
     return pattern === undefined ? { regex: asRegex(positions) } : { pattern };
   }
-  const runs = partsOf(values, (value) => value.match(RUN) ?? [], MOST_RUNS);
+  const runs = partsOf(values, (value) => value.match(RUN) ?? [], MOST_RUNS, keepsLetters);
   const isCode = runs?.some((part) =>
     typeof part === "string" ? part !== " " : part.characters === "[0-9]",
   );

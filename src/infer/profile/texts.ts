@@ -105,7 +105,7 @@ function* forms(subject: Subject): Generator<ColumnSpec | undefined> {
   const { profile, owner, stated } = subject;
   const values = [...new Set(profile.sample() as string[])];
   yield EVIDENT.find(([expression]) => shareOf(values, expression) >= LEAST_EVIDENT_SHARE)?.[1];
-  const shape = shapeKeys(values);
+  const shape = shapeKeys(values, subject.mostPerRow);
   if (shape?.pattern && /[#*]/.test(shape.pattern)) yield shape;
   yield guessText(profile.name, owner).find((keys) => keys.realistic && resembles(keys, values, subject));
   yield shape;
