@@ -3,6 +3,7 @@ import { isExactNumber } from "../../schema/types.ts";
 import { boundsOf } from "../../spec/facts.ts";
 import type { ColumnSpec } from "../../spec/spec-keys.ts";
 import { DRAFT_ROWS, type DraftField } from "../draft.ts";
+import { guessNumber } from "../lifelike/names.ts";
 import { chained, type Expression, isCall, namesIn } from "../sql/expression.ts";
 import { loadColumns } from "../sql/load-column.ts";
 import type { FindColumn } from "./comparisons.ts";
@@ -37,6 +38,17 @@ function templateOf(expression: Expression, find: FindColumn): string | undefine
   return parts.includes(undefined) ? undefined : parts.join("");
 }
 
+/** The range that a name such as `qty` suggests, where the limit and the column's own keys leave room for it. */
+function guessedBounds({ name, type, values = {} }: DraftField, limit: number): Condition[] | undefined {
+  const { min, max } = guessNumber(name);
+  const isOpen = values.max === undefined && !values.set && Number(values.min ?? 0) < max;
+  if (!isExactNumber(type) || !isOpen || min < 0 || max > limit) return undefined;
+  return [
+    { test: ">=", value: `${min}` },
+    { test: "<=", value: `${max}` },
+  ];
+}
+
 /** An input with values of its own, up to the limit where it has a range or a length. */
 function limited(input: DraftField, limit: number, isRequired: boolean): DraftField {
   const { type, values = {} } = input;
@@ -47,7 +59,7 @@ function limited(input: DraftField, limit: number, isRequired: boolean): DraftFi
         { test: "<=", value: `${limit}` },
       ]
     : [{ test: "<=", value: `${limit}`, isOfLength: true }];
-  const result = (isFree && narrowed(input, bounds)) || input;
+  const result = (isFree && narrowed(input, guessedBounds(input, limit) ?? bounds)) || input;
   return isRequired && input.nullable ? { ...result, values: { ...result.values, nullRatio: 0 } } : result;
 }
 

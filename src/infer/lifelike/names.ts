@@ -106,7 +106,7 @@ const TEXT_RULES: [RegExp, ColumnSpec[]][] = [
     ending("(?:address|billing|shipping|ship|home|customer)(?:es|s)?_state|state_name|province"),
     [{ realistic: "state" }, { realistic: "stateCode" }],
   ],
-  [ending("zip|zip_?code|post(?:al)?_?code"), [{ pattern: "#####" }]],
+  [ending("zip|zip_?code|post(?:al)?_?code"), [{ pattern: "#####" }, { pattern: "#####-####" }]],
   [ending("ip|ip_?addr(?:ess)?"), [{ ip: {} }]],
   [ending("mac_address"), [{ pattern: "02:##:##:##:##:##" }]],
   [ending("street|address|addr|address_?line"), [{ realistic: "streetAddress" }, FILLER]],
