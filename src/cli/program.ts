@@ -1,8 +1,8 @@
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { badOption } from "../base/error.ts";
-import { refusePassword } from "../connectors/postgres/address.ts";
 import { suggest } from "../base/suggest.ts";
+import { refusePassword } from "../connectors/postgres/address.ts";
 import { addBenchCommand } from "./bench.ts";
 import { addCatCommand } from "./cat.ts";
 import { addConvertCommand } from "./convert.ts";

@@ -95,8 +95,9 @@ async function readDatabase(inference: Inference, reading: Reading, place: strin
     options,
     "the source is a database",
   );
-  const { name, text, dialect } = await reading.statedSql!(place, options);
+  const { name, text, dialect, warnings } = await reading.statedSql!(place, options);
   const draft = draftOfSql({ text, file: place }, dialect);
+  draft.warnings = [...(draft.warnings ?? []), ...warnings];
   const tables = options.profile ? draft.tables : [];
   const names = tables.map((table) => table.name);
   const database = options.profile ? await reading.openDatabase?.(place, names, options) : undefined;

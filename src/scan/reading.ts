@@ -41,6 +41,8 @@ export interface StatedSql {
   name: string;
   text: string;
   dialect: "postgresql";
+  /** What the text leaves out. */
+  warnings: string[];
 }
 
 /** The reading half of a connector. */

@@ -156,6 +156,7 @@ test("--help shows the flags and examples, and --version the version", async ({ 
   expect(String((await sandbox.runs("generate", "--help")).stdout)).toMatch(/--num-rows[\s\S]*Examples:/);
   await sandbox.refuses(["verfy", "-c", "spec.json", "output"], /no command "verfy". Did you mean "verify"/);
   await sandbox.refuses(["spec.json"], /lakeproof -c spec.json/);
+  await sandbox.refuses(["--config=postgres://ann:hunter2@127.0.0.1:1/x"], /^[^2]*holds a password[^2]*$/);
   expect(String((await sandbox.start(["--version"]).ended).stdout)).toMatch(/^\d+\.\d+\.\d+\n$/);
   expect(await sandbox.start([]).ended).toMatchObject({
     status: 2,

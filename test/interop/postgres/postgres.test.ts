@@ -302,6 +302,13 @@ describe("reading", () => {
     expect(await psql("SELECT count(*) FROM posts JOIN users ON users.id = author")).toBe("1000");
     await expectVerified(spec, output);
   });
+
+  test("says which schemas infer leaves out, and how to take them", async () => {
+    await psql('CREATE TABLE t (id int); CREATE SCHEMA "Sales"; CREATE TABLE "Sales".leads (id int)');
+    const { notes } = await infer(output);
+    const [query] = /\?options=\S+/.exec(notes.join())!;
+    expect((await infer(output + query)).text).toContain('"leads"');
+  });
 });
 
 describe("the connection", () => {

@@ -45,13 +45,28 @@ const UNIQUE_INDEXES = `SELECT pg_get_indexdef(indexrelid) || ';' AS statement F
     AND NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid AND contype <> 'f')
   ORDER BY indexrelid`;
 
+const OTHER_SCHEMAS = `SELECT DISTINCT quote_ident(nspname) AS name FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+  WHERE relkind IN ('r', 'p') AND NOT relispartition AND NOT pg_table_is_visible(c.oid)
+    AND nspname !~ '^pg_' AND nspname <> 'information_schema' ORDER BY name`;
+
+/** A spec's tables have no schema, so they are those that the search path finds. */
+async function describeOtherSchemas(session: Session): Promise<string[]> {
+  const names = (await session.query<{ name: string }>(OTHER_SCHEMAS)).map(({ name }) => name);
+  if (names.length === 0) return [];
+  return [
+    `Tables of the schemas ${names.join(", ")} are left out. To take them, add ?options=-csearch_path%3D${encodeURIComponent(names[0]!)} or the like to the address.`,
+  ];
+}
+
 /** Of the table that the address names, or else of all on the search path. No row is read. */
 export async function definitionsOf(place: string, { signal }: ScanOptions): Promise<StatedSql> {
   const address = parsePostgresAddress(place);
   const session = await Session.open(address, signal);
   try {
     const tables = address.table ? [await requireTable(session, address.table)] : await listTables(session);
-    if (tables.length === 0) throw notFound(`${address.name} has no tables on its search path.`);
+    const warnings = address.table ? [] : await describeOtherSchemas(session);
+    if (tables.length === 0)
+      throw notFound([`${address.name} has no tables on its search path.`, ...warnings].join(" "));
     await takeSnapshot(session, []);
     const all = await session.query<{ oid: number }>(WITH_PARTITIONS, [tables.map(({ oid }) => oid)]);
     const statements: string[] = [];
@@ -61,7 +76,7 @@ export async function definitionsOf(place: string, { signal }: ScanOptions): Pro
         statements.push(statement);
     }
     const name = address.table?.split(".").at(-1)?.replaceAll('"', "") ?? session.client.database!;
-    return { name, text: statements.join("\n"), dialect: "postgresql" };
+    return { name, text: statements.join("\n"), dialect: "postgresql", warnings };
   } finally {
     session.close();
   }
