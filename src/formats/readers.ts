@@ -8,6 +8,9 @@ import { FORMATS, INPUT_FORMATS, isTextFormat } from "./registry.ts";
 import type { SchemaMemo } from "./schema-memo.ts";
 
 const EXTENSIONS = /\.(\w+?)(\.gz|\.zst)?$/;
+const DUCKDB_MAGIC = "DUCK";
+/** It follows the checksum of the header. */
+const DUCKDB_MAGIC_OFFSET = 8;
 const HEAD_BYTES = 512;
 
 /** What a file that is to be read is named as. Text may have a codec's extension after its own. */
@@ -34,6 +37,10 @@ export async function recogniseFormat(file: InputFile): Promise<InputFormat> {
   );
   const format = marked ?? named ?? INPUT_FORMATS.find((format) => FORMATS[format].likelyStart?.test(start));
   if (format) return format;
+  if (start.startsWith(DUCKDB_MAGIC, DUCKDB_MAGIC_OFFSET))
+    throw badInput(
+      "This is a DuckDB database, which lakeproof does not read. Export its tables first, as with EXPORT DATABASE 'warehouse' (FORMAT parquet).",
+    );
   throw badInput(
     "Neither the name nor the first bytes tell this file's format. " +
       `If it holds data, give ${option("inputFormat")}: ${INPUT_FORMATS.join(", ")}.`,

@@ -11,6 +11,7 @@ import { parsePrimitive, rangeOf } from "../schema/literal-primitive.ts";
 import { FRACTION_DIGITS } from "../schema/literal-time.ts";
 import { typeName } from "../schema/type-syntax.ts";
 import {
+  type DataType,
   type Field,
   isIntegral,
   isNumber,
@@ -134,7 +135,8 @@ function digitsLost({ workspace, path }: TextColumn, type: PrimitiveType, piece:
   );
 }
 
-function losesDigits(type: PrimitiveType, text: string): boolean {
+/** Whether a text has leading zeros as a number, or more digits than a double keeps. */
+export function losesDigits(type: DataType, text: string): boolean {
   if (!isNumber(type)) return false;
   const isDouble = type.kind === "float" && type.bits === 64 && PLAIN_NUMBER.test(text);
   return LEADING_ZERO.test(text) || (isDouble && !doubleKeeps(text));

@@ -32,7 +32,7 @@ export function withColumnUnparsed<Compared extends Pick<Subject, "plan" | "pair
   // The file may spell the name in another letter case than the stated field.
   const loosen = (field: Field): Field =>
     [name, faulty.expected.name].includes(field.name)
-      ? { ...asTextField(field), parsing: "verbatim" }
+      ? { ...asTextField(field), parsing: "verbatim", keepsDigits: faulty.found.keepsDigits }
       : field;
   const files = plan.files.map((file) =>
     // What folders state of the column is in the type that it no longer has.

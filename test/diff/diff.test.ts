@@ -155,6 +155,21 @@ test("a missing column whose values lie in a further one gets the rename that ma
   expect((await diffed(...files, { ...options, rename })).passed).toBe(true);
 });
 
+test("with a key, a rename is advised though rows are lost and a few cells have changed", async () => {
+  const files = await piped(
+    `SELECT * EXCLUDE (qty, note), if(id % 50 = 0, -1, qty)::BIGINT AS quantity, (id + 1) % 7 AS other,
+      note AS remark FROM t WHERE id % 3 > 0`,
+  );
+  const text = formatReport({ passed: false, tables: [await diffed(...files, { key })] });
+  expect(text.match(/--rename [\w.=]+\w/g)).toEqual(["--rename qty=quantity", "--rename note=remark"]);
+});
+
+test("a DuckDB database is refused with the way to export it", async () => {
+  const path = newPath("db");
+  await rowsOf(`ATTACH '${path}' AS other; CREATE TABLE other.t AS SELECT 1 AS id; DETACH other`);
+  await expect(diffed(path, path)).rejects.toThrow("EXPORT DATABASE");
+});
+
 test("a missing column fails, and a further one only under strictSchema", async () => {
   const files = await piped("SELECT * EXCLUDE (qty), 1 AS more FROM t");
   expect(damageIn(await diffed(...files, { key }))).toEqual({ qty: "missing" });
@@ -202,6 +217,26 @@ describe("text", () => {
     const typed = await saved(`SELECT 1 AS id, ${stored} AS amount, [1, 2] AS tags`);
     expect(damageIn(await diffed(text, typed, { key }))).toEqual(isSame ? {} : { amount: 1 });
   });
+
+  test.for([
+    ["csv", "501", "00501", 1],
+    ["csv", "9007199254740992e0", "9007199254740993", 1],
+    ["jsonl", "9007199254740992e0", "9007199254740993", 1],
+    ["jsonl", '{"a":[0.5]}', '{"a":[0.500000000000000000001]}', 1],
+    ["csv", "1e-1", "0.10000000000000001", 0],
+    ["csv", "1.10", "1.1", 0],
+  ])(
+    "of two files in %s, neither's types hide how %s and %s differ",
+    async ([extension, first, second, count]) => {
+      const files = [first, second].map((value) => {
+        const path = newPath(extension);
+        writeFileSync(path, extension === "csv" ? `id,v\n1,${value}\n` : `{"id":1,"v":${value}}\n`);
+        return path;
+      });
+      for (const [expected, target] of [files, files.toReversed()])
+        expect(damageIn(await diffed(expected, target, { key }))).toEqual(count > 0 ? { v: count } : {});
+    },
+  );
 
   test("the losses that are advised for lost zeros let them pass", async () => {
     const [text, typed] = [newPath("csv"), await saved("FROM (VALUES (1, 501), (2, 10001)) AS _(id, zip)")];
@@ -270,6 +305,13 @@ describe("output", () => {
       { status: "extra", n: 1, expected: null, target: "c10", more: null },
       { status: "lost", n: 1, expected: "order-417", target: null, more: null },
     ]);
+  });
+
+  test("has only the status where the tables share no column", async () => {
+    const output = newPath("parquet");
+    const files = [await saved("FROM range(3) AS _(a)"), await saved("FROM range(2) AS _(b)")] as const;
+    expect((await diffed(...files, { output })).passed).toBe(false);
+    expect(await rowsOf(`FROM '${output}'`)).toEqual([{ status: "lost" }]);
   });
 
   test("is emptied by a run that passes, and replaces neither an input nor a stranger's file", async () => {

@@ -31,13 +31,15 @@ export function foundTypeOf({ expected, found, formats }: ColumnPair): DataType 
 }
 
 /** Gives each text of an unparsed column the value that it spells. */
-export function readerOf({ expected, isUnparsed, formats, csvDialect }: ColumnPair): (found: Value) => Value {
+export function readerOf(pair: ColumnPair): (found: Value) => Value {
+  const { expected, isUnparsed, formats, csvDialect } = pair;
+  const { keepsDigits } = pair.found;
   const read = formats.target === "jsonl" ? readJsonValue : readCsvField;
   const respell = csvDialect === "postgresql" ? respellingOf(expected.type) : undefined;
   return (found) => {
     if (!isUnparsed || found.literal === null) return found;
     const text = found.literal as string;
-    return read(expected.type, respell?.(text) ?? text);
+    return read(expected.type, { text: respell?.(text) ?? text, keepsDigits });
   };
 }
 

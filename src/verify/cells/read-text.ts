@@ -14,6 +14,7 @@ import {
   STRING,
 } from "../../schema/types.ts";
 import { isQuotedInError, statesZone } from "../../text/faithful.ts";
+import { losesDigits } from "../../text/parse-leaf.ts";
 import { matchFields, NO_PLACE } from "./match-fields.ts";
 import { isBytes, parsedAs, type Value } from "./values.ts";
 
@@ -26,6 +27,11 @@ const BOOLEAN: DataType = { kind: "boolean" };
 const UNITS = ["us", "ns"] as const;
 const BOOLEAN_LETTERS = new Map(Object.entries({ 1: true, t: true, T: true, 0: false, f: false, F: false }));
 const ESCAPED_HEX = /^\\x(?=[\da-f]*$)/i;
+
+/** The text of one cell. */
+interface Cell extends Pick<Field, "keepsDigits"> {
+  text: string;
+}
 
 /** The expected type first, with the zone that the text has, and then those that hold more. */
 function readingsOf(type: DataType, text: string): DataType[] {
@@ -54,9 +60,10 @@ function readNumber(source: string): Value | undefined {
 }
 
 /** For text that has no kind of its own: a field of CSV, or the name in a JSON object. */
-function readPlain(type: DataType, text: string): Value {
+function readPlain(type: DataType, text: string, { keepsDigits }: Cell): Value {
   const plain = { type: STRING, literal: text };
   if (isText(type) || isNested(type)) return plain;
+  if (keepsDigits && losesDigits(type, text)) return plain;
   if (type.kind === "boolean" && BOOLEAN_LETTERS.has(text))
     return { type, literal: BOOLEAN_LETTERS.get(text)! };
   return (
@@ -70,8 +77,9 @@ function readString(type: DataType, text: string): Value {
 }
 
 /** A number, a boolean, or a word such as NaN. */
-function readWord(type: DataType, source: string): Value {
-  const stated = isNumber(type) ? firstReading([type], source) : undefined;
+function readWord(type: DataType, source: string, { keepsDigits }: Cell): Value {
+  const fits = isNumber(type) && !(keepsDigits && losesDigits(type, source));
+  const stated = fits ? firstReading([type], source) : undefined;
   const value = stated ?? readNumber(source) ?? firstReading([BOOLEAN, DOUBLE], source);
   // Only a number past every type's range is left, and it equals none.
   return value ?? { type: NULL.type, literal: 0n, source };
@@ -96,7 +104,7 @@ function mapOf(entries: Value[][], source: string): Value {
 }
 
 /** The values of an object's members in the order of `fields`, unless it has any other. A missing one is null. */
-function readMembers(fields: Field[], { children = [] }: Node, json: string): Value[] | undefined {
+function readMembers(fields: Field[], { children = [] }: Node, cell: Cell): Value[] | undefined {
   const members = children.map((member) => member.children as [Node, Node]);
   const places = matchFields(
     members.map(([name]) => fieldOf(name.value, NULL)),
@@ -104,29 +112,29 @@ function readMembers(fields: Field[], { children = [] }: Node, json: string): Va
   );
   if (places.filter((place) => place !== NO_PLACE).length < members.length) return undefined;
   return places.map((place, index) =>
-    place === NO_PLACE ? NULL : readNode(fields[index]!.type, members[place]![1], json),
+    place === NO_PLACE ? NULL : readNode(fields[index]!.type, members[place]![1], cell),
   );
 }
 
 /** An entry of a map that is written as an array: `[key, value]`, or an object of the two. */
-function readEntry(fields: Field[], node: Node, json: string): Value[] | undefined {
-  if (node.type === "object") return readMembers(fields, node, json);
+function readEntry(fields: Field[], node: Node, cell: Cell): Value[] | undefined {
+  if (node.type === "object") return readMembers(fields, node, cell);
   const isPair = node.type === "array" && node.children!.length === 2;
-  return isPair ? fields.map(({ type }, place) => readNode(type, node.children![place]!, json)) : undefined;
+  return isPair ? fields.map(({ type }, place) => readNode(type, node.children![place]!, cell)) : undefined;
 }
 
-function readArray(type: DataType, { children = [] }: Node, json: string, source: string): Value {
+function readArray(type: DataType, { children = [] }: Node, cell: Cell, source: string): Value {
   const entries =
-    type.kind === "map" ? children.map((child) => readEntry(childrenOf(type), child, json)) : undefined;
+    type.kind === "map" ? children.map((child) => readEntry(childrenOf(type), child, cell)) : undefined;
   if (entries?.every((entry) => entry !== undefined)) return mapOf(entries, source);
   const items = children.map((child) =>
-    readNode(type.kind === "list" ? type.element.type : STRING, child, json),
+    readNode(type.kind === "list" ? type.element.type : STRING, child, cell),
   );
   return nested({ kind: "list", element: fieldOf("element", NULL) }, items, source);
 }
 
-function readObject(type: DataType, node: Node, json: string, source: string): Value {
-  const fields = type.kind === "struct" ? readMembers(type.fields, node, json) : undefined;
+function readObject(type: DataType, node: Node, cell: Cell, source: string): Value {
+  const fields = type.kind === "struct" ? readMembers(type.fields, node, cell) : undefined;
   if (fields)
     return structOf(
       childrenOf(type).map(({ name }) => name),
@@ -136,35 +144,37 @@ function readObject(type: DataType, node: Node, json: string, source: string): V
   const [key, value] = type.kind === "map" ? [type.key.type, type.value.type] : [STRING, STRING];
   const members = node.children!.map((member) => member.children as [Node, Node]);
   return mapOf(
-    members.map(([name, content]) => [readPlain(key, name.value), readNode(value, content, json)]),
+    members.map(([name, content]) => [readPlain(key, name.value, cell), readNode(value, content, cell)]),
     source,
   );
 }
 
-function readNode(type: DataType, node: Node, json: string): Value {
+function readNode(type: DataType, node: Node, cell: Cell): Value {
   if (node.type === "null") return NULL;
-  const source = json.slice(node.offset, node.offset + node.length);
-  if (type.kind === "variant") return readPlain(type, source);
+  const source = cell.text.slice(node.offset, node.offset + node.length);
+  if (type.kind === "variant") return readPlain(type, source, cell);
   if (node.type === "string") return readString(type, node.value);
   if (type.kind === "json") return { type, literal: source };
-  if (node.type === "array") return readArray(type, node, json, source);
-  return node.type === "object" ? readObject(type, node, json, source) : readWord(type, source);
+  if (node.type === "array") return readArray(type, node, cell, source);
+  return node.type === "object" ? readObject(type, node, cell, source) : readWord(type, source, cell);
 }
 
-function readJson(type: DataType, json: string): Value | undefined {
+function readJson(type: DataType, cell: Cell): Value | undefined {
   const errors: ParseError[] = [];
-  const root = parseTree(json, errors, { disallowComments: true });
-  return root && errors.length === 0 ? readNode(type, root, json) : undefined;
+  const root = parseTree(cell.text, errors, { disallowComments: true });
+  return root && errors.length === 0 ? readNode(type, root, cell) : undefined;
 }
 
-/** `json` is valid JSON, or a word such as NaN. */
-export function readJsonValue(type: DataType, json: string): Value {
-  if (json.startsWith('"') && type.kind !== "variant") return readString(type, JSON.parse(json));
-  return readJson(type, json) ?? readWord(type, json);
+/** The text is valid JSON, or a word such as NaN. */
+export function readJsonValue(type: DataType, cell: Cell): Value {
+  const { text } = cell;
+  if (text.startsWith('"') && type.kind !== "variant") return readString(type, JSON.parse(text));
+  return readJson(type, cell) ?? readWord(type, text, cell);
 }
 
-export function readCsvField(type: DataType, text: string): Value {
+export function readCsvField(type: DataType, cell: Cell): Value {
+  const { text } = cell;
   // Programs that quote every field write a missing value as "".
   if (text === "" && (isNested(type) || widthOf(type) !== undefined)) return NULL;
-  return (isNested(type) && text !== "null" && readJson(type, text)) || readPlain(type, text);
+  return (isNested(type) && text !== "null" && readJson(type, cell)) || readPlain(type, text, cell);
 }

@@ -1,7 +1,6 @@
 import { unsupported } from "../../base/error.ts";
 import { option } from "../../base/options.ts";
 import { sumBy } from "../../base/sum.ts";
-import { OverflowFile } from "../../storage/overflow-file.ts";
 import { type SharedSpillFile, type SpillFile, shareSpillFile } from "../../write/scanned/spill.ts";
 import type { ColumnPair } from "../cells/columns.ts";
 import type { ColumnOutcome } from "../report/explain.ts";
@@ -17,6 +16,7 @@ import {
   spillSuspects,
   sumTables,
   type Tables,
+  withTemporaryFile,
 } from "./passes.ts";
 import { sharedColumns } from "./shared-columns.ts";
 import { summarizeColumns, summarizeRows } from "./summarize.ts";
@@ -34,19 +34,6 @@ export interface Request {
 
 export interface DiffSummary extends Summary {
   output: OutputBlock[];
-}
-
-async function withTemporaryFile<T>(work: (file: SpillFile) => Promise<T>, { pool }: Tables): Promise<T> {
-  const file = new OverflowFile();
-  try {
-    return await work(file);
-  } catch (error) {
-    // No thread may still write to the descriptor once it is closed, and free to be given out again.
-    await pool.close();
-    throw error;
-  } finally {
-    file.close();
-  }
 }
 
 async function joinByKey(tables: Tables, sums: Sums, request: Request, file: SpillFile): Promise<Joined> {

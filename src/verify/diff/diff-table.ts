@@ -80,11 +80,9 @@ export async function diffTable(
         return summary;
       },
       finish: (compared, pool) =>
-        withRenameAdvice(compared, rows, plan.scan.fields, async (sought, further) => {
-          const counts = compared.rows;
-          const hasSameCount = counts.found > 0 && counts.found === counts.expected;
-          return hasSameCount ? findMoves({ ...tables, pool }, sought, further) : [];
-        }),
+        withRenameAdvice(compared, rows, plan.scan.fields, (sought, further) =>
+          findMoves({ ...tables, pool }, { sought, further, key: request.key, rowCounts: compared.rows }),
+        ),
     },
   );
   return { report, differences };

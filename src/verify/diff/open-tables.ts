@@ -95,7 +95,13 @@ export async function withTables<T>(
 
   async function withExpectedTypes(expected: OpenScan): Promise<T> {
     await expected.pool.close();
-    const fields = planProjection(expected.plan.scan.fields, { columns, rename }).map(({ field }) => field);
+    const { scan, format } = expected.plan;
+    // A type that was only inferred must not round or unpad the target's values into the expected ones.
+    const keepsDigits = format !== undefined && isTextFormat(format);
+    const fields = planProjection(scan.fields, { columns, rename }).map(({ field }) => ({
+      ...field,
+      keepsDigits,
+    }));
     return withFound({ expected: { name: places.expected, fields: faithful(fields) } }, (found) =>
       work({ expected, found }),
     );

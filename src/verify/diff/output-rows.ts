@@ -38,11 +38,11 @@ function outputFields(pairs: ColumnPair[]): Field[] {
     const fields = loosened(pairs.map((pair) => ({ ...pair[side], name: pair.expected.name })));
     return { name, type: { kind: "struct", fields }, nullable: true };
   };
-  return [
-    { name: "status", type: STRING, nullable: false },
-    structOf("expected", "expected"),
-    structOf("target", "found"),
-  ];
+  const status = { name: "status", type: STRING, nullable: false };
+  // Few formats hold a struct without fields.
+  return pairs.length === 0
+    ? [status]
+    : [status, structOf("expected", "expected"), structOf("target", "found")];
 }
 
 /** One thread's means to spill the rows that differ. */
@@ -89,9 +89,9 @@ export class OutputWriter {
   }
 
   #write(status: string, count: number, { expected, found }: Partial<Record<SideName, Vector>>): OutputBlock {
-    const vectors = [undefined, expected, found].map(
-      (vector, column) =>
-        vector ?? this.#repeated(this.#fields[column]!.type, column === 0 ? status : null, count),
+    const given = [undefined, expected, found];
+    const vectors = this.#fields.map(
+      ({ type }, column) => given[column] ?? this.#repeated(type, column === 0 ? status : null, count),
     );
     return { count, columns: vectors.map((vector) => spillVector(this.#workspace, this.#file, vector)) };
   }

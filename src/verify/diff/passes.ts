@@ -5,6 +5,7 @@ import type { ScanJobOptions } from "../../scan/options.ts";
 import { runScan } from "../../scan/run.ts";
 import type { ScanPlan } from "../../scan/scan.ts";
 import type { Field } from "../../schema/types.ts";
+import { OverflowFile } from "../../storage/overflow-file.ts";
 import type { WorkerPool } from "../../threads/pool.ts";
 import { type SharedSpillFile, type SpillFile, shareSpillFile } from "../../write/scanned/spill.ts";
 import type { ColumnPair } from "../cells/columns.ts";
@@ -69,6 +70,22 @@ export interface Joined {
 
 export function changedTableError(): LakeproofError {
   return conflict("A table changed while it was being read. Compare the two once nothing writes to them.");
+}
+
+export async function withTemporaryFile<T>(
+  work: (file: SpillFile) => Promise<T>,
+  { pool }: Tables,
+): Promise<T> {
+  const file = new OverflowFile();
+  try {
+    return await work(file);
+  } catch (error) {
+    // No thread may still write to the descriptor once it is closed, and free to be given out again.
+    await pool.close();
+    throw error;
+  } finally {
+    file.close();
+  }
 }
 
 /** A filter and deletes still need the other columns that the plan reads. */

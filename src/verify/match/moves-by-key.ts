@@ -1,5 +1,7 @@
 import type { Address } from "../../batch/arena.ts";
+import type { Selection } from "../../batch/select.ts";
 import { type Batch, countValid, type Vector } from "../../batch/vector.ts";
+import type { Workspace } from "../../batch/workspace.ts";
 import { positionList } from "../../generate/positions.ts";
 import { readHere } from "../../scan/read-here.ts";
 import { typeName } from "../../schema/type-syntax.ts";
@@ -26,7 +28,7 @@ export function barePair(expected: Field, found: Field, { plan }: Pick<Subject, 
   return { expected, found, formats: { target: plan.format }, accepted: [] };
 }
 
-/** The first rows of a target. */
+/** Some rows of a target. */
 interface Sample {
   rowCount: number;
   vectorOf(found: Field): Vector;
@@ -34,7 +36,11 @@ interface Sample {
   hashesOf(expected: Field, found: Field): Address;
 }
 
-function sampleOf(subject: Subject, fields: Field[], { rowCount, columns }: Batch): Sample {
+export function sampleOf(
+  subject: Pick<Subject, "workspace" | "plan">,
+  fields: Field[],
+  { rowCount, columns }: Batch,
+): Sample {
   const { workspace } = subject;
   const vectors = new Map(fields.map((field, place) => [field, columns[place]!]));
   const hashes = new Map<string, Address>();
@@ -50,6 +56,25 @@ function sampleOf(subject: Subject, fields: Field[], { rowCount, columns }: Batc
       return hashes.get(name)!;
     },
   };
+}
+
+/** The candidates that mostly agree with an expected column, the best first. `vector` has its value for each of `slots`. */
+export function holdersAmong(
+  workspace: Workspace,
+  sample: Sample,
+  slots: Selection,
+  { field, vector }: { field: Field; vector: Vector },
+  candidates: Field[],
+): Field[] {
+  const { indices, count } = slots;
+  const unequal = workspace.scratch.allocate(count * 4);
+  const hashes = hashValues(workspace, field.type, vector);
+  const limit = countValid(workspace, vector) * MOST_UNEQUAL_SHARE;
+  const countUnequal = (found: Field) =>
+    workspace.kernels.selectUnequalHashes(hashes, sample.hashesOf(field, found), indices, count, unequal);
+  return candidates
+    .filter((found) => countUnequal(found) < limit)
+    .sort((first, second) => countUnequal(first) - countUnequal(second));
 }
 
 /** The sampled rows that a key leads to, in the segment that has the most. Nothing if it does not act as a key. */
@@ -96,22 +121,10 @@ export async function movesByKey(
     const located = locate(subject, sample, key);
     if (!located?.positions.count) return { moves: [], score: 0 };
     const { segment, slots, positions } = located;
-    const unequal = workspace.scratch.allocate(positions.count * 4);
+    const selection = { indices: slots, count: positions.count };
     function holdersOf(field: Field, candidates: Field[]): Field[] {
       const vector = source.read(segment, positions, [field.name]).columns[0]!;
-      const hashes = hashValues(workspace, field.type, vector);
-      const limit = countValid(workspace, vector) * MOST_UNEQUAL_SHARE;
-      const countUnequal = (found: Field) =>
-        workspace.kernels.selectUnequalHashes(
-          hashes,
-          sample.hashesOf(field, found),
-          slots,
-          positions.count,
-          unequal,
-        );
-      return candidates
-        .filter((found) => countUnequal(found) < limit)
-        .sort((first, second) => countUnequal(first) - countUnequal(second));
+      return holdersAmong(workspace, sample, selection, { field, vector }, candidates);
     }
     const moves = sought.flatMap((from) => holdersOf(from.field, further).map((to) => ({ from, to })));
     const agreeing = witnesses.filter((pair) => holdersOf(pair.expected, [pair.found]).length > 0);

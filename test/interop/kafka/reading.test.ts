@@ -5,7 +5,7 @@ import { parseKafkaAddress } from "../../../src/connectors/kafka/address.ts";
 import { Cluster } from "../../../src/connectors/kafka/cluster.ts";
 import { KAFKA_CODECS } from "../../../src/connectors/kafka/record-batch.ts";
 import { isCompactedLocally } from "../../../src/connectors/kafka/topic-settings.ts";
-import { cat, type FormatName, generate, type Spec, verify } from "../../../src/index.ts";
+import { cat, diff, type FormatName, generate, type Spec, verify } from "../../../src/index.ts";
 import { test } from "../../cli/sandbox.ts";
 import { ROOT } from "../../support/paths.ts";
 import { useFolder } from "../../support/test-folder.ts";
@@ -180,6 +180,19 @@ describe("verify", () => {
     expect(await statusOf("faulty")).toBe(1);
     expect(await statusOf("empty")).toBe(1);
   });
+});
+
+test("diff takes what Java's producer wrote as either table", async () => {
+  const path = join(folder.path, "java.csv");
+  const lines = idsFrom(1, 10_000).map((id) => `${id},${id === 5 ? "e" : "é"}${id}\n`);
+  writeFileSync(path, `id,text\n${lines.join("")}`);
+  const damageOf = async (expected: string, target: string) => {
+    const { rows, columns } = (await diff(expected, target, { key: ["id"] })).tables[0];
+    return [rows.lost.count, rows.extra.count, columns[1].differenceCount];
+  };
+  expect(await damageOf(topic("java-none"), topic("java-gzip"))).toEqual([0, 0, 0]);
+  expect(await damageOf(topic("java-none"), path)).toEqual([1, 0, 1]);
+  expect(await damageOf(path, topic("java-none"))).toEqual([0, 1, 1]);
 });
 
 test("a message that brokers would not even answer is refused before it is sent", async ({ sandbox }) => {
