@@ -42,7 +42,7 @@ function tamed(command: string): string {
 
 /** Has the command line take the flags, and stops it before it acts. */
 export async function checkFlags(command: string): Promise<void> {
-  const words = command.split("lakeproof ")[1].split(" | ")[0];
+  const words = command.split("lakeproof ")[1].split(/ \| | > \S+\.json$/)[0];
   const args = tamed(words)
     .match(/"[^"]*"|'[^']*'|\S+/g)
     .map((word) => word.replace(/^["']|["']$/g, ""));
