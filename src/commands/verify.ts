@@ -74,7 +74,8 @@ function expectationOf(name: string, { format }: Dataset, table: Table, options:
   const whole = expectSpecRows(format === "iceberg" ? snapshotTables(table) : [table]);
   const project = () => expectProjected(whole, planProjection(whole.fields, options));
   // The options may name a column of another snapshot, and are held against that once it is known.
-  const { fields, keys } = table.history ? unlessRefused(project, () => whole) : project();
+  const { fields, keys } =
+    table.history || table.changes?.evolvedFields ? unlessRefused(project, () => whole) : project();
   return {
     name,
     fields: faithful(fields),

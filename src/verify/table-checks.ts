@@ -15,7 +15,7 @@ const ONE_TABLE_OPTIONS = ["where", "columns", "rename"] as const;
 
 /** Every column that a table has at any time. */
 function knownFields(table: Table): Field[] {
-  return [...fieldsOf(table), ...(table.history?.schemas.flat() ?? [])];
+  return [...fieldsOf(table), ...(table.history?.schemas.flat() ?? table.changes?.evolvedFields ?? [])];
 }
 
 export function planChecks(tables: Table[], options: VerifyOptions): TableCheck[] {

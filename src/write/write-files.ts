@@ -36,6 +36,8 @@ export interface FileJob {
   parts: Part[];
   writesAtOffsets: boolean;
   tally: Tally;
+  /** From `createOffsets`, for jobs that follow each other. Shared memory is freed late, so one for each would pile up. */
+  offsets?: Uint32Array;
   /** Names and creates a file, just before it is written. */
   create(planned: PlannedFile): Promise<OpenedFile>;
   /** Runs once some files are closed, while `list` still holds their rows. */
@@ -108,7 +110,13 @@ export async function writeFiles(job: FileJob): Promise<void> {
 
   if (!partitionKeys) return write(parts.map((part) => ({ part: part.index, rows: part.rows })));
   const inline = suitsOneThread(rows.sizes, rowCount);
-  for await (const { list, files } of partitionRows(pool, { rows, partitionKeys }, parts, inline)) {
+  for await (const { list, files } of partitionRows(
+    pool,
+    { rows, partitionKeys },
+    parts,
+    inline,
+    job.offsets,
+  )) {
     const planned = files.map(({ window, ...partition }) => ({
       part: window.part,
       rows: { start: 0, count: rowCountOf(partition.ranges) },

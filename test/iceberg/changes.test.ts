@@ -158,6 +158,30 @@ test("verify holds a snapshot against the batch that --as-of names", async () =>
   expect(report).toMatchObject({ passed: false, causes: [{ kind: "other-batch", batch: 2 }] });
 });
 
+test("verify's options may name a column that the history adds", async () => {
+  const spec = evolving("position-deletes");
+  const table = await written(spec);
+  expect(await verified(spec, table, { columns: ["id", "score"] })).toMatchObject({ passed: true });
+  expect(await verified(spec, table, { ignoreColumns: ["score"] })).toMatchObject({ passed: true });
+  await expect(verified(spec, table, { columns: ["scor"] })).rejects.toThrow('no column "scor"');
+});
+
+test("an added column changes only if updates are to change it, and its foreign keys follow their parents", async () => {
+  const history = [
+    { batch: 0 },
+    { addColumn: { name: "parent", type: "int64", references: "parents.id", nullRatio: 0 } },
+    { addColumn: { name: "fixed", type: "int32", nullRatio: 0 } },
+  ];
+  const changes = { batches: 1, inserts: 0.2, updates: 0.5, columns: ["parent"] };
+  const parents = { name: "parents", numRows: 100, columns: [ID], changes: { deletes: 0.9 } };
+  const table = await written({ tables: [parents, changing({ history }, changes)] });
+  const [rows, kept] = [await rowsAt(table, 1), await rowsAt(join(table, "../parents"), 1)];
+  expect(rows.filter(({ fixed }) => fixed !== null)).toEqual(rows.slice(300));
+  const children = rows.filter(({ parent }) => parent !== null);
+  expect(children.length).toBeGreaterThan(150);
+  expect(new Set(children.map(({ parent }) => parent))).toEqual(new Set(kept.map(({ id }) => id)));
+});
+
 test("a rerun replaces the table, with its delete files", async () => {
   const output = newFolder();
   const filesAfter = async (writeMode: string) => {

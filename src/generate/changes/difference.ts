@@ -5,9 +5,7 @@ import type { Workspace } from "../../batch/workspace.ts";
 import { batchRange, type Timeline } from "../../spec/changes/timeline.ts";
 import { type Positions, positionList, positionRange, stepPositions } from "../positions.ts";
 import type { ChangeModel, RowVersions } from "./model.ts";
-import { createPresentRows } from "./present-rows.ts";
-
-const COUNTED_EVENTS = 1 << 14;
+import { BLOCK_ROWS, createPresentRows } from "./present-rows.ts";
 
 /** A batch after the first adds versions of rows to the table, and removes those that it updates or deletes. */
 export type Side = "added" | "removed";
@@ -43,23 +41,26 @@ export function createDifference(
     return flags;
   }
   const presence = (_: number, { first, count }: Positions) => flagsOf(Number(first), count);
-  let eventsAt: ReturnType<typeof createPresentRows> | undefined;
 
   return {
-    countRows(): number {
-      let total = 0;
-      for (const { start, count } of splitRows({ start: 0, count: events.count }, COUNTED_EVENTS)) {
-        total += workspace.scratch.scoped(() =>
+    /** How many rows come before each block of events. The last number is that of all rows. */
+    countBlocks(): number[] {
+      const starts = [0];
+      for (const { start, count } of splitRows({ start: 0, count: events.count }, BLOCK_ROWS)) {
+        const own = workspace.scratch.scoped(() =>
           countValid(workspace, { validity: flagsOf(start, count), length: count }),
         );
+        starts.push(starts.at(-1)! + own);
       }
-      return total;
+      return starts;
     },
-    /** Of removed rows, only the numbers hold. */
-    rowsAt(positions: Positions): RowVersions {
-      eventsAt ??= createPresentRows(workspace, { presence }, batch, events.count);
-      const list = stepPositions(workspace, eventsAt(positions), BigInt(events.start), 1n);
-      return model.eventsAt(positionList(list, positions.count));
+    /** Finds the rows at any positions, given the result of `countBlocks`. Of removed rows, only the numbers hold. */
+    openRows(blockStarts: number[]): (positions: Positions) => RowVersions {
+      const eventsAt = createPresentRows(workspace, { presence }, batch, events.count, blockStarts);
+      return (positions) => {
+        const list = stepPositions(workspace, eventsAt(positions), BigInt(events.start), 1n);
+        return model.eventsAt(positionList(list, positions.count));
+      };
     },
   };
 }

@@ -4,26 +4,27 @@ import type { Workspace } from "../../batch/workspace.ts";
 import { listPositions, type Positions, positionList, positionRange } from "../positions.ts";
 import type { ChangeModel } from "./model.ts";
 
-const BLOCK_ROWS = 1 << 14;
+export const BLOCK_ROWS = 1 << 14;
 const BLOCK_BYTES = BLOCK_ROWS / 8;
 /** The bitmaps of so many blocks are kept, which is 4 MB and covers the rows that are partitioned at a time. */
 const MOST_KEPT_BLOCKS = 1 << 11;
 
 /**
  * Finds the nth of the rows that a table holds after a batch, of `rowCount` that were ever numbered. It counts the rows
- * of each block up to the last that is asked for, once.
+ * of each block up to the last that is asked for, once, unless it is given the position at which each block starts.
  */
 export function createPresentRows(
   workspace: Workspace,
   model: Pick<ChangeModel, "presence">,
   batch: number,
   rowCount: number,
+  knownStarts = [0],
 ): (positions: Positions) => Positions {
   const { kernels, scratch } = workspace;
   const keptBlocks = new Array<number>(Math.min(Math.ceil(rowCount / BLOCK_ROWS), MOST_KEPT_BLOCKS)).fill(-1);
   const bitmaps = workspace.constants.allocate(keptBlocks.length * BLOCK_BYTES);
   /** The position of each block's first present row. */
-  const starts = [0];
+  const starts = [...knownStarts];
 
   function bitmapOf(block: number): Address {
     const slot = block % keptBlocks.length;

@@ -126,6 +126,7 @@ export async function addDeleteSnapshot(
     summary: {
       ...Object.fromEntries(Object.entries(parent.summary).filter(([key]) => key.startsWith("total-"))),
       operation: "delete",
+      "added-delete-files": String(entries.length),
       "total-files-size": String(Number(parent.summary["total-files-size"]) + deletes.bytes.length),
       "total-delete-files": String(entries.length),
       [`total-${kind}-deletes`]: String(rowCount),

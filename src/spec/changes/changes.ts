@@ -1,4 +1,4 @@
-import type { ConnectSchema, DataType } from "../../schema/types.ts";
+import type { ConnectSchema, DataType, Field } from "../../schema/types.ts";
 import type { Timeline } from "./timeline.ts";
 
 export const EVENT_TIME = { kind: "timestamp", unit: "us", utc: true } as const satisfies DataType;
@@ -22,6 +22,8 @@ export interface Changes {
   timeline: KeyedTimeline;
   /** The ids of the columns that updates change. An update's value has the position of this number plus the event's `_seq`. */
   updated: Map<number, number>;
+  /** The columns that an Iceberg history ever gives the table, which the feed's events do not show. */
+  evolvedFields?: Field[];
   /** In microseconds. */
   start: bigint;
   interval: bigint;

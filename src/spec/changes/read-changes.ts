@@ -135,6 +135,7 @@ export function readChanges(
     key: key.field.name,
     timeline: { ...timeline, streamPath: key.streamPath },
     updated: new Map(bases),
+    evolvedFields: history?.schemas.flat(),
     ...clock,
   };
 }

@@ -50,6 +50,11 @@ function* roundsOf(parts: Part[]): Generator<Window[]> {
   if (round.length > 0) yield round;
 }
 
+/** Room for the row list of a job with so many rows. */
+export function createOffsets(rowCount: number): Uint32Array {
+  return new Uint32Array(new SharedArrayBuffer(Math.min(rowCount, WINDOW_ROWS) * 4));
+}
+
 /**
  * Sorts the rows of parts that follow each other into partitions.
  * Each round's list is overwritten by the next.
@@ -59,9 +64,8 @@ export async function* partitionRows(
   partitioning: Partitioning,
   parts: Part[],
   inline: boolean,
+  offsets = createOffsets(rowCountOf(parts.map(({ rows }) => rows))),
 ): AsyncGenerator<{ list: RowList; files: PartitionFile[] }> {
-  const rowCount = rowCountOf(parts.map(({ rows }) => rows));
-  const offsets = new Uint32Array(new SharedArrayBuffer(Math.min(rowCount, WINDOW_ROWS) * 4));
   const folders = new Set<string>();
   let fileCount = 0;
 

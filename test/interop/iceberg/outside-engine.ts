@@ -36,7 +36,7 @@ interface Findings {
   filtered: number[][];
   /** After the engine has appended the first row again. */
   idsAfterAppend?: number[];
-  /** For a table of version 3 with changes: the rows of each snapshot, and those after the engine's append. */
+  /** For a table of version 3 with changes: the rows of each snapshot, of which the last is the engine's append. */
   lineage?: [id: number, rowId: number, lastUpdated: number][][];
 }
 

@@ -24,7 +24,7 @@ export interface BatchRows {
   /** As it is after the batch. */
   table: ChangingTable;
   /** Without it, they are all the rows of the table. */
-  side?: Side;
+  difference?: { side: Side; blockStarts: number[] };
   rowCount: number;
   /** The last batch that is written. */
   lastBatch: number;
@@ -37,12 +37,16 @@ export function lastBatchColumnOf({ table }: BatchRows): number {
 }
 
 export function openBatchRows({ workspace }: ThreadContext, setup: BatchRows): OpenColumns {
-  const { table, side, rowCount, lastBatch, first } = setup;
+  const { table, difference, rowCount, lastBatch, first } = setup;
   const { timeline, asOf: batch = 0 } = table.changes;
   const model = createChangeModel(workspace, table.seed, table.changes);
 
   function rowFinder(): (positions: Positions) => RowVersions {
-    if (side) return createDifference(workspace, model, timeline, batch, side).rowsAt;
+    if (difference)
+      return createDifference(workspace, model, timeline, batch, difference.side).openRows(
+        difference.blockStarts,
+      );
+    if (batch === 0) return (positions) => model.versionsAsOf(batch, positions);
     const rowsAt = createPresentRows(workspace, model, batch, numberedRows(timeline, batch));
     return (positions) => model.versionsAsOf(batch, rowsAt(positions));
   }

@@ -9,6 +9,7 @@ import { writerFor } from "../../../write/file-layout.ts";
 import type { GenerateOptions } from "../../../write/options.ts";
 import type { OutputRun, Written } from "../../../write/output.ts";
 import type { RowList } from "../../../write/partition/row-list.ts";
+import { createOffsets } from "../../../write/partition/windows.ts";
 import { type Part, partName, partsOf } from "../../../write/parts.ts";
 import { Tally } from "../../../write/tally.ts";
 import { type OpenedFile, type PlannedFile, writeFiles } from "../../../write/write-files.ts";
@@ -67,7 +68,7 @@ async function stageSet(
   set: FileSet,
   parts: Part[],
 ): Promise<WrittenDataFile[]> {
-  const { pool, staging, tally, table, location, formatVersion } = target;
+  const { pool, staging, tally, offsets, table, location, formatVersion } = target;
   const { workspace } = pool;
   const { append, layout, equalityIds } = set;
   const { schemaId, specId, tuple } = layout;
@@ -126,7 +127,7 @@ async function stageSet(
   }
 
   const { writesAtOffsets } = staging;
-  await writeFiles({ pool, layout, writer, parts, writesAtOffsets, tally, create, onWritten });
+  await writeFiles({ pool, layout, writer, parts, writesAtOffsets, tally, offsets, create, onWritten });
   return [describer.finish(), ...deleteFiles].flat();
 }
 
@@ -148,10 +149,9 @@ export async function writeDataFiles(
     })),
   );
   const allParts = setsByTable.flat().flatMap(({ parts }) => parts);
-  const tally = new Tally(
-    sumBy(allParts, ({ rows }) => rows.count),
-    options.onProgress,
-  );
+  const rowCount = sumBy(allParts, ({ rows }) => rows.count);
+  const tally = new Tally(rowCount, options.onProgress);
+  const offsets = createOffsets(rowCount);
   const stagings: Staging[] = [];
 
   async function publishAll(): Promise<void> {
@@ -169,7 +169,7 @@ export async function writeDataFiles(
         if (++deleteFileCount > MOST_DELETE_FILES) throw tooManyDeleteFilesError(name);
       };
       const { formatVersion } = evolution!.history;
-      const target = { pool, staging, tally, table, location, formatVersion, countDeleteFile };
+      const target = { pool, staging, tally, offsets, table, location, formatVersion, countDeleteFile };
       for (const { set, parts } of setsByTable[table]!)
         written.push(await stageSet(target, runId, set, parts));
     }

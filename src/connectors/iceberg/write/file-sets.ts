@@ -59,10 +59,11 @@ function planRows(setup: BatchRows, hasLineage: boolean): RowPlan {
   return {
     name,
     seed,
-    // No name mapping leads to the lineage columns.
-    writerOptions: hasLineage
-      ? { ...writerOptions, parquet: { ...writerOptions.parquet, fieldIds: "all" } }
-      : writerOptions,
+    // Readers apply no name mapping to lineage columns or to delete files.
+    writerOptions:
+      hasLineage || setup.difference?.side === "removed"
+        ? { ...writerOptions, parquet: { ...writerOptions.parquet, fieldIds: "all" } }
+        : writerOptions,
     firstRow: 0,
     rowCount: setup.rowCount,
     fields,
@@ -84,13 +85,12 @@ function* batchSets(
   const lastBatch = history.appends.length - 1;
   for (const [batch, append] of history.appends.entries()) {
     const table = appendedRows(changing, history, append) as ChangingTable;
-    const rowsOn = (side?: Side): BatchRows => {
-      const rowCount = side
-        ? createDifference(workspace, model, timeline, batch, side).countRows()
-        : table.rowCount;
-      return { table, side, rowCount, lastBatch, first };
+    const whole: BatchRows = { table, rowCount: table.rowCount, lastBatch, first };
+    const rowsOn = (side: Side): BatchRows => {
+      const blockStarts = createDifference(workspace, model, timeline, batch, side).countBlocks();
+      return { ...whole, difference: { side, blockStarts }, rowCount: blockStarts.at(-1)! };
     };
-    const rows = rowsOn(batch === 0 || mode === "copy-on-write" ? undefined : "added");
+    const rows = batch === 0 || mode === "copy-on-write" ? whole : rowsOn("added");
     // Rows inherit their ids from their positions, which are their numbers in an unpartitioned first batch.
     const inheritsIds = batch === 0 && history.partitionSpecs[append.specId]!.length === 0;
     yield {

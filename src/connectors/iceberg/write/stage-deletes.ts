@@ -15,6 +15,8 @@ export interface TableTarget {
   pool: WorkerPool;
   staging: Staging;
   tally: Tally;
+  /** Room for the row list of any of its sets. */
+  offsets: Uint32Array;
   /** The table's place in its dataset. */
   table: number;
   /** Its absolute address. */
