@@ -2,7 +2,9 @@ import { choice, listOf, ratio } from "../key-kinds.ts";
 import { type Checked, group } from "../keys.ts";
 import { DIRTY_KINDS } from "./kinds.ts";
 
-export const DIRTY_SHARE = ratio("The share of rows that are dirty. --dirty takes its place.");
+export const DIRTY_SHARE = ratio(
+  "The share of rows that are dirty. The option of the same name takes its place.",
+);
 
 export const DIRTY_KEYS = {
   dirty: group(
