@@ -8,7 +8,7 @@ export interface ColumnSize {
   typical: number;
   /** Bytes that no row exceeds, but for edge values: these come at fixed intervals, and count by their share. */
   largest: number;
-  /** Set if some rows come twice in a row, as a feed's duplicates do. */
+  /** Set if some rows come twice in a row, as a feed's duplicates and repeated dirty rows do. */
   hasDoubledRows?: boolean;
 }
 

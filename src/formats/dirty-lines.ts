@@ -31,11 +31,12 @@ function editOf(
 ): Edit {
   if (change.action === "drop") return { column, bytes: new Uint8Array(), keepsField: false };
   if (change.action === "append") return { column, bytes: Buffer.from(change.text), keepsField: true };
-  // The format itself prints the text, in a line of strings that has one field more than the table.
-  const strings = [...fields, fields[column]!].map(({ name }) => ({ name, type: STRING, nullable: false }));
+  // The format itself prints the text, in a short line of strings: the first field, this one, and a further one.
+  const line = [fields[0]!, fields[column]!, fields[column]!];
+  const strings = line.map(({ name }) => ({ name, type: STRING, nullable: false }));
   const vector = vectorOfLiterals(workspace, STRING, [change.text]);
   const cells = cellsOf(strings, { rowCount: 1, columns: strings.map(() => vector) });
-  const cell = cells[change.action === "extend" ? fields.length : column]!;
+  const cell = cells[change.action === "extend" ? 2 : Math.min(column, 1)]!;
   const printed = workspace
     .viewOf(spanOf(workspace, joinCells(workspace, [{ ...cell, lead: "" }], 1)))
     .toString();

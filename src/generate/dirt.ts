@@ -7,6 +7,8 @@ import { RandomStream } from "./random.ts";
 
 /** A repeated row is the nearest clean one within this many rows before it, or else row 0. */
 const MOST_ROWS_BACK = 64;
+/** Enough for a row group of a million rows, of which a tenth are dirty. */
+const MOST_REMEMBERED = 1 << 17;
 
 export interface DirtyRow {
   /** Its place among the rows that were asked for. */
@@ -75,26 +77,37 @@ export function createDirtDealer(workspace: Workspace, dirt: Dirt): DirtDealer {
       const ofKind = faultsByKind[draw % faultsByKind.length]!;
       const fault = ofKind[Math.floor(draw / faultsByKind.length) % ofKind.length]!;
       const row = rowAt(rows, slot);
+      const followsClean = !rows.list && slot > 0 && dirty.at(-1)?.slot !== slot - 1;
+      const isRepeat = fault.cell?.action === "repeat";
       dirty.push({
         slot,
         row,
         fault,
-        original: fault.cell?.action === "repeat" ? originalOf(row) : undefined,
+        original: isRepeat ? (followsClean ? row - 1 : originalOf(row)) : undefined,
       });
     }
     return dirty;
   }
 
-  let last: { rows: Positions; dirty: DirtyRow[] } | undefined;
+  // Writers ask for the same ranges of one column after another.
+  const remembered = new Map<string, DirtyRow[]>();
+  let rememberedCount = 0;
   return {
     cleanFlags,
     dirtyFlags,
     dirtyRows(rows) {
       if (rows.list) return workspace.scratch.scoped(() => deal(rows));
-      // Writers mostly ask for the same rows of one column after another.
-      if (last?.rows.first !== rows.first || last.rows.count !== rows.count)
-        last = { rows, dirty: workspace.scratch.scoped(() => deal(rows)) };
-      return last.dirty;
+      const range = `${rows.first}+${rows.count}`;
+      const known = remembered.get(range);
+      if (known) return known;
+      const dirty = workspace.scratch.scoped(() => deal(rows));
+      if (rememberedCount > MOST_REMEMBERED) {
+        remembered.clear();
+        rememberedCount = 0;
+      }
+      remembered.set(range, dirty);
+      rememberedCount += dirty.length + 1;
+      return dirty;
     },
   };
 }

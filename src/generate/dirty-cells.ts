@@ -14,8 +14,12 @@ function withOriginals(workspace: Workspace, rows: Positions, dirty: DirtyRow[])
   const repeated = dirty.filter(({ original }) => original !== undefined);
   if (repeated.length === 0) return rows;
   const list = stepPositions(workspace, rows, 0n, 1n);
-  for (const { slot, original } of repeated)
-    workspace.view.setBigUint64(list + slot * 8, BigInt(original!), true);
+  const { view } = workspace;
+  // In halves, since this runs for every column and a BigInt is slow to make.
+  for (const { slot, original } of repeated) {
+    view.setUint32(list + slot * 8, original! >>> 0, true);
+    view.setUint32(list + slot * 8 + 4, Math.floor(original! / 2 ** 32), true);
+  }
   return positionList(list, rows.count);
 }
 

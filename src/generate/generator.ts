@@ -20,7 +20,9 @@ export interface Generator extends RowSource {
 
 export function shapeOf(table: Table): TableShape {
   const { columns } = table;
-  const doubling = isFeed(table) && table.changes.timeline.duplicates > 0 && { hasDoubledRows: true };
+  const hasDuplicates = isFeed(table) && table.changes.timeline.duplicates > 0;
+  const hasRepeats = table.dirt?.faults.some(({ cell }) => cell?.action === "repeat");
+  const doubling = (hasDuplicates || hasRepeats) && { hasDoubledRows: true };
   return {
     fields: columns.map((column) => column.field),
     sizes: columns.map((column) => ({ ...sizeOf(column), ...doubling })),
