@@ -6,7 +6,28 @@ import { HEX_DIGITS } from "./hex";
 const SHORT_ESCAPES = memory.data<u64>([0, 0x7266006e7462, 0, 0]);
 const UNICODE_ESCAPE: u32 = 0x3030755c; // \u00
 
-class Json {
+export class Json {
+  /** With its quotes. */
+  @inline static writeString(start: usize, text: usize, length: usize): usize {
+    const end = text + length;
+    let source = text;
+    let cursor = start;
+    store<u8>(cursor++, QUOTE);
+    while (source < end) {
+      const block = v128.load(source);
+      const found = i8x16.bitmask(
+        v128.or(i8x16.lt_u(block, i8x16.splat(SPACE)), Json.quotesAndBackslashes(block)),
+      );
+      const plain = usize(ctz(found | (1 << i32(min<usize>(end - source, 16)))));
+      v128.store(cursor, block);
+      cursor += plain;
+      source += plain;
+      if (plain < 16 && source < end) cursor = writeEscape(cursor, load<u8>(source++));
+    }
+    store<u8>(cursor++, QUOTE);
+    return cursor;
+  }
+
   @inline static quotesAndBackslashes(block: v128): v128 {
     return v128.or(i8x16.eq(block, i8x16.splat(QUOTE)), i8x16.eq(block, i8x16.splat(BACKSLASH)));
   }
@@ -51,21 +72,7 @@ export function writeJsonStrings(
   for (let slot: usize = 0; slot < count; slot++) {
     store<u32>(outOffsets + (slot << 2), u32(cursor - out));
     if (validity && !load<u8>(validity + slot)) continue;
-    let source = data + Memory.uint32At(offsets, slot);
-    const end = source + Memory.lengthAt(offsets, slot);
-    store<u8>(cursor++, QUOTE);
-    while (source < end) {
-      const block = v128.load(source);
-      const found = i8x16.bitmask(
-        v128.or(i8x16.lt_u(block, i8x16.splat(SPACE)), Json.quotesAndBackslashes(block)),
-      );
-      const plain = usize(ctz(found | (1 << i32(min<usize>(end - source, 16)))));
-      v128.store(cursor, block);
-      cursor += plain;
-      source += plain;
-      if (plain < 16 && source < end) cursor = writeEscape(cursor, load<u8>(source++));
-    }
-    store<u8>(cursor++, QUOTE);
+    cursor = Json.writeString(cursor, data + Memory.uint32At(offsets, slot), Memory.lengthAt(offsets, slot));
   }
   store<u32>(outOffsets + (count << 2), u32(cursor - out));
   return i32(cursor - out);

@@ -8,7 +8,17 @@ const LENGTH_KEY: u64 = 0x13198a2e03707345;
 const ABSENT_KEY: u64 = 0xa4093822299f31d1;
 const ANY_NAN: u64 = 0x7ff8000000000000;
 
-class Hash {
+export class Hash {
+  @inline static ofBytes(start: usize, length: usize): u64 {
+    let cursor = start;
+    let left = length;
+    let hash = u64(left + 1) * LENGTH_KEY;
+    let key = GAMMA;
+    for (; left > 8; left -= 8, cursor += 8, key += GAMMA) hash += Random.mix(load<u64>(cursor) + key);
+    const mask = select<u64>(u64.MAX_VALUE >> (64 - (u64(left) << 3)), 0, left > 0);
+    return Random.mix(hash + Random.mix((load<u64>(cursor) & mask) + key));
+  }
+
   /** `excess` is 0 for a number that 64 signed bits hold, and else stands for its higher bits. */
   @inline static ofNumber(low: u64, excess: u64): u64 {
     return Random.mix(low + NUMBER_KEY + excess);
@@ -79,13 +89,11 @@ export function hashFloats(values: usize, width: usize, count: usize, out: usize
 /** With no offsets, the values have a fixed width. */
 export function hashByteStrings(data: usize, offsets: usize, width: usize, count: usize, out: usize): void {
   for (let slot: usize = 0; slot < count; slot++) {
-    let cursor = data + (offsets ? usize(Memory.uint32At(offsets, slot)) : slot * width);
-    let left = offsets ? usize(Memory.lengthAt(offsets, slot)) : width;
-    let hash = u64(left + 1) * LENGTH_KEY;
-    let key = GAMMA;
-    for (; left > 8; left -= 8, cursor += 8, key += GAMMA) hash += Random.mix(load<u64>(cursor) + key);
-    const mask = select<u64>(u64.MAX_VALUE >> (64 - (u64(left) << 3)), 0, left > 0);
-    store<u64>(out + (slot << 3), Random.mix(hash + Random.mix((load<u64>(cursor) & mask) + key)));
+    const start = data + (offsets ? usize(Memory.uint32At(offsets, slot)) : slot * width);
+    store<u64>(
+      out + (slot << 3),
+      Hash.ofBytes(start, offsets ? usize(Memory.lengthAt(offsets, slot)) : width),
+    );
   }
 }
 

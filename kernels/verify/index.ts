@@ -13,7 +13,7 @@ export {
   sortKeysByPartition,
   tallyKeys,
 } from "./diff";
-export * from "./hash-leaves";
+export { hashAbsent, hashByteStrings, hashFloats, hashIntegers, hashTicks } from "./hash-leaves";
 export * from "./hash-nested";
 export { enterRows, listLedgerRows, markAbsentRows } from "./ledger";
 export * from "./lines";

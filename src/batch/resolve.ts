@@ -4,7 +4,7 @@ import type { PrimitiveType } from "../schema/types.ts";
 import { vectorOfLiterals } from "./literals.ts";
 import { createPromoter } from "./promote.ts";
 import { take } from "./select.ts";
-import { variantsOfGroups } from "./variants.ts";
+import { variantsOfGroups } from "./variant-groups.ts";
 import {
   ALL_VALID,
   type Batch,

@@ -1,62 +1,79 @@
-import { variantAsJson } from "../schema/literal-format.ts";
 import { childrenOf, withChildren } from "../schema/traverse.ts";
 import { type DataType, type Field, isNested, type Literal } from "../schema/types.ts";
-import { decodeVariant } from "../schema/variant/decode.ts";
-import { type Group, groupOf, shredder, unshredder } from "../schema/variant/shredding.ts";
+import { groupOf, shredder } from "../schema/variant/shredding.ts";
+import { fillSlots } from "./fill-slots.ts";
 import { literalAt, vectorOfLiterals } from "./literals.ts";
+import { flatten } from "./select.ts";
 import {
   type BytesVector,
   elementsOf,
+  type LeafVector,
   type ListVector,
+  OFFSET_BYTES,
   offsetsFromZero,
   type StructVector,
+  spanOf,
   type Vector,
 } from "./vector.ts";
 import type { Workspace } from "./workspace.ts";
 
 const VARIANT: DataType = { kind: "variant" };
 
-/** Another type for a variant's values, and the way there for those that are not null. */
+/** Another type for variants, and the way there. */
 export interface VariantForm {
   type: DataType;
-  convert(literal: Literal): Literal;
+  convert(workspace: Workspace, variants: Vector): Vector;
 }
 
-export const AS_JSON_TEXT: VariantForm = {
-  type: { kind: "json" },
-  convert: (literal) => variantAsJson(decodeVariant(literal as Uint8Array)),
-};
-
-export function asGroup(shape?: DataType): VariantForm {
-  return { type: groupOf(shape), convert: shredder(shape) };
-}
-
-function converted(
-  workspace: Workspace,
+/** A form that no kernel makes. `change` gets the values that are not null. */
+export function valueByValue(
   from: DataType,
-  vector: Vector,
-  { type, convert }: VariantForm,
-): Vector {
-  const literals: Literal[] = [];
-  // One at a time, so that the stored forms die young.
-  for (let slot = 0; slot < vector.length; slot++) {
-    const stored = literalAt(workspace, from, vector, slot);
-    literals.push(stored === null ? null : convert(stored));
+  type: DataType,
+  change: (literal: Literal) => Literal,
+): VariantForm {
+  function convert(workspace: Workspace, vector: Vector): Vector {
+    const literals: Literal[] = [];
+    // One at a time, so that the stored forms die young.
+    for (let slot = 0; slot < vector.length; slot++) {
+      const stored = literalAt(workspace, from, vector, slot);
+      literals.push(stored === null ? null : change(stored));
+    }
+    return vectorOfLiterals(workspace, type, literals);
   }
-  return vectorOfLiterals(workspace, type, literals);
+  return { type, convert };
 }
 
-export function variantsInForm(workspace: Workspace, variants: Vector, form: VariantForm): Vector {
-  return converted(workspace, VARIANT, variants, form);
+function flatVariants(workspace: Workspace, variants: Vector): BytesVector {
+  return flatten(workspace, variants as LeafVector) as BytesVector;
 }
 
 export function variantsAsJson(workspace: Workspace, variants: Vector): BytesVector {
-  return variantsInForm(workspace, variants, AS_JSON_TEXT) as BytesVector;
+  const { offsets, data, validity, length } = flatVariants(workspace, variants);
+  return fillSlots(workspace, variants, {
+    append: (...output) => workspace.kernels.writeVariantsAsJson(offsets, data, validity, length, ...output),
+  });
 }
 
-/** Checks and rebuilds the variants that a file stores in a group. */
-export function variantsOfGroups(workspace: Workspace, group: Group, groups: Vector): Vector {
-  return converted(workspace, group, groups, { type: VARIANT, convert: unshredder(group) });
+export const AS_JSON_TEXT: VariantForm = { type: { kind: "json" }, convert: variantsAsJson };
+
+function unshreddedGroups(workspace: Workspace, variants: Vector): Vector {
+  const { scratch, kernels } = workspace;
+  const whole = flatVariants(workspace, variants);
+  const { validity, length } = whole;
+  const fields = [true, false].map((isMetadata): Vector => {
+    const offsets = scratch.allocate((length + 1) * OFFSET_BYTES);
+    const { address: data } = scratch.fill(spanOf(workspace, whole).length, (out) =>
+      kernels.splitVariants(whole.offsets, whole.data, validity, length, isMetadata, offsets, out),
+    );
+    return { kind: "bytes", length, validity, offsets, data };
+  });
+  return { kind: "struct", length, validity, fields };
+}
+
+export function asGroup(shape?: DataType): VariantForm {
+  return shape
+    ? valueByValue(VARIANT, groupOf(shape), shredder(shape))
+    : { type: groupOf(), convert: unshreddedGroups };
 }
 
 export function hasVariants(fields: Field[]): boolean {
@@ -74,7 +91,7 @@ export function replaceVariants(
     const form = formOf(field);
     return {
       field: { ...field, type: form.type },
-      apply: (vector) => variantsInForm(workspace, vector, form),
+      apply: (vector) => form.convert(workspace, vector),
     };
   }
   if (!isNested(type) || !hasVariants([field])) return { field, apply: (vector) => vector };

@@ -59,7 +59,7 @@ export function formatLiteral(type: DataType, literal: Literal): string {
 }
 
 /** Compact JSON with sorted keys. A value that JSON has no kind for is a string of its text. */
-export function variantAsJson(variant: Variant): string {
+function variantAsJson(variant: Variant): string {
   if (isScalar(variant)) return literalAsJson(variant.type, variant.literal);
   if (Array.isArray(variant)) return `[${variant.map(variantAsJson).join(",")}]`;
   const members = sortedMembers(variant).map(

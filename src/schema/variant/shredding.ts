@@ -7,7 +7,7 @@ import { isScalar, typeIdOf, VARIANT_NULL, type Variant } from "./value.ts";
 // A variant as files store it, by VariantShredding.md in parquet-format: a group of `metadata`, `value` and
 // `typed_value`. The elements and fields of a `typed_value` are groups of the last two in turn.
 
-const [METADATA, VALUE, TYPED_VALUE] = ["metadata", "value", "typed_value"];
+export const [METADATA, VALUE, TYPED_VALUE] = ["metadata", "value", "typed_value"];
 const BINARY: DataType = { kind: "binary" };
 
 export type Group = DataType & { kind: "struct" };
@@ -134,11 +134,11 @@ function shred(variant: Variant | undefined, shape: DataType, ids: KeyIds): Lite
 }
 
 /** Turns a variant's literal into one of `groupOf(shape)`. */
-export function shredder(shape?: DataType): (literal: Literal) => Literal {
+export function shredder(shape: DataType): (literal: Literal) => Literal {
   return (literal) => {
     const bytes = literal as Uint8Array;
     const { keys, length } = decodeMetadata(bytes);
     const [metadata, value] = [bytes.subarray(0, length), bytes.subarray(length)];
-    return [metadata, ...(shape ? shred(decodeValue(value, keys), shape, keyIdsOf(keys)) : [value])];
+    return [metadata, ...shred(decodeValue(value, keys), shape, keyIdsOf(keys))];
   };
 }

@@ -1,7 +1,6 @@
 import type { Address } from "../../batch/arena.ts";
 import { entryTypeOf } from "../../batch/literals.ts";
 import { flatten } from "../../batch/select.ts";
-import { type VariantForm, variantsInForm } from "../../batch/variants.ts";
 import {
   ALL_VALID,
   type DictionaryVector,
@@ -13,26 +12,19 @@ import {
 import type { Workspace } from "../../batch/workspace.ts";
 import { orderOf } from "../../schema/layout.ts";
 import { childrenOf } from "../../schema/traverse.ts";
-import { type DataType, type PrimitiveType, STRING } from "../../schema/types.ts";
-import { identityOf } from "../../schema/variant/compare.ts";
-import { decodeVariant } from "../../schema/variant/decode.ts";
+import type { DataType, PrimitiveType } from "../../schema/types.ts";
 import { nanosecondsPerTick } from "./values.ts";
 
 export const HASH_BYTES = 8;
 const HALF_BYTES = 2;
 const DOUBLE_BYTES = 8;
 
-const AS_IDENTITY: VariantForm = {
-  type: STRING,
-  convert: (literal) => identityOf(decodeVariant(literal as Uint8Array)),
-};
-
 function hashFlat(workspace: Workspace, type: PrimitiveType, vector: FlatVector, out: Address): void {
   const { kernels } = workspace;
   const { length } = vector;
   const order = orderOf(type);
-  if (type.kind === "variant") {
-    hashFlat(workspace, STRING, variantsInForm(workspace, vector, AS_IDENTITY) as FlatVector, out);
+  if (type.kind === "variant" && vector.kind === "bytes") {
+    kernels.hashVariants(vector.offsets, vector.data, vector.validity, length, out);
   } else if (vector.kind === "bytes" || order === undefined || order === "bytes") {
     kernels.hashByteStrings(...flatArguments(vector), length, out);
   } else if ("unit" in type) {

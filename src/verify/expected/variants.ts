@@ -1,7 +1,11 @@
-import { hasVariants, replaceVariants, type VariantForm } from "../../batch/variants.ts";
-import { variantAsJson } from "../../schema/literal-format.ts";
-import type { Field } from "../../schema/types.ts";
-import { decodeVariant } from "../../schema/variant/decode.ts";
+import {
+  AS_JSON_TEXT,
+  hasVariants,
+  replaceVariants,
+  type VariantForm,
+  valueByValue,
+} from "../../batch/variants.ts";
+import type { Field, Literal } from "../../schema/types.ts";
 import { encodeVariant } from "../../schema/variant/encode.ts";
 import { parseVariant } from "../../schema/variant/parse.ts";
 import type { FormatName } from "../../schema/writer-options.ts";
@@ -25,12 +29,12 @@ export function withVariantsAsHeld(rows: ExpectedPlan, ...formats: (FormatName |
 
 /** Within a larger JSON document, a variant's null looks like a missing value. */
 function throughJson(isEmbedded: boolean): VariantForm {
+  const parse = (json: Literal) =>
+    isEmbedded && json === "null" ? null : encodeVariant(parseVariant(json as string));
+  const { type, convert } = valueByValue(AS_JSON_TEXT.type, { kind: "variant" }, parse);
   return {
-    type: { kind: "variant" },
-    convert(literal) {
-      const json = variantAsJson(decodeVariant(literal as Uint8Array));
-      return isEmbedded && json === "null" ? null : encodeVariant(parseVariant(json));
-    },
+    type,
+    convert: (workspace, variants) => convert(workspace, AS_JSON_TEXT.convert(workspace, variants)),
   };
 }
 

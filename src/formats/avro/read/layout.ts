@@ -2,7 +2,7 @@ import { Decoding, Failure as FailureKind, type ReadStep, ReadStepLayout } from 
 import { sumBy } from "../../../base/sum.ts";
 import type { Address, Span } from "../../../batch/arena.ts";
 import { checkUtf8 } from "../../../batch/expand.ts";
-import { variantsOfGroups } from "../../../batch/variants.ts";
+import { variantsOfGroups } from "../../../batch/variant-groups.ts";
 import { ALL_VALID, type FlatVector, type Vector } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { isText } from "../../../schema/types.ts";

@@ -1,6 +1,6 @@
 import { Encoding, type WriteStep, WriteStepLayout } from "#kernels/avro";
 import type { Arena } from "../../../batch/arena.ts";
-import { asGroup, variantsInForm } from "../../../batch/variants.ts";
+import { asGroup } from "../../../batch/variants.ts";
 import {
   ALL_VALID,
   type Batch,
@@ -35,7 +35,7 @@ function planFields(
   for (const [index, given] of fields.entries()) {
     const group = given.type.kind === "variant" && asGroup();
     const field = group ? { ...given, type: group.type } : given;
-    const vector = group ? variantsInForm(workspace, vectors[index]!, group) : vectors[index]!;
+    const vector = group ? group.convert(workspace, vectors[index]!) : vectors[index]!;
     const [step, children] = isNested(field.type)
       ? nestedStep(workspace, field, vector as ListVector | StructVector, form)
       : [leafStep(workspace, field.type, vector as LeafVector, formOf(field, form)), []];

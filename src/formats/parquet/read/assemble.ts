@@ -1,6 +1,6 @@
 import type { Address } from "../../../batch/arena.ts";
 import { spreadOverNulls } from "../../../batch/expand.ts";
-import { variantsOfGroups } from "../../../batch/variants.ts";
+import { variantsOfGroups } from "../../../batch/variant-groups.ts";
 import { ALL_VALID, countValid, nullVector, type Vector } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { obstacleError } from "../../../schema/obstacles.ts";
