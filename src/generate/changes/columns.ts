@@ -8,17 +8,18 @@ import type { Column } from "../../spec/dataset.ts";
 import type { Positions } from "../positions.ts";
 import { pickEntries } from "../sources/set.ts";
 import { compileEnvelopeColumn } from "./debezium.ts";
-import { createChangeModel, type RowVersions } from "./model.ts";
+import { createChangeModel } from "./model.ts";
 import { createPresentRows } from "./present-rows.ts";
-import { cacheRanges } from "./range-cache.ts";
+import { cacheRanges, type FindArrays } from "./range-cache.ts";
 import { compileVersions } from "./versions.ts";
 
 type ReadColumn = (positions: Positions) => Vector;
-type FindRows = (positions: Positions, names: ("rows" | "versions")[]) => Omit<RowVersions, "count">;
+type FindRows = FindArrays<"rows" | "versions">;
 
 function rowColumn(workspace: Workspace, table: ChangingTable, column: Column, find: FindRows): ReadColumn {
   const read = compileVersions(workspace, table, column);
-  return (positions) => read({ ...find(positions, ["rows", "versions"]), count: positions.count });
+  return (positions) =>
+    read({ ...find(positions, ["rows", "versions"], { isBorrowed: true }), count: positions.count });
 }
 
 function feedColumns(workspace: Workspace, table: ChangingTable): ReadColumn[] {
