@@ -58,6 +58,9 @@ test("a quarantine may hold its keys as text, but not twice, and no unknown ones
   expect((await reportOn(`SELECT 'why' AS reason, id FROM '${bad}'`, "out.csv")).passed).toBe(true);
   expect((await reportOn(`FROM '${bad}' UNION ALL FROM '${bad}'`)).rows.doubled.count).toBeGreaterThan(0);
   expect(damageIn(await reportOn(`FROM '${bad}' UNION ALL SELECT 5000`))).toEqual({ extra: 1 });
+  const shifted = (by) => reportOn(`SELECT (id::HUGEINT + ${by})::DECIMAL(38, 0) AS id FROM '${bad}'`);
+  expect((await shifted(0n)).passed).toBe(true);
+  expect((await shifted(2n ** 64n)).passed).toBe(false);
   expect(slippedIn(await reportOn(`FROM '${bad}' LIMIT 0`))).not.toEqual([]);
 });
 
@@ -66,6 +69,13 @@ test("a clean table combines with a filter and a projection", async () => {
   const target = await saved(`SELECT id, day FROM '${good}' WHERE quantity > 50`);
   const report = await verified(SHOP, target, { ...CLEAN, where: "quantity > 50", columns: ["id", "day"] });
   expect(report.passed).toBe(true);
+});
+
+test.for([20, 50, 80])("a filter above %i that hides dirty rows leaves the others' kinds", async (least) => {
+  const { good } = await cleaned(source, { rules: [RULES["repeated-key"]] });
+  const where = `quantity > ${least}`;
+  const report = await verified(SHOP, await saved(`FROM '${good}' WHERE ${where}`), { ...CLEAN, where });
+  expect(slippedIn(report)).toEqual(CELL_KINDS.filter((kind) => kind !== "repeated-key"));
 });
 
 test.for(["parquet", "orc", "avro", "arrow"])(

@@ -2,6 +2,7 @@ import { Workspace } from "../../batch/workspace.ts";
 import type { OpenScan } from "../../scan/open-scan.ts";
 import { runScan } from "../../scan/run.ts";
 import { WorkerPool } from "../../threads/pool.ts";
+import { hashAlike } from "../cells/conform.ts";
 import { type ExpectedPlan, ordinalCountOf } from "../expected/expected.ts";
 import { addFindings, type Findings, noFindings } from "../match/findings.ts";
 import { MOST_LEDGER_ROWS } from "../match/ledger.ts";
@@ -50,7 +51,7 @@ export interface KeyCounts {
   counts: OrdinalCounts;
   /** Of the key column alone. */
   findings: Findings;
-  /** Whether the target holds the key in the spec's type. */
+  /** Whether the target holds the key in a type whose values compare with the spec's as they are. */
   keepsType: boolean;
 }
 
@@ -92,7 +93,8 @@ export async function countKeys(
       },
       options,
     );
-    const keepsType = pair.found.type.kind === pair.expected.type.kind;
+    const keepsType =
+      pair.found.type.kind === pair.expected.type.kind || hashAlike(pair.expected.type, pair.found.type);
     return { key: pair.expected.name, foundCount, counts, findings, keepsType };
   } finally {
     await pool.close();

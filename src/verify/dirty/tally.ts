@@ -19,6 +19,8 @@ export interface Tally {
   /** In a quarantine: the further copies of dirty rows, and the clean rows. */
   doubled: RowFinding<number>;
   clean: RowFinding<number>;
+  /** Keys that were found though the format never holds them, since their rows repeat another key. */
+  impossibleKeys: number;
 }
 
 export interface TallySetup {
@@ -48,6 +50,7 @@ async function tallyIn(
   const kinds = new Map(kindsOf(dirt).map((kind) => [kind, { kind, rowCount: 0, slipped: noRows() }]));
   const counts = found.clone();
   const [doubled, clean] = [noRows(), noRows()];
+  let impossibleKeys = 0;
   for (const { start, count } of splitRows({ start: firstRow, count: rowCount }, ROWS_AT_ONCE)) {
     await nextTurn();
     signal?.throwIfAborted();
@@ -55,6 +58,7 @@ async function tallyIn(
       const ordinal = (original ?? row) - firstRow;
       const copies = counts.get(ordinal);
       const isRepeat = original !== undefined;
+      if (isRepeat && found.get(row - firstRow) > 0) impossibleKeys++;
       // In the clean table, the first copy of a repeated key is the original's.
       const isFound = copies > Number(isRepeat && expect === "clean");
       if (isFound) counts.set(ordinal, isRepeat ? copies - 1 : 0);
@@ -66,14 +70,20 @@ async function tallyIn(
   }
   if (expect === "rejected")
     for (const ordinal of counts.ordinals()) addRow(clean, firstRow + ordinal, counts.get(ordinal));
-  return { format, kinds: [...kinds.values()], doubled, clean };
+  return { format, kinds: [...kinds.values()], doubled, clean, impossibleKeys };
+}
+
+/** The information, in nats, that it takes to say which of a kind's rows slipped through. It is 0 for all or none. */
+function entropyOf({ rowCount, slipped }: DirtyKindReport): number {
+  const parts = [slipped.count, rowCount - slipped.count];
+  if (parts.includes(0)) return 0;
+  // The first term pays for stating the share (Schwarz's criterion), lest more kinds always fit better.
+  return Math.log(rowCount) / 2 + sumBy(parts, (count) => count * Math.log(rowCount / count));
 }
 
 /** A pipeline mostly treats the rows of a kind alike. Under another format's kinds, it seems to treat them at random. */
 function disorderOf({ kinds, clean }: Tally): number {
-  return (
-    clean.count + sumBy(kinds, ({ rowCount, slipped }) => Math.min(slipped.count, rowCount - slipped.count))
-  );
+  return clean.count + sumBy(kinds, entropyOf);
 }
 
 /** The tally under that one of the formats which explains the target best, and among equals the first. */
@@ -81,8 +91,10 @@ export async function tallyKinds(formats: FormatName[], setup: TallySetup): Prom
   const tallies: Tally[] = [];
   for (const format of formats) {
     const tally = await tallyIn(format, setup);
-    if (disorderOf(tally) === 0) return tally;
+    if (tally.impossibleKeys + disorderOf(tally) === 0) return tally;
     tallies.push(tally);
   }
-  return tallies.toSorted((first, second) => disorderOf(first) - disorderOf(second))[0]!;
+  return tallies.toSorted(
+    (first, second) => first.impossibleKeys - second.impossibleKeys || disorderOf(first) - disorderOf(second),
+  )[0]!;
 }
