@@ -50,7 +50,11 @@ function feedColumns(workspace: Workspace, table: ChangingTable): ReadColumn[] {
       case "_ts":
         return (positions) => {
           const { count } = positions;
-          return fixedVector(model.timesOf({ ...find(positions, ["sequences"]), count }), 8, count);
+          return fixedVector(
+            model.timesOf({ ...find(positions, ["sequences"], { isBorrowed: true }), count }),
+            8,
+            count,
+          );
         };
       default:
         return rowColumn(workspace, table, column, find);
