@@ -24,8 +24,17 @@ export function draw64(key: u64, first: u64, list: usize, count: usize, out: usi
     drawRange(key, first, count, out);
     return;
   }
-  for (let offset: usize = 0; offset < count << 3; offset += 8) {
-    store<u64>(out + offset, Random.mix(key + load<u64>(list + offset) * GAMMA));
+  for (let source = list, cursor = out, end = list + (count << 3); source < end; source += 32, cursor += 32) {
+    store<u64>(cursor, Random.mix(key + load<u64>(source) * GAMMA));
+    store<u64>(cursor, Random.mix(key + load<u64>(source, 8) * GAMMA), 8);
+    store<u64>(cursor, Random.mix(key + load<u64>(source, 16) * GAMMA), 16);
+    store<u64>(cursor, Random.mix(key + load<u64>(source, 24) * GAMMA), 24);
+  }
+}
+
+class Draws {
+  @inline static half(key: u64, position: u64): u32 {
+    return u32(Random.mix(key + (position >> 1) * GAMMA) >> (position << 5));
   }
 }
 
@@ -37,9 +46,11 @@ export function draw32(key: u64, first: u64, list: usize, count: usize, out: usi
     drawRange(key, (first + 1) >> 1, (count + 1) >> 1, out + (odd << 2));
     return;
   }
-  for (let slot: usize = 0; slot < count; slot++) {
-    const position = load<u64>(list + (slot << 3));
-    store<u32>(out + (slot << 2), u32(Random.mix(key + (position >> 1) * GAMMA) >> (position << 5)));
+  for (let source = list, cursor = out, end = list + (count << 3); source < end; source += 32, cursor += 16) {
+    store<u32>(cursor, Draws.half(key, load<u64>(source)));
+    store<u32>(cursor, Draws.half(key, load<u64>(source, 8)), 4);
+    store<u32>(cursor, Draws.half(key, load<u64>(source, 16)), 8);
+    store<u32>(cursor, Draws.half(key, load<u64>(source, 24)), 12);
   }
 }
 
