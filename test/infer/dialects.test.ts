@@ -44,6 +44,14 @@ describe("a dialect in doubt", () => {
     expect(columnsOf(specOf(text, "bigquery")).price.type).toBe("decimal(38,9)");
   });
 
+  test("is settled by the name of the file or its folder, if that names one which fits", () => {
+    const draftOf = (file) => draftOfSql({ text: "CREATE TABLE t (a DATETIME, b TEXT, c FLOAT)", file });
+    expect(draftOf("schema.sqlite3.sql").notes[0]).toContain("as in SQLite");
+    expect(draftOf("db/mssql/tables.sql").notes[0]).toContain("as in SQL Server");
+    for (const file of ["t.sql", "oracle.sql", "mysql_to_sqlite.sql", "sqlite/old/t.sql"])
+      expect(() => draftOf(file)).toThrow("fits several dialects");
+  });
+
   test("is asked for in a note where PostgreSQL takes the text", () => {
     const [note] = describeUnfollowed(draftOfSql({ text: "CREATE TABLE t (at TIMESTAMP)" }));
     expect(note).toMatch(/as in PostgreSQL.*TIMESTAMP is timestamp\(us\) in postgresql.*Say which/);
@@ -57,6 +65,20 @@ describe("a dialect in doubt", () => {
   ])("does not matter to %s", (table) =>
     expect(describeUnfollowed(draftOfSql({ text: `CREATE TABLE ${table}` }))).toEqual([]),
   );
+});
+
+test.each(["note_status", '"Role"', "app.rol"])("the type %s of another script is listed", (type) => {
+  const notes = describeUnfollowed(draftOfSql({ text: `CREATE TABLE t (a ${type})` }));
+  expect(notes).toEqual([expect.stringContaining("which infer does not know")]);
+});
+
+test("Oracle's collections are lists", () => {
+  const { a, b } = columnsOf(
+    specOf(`CREATE TYPE pair AS VARRAY(2) OF NUMBER(4); CREATE OR REPLACE TYPE days IS TABLE OF DATE;
+      CREATE TABLE t (a pair, b days) NESTED TABLE b STORE AS t_days`),
+  );
+  expect(a).toMatchObject({ type: "list<decimal(4,0)>", length: { max: 2 } });
+  expect(JSON.stringify(b)).toContain("timestamp(ms)");
 });
 
 describe("ALTER TABLE", () => {

@@ -5,7 +5,7 @@ import { typeName } from "../../schema/type-syntax.ts";
 import type { DataType } from "../../schema/types.ts";
 import type { Draft } from "../draft.ts";
 import type { Cursor } from "./cursor.ts";
-import { DIALECT_TITLES, DIALECTS, type Dialect } from "./dialects.ts";
+import { DIALECT_TITLES, DIALECTS, type Dialect, OTHER_NAMES } from "./dialects.ts";
 import { leafOf } from "./leaf-types.ts";
 import type { Script, SqlColumn, SqlType } from "./script.ts";
 import { dialectsWithType, meaningIn } from "./type-names.ts";
@@ -15,15 +15,24 @@ export type Evidence = Pick<Cursor, "clues" | "typeNames" | "faultOutsideSqlite"
 /** Systems take each other's names of types more readily than each other's syntax. */
 const SYNTAX_WEIGHT = 3;
 
-/** The dialects that the most clues point to, the preferred one first. */
-export function likeliestDialects({ clues, typeNames }: Evidence, { types }: Script): Dialect[] {
+/** Projects that serve several databases keep files such as `schema.sqlite.sql` or `mssql/tables.sql`. */
+function isNamedAfter(file: string, dialect: Dialect): boolean {
+  const names = [dialect, ...(OTHER_NAMES[dialect] ?? [])].join("|");
+  const fileAndFolder = file.split(/[\\/]/).slice(-2).join("/");
+  return new RegExp(`(?<![a-z])(${names})(?![a-z])`, "i").test(fileAndFolder);
+}
+
+/** The dialects that the most clues point to, the preferred one first. Among equals, the file's name may decide. */
+export function likeliestDialects({ clues, typeNames }: Evidence, { types }: Script, file = ""): Dialect[] {
   const typeClues = [...typeNames].filter((name) => !types.has(name)).map(dialectsWithType);
   const scores = DIALECTS.map(
     (dialect) =>
       SYNTAX_WEIGHT * [...clues.values()].filter((clue) => clue.includes(dialect)).length +
       typeClues.filter((clue) => clue.includes(dialect)).length,
   );
-  return DIALECTS.filter((_, index) => scores[index] === Math.max(...scores));
+  const likeliest = DIALECTS.filter((_, index) => scores[index] === Math.max(...scores));
+  const named = DIALECTS.filter((dialect) => isNamedAfter(file, dialect));
+  return named.length === 1 && likeliest.includes(named[0]!) ? named : likeliest;
 }
 
 function leafTypesOf({ type }: Pick<SqlColumn, "type">): SqlType[] {

@@ -18,6 +18,15 @@ export const DIALECT_TITLES = {
 export type Dialect = keyof typeof DIALECT_TITLES;
 export const DIALECTS = Object.keys(DIALECT_TITLES) as Dialect[];
 
+/** What else they are called in the names of files. */
+export const OTHER_NAMES: Partial<Record<Dialect, string[]>> = {
+  postgresql: ["postgres", "pgsql", "pg"],
+  spark: ["databricks"],
+  trino: ["presto"],
+  mysql: ["mariadb"],
+  sqlserver: ["mssql", "sql_server", "sql-server", "tsql"],
+};
+
 /** The dialects in which a piece of syntax is usual. */
 export type Clue = readonly Dialect[];
 

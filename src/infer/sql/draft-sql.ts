@@ -73,7 +73,11 @@ function keysOf(reading: ParsedScript, stated: SqlTable, table: DraftTable): Key
   );
   const keys = stated.keys.map(({ columns: tokens, isPrimary, ignoresCase, countsNulls }) => {
     const columns = columnsAt(reading, table, tokens);
-    if (isPrimary) for (const column of columns) column.nullable = false;
+    for (const column of isPrimary ? columns : []) {
+      column.nullable = false;
+      // The stand-in for an unknown type is null only where it may be.
+      delete column.values?.nullRatio;
+    }
     return { table, columns, ignoresCase, countsNulls };
   });
   return [...counters.map((column) => ({ table, columns: [column] })), ...keys].filter(
@@ -149,7 +153,7 @@ export function draftOfScript(source: SqlText, script: Script, evidence: Evidenc
   if (chosen !== undefined && !DIALECTS.includes(chosen)) {
     throw new SpecError([{ message: `"${chosen}" is not a dialect. ${suggest(chosen, DIALECTS)}` }]);
   }
-  const dialects = chosen ? [chosen] : likeliestDialects(evidence, script);
+  const dialects = chosen ? [chosen] : likeliestDialects(evidence, script, source.file);
   if (evidence.faultOutsideSqlite && dialects[0] !== "sqlite") throw evidence.faultOutsideSqlite;
   const reading = { source, script, dialect: dialects[0]!, domainChecks: new Map() };
   const drafts = draftTables(reading);

@@ -22,6 +22,8 @@ interface Walk extends ParsedScript {
 }
 
 const NESTED_ENTRIES = 2;
+/** A VARRAY that holds fewer than a list has by default needs a bound. */
+const USUAL_MOST_ENTRIES = 5;
 
 function nestedOf(walk: Walk, { name, members = [], sizes }: SqlType, path: string[]): Leaf {
   const child = (index: number, childName: string): DraftField =>
@@ -30,7 +32,8 @@ function nestedOf(walk: Walk, { name, members = [], sizes }: SqlType, path: stri
     // PostgreSQL does not enforce an array's size. ClickHouse shows a Nested as dotted arrays, which must be equally long.
     const isNestedPart = walk.dialect === "clickhouse" && path.length === 1 && path[0]!.includes(".");
     const length = walk.dialect === "duckdb" ? sizes[0] : isNestedPart ? NESTED_ENTRIES : undefined;
-    const values = length === undefined ? undefined : { length };
+    const isShort = walk.dialect === "oracle" && sizes[0]! < USUAL_MOST_ENTRIES;
+    const values = isShort ? { length: { max: sizes[0] } } : length === undefined ? undefined : { length };
     return { type: { kind: "list", element: child(0, "element") }, values };
   }
   if (name === "map") {
@@ -67,17 +70,15 @@ function meaningOf(walk: Walk, type: SqlType, path: string[], isNullable: boolea
   if (type.symbols) return enumOf(type.symbols);
   if (type.members) return nestedOf(walk, type, path);
   const known = meaningIn(walk.dialect, type.name);
-  // A dump names an extension's type, or another table's, with its schema. That is no slip.
-  if (!known && type.isQualified) {
+  if (!known) {
+    // Another script may define it. One with its schema or in quotes, as tools write it, is never a slip.
+    const guess = suggest(type.name, [...TYPE_NAMES, ...walk.script.types.keys()]);
+    if (guess.startsWith("Did") && !type.isQualified && type.token.kind !== "quoted")
+      throw fail(`"${type.name}" is not a type that infer knows. ${guess} If not, add its CREATE TYPE.`);
     const unfollowed = [
       `In place of ${type.name.toUpperCase()}, which infer does not know. It is null where it may be.`,
     ];
     return { type: STRING, values: { pattern: "1###", ...(isNullable && { nullRatio: 1 }) }, unfollowed };
-  }
-  if (!known) {
-    const guess = suggest(type.name, [...TYPE_NAMES, ...walk.script.types.keys()]);
-    const remedy = guess.startsWith("Did") ? guess : "Add its CREATE TYPE, or write another in its place.";
-    throw fail(`"${type.name}" is not a type that infer knows. ${remedy}`);
   }
   const [size = 1] = type.sizes;
   if (size < (known.meaning.startsWith("DECIMAL") ? 1 : 0))

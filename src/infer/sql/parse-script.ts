@@ -4,7 +4,7 @@ import { readAlterTable } from "./parse-alter.ts";
 import { readColumn, readElements } from "./parse-columns.ts";
 import { addConstraint, readKey } from "./parse-constraints.ts";
 import { readCreateTable } from "./parse-table.ts";
-import { readSymbols } from "./parse-type.ts";
+import { arrayOf, parseSqlType, readSymbols } from "./parse-type.ts";
 import { foldPartitions } from "./partitions.ts";
 import { emptyTable, findTable, removeColumn, type Script, type SqlType, typeForeignKeys } from "./script.ts";
 import { checkNotAtMisspeltTable, isTableAhead } from "./slips.ts";
@@ -16,6 +16,7 @@ const MODIFIERS = [
   ...["TRANSIENT", "VOLATILE", "HYBRID", "ICEBERG", "DYNAMIC", "EDITIONABLE"],
 ];
 const UNIQUE_INDEXES = ["UNIQUE INDEX", "UNIQUE CLUSTERED INDEX", "UNIQUE NONCLUSTERED INDEX"];
+const VARRAYS = ["AS", "IS"].flatMap((word) => [`${word} VARRAY`, `${word} VARYING ARRAY`]);
 const ROUTINES = ["PROCEDURE", "PROC", "FUNCTION", "TRIGGER", "PACKAGE", "EVENT", "DEFINER"];
 
 function readDomain(cursor: Cursor, script: Script, name: string): void {
@@ -38,7 +39,15 @@ function readCreateType(cursor: Cursor, script: Script): void {
     readDomain(cursor, script, name);
     return;
   }
-  if (cursor.skip("AS ENUM")) {
+  if (
+    cursor.skip(...VARRAYS) ||
+    (cursor.at("AS TABLE OF", "IS TABLE OF") && cursor.skip("AS TABLE", "IS TABLE"))
+  ) {
+    cursor.clues.set("OF", ["oracle"]);
+    const sizes = cursor.at("(") ? cursor.list("(", ")", () => Number(cursor.take().key)) : [];
+    cursor.expect("OF");
+    Object.assign(type, arrayOf(parseSqlType(cursor), sizes));
+  } else if (cursor.skip("AS ENUM")) {
     type.symbols = readSymbols(cursor);
   } else if (cursor.skip("AS OBJECT") || (cursor.at("AS (") && cursor.skip("AS"))) {
     const composite = emptyTable();

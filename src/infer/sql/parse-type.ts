@@ -86,7 +86,7 @@ function readMember(cursor: Cursor, parent: string, depth: number): SqlColumn {
   }
 }
 
-function arrayOf(type: SqlType, sizes: number[] = []): SqlType {
+export function arrayOf(type: SqlType, sizes: number[] = []): SqlType {
   return { name: "array", sizes, members: [{ name: "", type }], token: type.token };
 }
 
