@@ -58,7 +58,10 @@ export interface FileReader extends ClaimSource {
 
 /** For text, which does not state its own types or dialect. */
 export interface TextReadOptions {
-  /** The types to parse columns of these names as. Others are inferred. Hive's unnamed columns take their names. */
+  /**
+   * The types to parse columns of these names as. Others are inferred. Hive's unnamed columns take their names.
+   * A recursive Avro type is read as deep as these go.
+   */
   fields?: Field[];
   /** A name mapping knows the columns by the names that they are stored under. */
   keepsNames?: boolean;

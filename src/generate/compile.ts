@@ -18,6 +18,8 @@ type CreateSource<Kind extends Values["kind"]> = (
 
 const SOURCES: { [Kind in Values["kind"]]: CreateSource<Kind> } = registry;
 
+const NESTED_KINDS: Values["kind"][] = ["struct", "list", "map"];
+
 /** Gives the source of a sibling that a column is made from. */
 type CompileSibling = (column: Column) => ValueSource;
 
@@ -60,6 +62,18 @@ function compilePresence(workspace: Workspace, presence: Presence, sibling: Comp
   };
 }
 
+/** A source that is null where the column is. A nested one is left empty, as a union's branches can be large. */
+function compileNulls(workspace: Workspace, seed: bigint, column: Column): ValueSource {
+  const { field, values, edges, madeAs } = column;
+  if (madeAs || edges?.pins.some(({ value }) => value !== undefined) || !NESTED_KINDS.includes(values.kind))
+    return compileColumn(workspace, seed, column);
+  return compileColumn(workspace, seed, {
+    ...column,
+    field: { ...field, type: { kind: "struct", fields: [] } },
+    values: { kind: "struct", fields: [] },
+  });
+}
+
 /** A column's values with its nulls and edge values laid over them. */
 export function compileColumn(
   workspace: Workspace,
@@ -79,7 +93,7 @@ export function compileColumn(
   const pinValidity = validityPins(workspace, edges);
   const followSiblings =
     presence &&
-    compilePresence(workspace, presence, sibling ?? ((each) => compileColumn(workspace, seed, each)));
+    compilePresence(workspace, presence, sibling ?? ((each) => compileNulls(workspace, seed, each)));
   const withValues = valuePins(workspace, field.type, edges);
   const withNulls = (positions: Positions, validity: Address): Address => {
     if (!field.nullable) return validity;

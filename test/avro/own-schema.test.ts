@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import avsc from "avsc";
 import { parse } from "jsonc-parser";
@@ -50,14 +50,52 @@ test.each([{}, { edges: true }])(
   },
 );
 
-test("verify takes such a file", async () => {
-  const schema = JSON.parse(readFileSync(PARCEL, "utf8"));
-  const source = join(folder.path, "plain.avsc");
-  writeFileSync(source, JSON.stringify({ ...schema, fields: schema.fields.slice(0, -3) }));
-  const spec = parse((await infer(source)).text);
+test("verify takes such a file, with its empty records and recursive types", async () => {
+  const spec = parse((await infer(PARCEL)).text);
   const { files } = await generate(spec, { output: folder.path, format: "avro" });
   const check = async (seed) => (await verify(spec, files[0].path, { seed })).passed;
   expect([await check(42), await check(43)]).toEqual([true, false]);
+});
+
+test.each([
+  ["next", ["null", "Node"], { type: "string", nullRatio: 1 }, (node) => ({ ...node, nullRatio: 0 })],
+  [
+    "children",
+    { type: "array", items: "Node" },
+    { type: "list<string>", repetition: "REQUIRED", length: 0 },
+    (node) => ({
+      type: "list",
+      repetition: "REQUIRED",
+      length: 1,
+      element: { ...node, repetition: "REQUIRED" },
+    }),
+  ],
+])("verify finds a value of %s beyond the depth of the spec", async (name, type, end, around) => {
+  const schema = JSON.stringify({ type: "record", name: "Node", fields: [{ name, type }] });
+  const deeper = (column) => around({ type: "struct", fields: [{ name, ...column }] });
+  const specOf = (column) => ({
+    name,
+    numRows: 9,
+    columns: [{ name, ...column }],
+    writerOptions: { avro: { schema } },
+  });
+  const { files } = await generate(specOf(deeper(deeper(end))), { output: folder.path, format: "avro" });
+  const check = async (column) => (await verify(specOf(column), files[0].path)).passed;
+  expect([await check(deeper(deeper(end))), await check(deeper(end)), await check(end)]).toEqual([
+    true,
+    false,
+    false,
+  ]);
+});
+
+test("a spec from a data file holds no default or doc text of its schema", async () => {
+  const field = { name: "a", type: "string", default: "secret", doc: "secret" };
+  const schema = JSON.stringify({ type: "record", name: "R", doc: "secret", fields: [field] });
+  const columns = [{ name: "a", type: "string", repetition: "REQUIRED", set: ["secret"] }];
+  const spec = { name: "t", columns, writerOptions: { avro: { schema } } };
+  const { files } = await generate(spec, { output: folder.path, format: "avro" });
+  expect(avsc.extractFileHeader(files[0].path).meta["avro.schema"].fields).toEqual([field]);
+  expect(JSON.stringify(await infer(files[0].path))).not.toContain("secret");
 });
 
 const REQUIRED = { repetition: "REQUIRED" };

@@ -13,8 +13,7 @@ describe.each(readdirSync(SAMPLES).filter((name) => !name.endsWith(".snap")))("%
     const { text } = await infer(join(SAMPLES, sample), { extremes: true });
     await expect(text).toMatchFileSnapshot(join(SAMPLES, `${sample}.snap`));
     const specs = text + (await infer(join(SAMPLES, sample))).text;
-    // An Avro schema is kept whole, since data is written under it.
-    expect(specs.replace(/"writerOptions": \{ "avro".*/g, "")).not.toMatch(/secret|hidden/);
+    expect(specs).not.toMatch(/secret|hidden/);
   });
 
   test("gives the same from Windows, and without its extension", async () => {

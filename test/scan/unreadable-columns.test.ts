@@ -42,7 +42,7 @@ test("a recursive Avro column stops only what needs it", async () => {
   const specOf = (name: string, fixedValues: unknown[]) =>
     ({ name: "t", numRows: 1, columns: [{ name, type: "string", fixedValues }] }) as Spec;
   expect((await verify(specOf("label", ["a"]), RECURSIVE)).passed).toBe(true);
-  await expect(verify(specOf("inside", [null]), RECURSIVE)).rejects.toThrow(refusal);
+  expect((await verify(specOf("inside", [null]), RECURSIVE)).passed).toBe(false);
 });
 
 test("trees, and types that hold each other, are skipped to the right byte", async ({ sandbox }) => {

@@ -16,6 +16,7 @@ import { BATCH_INPUT_BYTES, DatumDecoder, type Run } from "./read/decoder.ts";
 import { type Block, ContainerReader, type Header } from "./read/framing.ts";
 import { rebaseVectors } from "./read/rebase.ts";
 import { storedFieldsOf } from "./read/schema.ts";
+import { unrollRecursion } from "./read/unroll.ts";
 
 const SPLIT_BYTES = 16 << 20;
 /** Some writers end a block after every row. */
@@ -50,10 +51,12 @@ function propertiesOf({ metadata, codec }: Header): Record<string, string> {
 export const openReader: OpenReader = async (workspace, file, options, memo = new SchemaMemo()) => {
   const header = await readHeader(workspace, file);
   const { codec, sync, syncOffset } = header;
-  const { stored, fields } = memo.recall(`avro ${header.schema}`, () => {
+  const stated = memo.recall(`avro ${header.schema}`, () => {
     const stored = storedFieldsOf(header.schema);
     return { stored, fields: stored.map(({ field }) => field) };
   });
+  const stored = unrollRecursion(stated.stored, options.fields);
+  const fields = stored === stated.stored ? stated.fields : stored.map(({ field }) => field);
   const calendar = options.keepsCalendar
     ? NO_HYBRID_CALENDAR
     : new HybridCalendar((key) => header.metadata.get(key)?.toString());

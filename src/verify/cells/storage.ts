@@ -8,7 +8,7 @@ import { type DataType, type Field, isNested, isText, type PrimitiveType } from 
 import type { FormatName } from "../../schema/writer-options.ts";
 import { icebergTypeOf } from "../../spec/history/types.ts";
 import { furtherFields, matchFields, NO_PLACE } from "./match-fields.ts";
-import { entryFieldsOf, entryPlacesOf } from "./values.ts";
+import { entryFieldsOf, entryPlacesOf, isEmptyStruct } from "./values.ts";
 
 // How a found field is stored, held against the expected one.
 
@@ -84,6 +84,7 @@ function isFormatConvention(
   formats: Formats,
 ): boolean {
   if (isDeepStrictEqual(meaning, expected)) return true;
+  if (isEmptyStruct(type)) return isText(expected) && formats.target === "avro";
   if (lacksZoneFlag) return expected.kind === "timestamp";
   if (expected.kind !== "map") return storeAlike(expected, type, formats);
   // The keys of Avro's maps are strings.

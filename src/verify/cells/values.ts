@@ -184,8 +184,14 @@ function convertNested(value: Value, to: DataType, restore?: Restorer): Literal 
   return entries && convertAll(entries, (entry) => convertAll(entry, convertPart));
 }
 
+/** Such as an Avro record without fields, which a spec states as the JSON `{}`. */
+export function isEmptyStruct(type: DataType): boolean {
+  return type.kind === "struct" && type.fields.length === 0;
+}
+
 function convertPresent(value: Value, to: DataType, restore?: Restorer): Literal | undefined {
   const { type, literal } = value;
+  if (isEmptyStruct(type) && to.kind === "json") return "{}";
   if (isNested(type) || isNested(to)) return convertNested(value, to, restore);
   if (type === to) return literal;
   if (type.kind === "json" && to.kind === "variant") return parsedAs(to, literal as string);

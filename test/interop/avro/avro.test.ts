@@ -19,20 +19,13 @@ import { SHARED } from "../../support/paths.ts";
 import { runPython } from "../../support/python.ts";
 import { randomSpec } from "../../support/random-spec.ts";
 import { useFolder } from "../../support/test-folder.ts";
+import { JAVA_AVRO } from "./java-avro.ts";
 
 const PYTHON = "test/interop/avro/read_avro.py";
-const JAVA = {
-  source: "test/interop/avro/ReadAvro.java",
-  dependencies: [
-    "org.apache.avro:avro:1.12.0",
-    "org.xerial.snappy:snappy-java:1.1.10.7",
-    "com.github.luben:zstd-jni:1.5.6-6",
-  ],
-};
 const READERS = [
   // fastavro takes a header's values for text, and this file has bytes there.
   { name: "fastavro", read: (paths: string[]) => runPython(PYTHON, paths), cannotRead: "syncInMeta.avro" },
-  { name: "Java's Avro", read: (paths: string[]) => runJava(JAVA, paths) },
+  { name: "Java's Avro", read: (paths: string[]) => runJava(JAVA_AVRO, paths) },
 ];
 
 const folder = useFolder();

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import avsc from "avsc";
+import { parse } from "jsonc-parser";
 import { afterEach, beforeAll, describe, expect, vi } from "vitest";
 import { Cluster } from "../../../src/connectors/kafka/cluster.ts";
 import { KAFKA_CODECS } from "../../../src/connectors/kafka/record-batch.ts";
@@ -8,13 +9,16 @@ import {
   DeliveryError,
   type GenerateOptions,
   generate,
+  infer,
   type Spec,
   verify,
 } from "../../../src/index.ts";
 import { TransientError } from "../../../src/net/retry.ts";
 import { test } from "../../cli/sandbox.ts";
+import { runJava } from "../../support/java.ts";
 import { KAFKA_USER } from "../../support/servers/kafka.ts";
 import { useFolder } from "../../support/test-folder.ts";
+import { JAVA_AVRO } from "../avro/java-avro.ts";
 import {
   CALLS,
   idsFrom,
@@ -120,6 +124,38 @@ test("Java's consumer reads the rows that convert sends, under their keys", asyn
     expect(key?.toString() ?? null).toBe(JSON.parse(value.toString()).status);
     if (key) expect(partition).toBe(javaPartition);
   }
+});
+
+test("a topic holds the datums of an .avsc under that very schema, and Java's Avro reads them", async () => {
+  const source = "test/avro/parcel.avsc";
+  const schema = JSON.parse(readFileSync(source, "utf8"));
+  const spec = { ...parse((await infer(source)).text), numRows: 100 };
+  await generate(spec, { output: avroTopic("parcels"), format: "avro" });
+  expect(JSON.parse(servers.registry.schemas.at(-1)!)).toEqual(schema);
+  expect(await verify(spec, avroTopic("parcels"))).toMatchObject({ passed: true });
+
+  const [{ path }] = (await generate(spec, { output: folder.path, format: "avro", compression: "none" }))
+    .files;
+  const { parcels } = await readWithJava(servers.kafka.broker, ["parcels"]);
+  const file = readFileSync(path);
+  expect(parcels!.filter(({ value }) => file.includes(value.subarray(5)))).toHaveLength(100);
+  const [rows] = JSON.parse(await runJava(JAVA_AVRO, [path]));
+  const made = (await specLines(spec)).map((line) => JSON.parse(line));
+  expect(rows.map(([id, [town], , , , state, states]) => [id, town, state, states])).toEqual(
+    made.map(({ id, to, state, states }) => [`${id}`, to.town, state, states]),
+  );
+});
+
+test("a spec from a topic holds no default or doc text of its schema", async () => {
+  const fields = [{ name: "note", type: "string", default: "secret", doc: "secret" }];
+  const schema = JSON.stringify({ type: "record", name: "Note", doc: "secret", fields });
+  const columns = [{ name: "note", type: "string", repetition: "REQUIRED", set: ["secret"] }];
+  const output = avroTopic("notes");
+  await generate({ name: "notes", columns, writerOptions: { avro: { schema } } }, { output, format: "avro" });
+  expect(servers.registry.schemas).toContain(schema);
+  const { text } = await infer(output);
+  expect(text).toContain('"note"');
+  expect(text).not.toContain("secret");
 });
 
 describe("a run", () => {

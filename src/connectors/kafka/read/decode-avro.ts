@@ -5,6 +5,7 @@ import type { Batch } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { DatumDecoder, type Run } from "../../../formats/avro/read/decoder.ts";
 import { storedFieldsOf } from "../../../formats/avro/read/schema.ts";
+import { unrollRecursion } from "../../../formats/avro/read/unroll.ts";
 import { resolveSchema } from "../../../schema/resolve.ts";
 import type { Field } from "../../../schema/types.ts";
 import { pieceAt } from "../../../text/parse-pieces.ts";
@@ -56,7 +57,7 @@ export function createAvroDecoder(
   const decoders = new Map<number, Decode>();
 
   function plan(schema: string): Decode {
-    const stored = storedFieldsOf(schema);
+    const stored = unrollRecursion(storedFieldsOf(schema), wanted);
     const fields = stored.map(({ field }) => field);
     const resolution = resolveSchema(fields, wanted);
     const resolve = workspace.constants.divertTo(arena, () => createResolver(workspace, resolution));

@@ -75,7 +75,7 @@ async function surveyAvro(survey: Survey, sample: Buffer[]): Promise<Decoding> {
   }
   const schemaId = Math.max(...ids);
   const schema = await fetchSchema(cluster.address, schemaId, cluster.closed);
-  return { format: "avro", fields: withoutIds(fieldsOfAvroSchema(schema)), schemaId };
+  return { format: "avro", fields: withoutIds(fieldsOfAvroSchema(schema, stated)), schemaId };
 }
 
 /** A line break in JSON is only white space. */

@@ -3,6 +3,7 @@ import { suggest } from "../../../base/suggest.ts";
 import { childrenOf } from "../../../schema/traverse.ts";
 import { typeName } from "../../../schema/type-syntax.ts";
 import { type Field, isExactNumber, isNested, isText, type PrimitiveType } from "../../../schema/types.ts";
+import { SchemaMemo } from "../../schema-memo.ts";
 import { type StoredField, storedFieldsOf } from "../read/schema.ts";
 import { type AvroLeaf, avroLeafOf } from "../type-mapping.ts";
 import type { AvroForm } from "./schema.ts";
@@ -98,9 +99,17 @@ function bind(field: Field, index: number, stored: StoredField, path: string, is
   throw misfit(path, `it is ${typeName(type)}, where that has ${isRecord ? "a record" : typeName(stated)}`);
 }
 
+/** Every batch is bound, and a large schema takes longer to parse than a batch to encode. */
+const schemas = new SchemaMemo();
+
 /** The fields in the schema's order. Throws if they do not fit it. */
 export function bindFields(fields: Field[], form: AvroForm & { schema: string }): Binding[] {
   const idle = FORM_OPTIONS.find((name) => form[name] !== undefined);
   if (idle) throw badSpec(`In "writerOptions.avro": "schema" settles what "${idle}" would. Remove one.`);
-  return bindMembers(fields, storedFieldsOf(form.schema), "", false);
+  return bindMembers(
+    fields,
+    schemas.recall(form.schema, () => storedFieldsOf(form.schema)),
+    "",
+    false,
+  );
 }
