@@ -106,11 +106,23 @@ export class Cursor {
     return parts;
   }
 
+  /** BigQuery needs no quotes for the hyphens in `my-project.sales.orders`. */
+  #passProject(): string[] {
+    let length = 1;
+    while (this.peek(length).key === "-" && this.peek(length + 1).kind === "word") length += 2;
+    if (length === 1 || this.peek(length).key !== "." || this.peek(length + 2).key !== ".") return [];
+    this.clues.set("project", ["bigquery"]);
+    const project = Array.from({ length }, () => this.take().text).join("");
+    this.expect(".");
+    return [project];
+  }
+
   /** BigQuery and Hive put one pair of backticks around all the parts. SQLite takes a string for a name. */
   tableName(): string[] {
     if (this.peek().kind === "string") return [this.take().text];
     const hasBackticks = this.source.text[this.peek().offset] === "`";
-    const parts = this.qualifiedName("a table's name");
+    const project = this.#passProject();
+    const parts = [...project, ...this.qualifiedName("a table's name")];
     return hasBackticks && parts.length === 1 ? parts[0]!.split(".") : parts;
   }
 

@@ -21,6 +21,8 @@ interface Walk extends ParsedScript {
   stepCount: number;
 }
 
+/** A constraint with a slip in its first word reads like a column of an unknown type. */
+const CONSTRAINT_WORDS = ["CONSTRAINT", "PRIMARY", "FOREIGN", "UNIQUE", "INDEX"];
 const NESTED_ENTRIES = 2;
 /** A VARRAY that holds fewer than a list has by default needs a bound. */
 const USUAL_MOST_ENTRIES = 5;
@@ -73,6 +75,9 @@ function meaningOf(walk: Walk, type: SqlType, path: string[], isNullable: boolea
   if (!known) {
     // Another script may define it. One with its schema or in quotes, as tools write it, is never a slip.
     const guess = suggest(type.name, [...TYPE_NAMES, ...walk.script.types.keys()]);
+    const keyword = suggest(path.at(-1)!, CONSTRAINT_WORDS);
+    if (keyword.startsWith("Did") && !type.isQualified)
+      throw fail(`This is no column or constraint. ${keyword}`);
     if (guess.startsWith("Did") && !type.isQualified && type.token.kind !== "quoted")
       throw fail(`"${type.name}" is not a type that infer knows. ${guess} If not, add its CREATE TYPE.`);
     const unfollowed = [

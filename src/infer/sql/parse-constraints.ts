@@ -20,7 +20,7 @@ const TYPES_WITH_WORDS = [...NESTED_NAMES, ...WRAPPER_NAMES, "geometry", "geogra
 function atIndex(cursor: Cursor): boolean {
   if (!cursor.at(...INDEX_WORDS)) return false;
   const [second, third, fourth] = [cursor.peek(1), cursor.peek(2), cursor.peek(3)];
-  if (cursor.at("UNIQUE") || ["(", "KEY", "INDEX"].includes(second.key)) return true;
+  if (cursor.at("UNIQUE") || ["(", "KEY", "INDEX"].includes(second.key) || third.key === "USING") return true;
   if (!isTypeName(second.text.toLowerCase())) {
     return ![",", ")", ".", "[", ...OPTION_WORDS].includes(third.key) && ![",", ")"].includes(second.key);
   }

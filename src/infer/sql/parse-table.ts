@@ -39,6 +39,17 @@ function checkNameHasEnded(cursor: Cursor): void {
     throw cursor.fail("The table's name has ended before this. Put one with spaces or hyphens in quotes.");
 }
 
+/** `(a, b) … AS SELECT`, as Snowflake dumps a dynamic table, names columns without their types. */
+function atNamesOfQuery(cursor: Cursor): boolean {
+  if (!cursor.at("(")) return false;
+  let ahead = 2;
+  while (cursor.peek(ahead).key === ",") ahead += 2;
+  if (cursor.peek(ahead).key !== ")") return false;
+  while (cursor.peek(ahead).kind !== "end" && ![";", "CREATE", "AS"].includes(cursor.peek(ahead).key))
+    ahead++;
+  return cursor.peek(ahead).key === "AS";
+}
+
 /** What follows CREATE TABLE. */
 export function readCreateTable(cursor: Cursor, script: Script): void {
   if (cursor.skip("IF NOT EXISTS")) cursor.clues.set("IF NOT EXISTS", allBut("sqlserver"));
@@ -57,6 +68,7 @@ export function readCreateTable(cursor: Cursor, script: Script): void {
   const table = emptyTable(name);
   if (cursor.skip("PARTITION OF")) readPartitionOf(cursor, script, table);
   else if (cursor.skip("LIKE")) table.columns = borrowTable(cursor, script).columns;
+  else if (atNamesOfQuery(cursor)) cursor.pass();
   else if (cursor.at("(")) readElements(cursor, script, table);
   const hasColumns = table.columns.length > 0;
   while (!cursor.atEndOfStatement && !cursor.at("AS SELECT", "AS WITH", "AS (")) {
