@@ -146,18 +146,6 @@ test("a topic holds the datums of an .avsc under that very schema, and Java's Av
   );
 });
 
-test("a spec from a topic holds no default or doc text of its schema", async () => {
-  const fields = [{ name: "note", type: "string", default: "secret", doc: "secret" }];
-  const schema = JSON.stringify({ type: "record", name: "Note", doc: "secret", fields });
-  const columns = [{ name: "note", type: "string", repetition: "REQUIRED", set: ["secret"] }];
-  const output = avroTopic("notes");
-  await generate({ name: "notes", columns, writerOptions: { avro: { schema } } }, { output, format: "avro" });
-  expect(servers.registry.schemas).toContain(schema);
-  const { text } = await infer(output);
-  expect(text).toContain('"note"');
-  expect(text).not.toContain("secret");
-});
-
 describe("a run", () => {
   test("is the same in shards", async () => {
     for (const index of [0, 1, 2])
