@@ -72,6 +72,9 @@ test.each(["note_status", '"Role"', "app.rol"])("the type %s of another script i
   expect(notes).toEqual([expect.stringContaining("which infer does not know")]);
 });
 
+test("SQLite has no unsigned integers", () =>
+  expect(columnsOf(specOf("CREATE TABLE t (a INTEGER UNSIGNED)", "sqlite")).a.type).toBe("int64"));
+
 test("Oracle's collections are lists", () => {
   const { a, b } = columnsOf(
     specOf(`CREATE TYPE pair AS VARRAY(2) OF NUMBER(4); CREATE OR REPLACE TYPE days IS TABLE OF DATE;

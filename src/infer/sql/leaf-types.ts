@@ -104,5 +104,6 @@ export function leafOf({ meaning, values, isStandIn }: TypeName, type: SqlType, 
     leaf.notes = [`${title} as in ${DIALECT_TITLES[dialect]}.`, ...(leaf.notes ?? [])];
   }
   const sized = withDigits(leaf, type.sizes);
-  return type.isUnsigned ? withoutSign(sized) : sized;
+  // SQLite takes the word, but its integers are always signed.
+  return type.isUnsigned && dialect !== "sqlite" ? withoutSign(sized) : sized;
 }

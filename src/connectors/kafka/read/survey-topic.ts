@@ -2,7 +2,8 @@ import type { Escapes } from "#kernels/parse";
 import { badOption, LakeproofError } from "../../../base/error.ts";
 import { option } from "../../../base/options.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
-import { fieldsOfAvroSchema } from "../../../formats/avro/read/schema.ts";
+import { storedFieldsOf } from "../../../formats/avro/read/schema.ts";
+import { unrollRecursion } from "../../../formats/avro/read/unroll.ts";
 import { dialectRulesOf } from "../../../formats/csv/dialect.ts";
 import { asTextField } from "../../../formats/delimited/fields.ts";
 import type { FileReader, TextReadOptions } from "../../../formats/reader.ts";
@@ -75,7 +76,8 @@ async function surveyAvro(survey: Survey, sample: Buffer[]): Promise<Decoding> {
   }
   const schemaId = Math.max(...ids);
   const schema = await fetchSchema(cluster.address, schemaId, cluster.closed);
-  return { format: "avro", fields: withoutIds(fieldsOfAvroSchema(schema, stated)), schemaId };
+  const fields = unrollRecursion(storedFieldsOf(schema), stated).map(({ field }) => field);
+  return { format: "avro", fields: withoutIds(fields), schemaId };
 }
 
 /** A line break in JSON is only white space. */

@@ -15,7 +15,6 @@ import {
   resolveSchema,
   type Scope,
 } from "./named-types.ts";
-import { unrollRecursion } from "./unroll.ts";
 
 /** How a field's values are stored. */
 type Storage =
@@ -198,6 +197,6 @@ export function storedFieldsOf(schemaText: string): StoredField[] {
 }
 
 /** The columns that an Avro schema, such as the text of an `.avsc` file, describes. */
-export function fieldsOfAvroSchema(schemaText: string, expected?: Field[]): Field[] {
-  return unrollRecursion(storedFieldsOf(schemaText), expected).map((stored) => stored.field);
+export function fieldsOfAvroSchema(schemaText: string): Field[] {
+  return storedFieldsOf(schemaText).map((stored) => stored.field);
 }
