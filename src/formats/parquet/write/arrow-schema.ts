@@ -12,7 +12,10 @@ type Form = Exclude<ParquetForm<"arrowSchema">, "none">;
 /** Arrow's other types for the same values. */
 function typeInForm(type: ArrowType, form: Form, nextId: () => number): ArrowType {
   if (form === "dictionary") {
-    const isIndexed = !("children" in type) && type.typeId !== Type.Null && type.typeId !== Type.Bool;
+    // Indexes would be as wide as these values, and a reader that refuses them would refuse every file with such a key.
+    const isInt32 = type.typeId === Type.Int && type.bitWidth === 32 && type.signed;
+    const isIndexed =
+      !("children" in type) && type.typeId !== Type.Null && type.typeId !== Type.Bool && !isInt32;
     return isIndexed ? arrow.dictionary(type, arrow.int32(), false, nextId()) : type;
   }
   if (form === "plain") return type;
