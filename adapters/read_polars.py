@@ -27,6 +27,9 @@ def test(node):
     first, *inner = node["column"]
     column = f"pl.col({first!a})" + "".join(f".struct.field({name!a})" for name in inner)
     values = [value(literal) for literal in node["values"]]
+    if node["op"] == "in" and node["values"][0]["type"] in ("string", "binary", "int32", "int64"):
+        # Only a plain list reaches the decoder.
+        return f"{column}.is_in([{', '.join(map(python_value, node['values']))}])"
     if node["op"] == "in":
         return f"{column}.is_in(pl.select(pl.concat_list([{', '.join(values)}])).item(){IMPLODE})"
     if values:

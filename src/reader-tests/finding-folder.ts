@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { conflict } from "../base/error.ts";
 import { option } from "../base/options.ts";
@@ -68,7 +68,8 @@ function layoutOf({ sample, query, failure }: Cause): string[] {
   if (sample.rows.length === 0) layout.push(NO_ROWS);
   else if (sample.groupRows !== undefined) layout.push("row-groups");
   // The control answered this filter otherwise, and it has no statistics.
-  return layout.length === 0 && query.condition && failure.kind !== "crash" ? ["statistics"] : layout;
+  const isPruned = query.condition && failure.kind !== "crash" && !failure.isInControl;
+  return layout.length === 0 && isPruned ? ["statistics"] : layout;
 }
 
 /** Leaves a folder that shows a cause to someone who does not have lakeproof. */
@@ -85,6 +86,8 @@ export async function saveFinding(
   const name = `${fileName([kind, format, type, ...layout].join("-"))}-${id}`;
   const folder = resolve(output, fileName(`${reader.name}-${reader.version}`), name);
   clear(folder);
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, REQUEST_FILE), "");
   const specimen = await laboratory.writeInto(folder, sample);
   const query = queryFor(sample, specimen, cause.query);
   const request = requestOf(format, { ...specimen, path: relative(folder, specimen.path) }, query);

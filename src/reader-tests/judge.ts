@@ -29,6 +29,8 @@ export interface Failure {
   expected: Literal[][];
   found?: FoundRows;
   comparison?: Comparison;
+  /** The control file shows it too. */
+  isInControl?: boolean;
 }
 
 export interface Verdict {
@@ -144,6 +146,19 @@ function symptomsOf(verb: string, rows: Literal[][], query: Query): string[] {
   ];
 }
 
+/** Whether a row that a list has lost comes back when its value is alone in the list, which no design explains. */
+async function isFoundAlone(
+  laboratory: Laboratory,
+  specimen: Specimen,
+  { condition }: Query,
+  row: Literal[] | undefined,
+): Promise<boolean> {
+  if (!row || condition?.op !== "in" || isDisputed(condition, row)) return false;
+  const alone = { ...condition, values: [cellAt(row, condition.path)] };
+  const ids = await idsInControl(laboratory, specimen, { condition: alone });
+  return ids instanceof Set && ids.has(row[ID_COLUMN]!);
+}
+
 async function judgeQuery(laboratory: Laboratory, specimen: Specimen, query: Query): Promise<Verdict> {
   const { condition } = query;
   const all = rowsIn(specimen);
@@ -189,13 +204,13 @@ async function judgeQuery(laboratory: Laboratory, specimen: Specimen, query: Que
       ? ofAll.unexpected.length === 0
       : inControl.rowCount === answer.rowCount &&
         controlComparison.unexpected.length === comparison.unexpected.length);
-  if (isAlike) {
+  const lost = comparison.missing.map((index) => kept[index]!);
+  if (isAlike && !(await isFoundAlone(laboratory, specimen, query, lost[0]))) {
     const asked = condition ? whereOf(condition, specimen.fields) : "a projection";
     return { difference: `answers some queries otherwise in every layout: ${asked}` };
   }
   const absent = new Set(ofAll.missing);
   const added = all.filter((row, index) => !absent.has(index) && !kept.includes(row));
-  const lost = comparison.missing.map((index) => kept[index]!);
   const symptoms =
     ofAll.unexpected.length > 0
       ? [CHANGES_ROWS]
@@ -210,6 +225,7 @@ async function judgeQuery(laboratory: Laboratory, specimen: Specimen, query: Que
       expected,
       found: answer,
       comparison,
+      isInControl: isAlike,
     },
   };
 }

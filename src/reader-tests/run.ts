@@ -22,6 +22,7 @@ const DEFAULT_OUTPUT = "reader-findings";
 const DEFAULT_SEED = 42n;
 const CASES_AT_ONCE = 24;
 const MOST_TIMEOUT = 86_400;
+const SHOWN_REASONS = 3;
 
 interface Target {
   catalogue: Catalogue;
@@ -104,6 +105,14 @@ async function runSearch(
     );
   }
   options.onProgress?.({ casesDone: caseCount, caseCount });
+  if (search.checked.size === 0 && findings.length === 0) {
+    const reasons = new Set(Array.from(search.differences.values(), ({ message }) => message));
+    throw unsupported(
+      [`No rows of ${reader.name} could be compared, so nothing was tested. Check its adapter.`, ...reasons]
+        .slice(0, 1 + SHOWN_REASONS)
+        .join("\n"),
+    );
+  }
   for (const [index, { types }] of causes.all.entries()) findings[index]!.types = [...types];
   return {
     reader: { name: reader.name, version: reader.version },

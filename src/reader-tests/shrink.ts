@@ -37,8 +37,15 @@ export function* simplerQueries({ sample, query }: Trial): Iterable<Trial> {
   if (columns && condition) yield { sample, query: { condition } };
   if (!condition) return;
   const parts: Condition[] = "operands" in condition ? condition.operands : [];
-  if (condition.op === "in")
-    parts.push(...condition.values.map((value): Test => ({ ...condition, op: "=", values: [value] })));
+  if (condition.op === "in") {
+    const { values } = condition;
+    const half = Math.ceil(values.length / 2);
+    if (values.length > 3)
+      parts.push(
+        ...[values.slice(0, half), values.slice(-half)].map((some) => ({ ...condition, values: some })),
+      );
+    parts.push(...values.map((value): Test => ({ ...condition, op: "=", values: [value] })));
+  }
   for (const part of parts) yield { sample, query: { columns, condition: part } };
 }
 
@@ -85,9 +92,11 @@ export function* plainerTypes(trial: Trial): Iterable<Trial> {
   if (!field.nullable) yield { query, sample: { ...sample, field: { ...field, nullable: true } } };
 }
 
-/** Drops halves, then quarters and so on. Whole groups go first, so that the others keep their statistics. */
+/** Keeps one row, or drops halves, then quarters and so on. Whole groups go first, so that the others keep their statistics. */
 export function* fewerRows({ sample, query }: Trial): Iterable<Trial> {
   const { rows, groupRows = 1 } = sample;
+  // A hang is allowed few steps.
+  if (rows.length > 2) yield { query, sample: { ...sample, rows: rows.slice(0, 1) } };
   const sizes = new Set<number>();
   for (const unit of [groupRows, 1]) {
     for (let pieces = 2; pieces <= MOST_PIECES; pieces *= 2)

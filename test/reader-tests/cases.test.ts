@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { planCases } from "../../src/reader-tests/cases/plan.ts";
+import { fillCase, planCases } from "../../src/reader-tests/cases/plan.ts";
 import { builtInSubjects } from "../../src/reader-tests/cases/subjects.ts";
 import { coreValues } from "../../src/reader-tests/cases/values.ts";
 import { compareRows } from "../../src/reader-tests/compare.ts";
@@ -48,4 +48,18 @@ test.for([
     answer,
   );
   expect(missing.length + unexpected.length === 0).toBe(isSame);
+});
+
+test("a large dictionary of strings is filtered by a long list", async () => {
+  const [catalogue, subjects] = [await fileCatalogue("parquet"), builtInSubjects("parquet")];
+  const plan = planCases([{ catalogue, subjects }], 42n);
+  const isWanted = (planned, index) => {
+    const { field } = planned.subject;
+    if (field.type.kind !== "string" || planned.features.join() !== "dictionary") return false;
+    const core = coreValues(field.type);
+    const { sample, queries } = fillCase(planned, { field, core, all: core }, 42n, index);
+    const distinct = new Set(sample.rows.map(({ value }) => value));
+    return distinct.size > 128 && queries.some(({ condition }) => condition?.values?.length > 20);
+  };
+  expect(Array.from({ length: plan.count }, (_, index) => plan.at(index)).some(isWanted)).toBe(true);
 });

@@ -1,19 +1,19 @@
 import { execSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { XMLParser } from "fast-xml-parser";
 import { expect, vi } from "vitest";
 import { type Sandbox, test } from "../cli/sandbox.ts";
 import { IS_SAMPLE } from "../support/sample.ts";
 
-const ADAPTER = `node ${join(import.meta.dirname, "faulty-adapter.mjs")}`;
+const ADAPTER = join(import.meta.dirname, "faulty-adapter.mjs");
 
 /** So many cases try each layout with the one column. */
 const CASES = "300";
 
 function start(sandbox: Sandbox, faults: string, ...flags: string[]) {
   sandbox.useSpec({ name: "t", numRows: 20, columns: [{ name: "c", type: "int64" }] });
-  const command = ["--command", `${ADAPTER} ${faults}`];
+  const command = ["--command", `node ${relative(sandbox.path("."), ADAPTER)} ${faults}`];
   return sandbox.start(["test-reader", "-c", "spec.json", ...command, "--json", "--cases", CASES, ...flags]);
 }
 
@@ -53,7 +53,7 @@ test("planted faults are found, shrunk and merged, and the run goes on", async (
   expect(existsSync(file)).toBe(true);
   expect(readFileSync(join(folder, "expected.jsonl"), "utf8")).toBe(`${missingRows[0]}\n`);
   expect(readFileSync(join(folder, "found.jsonl"), "utf8")).toBe("");
-  const command = /```sh\n(.*)\n```/.exec(readFileSync(join(folder, "README.md"), "utf8"))[1];
+  const command = /```sh\n(.*)\n```/s.exec(readFileSync(join(folder, "README.md"), "utf8"))[1];
   expect(execSync(command.replace(" child", ""), { cwd: folder }).toString()).toContain('{"rows":[]}');
 
   const junit = readFileSync(sandbox.path("junit.xml"));
@@ -70,10 +70,15 @@ test("planted faults are found, shrunk and merged, and the run goes on", async (
   expect(again.status).toBe(0);
 });
 
+test("a long list that loses rows in every layout is one finding", async ({ sandbox }) => {
+  const { report } = await search(sandbox, "list", "--cases", "40");
+  expect(report.findings).toMatchObject([{ kind: "wrong", layout: [], rowCount: 1 }]);
+});
+
 test.skipIf(IS_SAMPLE)("a hang is a finding", async ({ sandbox }) => {
   const { report } = await search(sandbox, "hang child", "--timeout", "1");
   expect(report.findings).toMatchObject([
-    { kind: "crash", layout: ["zstd"], message: expect.stringMatching(/^hangs/) },
+    { kind: "crash", layout: ["zstd"], rowCount: 1, message: expect.stringMatching(/^hangs/) },
   ]);
   expect(livingProcesses(sandbox)).toEqual([]);
 });
@@ -102,6 +107,10 @@ test.for([
   [["--command", `${hello}; read a; echo '@lakeproof [1]'; cat`], /reply is no JSON object/],
   [["--command", `${hello}; cat`, "-f", "avro"], /--format has avro, but a reads orc/],
   [["--command", `${hello}; while read a; do echo '@lakeproof {"error":"no"}'; done`], /nothing was tested/],
+  [
+    ["--command", `${hello}; while read a; do echo '@lakeproof {"rows":[{"x":1}]}'; done`, "--cases", "5"],
+    /nothing was tested.*\ngives no column c/,
+  ],
   [["--command", "true", "--reader", "duckdb"], /--reader/],
   [["--reader", "lakeproof", "--baseline", "spec.json"], /--baseline needs the JSON report/],
   [[], /Give --reader/],

@@ -20,6 +20,7 @@ async function answer({ path, columns, where }) {
   isSpoilt ||= has("spoil") && isIn("BROTLI");
   if (isSpoilt) return { error: "No Brotli here." };
   const rows = await query(`SELECT ${columns ?? "*"} FROM '${path}' WHERE ${where ?? true}`);
+  if (has("list") && /^c IN \((.*, ){4}/.test(where)) return { rows: [] };
   const hasBloomFilter = chunks.some((chunk) => chunk.bloom_filter_offset !== null);
   const loses = has("bloom") && hasBloomFilter && where?.includes("c = ") && !columns;
   return { rows: rows.filter(({ c }) => !(loses && Number(c) < 0)) };

@@ -1,6 +1,6 @@
 import type { Field } from "../../schema/types.ts";
 import type { Catalogue, Feature } from "../files/catalogue.ts";
-import { conditionsOn, inTurns, projection, queryOf, skippingQueries } from "./queries.ts";
+import { conditionsOn, inTurns, longListQueries, projection, queryOf, skippingQueries } from "./queries.ts";
 import { Random } from "./random.ts";
 import { fewPairedRows, fewRandomRows, longRows, mixedRows, type Pool, pairedRows } from "./rows.ts";
 import type { Query, Sample } from "./sample.ts";
@@ -14,6 +14,8 @@ export interface PlannedCase {
   shape: "pairs" | "mixed" | "few" | number;
   /** How many filters on the tested column. */
   filterCount: number;
+  /** The column has no nulls though it could, for which readers have a faster path. */
+  isFull?: boolean;
 }
 
 const ALL = Infinity;
@@ -29,6 +31,27 @@ const FEW_TYPES = 8;
 function featuresFor(catalogue: Catalogue, field: Field, wanted: Feature[]): string[] | undefined {
   const names = [...new Set(wanted.flatMap(({ name, needs = [] }) => [...needs, name]))];
   return catalogue.allows(names, field) ? names : undefined;
+}
+
+/**
+ * Readers filter a dictionary or a page by code of each type's own. So each main type meets such a companion in a long
+ * file, and a dictionary beside each feature that is for some types only.
+ */
+function typedCompanions(catalogue: Catalogue, subjects: Subject[]): PlannedCase[] {
+  const filtered = (catalogue.companions ?? []).filter(({ affectsFilters }) => affectsFilters);
+  const cases = (wanted: Feature[], shape: PlannedCase["shape"], filterCount: number) =>
+    subjects.flatMap((subject) => {
+      const features = subject.isMain && featuresFor(catalogue, subject.field, wanted);
+      return features ? [{ catalogue, subject, features, shape, filterCount }] : [];
+    });
+  const dictionary = filtered.find(({ name }) => name === "dictionary");
+  const unfiltered = catalogue.features.filter(({ types, affectsFilters }) => types && !affectsFilters);
+  const long = filtered.flatMap((companion) => cases([companion], BATCH_BOUNDARIES[1]!, 4));
+  return [
+    ...long,
+    ...long.map((planned) => ({ ...planned, isFull: true })),
+    ...(dictionary ? unfiltered.flatMap((feature) => cases([dictionary, feature], "pairs", ALL)) : []),
+  ];
 }
 
 /** Each type alone, then each feature with each type and across batch boundaries, then features in pairs. */
@@ -86,7 +109,7 @@ function systematicCases(catalogue: Catalogue, subjects: Subject[], random: Rand
         .map((start): PlannedCase => ({ ...start, shape, filterCount: 3 }));
     }),
   );
-  return [plain, single, paired];
+  return [plain, single, paired, typedCompanions(catalogue, subjects)];
 }
 
 function randomCase(catalogue: Catalogue, subjects: Subject[], random: Random): PlannedCase {
@@ -123,6 +146,7 @@ export function planCases(
     ...unpaired.filter(({ subject }) => subject.isMain),
     ...unpaired.filter(({ subject }) => !subject.isMain),
     ...random.shuffled(stages.flatMap(([, , paired]) => paired!)),
+    ...stages.flatMap(([, , , typed]) => typed!),
   ];
   return {
     count: wantedCount ?? Math.ceil(systematic.length * 1.1),
@@ -136,7 +160,7 @@ export function planCases(
 
 /** The file of a case, and what is asked of it once it has been read whole. */
 export function fillCase(
-  { catalogue: { format }, features, shape, filterCount }: PlannedCase,
+  { catalogue: { format }, features, shape, filterCount, isFull }: PlannedCase,
   pool: Pool,
   seed: bigint,
   index: number,
@@ -147,7 +171,8 @@ export function fillCase(
     mixed: mixedRows,
     few: fewRandomRows,
   };
-  const rows = typeof shape === "number" ? longRows(pool, shape, random) : shapes[shape](pool, random);
+  const drawn = isFull ? { ...pool, field: { ...pool.field, nullable: false } } : pool;
+  const rows = typeof shape === "number" ? longRows(drawn, shape, random) : shapes[shape](drawn, random);
   const sample = { format, field: pool.field, features, ...rows };
   const isShared = shape === "pairs" || shape === "mixed";
   const among = isShared ? pool.core : random.some(3, sample.rows).map(({ value }) => value);
@@ -158,6 +183,7 @@ export function fillCase(
   const queries = [
     ...filters.map((each) => queryOf(each, random)),
     ...random.some(isShared ? Math.min(filterCount, 1) : 2, others),
+    ...(typeof shape === "number" ? longListQueries(sample, random) : []),
   ];
   return { sample, queries };
 }

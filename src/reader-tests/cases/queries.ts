@@ -1,12 +1,21 @@
 import { orderOf } from "../../schema/layout.ts";
 import { type DataType, isNested, type Literal } from "../../schema/types.ts";
+import { distinctLiterals } from "../../spec/values/listed.ts";
 import { COMPARISONS, type Condition, cellAt, ID_COLUMN, type Test, VALUE_COLUMN } from "./condition.ts";
 import type { Random } from "./random.ts";
 import type { Query, Sample } from "./sample.ts";
 
+/** Engines turn a short list into equalities, and look a longer one up in a set. */
+const LONG_LIST = 24;
+
 /** The column itself, or the first field of its structs. */
 function testedLeaf(type: DataType, path = [VALUE_COLUMN]): { type: DataType; path: number[] } {
   return type.kind === "struct" ? testedLeaf(type.fields[0]!.type, [...path, 0]) : { type, path };
+}
+
+/** Engines compare JSON as text or as documents. */
+function isCompared(type: DataType): boolean {
+  return !isNested(type) && orderOf(type) !== undefined && type.kind !== "json";
 }
 
 function nullTests(path: number[]): Test[] {
@@ -18,9 +27,7 @@ export function conditionsOn({ field, rows }: Sample, among: Literal[], random: 
   const { type, path } = testedLeaf(field.type);
   const onNulls = [...nullTests([VALUE_COLUMN]), ...(path.length > 1 ? nullTests(path) : [])];
   const values = among.map((value) => cellAt([value], path)).filter((value) => value !== null);
-  // Engines compare JSON as text or as documents.
-  const isCompared = !isNested(type) && orderOf(type) !== undefined && type.kind !== "json";
-  if (!isCompared || values.length === 0) return onNulls;
+  if (!isCompared(type) || values.length === 0) return onNulls;
   const test = (op: Test["op"], value = random.pick(values)): Test => ({ op, path, values: [value] });
   const laterIds: Test = { op: ">=", path: [ID_COLUMN], values: [BigInt(rows.length >> 1)] };
   return [
@@ -36,6 +43,15 @@ export function conditionsOn({ field, rows }: Sample, among: Literal[], random: 
     { op: "or", operands: [test("="), random.pick([onNulls[0]!, test(">")])] },
     { op: random.pick(["and", "or"]), operands: [test(random.pick(COMPARISONS)), laterIds] },
   ];
+}
+
+/** `IN` with many values, if the column has so many. */
+export function longListQueries({ field, rows }: Sample, random: Random): Query[] {
+  const { type, path } = testedLeaf(field.type);
+  if (!isCompared(type)) return [];
+  const values = distinctLiterals(rows.map(({ value }) => cellAt([value], path)));
+  if (values.length <= LONG_LIST) return [];
+  return [{ condition: { op: "in", path, values: random.some(LONG_LIST, values) } }];
 }
 
 /** In such an order that the first few already have an equality, a test for null, a range and a combination. */

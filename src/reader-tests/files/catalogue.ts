@@ -4,7 +4,7 @@ import type { Field } from "../../schema/types.ts";
 import type { FileFormat } from "../../schema/writer-options.ts";
 import type { TestedFormat } from "../types.ts";
 
-export type Feature = Pick<Layout, "name" | "about" | "needs"> & { affectsFilters?: boolean };
+export type Feature = Pick<Layout, "name" | "about" | "needs" | "types"> & { affectsFilters?: boolean };
 
 /** The ways in which a format can hold the same rows: a file's layouts, or a table's partitions and history. */
 export interface Catalogue {

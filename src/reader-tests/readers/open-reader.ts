@@ -100,8 +100,10 @@ export async function openTestedReader(
     refuseAny(["reader", "python", "classPath"], options, `${option("command")} starts the reader`);
     if (command.trim() === "")
       refuseOption("command", "is empty. Give the command that starts your adapter.");
+    // The command may name its files from the current folder, so the request must name the input in full.
+    const again = `sed "s|\\"path\\":\\"|&$PWD/|" request.json | (\n  cd ${shellWord(process.cwd())} || exit\n  ${command}\n)`;
+    const adapter = { launch: { command }, command: again };
     // Two copies of an unknown program may get in each other's way.
-    const adapter = { launch: { command }, command: `${command} < request.json` };
     return openAdapters(adapter, options.threads ?? 1, options);
   }
   if (reader === undefined) {
