@@ -13,7 +13,9 @@ export interface DistinctEntries {
 
 export interface DistinctSample {
   level: number;
-  counts: Map<bigint, number>;
+  /** Plain arrays, since a wide table has a million of these values. */
+  hashes: BigUint64Array;
+  counts: number[];
 }
 
 /** Counts a bounded sample of distinct values. The kernel tells how. */
@@ -70,14 +72,16 @@ export class DistinctCounter {
   toSample(): DistinctSample {
     const { entries, size, level } = this.#table;
     const { view } = this.#workspace;
-    const counts = new Map<bigint, number>();
+    const hashes = new BigUint64Array(size);
+    const counts: number[] = [];
     for (let index = 0; index < size; index++) {
       const { hash, count } = DistinctEntryLayout.load(
         view,
         entries + index * DistinctEntryLayout.byteLength,
       );
-      counts.set(BigInt.asUintN(64, hash), Number(count));
+      hashes[index] = hash;
+      counts.push(Number(count));
     }
-    return { level, counts };
+    return { level, hashes, counts };
   }
 }

@@ -20,6 +20,17 @@ export interface ForeignKey {
   isNamed: boolean;
 }
 
+/** A column with what is asked of it once for each other column. */
+interface Candidate {
+  profile: Profile;
+  table: NamedProfile;
+  typeName: string;
+  stem: string;
+  hasKeyName: boolean;
+  tableSingulars: string[];
+  hashes?: Set<bigint>;
+}
+
 const KEY_NAME = /(?:^|_)(?:id|uuid|guid|sk|code|no|number|sku)$|key$/;
 /** As TPC-H's `o_` or TPC-DS's `ss_`. */
 const TABLE_PREFIX = /^[a-z]{1,2}_(?=.{3})/;
@@ -42,40 +53,61 @@ function singulars(name: string): string[] {
   return [last, last.replace(/s$/, ""), last.replace(/es$/, ""), last.replace(/ies$/, "y")];
 }
 
-function namesKey(column: Profile, table: NamedProfile, parent: NamedProfile, key: Profile): boolean {
-  const [own, wanted] = [stem(column.name), stem(key.name)];
-  if (table === parent) return /^(?:parent|manager|reportsto)/.test(own) && hasKeyName(key);
-  if (!hasKeyName(key)) return own === wanted;
+function candidatesOf(table: NamedProfile): Candidate[] {
+  const tableSingulars = singulars(table.name);
+  return table.columns
+    .filter(({ count }) => count > 0)
+    .map((profile) => ({
+      profile,
+      table,
+      typeName: typeName(profile.type),
+      stem: stem(profile.name),
+      hasKeyName: hasKeyName(profile),
+      tableSingulars,
+    }));
+}
+
+function namesKey(column: Candidate, key: Candidate): boolean {
+  const [own, wanted] = [column.stem, key.stem];
+  if (column.table === key.table) return key.hasKeyName && /^(?:parent|manager|reportsto)/.test(own);
+  if (!key.hasKeyName) return own === wanted;
   const isBare = /^(?:id|uuid|guid|key|sk|code|no|number)$/.test(wanted);
   if (!isBare && own.endsWith(wanted)) return true;
-  return singulars(parent.name).some((name) => own === name || own.endsWith(name + (isBare ? wanted : "id")));
+  return key.tableSingulars.some((name) => own === name || own.endsWith(name + (isBare ? wanted : "id")));
 }
 
 /** Both samples hold all values whose hashes are small enough, so those can be compared. */
-function compare(column: Profile, key: Profile): { compared: number; found: number } {
-  const limit = 2n ** BigInt(64 - key.distinct.level);
-  const hashes = [...column.distinct.counts.keys()].filter((hash) => hash < limit);
-  return { compared: hashes.length, found: hashes.filter((hash) => key.distinct.counts.has(hash)).length };
+function compare(column: Profile, key: Candidate): { compared: number; found: number } {
+  const { level, hashes } = key.profile.distinct;
+  const limit = 2n ** BigInt(64 - level);
+  key.hashes ??= new Set(hashes);
+  const tally = { compared: 0, found: 0 };
+  for (const hash of column.distinct.hashes) {
+    if (hash >= limit) continue;
+    tally.compared++;
+    if (key.hashes.has(hash)) tally.found++;
+  }
+  return tally;
 }
 
 function isWithinRange({ range }: Profile, key: Profile): boolean {
   return !range || !key.range || (range.min >= key.range.min && range.max <= key.range.max);
 }
 
-function linkTo(column: Profile, table: NamedProfile, parent: NamedProfile, key: Profile): ForeignKey[] {
-  const isKey = key.isUnique && key.count === parent.rowCount && key.count > 0;
-  if (!isKey || key === column || typeName(key.type) !== typeName(column.type)) return [];
-  const isNamed = namesKey(column, table, parent, key);
+function linkTo(child: Candidate, candidate: Candidate): ForeignKey[] {
+  const column = child.profile;
+  const { profile: key, table: parent } = candidate;
+  const isNamed = namesKey(child, candidate);
   const speaksForItself = ["string", "uuid", "binary", "fixed"].includes(key.type.kind) && !column.isUnique;
-  if (!(isNamed && (isExactNumber(key.type) || hasKeyName(key))) && !speaksForItself) return [];
+  if (!(isNamed && (isExactNumber(key.type) || candidate.hasKeyName)) && !speaksForItself) return [];
   // Of two unique columns with the same values, only one can follow the other.
   if (
     column.isUnique &&
     column.count >= key.count &&
-    !singulars(parent.name).some((name) => stem(column.name).startsWith(name))
+    !candidate.tableSingulars.some((name) => child.stem.startsWith(name))
   )
     return [];
-  const { compared, found } = compare(column, key);
+  const { compared, found } = compare(column, candidate);
   if (!isNamed && found < Math.min(LEAST_MATCHES, key.count)) return [];
   const containment = compared > 0 ? found / compared : Number(isWithinRange(column, key));
   return containment >= LEAST_CONTAINMENT ? [{ parent, key, containment, isNamed }] : [];
@@ -86,19 +118,19 @@ export function findForeignKeys(tables: NamedProfile[]): Map<Profile, ForeignKey
   const links = new Map<Profile, ForeignKey>();
   const leadsTo = (from: Profile, to: Profile): boolean =>
     from === to || (links.has(from) && leadsTo(links.get(from)!.key, to));
-  for (const table of tables) {
-    for (const column of table.columns.filter(({ count }) => count > 0)) {
-      const [best] = tables
-        .flatMap((parent) => parent.columns.flatMap((key) => linkTo(column, table, parent, key)))
-        .filter(({ key }) => !leadsTo(key, column))
-        .sort(
-          (a, b) =>
-            Number(b.isNamed) - Number(a.isNamed) ||
-            b.containment - a.containment ||
-            b.key.count - a.key.count,
-        );
-      if (best) links.set(column, best);
-    }
+  const columns = tables.flatMap(candidatesOf);
+  const keys = columns.filter(({ profile, table }) => profile.isUnique && profile.count === table.rowCount);
+  for (const child of columns) {
+    const column = child.profile;
+    const [best] = keys
+      .filter((key) => key !== child && key.typeName === child.typeName)
+      .flatMap((key) => linkTo(child, key))
+      .filter(({ key }) => !leadsTo(key, column))
+      .sort(
+        (a, b) =>
+          Number(b.isNamed) - Number(a.isNamed) || b.containment - a.containment || b.key.count - a.key.count,
+      );
+    if (best) links.set(column, best);
   }
   return links;
 }

@@ -36,20 +36,18 @@ export interface TableProfile {
 
 /** Where values repeat evenly, the mean of their counts is the more exact estimate. */
 function countDistinct({ level, counts }: DistinctSample, count: number): number {
-  if (level === 0) return counts.size;
-  const byLevel = counts.size * 2 ** level;
-  const byMean = (count * counts.size) / sumBy([...counts.values()], (each) => each);
+  if (level === 0) return counts.length;
+  const byLevel = counts.length * 2 ** level;
+  const byMean = (count * counts.length) / sumBy(counts, (each) => each);
   return Math.round(Math.min(Math.abs(byMean / byLevel - 1) < COUNT_ERROR ? byMean : byLevel, count));
 }
 
-function finish({ name, type }: Field, sketch: Sketch, distinct: DistinctSample, rows: RowSample) {
-  let values: Literal[] | undefined;
-  const sample = (): Literal[] => (values ??= rows.values(type as PrimitiveType));
+function finish({ name, type }: Field, sketch: Sketch, distinct: DistinctSample, sample: () => Literal[]) {
   // One frequent value may well have a hash that is not counted, but it shows among the sampled rows.
   const isUnique =
     sketch.order?.trend === Trend.rising ||
     (sketch.order?.trend !== Trend.neverFalling &&
-      [...distinct.counts.values()].every((count) => count === 1) &&
+      distinct.counts.every((count) => count === 1) &&
       (distinct.level === 0 || new Set(sample()).size === sample().length));
   const distinctCount = isUnique ? sketch.count : countDistinct(distinct, sketch.count);
   return { ...sketch, name, type, sample, distinct, distinctCount, isUnique };
@@ -86,12 +84,23 @@ export async function measureTable(
     options,
   );
 
+  // Fields are studied one after another, so only the last one's sample is kept as values.
+  let last: { rows: RowSample; values: Literal[] } | undefined;
+  function sampleOf(rows: RowSample, type: DataType): Literal[] {
+    if (last?.rows !== rows) last = { rows, values: rows.values(type as PrimitiveType) };
+    return last.values;
+  }
+
   const inFieldOrder = totals.values();
   function profileOf(field: Field, slotCount: number): Profile {
     const { sketch, counter, rows } = inFieldOrder.next().value!;
     const innerSlots = field.type.kind === "struct" ? sketch.count : sketch.totalLength;
     const children = childrenOf(field.type).map((child) => profileOf(child, innerSlots));
-    return { ...finish(field, sketch, counter.toSample(), rows), slotCount, children };
+    return {
+      ...finish(field, sketch, counter.toSample(), () => sampleOf(rows, field.type)),
+      slotCount,
+      children,
+    };
   }
   const columns = scan.fields.map((field) => profileOf(field, rowCount));
   arena.reset();

@@ -35,13 +35,13 @@ function standIns(counts: number[], shared: Entry[], { stated }: Subject): Entry
 export function setKeys(subject: Subject): ColumnSpec | undefined {
   const { profile, mostPerRow, stated } = subject;
   const { type, distinct, firstValues } = profile;
-  if (distinct.level > 0 || distinct.counts.size > FEW_VALUES) return undefined;
+  if (distinct.level > 0 || distinct.counts.length > FEW_VALUES) return undefined;
   // All entries of one row's list may be the same value, and they count as one row.
   const leastCount = type.kind === "boolean" ? 1 : LEAST_SHARING_ROWS * mostPerRow;
   const shared: Entry[] = [];
   const rareCounts: number[] = [];
-  for (const [hash, count] of distinct.counts) {
-    const value = firstValues.get(hash);
+  for (const [index, count] of distinct.counts.entries()) {
+    const value = firstValues.get(distinct.hashes[index]!);
     if (value !== undefined && count >= leastCount) shared.push({ value, count });
     else rareCounts.push(count);
   }
@@ -49,7 +49,7 @@ export function setKeys(subject: Subject): ColumnSpec | undefined {
   const hasStandIns = isText(type) && type.kind !== "json" && !stated.set;
   const isCovered =
     sumBy(shared, ({ count }) => count) >= LEAST_COVERAGE.rows * profile.count &&
-    shared.length >= Math.floor(LEAST_COVERAGE.values * distinct.counts.size);
+    shared.length >= Math.floor(LEAST_COVERAGE.values * distinct.counts.length);
   if (!hasStandIns && !isCovered) return undefined;
   const entries = [...shared.sort(byValue), ...(hasStandIns ? standIns(rareCounts, shared, subject) : [])];
   const set = entries.map(({ value }) => writtenValue(type, value));
