@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { CHANGES, ID, replay, rowsOf } from "../../changes/support.ts";
 import { changing, evolving, WRITE_MODES } from "../../iceberg/changing-tables.ts";
+import { everyType } from "../../iceberg/histories.ts";
 import { runJava } from "../../support/java.ts";
 import { runPython } from "../../support/python.ts";
 import { ICEBERG_DEPENDENCIES } from "../../support/servers/iceberg-rest.ts";
@@ -43,6 +44,19 @@ const CASES: Record<string, Case> = {
   ...casesOf("with steps", WRITE_MODES, evolving),
   ...casesOf("over Avro and ORC", WRITE_MODES, (mode) => evolving(mode, ["avro", "orc"])),
   "equality-deletes with a default": { spec: evolving("equality-deletes", undefined, WITH_DEFAULT) },
+  ...casesOf("without field ids", WRITE_MODES, (writeMode) => ({
+    ...changing({ writeMode }),
+    writerOptions: { fieldIds: "none" },
+  })),
+  "edge values of every type": {
+    spec: {
+      ...everyType([], true),
+      numRows: 200,
+      changes: CHANGES,
+      iceberg: { writeMode: "position-deletes" },
+    },
+    unfiltered: /./,
+  },
   "a large vector": { spec: LARGE, unfiltered: /./ },
   ...WITH_LINEAGE,
 };
@@ -68,7 +82,7 @@ describe("Java", () => {
       const { spec, findings } = outcomes[name]!;
       const events = [];
       for (let batch = 0; batch <= CHANGES.batches; batch++) {
-        // A duplicate comes in the batch of its original, and sequence numbers start at 1.
+        // Sequence numbers start at 1.
         for (const event of await rowsOf(spec, { batch })) events.push({ ...event, number: batch + 1 });
         const wanted = replay(events).map(({ id, number }) => [Number(id), Number(id) - 1, number]);
         expect(findings.lineage![batch]).toEqual(wanted);
