@@ -16,14 +16,12 @@ export class ChildClock {
   eventsPerRound!: u64;
   /** 1 if events may arrive a batch late, when their parents must still exist. */
   delay!: u64;
-  /** 1 if parents must outlast the whole feed. */
-  isPermanent!: u64;
 }
 
 /**
- * `parents` holds uint64 picks among the parent table's initial rows, which stand in batch 0 unless they must be
- * permanent. Otherwise a random row of those that exist takes a pick's place if it is an inserted row, or if the pick
- * is deleted. So popular parents stay popular. A pick beyond the initial rows is an orphan, and moves beyond all inserts.
+ * `parents` holds uint64 picks among the parent table's initial rows, which stand in batch 0. For later batches, a
+ * random row of those that exist then takes a pick's place if it is an inserted row, or if the pick is deleted. So
+ * popular parents stay popular. A pick beyond the initial rows is an orphan, and moves beyond all inserts.
  */
 export function followParents(
   address: usize,
@@ -39,8 +37,7 @@ export function followParents(
   const hotRows = timeline.hotRows;
   for (let offset: usize = 0; offset < count << 3; offset += 8) {
     const position = load<u64>(positions + offset) / clock.stride;
-    const isInitial = position < clock.firstInsert;
-    if (isInitial && !clock.isPermanent) continue;
+    if (position < clock.firstInsert) continue;
     const pick = load<u64>(parents + offset);
     if (pick >= initialRows) {
       store<u64>(parents + offset, pick + timeline.roundCount * timeline.inserts);
@@ -48,17 +45,12 @@ export function followParents(
     }
     const isUpdate = position >= clock.firstUpdate;
     const made = isUpdate ? position - clock.firstUpdate : position - clock.firstInsert;
-    const batch: u64 = isInitial
-      ? 0
-      : made / max<u64>(isUpdate ? clock.eventsPerRound : clock.inserts, 1) + 1;
-    const neededUntil = clock.isPermanent
-      ? timeline.roundCount
-      : min(batch + clock.delay, timeline.roundCount);
-    const deleted = neededUntil * timeline.deletes;
+    const batch = made / max<u64>(isUpdate ? clock.eventsPerRound : clock.inserts, 1) + 1;
+    const deleted = min(batch + clock.delay, timeline.roundCount) * timeline.deletes;
     const ranked = min(batch, timeline.roundCount) * (timeline.inserts - timeline.shortLived);
     const place = Random.multiplyHigh(
       load<u64>(draws + offset),
-      initialRows + ranked - (isInitial ? 0 : timeline.lateInserts) - deleted,
+      initialRows + ranked - timeline.lateInserts - deleted,
     );
     const rank = place < hotRows ? place : place + deleted;
     if (rank >= initialRows || Shuffle.walk(pick, timeline.key, initialRows, true) - hotRows < deleted)

@@ -208,7 +208,7 @@ describe("updates", () => {
 
 describe("foreign keys", () => {
   const customer = { type: "int64", references: "customers.id" };
-  const shop = (key: object, parentChanges: object = { ...CHANGES, deletes: 0.15 }, columns?: string[]) => ({
+  const shop = (key: object, parentChanges: object = { ...CHANGES, deletes: 0.15 }) => ({
     tables: [
       {
         name: "customers",
@@ -224,20 +224,19 @@ describe("foreign keys", () => {
           { name: "buyer", ...customer, ...key },
           { name: "sharers", type: "list", element: customer },
         ],
-        changes: { ...CHANGES, batches: 6, ...(columns && { columns }) },
+        changes: { ...CHANGES, batches: 6 },
       },
     ],
   });
 
-  test.each([[{}], [{ distribution: "zipf" }], [{}, ["buyer"]], [{}, ["sharers"]]])(
-    "join a parent that exists as of their batch, with %j and updates of %j",
-    async (key, columns?: string[]) => {
-      const spec = shop(key, undefined, columns);
+  test.each([{}, { distribution: "zipf" }])(
+    "join a parent that exists as of their batch, with %j",
+    async (key) => {
       for (let batch = 0; batch <= 6; batch++) {
         const parents = new Set(
-          (await rowsOf(spec, { table: "customers", asOf: batch })).map(({ id }) => id),
+          (await rowsOf(shop(key), { table: "customers", asOf: batch })).map(({ id }) => id),
         );
-        const events = (await rowsOf(spec, { table: "orders", batch })).filter(({ _op }) => _op !== "d");
+        const events = (await rowsOf(shop(key), { table: "orders", batch })).filter(({ _op }) => _op !== "d");
         for (const ids of [
           events.map(({ buyer }) => buyer),
           events.flatMap(({ sharers }) => sharers ?? []),
@@ -250,14 +249,6 @@ describe("foreign keys", () => {
     },
   );
 
-  test("that updates leave alone never change, and never lose their parent", async () => {
-    const spec = shop({}, undefined, ["sharers"]);
-    const survivors = new Set((await rowsOf(spec, { table: "customers", asOf: 5 })).map(({ id }) => id));
-    const events = await rowsOf(spec, { table: "orders" });
-    const buyers = new Map(events.map(({ id, buyer }) => [id, buyer]));
-    expect(events.filter(({ id, buyer }) => buyer !== buyers.get(id) || !survivors.has(buyer))).toEqual([]);
-  });
-
   test("keep their orphans from every later parent", async () => {
     const events = await rowsOf(shop({ orphanRatio: 1 }), { table: "orders", batch: 3 });
     expect(events.filter(({ _op, buyer }) => _op !== "d" && buyer <= 600n)).toEqual([]);
@@ -266,10 +257,6 @@ describe("foreign keys", () => {
   test.each([
     [shop({ cardinality: 5 }), /keeps to the first rows of customers/],
     [shop({}, { batches: 4, deletes: 0.25 }), /customers has no rows left for batch 3/],
-    [
-      shop({}, { batches: 4, inserts: 0.5, deletes: 0.4 }, ["sharers"]),
-      /rows of customers that no batch deletes/,
-    ],
   ])("are refused where they could not", async (spec, message) => {
     await expect(rowsOf(spec, { table: "orders" })).rejects.toThrow(message);
   });

@@ -1,6 +1,7 @@
-// `duckdb -c SQL`, through the same engine in its Node package.
-import { DuckDBConnection } from "@duckdb/node-api";
+// `duckdb [FILE] -c SQL`, through the same engine in its Node package.
+import { DuckDBInstance } from "@duckdb/node-api";
 
-const connection = await DuckDBConnection.create();
+const file = process.argv[2] === "-c" ? undefined : process.argv[2];
+const connection = await (await DuckDBInstance.create(file)).connect();
 await connection.run("SET autoinstall_known_extensions = false");
-await connection.run(process.argv[3]);
+await connection.run(process.argv.at(-1));

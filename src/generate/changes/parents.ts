@@ -9,7 +9,7 @@ import { storeStructs, storeTimeline } from "./timeline.ts";
 /** Changes a foreign key's uint64 picks among the initial parents into parents that exist in each position's batch. */
 export function createParentFollower(
   context: SourceContext,
-  { parent, child, updateBase, stride, isPermanent }: ChangingParent,
+  { parent, child, updateBase, stride }: ChangingParent,
 ): (positions: Positions, parents: Address) => void {
   const { workspace } = context;
   const timeline = storeTimeline(workspace, context.seed, parent);
@@ -22,7 +22,6 @@ export function createParentFollower(
       firstUpdate: BigInt(updateBase + child.initialRows),
       eventsPerRound: BigInt(events),
       delay: BigInt(late > 0),
-      isPermanent: BigInt(isPermanent),
     },
   ]);
   const random = context.stream("later parents");

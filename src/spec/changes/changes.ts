@@ -43,6 +43,4 @@ export interface ChangingParent {
   updateBase: number;
   /** The positions that the foreign key has in each row, which are several inside a list. */
   stride: number;
-  /** Whether it picks only parents that no batch deletes, since updates repeat it in any later batch. */
-  isPermanent: boolean;
 }

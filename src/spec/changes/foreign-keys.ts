@@ -2,7 +2,7 @@ import type { Column, Table, Values } from "../dataset.ts";
 import { capacityOf, everyColumnOf, innerColumns } from "../facts.ts";
 import type { Place } from "../problems.ts";
 import type { Changes } from "./changes.ts";
-import { countsOf, numberedRows, ranksOf, type Timeline } from "./timeline.ts";
+import { countsOf, numberedRows, ranksOf } from "./timeline.ts";
 
 type Reference = Extract<Values, { kind: "reference" }>;
 type ChangingTable = Pick<Table, "name" | "columns" | "changes" | "history">;
@@ -33,42 +33,26 @@ function* foreignKeysIn(column: Column, stride = 1, isMapKey = false): Generator
     );
 }
 
-/** Whether any row exists after the deletes of one batch and the inserts of another. */
-function hasRows(timeline: Timeline, deletedIn: number, insertedIn: number): boolean {
-  const { low, high } = ranksOf(timeline, deletedIn, insertedIn);
-  const end = insertedIn === 0 ? timeline.initialRows : high;
-  return low < end || (low === end && timeline.hotRows > 0);
-}
-
 /** The first of the child's batches in which no parent could be picked. */
 function firstBatchWithoutParents(child: Changes, { timeline: parent }: Changes): number | undefined {
   const delay = Number(countsOf(child.timeline).late > 0);
   for (let batch = 1; batch <= child.timeline.batches; batch++) {
-    if (!hasRows(parent, Math.min(batch + delay, parent.batches), Math.min(batch, parent.batches)))
-      return batch;
+    const { low, high } = ranksOf(
+      parent,
+      Math.min(batch + delay, parent.batches),
+      Math.min(batch, parent.batches),
+    );
+    if (low > high || (low === high && parent.hotRows === 0)) return batch;
   }
   return undefined;
 }
 
-/** Whether updates leave a column's foreign keys alone while parents are deleted. */
-function needsPermanentParents({ field }: Column, { updated }: Changes, parent: Changes): boolean {
-  return updated.size > 0 && !updated.has(field.id!) && countsOf(parent.timeline).deletes > 0;
-}
-
-function obstacleTo(
-  { reference, isCounted }: ForeignKey,
-  top: Column,
-  child: Changes,
-  name: string,
-  parent: Changes,
-) {
+function obstacleTo({ reference, isCounted }: ForeignKey, child: Changes, name: string, parent: Changes) {
   if (isCounted) {
     return countsOf(parent.timeline).deletes > 0
       ? `With "unique", "cardinality", "pool", "perParent" or "parentsFirst", or as a map's key, this keeps to the first rows of ${name}, which "deletes" removes. Leave out one of the two.`
       : undefined;
   }
-  if (needsPermanentParents(top, child, parent) && !hasRows(parent.timeline, parent.timeline.batches, 0))
-    return `Updates leave "${top.field.name}" alone, so it needs rows of ${name} that no batch deletes. Give ${name} fewer "deletes", or list "${top.field.name}" in "columns".`;
   const batch = firstBatchWithoutParents(child, parent);
   if (batch) return `${name} has no rows left for batch ${batch} to refer to. Give it fewer "deletes".`;
   const end = reference.firstRow + numberedRows(parent.timeline) + (reference.orphans?.rowCount ?? 0);
@@ -87,13 +71,12 @@ export function followChangingParents(tables: ChangingTable[], placeOf: (column:
         const keyName = reference.key.field.name;
         const obstacle = parent.updated.has(reference.key.field.id!)
           ? `Updates change ${name}.${keyName}, so no column can refer to it. List the others in "columns".`
-          : child && obstacleTo(foreignKey, top, child, name, parent);
+          : child && obstacleTo(foreignKey, child, name, parent);
         if (obstacle) placeOf(column).at("references").report(obstacle);
         else if (child && !isCounted) {
           const { timeline } = child;
           const updateBase = child.updated.get(top.field.id!) ?? timeline.firstRow + numberedRows(timeline);
-          const isPermanent = needsPermanentParents(top, child, parent);
-          reference.changing = { parent: parent.timeline, child: timeline, updateBase, stride, isPermanent };
+          reference.changing = { parent: parent.timeline, child: timeline, updateBase, stride };
         }
       }
     }
