@@ -54,7 +54,7 @@ function fileCells(workload: Workload, spec: string, folder: string, format: str
     cat: [CLI, "cat", data],
     convert: [CLI, "convert", data, `${folder}/converted.parquet`],
     inspect: [CLI, "inspect", data],
-    infer: [CLI, "infer", data],
+    infer: [CLI, "infer", data, ...(format === "csv" ? ["--header"] : [])],
     verify: [CLI, "verify", "-c", spec, data],
     // It reads as the others do, so ordinary data is enough.
     ...(format !== "iceberg" &&
