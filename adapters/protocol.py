@@ -14,9 +14,28 @@ def reply(**members):
     print("\n@lakeproof " + json.dumps(members), flush=True)
 
 
+def decoded(field):
+    """The same field without dictionaries, at any depth."""
+    import pyarrow
+
+    kind = field.type
+    if pyarrow.types.is_dictionary(kind):
+        kind = kind.value_type
+    elif pyarrow.types.is_struct(kind):
+        kind = pyarrow.struct([decoded(child) for child in kind])
+    elif pyarrow.types.is_map(kind):
+        kind = pyarrow.map_(decoded(kind.key_field), decoded(kind.item_field))
+    elif pyarrow.types.is_list(kind):
+        kind = pyarrow.list_(decoded(kind.value_field))
+    return field.with_type(kind)
+
+
 def arrow_bytes(table):
     import pyarrow
 
+    # The writer does not send a dictionary that equals the one before it, and to it -0 equals 0.
+    if any("dictionary<values=" in str(field.type) for field in table.schema):
+        table = table.cast(pyarrow.schema([decoded(field) for field in table.schema]))
     sink = pyarrow.BufferOutputStream()
     with pyarrow.ipc.new_stream(sink, table.schema) as writer:
         writer.write_table(table)
