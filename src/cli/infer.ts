@@ -14,7 +14,7 @@ const EXAMPLES = `
 Examples:
   lakeproof infer events.parquet -o events.json     then: lakeproof -c events.json
   lakeproof infer warehouse/orders/                 a folder with its partitions, or an Iceberg table
-  lakeproof infer --profile exports/*.parquet       tables like these, with their foreign keys
+  lakeproof infer --profile output/*.parquet        tables like these, with their foreign keys
   lakeproof infer user.avsc                         an Avro schema
   lakeproof infer models/schema.yml                 dbt's models, with their tests
   lakeproof infer orders.sql --dialect hive         CREATE TABLE

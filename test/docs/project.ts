@@ -45,6 +45,7 @@ const OWN_FILES: Record<string, (path: string) => unknown> = {
   "copy.orc": generated({ ...EVENTS, name: "copy" }, { format: "orc" }),
   "orders.parquet": generated(ORDERS),
   "output/orders.parquet": generated(ORDERS),
+  "output/*.parquet": generated(EVENTS),
   "output/events.parquet": generated(EVENTS),
   "output/events": generated(EVENTS, { files: 2 }),
   "warehouse/events": generated(EVENTS, { files: 2 }),
@@ -69,7 +70,7 @@ export function createProject(folder: string): void {
 }
 
 export async function provideFiles(folder: string, example: string): Promise<void> {
-  for (const name of example.match(/[\w./-]*\w/g) ?? []) {
+  for (const name of example.match(/[\w./*-]*\w/g) ?? []) {
     const path = join(folder, name);
     if (Object.hasOwn(OWN_FILES, name) && !existsSync(path)) await OWN_FILES[name](path);
   }

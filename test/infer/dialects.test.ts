@@ -67,7 +67,7 @@ describe("a dialect in doubt", () => {
   );
 });
 
-test.each(["note_status", '"Role"', "app.rol"])("the type %s of another script is listed", (type) => {
+test.each(['"Role"', "app.rol"])("the type %s of another script is listed", (type) => {
   const notes = describeUnfollowed(draftOfSql({ text: `CREATE TABLE t (a ${type})` }));
   expect(notes).toEqual([expect.stringContaining("which infer does not know")]);
 });

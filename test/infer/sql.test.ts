@@ -153,7 +153,7 @@ describe("keys", () => {
 describe("faults name their place", () => {
   test.each([
     ["CREATE TABLE t (\n  a int,\n  b strng\n)", /^t.sql:3:5: column b: "strng" is not a type.*"string"\?/],
-    ["CREATE TABLE t (a struct<b:array<dubble>>)", /^t.sql:1:34: column a.b.element: "dubble".*CREATE TYPE/],
+    ["CREATE TABLE t (a struct<b:array<wibble>>)", /^t.sql:1:34: column a.b.element: "wibble".*CREATE TYPE/],
     ["CREATE TABLE t (\n  a int\n  b int\n)", /^t.sql:3:3: There is "b" where ","/],
     ["CREATE TABLE t (\n  a int NOT NULL DEFAULT 0\n  b int\n)", /^t.sql:3:3: There is "b" where ","/],
     ["CREATE TABLE t (\n  a int DEFAULT f()\n  b array<int>\n)", /^t.sql:3:3: There is "b" where ","/],

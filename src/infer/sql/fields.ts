@@ -78,8 +78,11 @@ function meaningOf(walk: Walk, type: SqlType, path: string[], isNullable: boolea
     const keyword = suggest(path.at(-1)!, CONSTRAINT_WORDS);
     if (keyword.startsWith("Did") && !type.isQualified)
       throw fail(`This is no column or constraint. ${keyword}`);
-    if (guess.startsWith("Did") && !type.isQualified && type.token.kind !== "quoted")
-      throw fail(`"${type.name}" is not a type that infer knows. ${guess} If not, add its CREATE TYPE.`);
+    const remedy = guess.startsWith("Did")
+      ? `${guess} If not, add its CREATE TYPE.`
+      : "Add its CREATE TYPE, or write another in its place.";
+    if (!type.isQualified && type.token.kind !== "quoted")
+      throw fail(`"${type.name}" is not a type that infer knows. ${remedy}`);
     const unfollowed = [
       `In place of ${type.name.toUpperCase()}, which infer does not know. It is null where it may be.`,
     ];
