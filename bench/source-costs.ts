@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { splitRows } from "../src/batch/row-source.ts";
+import { splitRows } from "../src/batch/row-range.ts";
 import { Workspace } from "../src/batch/workspace.ts";
 import { createGenerator } from "../src/generate/generator.ts";
 import { loadDataset } from "../src/spec/load.ts";

@@ -51,14 +51,3 @@ const MOST_WIDENED_BYTES = 1 << 23;
 export function widened(byteBudget: number, columnCount: number, columnBytes = LEAST_COLUMN_BYTES): number {
   return Math.max(byteBudget, Math.min(columnCount * columnBytes, MOST_WIDENED_BYTES));
 }
-
-export interface RowRange {
-  start: number;
-  count: number;
-}
-
-export function* splitRows({ start, count }: RowRange, rowsEach: number): Generator<RowRange> {
-  for (let done = 0; done < count; done += rowsEach) {
-    yield { start: start + done, count: Math.min(rowsEach, count - done) };
-  }
-}

@@ -1,5 +1,5 @@
 import { sumBy } from "../base/sum.ts";
-import { splitRows } from "./row-source.ts";
+import { splitRows } from "./row-range.ts";
 import type { LeafVector } from "./vector.ts";
 import { type Batch, elementsOf, OFFSET_BYTES, sliceVector, spanOf, type Vector } from "./vector.ts";
 import type { Workspace } from "./workspace.ts";

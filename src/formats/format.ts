@@ -1,5 +1,6 @@
 import type { Span } from "../batch/arena.ts";
-import type { RowRange, RowSource, TableShape } from "../batch/row-source.ts";
+import type { RowRange } from "../batch/row-range.ts";
+import type { RowSource, TableShape } from "../batch/row-source.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import type { ConnectSchema } from "../schema/types.ts";
 import type { WriterOptions } from "../schema/writer-options.ts";

@@ -1,6 +1,7 @@
 import { sumBy } from "../base/sum.ts";
 import type { Arena, Span } from "../batch/arena.ts";
-import { rowsWithin, splitRows } from "../batch/row-source.ts";
+import { splitRows } from "../batch/row-range.ts";
+import { rowsWithin } from "../batch/row-source.ts";
 import { type Batch, type BytesVector, spanOf } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import { loadCodec } from "../codecs/codec.ts";

@@ -1,4 +1,4 @@
-import type { RowRange } from "../batch/row-source.ts";
+import type { RowRange } from "../batch/row-range.ts";
 import type { Batch } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import type { ClaimSource } from "../filter/audit/claim.ts";

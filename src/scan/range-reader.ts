@@ -1,4 +1,4 @@
-import type { RowRange } from "../batch/row-source.ts";
+import type { RowRange } from "../batch/row-range.ts";
 import type { Batch } from "../batch/vector.ts";
 import type { FileReader, SplitCursor } from "../formats/reader.ts";
 import type { Field } from "../schema/types.ts";

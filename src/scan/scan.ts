@@ -1,5 +1,5 @@
 import type { Address, Arena } from "../batch/arena.ts";
-import type { RowRange } from "../batch/row-source.ts";
+import type { RowRange } from "../batch/row-range.ts";
 import type { Batch } from "../batch/vector.ts";
 import type { Audit, PartAudit } from "../filter/audit/audit.ts";
 import type { Claim } from "../filter/audit/claim.ts";

@@ -1,5 +1,5 @@
 import { createResolver } from "../batch/resolve.ts";
-import type { RowRange } from "../batch/row-source.ts";
+import type { RowRange } from "../batch/row-range.ts";
 import { selectionOf } from "../batch/select.ts";
 import type { Batch } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";

@@ -1,4 +1,5 @@
-import { rowsWithin, splitRows, typicalRowBytes, widened } from "../batch/row-source.ts";
+import { splitRows } from "../batch/row-range.ts";
+import { rowsWithin, typicalRowBytes, widened } from "../batch/row-source.ts";
 import { createGenerator, shapeOf } from "../generate/generator.ts";
 import type { Table } from "../spec/dataset.ts";
 import { recipeOf, type ThreadContext } from "../threads/recipe.ts";

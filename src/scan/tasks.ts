@@ -1,4 +1,4 @@
-import { type RowRange, splitRows } from "../batch/row-source.ts";
+import { type RowRange, splitRows } from "../batch/row-range.ts";
 import type { Split } from "../formats/reader.ts";
 import { isRemote, openingAhead } from "./open-ahead.ts";
 import type { ScanFile, ScanPlan, ScanTask } from "./scan.ts";

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { RowRange } from "../batch/row-source.ts";
+import type { RowRange } from "../batch/row-range.ts";
 import type { Chunk } from "../formats/format.ts";
 import type { ThreadContext } from "../threads/recipe.ts";
 

@@ -1,4 +1,4 @@
-import type { RowRange } from "../batch/row-source.ts";
+import type { RowRange } from "../batch/row-range.ts";
 import type { GenerateOptions } from "./options.ts";
 
 export interface Part {

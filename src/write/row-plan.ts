@@ -1,5 +1,6 @@
 import type { Address } from "../batch/arena.ts";
-import type { RowRange, RowSource, TableShape } from "../batch/row-source.ts";
+import type { RowRange } from "../batch/row-range.ts";
+import type { RowSource, TableShape } from "../batch/row-source.ts";
 import type { Vector } from "../batch/vector.ts";
 import type { ConnectSchema } from "../schema/types.ts";
 import type { FormatName, WriterOptions } from "../schema/writer-options.ts";

@@ -1,4 +1,4 @@
-import type { RowRange } from "../batch/row-source.ts";
+import type { RowRange } from "../batch/row-range.ts";
 import type { FileFrame, FormatWriter } from "../formats/format.ts";
 import type { Literal } from "../schema/types.ts";
 import type { NewFile } from "../storage/storage.ts";

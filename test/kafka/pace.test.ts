@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { splitRows } from "../../src/batch/row-source.ts";
+import { splitRows } from "../../src/batch/row-range.ts";
 import type { KafkaOptions } from "../../src/connectors/kafka/write/options.ts";
 import { Pace } from "../../src/connectors/kafka/write/pace.ts";
 

@@ -1,4 +1,4 @@
-import type { RowRange } from "../../batch/row-source.ts";
+import type { RowRange } from "../../batch/row-range.ts";
 import type { FlatVector } from "../../batch/vector.ts";
 import type { Transform } from "../../schema/iceberg-transform.ts";
 import type { Field, Literal } from "../../schema/types.ts";

@@ -1,6 +1,6 @@
 import { MessageHeader, Version } from "@uwdata/flechette/src/constants.js";
 import { sumBy } from "../../base/sum.ts";
-import { splitRows } from "../../batch/row-source.ts";
+import { splitRows } from "../../batch/row-range.ts";
 import type { Batch, Vector } from "../../batch/vector.ts";
 import type { FileRange, InputFile } from "../../storage/input-file.ts";
 import { inColumn } from "../damaged.ts";

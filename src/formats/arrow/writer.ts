@@ -1,5 +1,6 @@
 import type { CompressionType_ } from "@uwdata/flechette";
-import { type ColumnSize, rowsWithin, splitRows } from "../../batch/row-source.ts";
+import { splitRows } from "../../batch/row-range.ts";
+import { type ColumnSize, rowsWithin } from "../../batch/row-source.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { loadCompressors } from "../../codecs/compressor.ts";
 import { isNested } from "../../schema/types.ts";

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Span } from "../../batch/arena.ts";
-import { type RowRange, type RowSource, rowsWithin, splitRows, widened } from "../../batch/row-source.ts";
+import { type RowRange, splitRows } from "../../batch/row-range.ts";
+import { type RowSource, rowsWithin, widened } from "../../batch/row-source.ts";
 import { spanOf } from "../../batch/vector.ts";
 import { loadCompressors } from "../../codecs/compressor.ts";
 import type { CreateWriter } from "../format.ts";

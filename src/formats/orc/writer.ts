@@ -1,12 +1,6 @@
 import { badSpec, unsupported } from "../../base/error.ts";
-import {
-  type ColumnSize,
-  type RowRange,
-  type RowSource,
-  rowsWithin,
-  splitRows,
-  typicalRowBytes,
-} from "../../batch/row-source.ts";
+import { type RowRange, splitRows } from "../../batch/row-range.ts";
+import { type ColumnSize, type RowSource, rowsWithin, typicalRowBytes } from "../../batch/row-source.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { loadCompressors } from "../../codecs/compressor.ts";
 import type { OptionsOf } from "../../schema/writer-options.ts";

@@ -1,5 +1,6 @@
 import type { Span } from "../../batch/arena.ts";
-import { type RowRange, type RowSource, rowsWithin, splitRows } from "../../batch/row-source.ts";
+import { type RowRange, splitRows } from "../../batch/row-range.ts";
+import { type RowSource, rowsWithin } from "../../batch/row-source.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { loadCompressors } from "../../codecs/compressor.ts";
 import { DEFAULT_PAGE_OPTIONS, type ParquetOptions } from "../../schema/parquet-options.ts";

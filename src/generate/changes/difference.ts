@@ -1,5 +1,5 @@
 import type { Address } from "../../batch/arena.ts";
-import { splitRows } from "../../batch/row-source.ts";
+import { splitRows } from "../../batch/row-range.ts";
 import { countValid } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { batchRange, type Timeline } from "../../spec/changes/timeline.ts";

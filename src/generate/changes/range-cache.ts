@@ -1,5 +1,5 @@
 import type { Address } from "../../batch/arena.ts";
-import type { RowRange } from "../../batch/row-source.ts";
+import type { RowRange } from "../../batch/row-range.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { type Positions, positionRange } from "../positions.ts";
 

@@ -1,4 +1,4 @@
-import { splitRows } from "../../batch/row-source.ts";
+import { splitRows } from "../../batch/row-range.ts";
 import { flatten } from "../../batch/select.ts";
 import {
   ALL_VALID,

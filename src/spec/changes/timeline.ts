@@ -1,5 +1,5 @@
 import { sumBy } from "../../base/sum.ts";
-import type { RowRange } from "../../batch/row-source.ts";
+import type { RowRange } from "../../batch/row-range.ts";
 import type { ChangesKeys } from "./keys.ts";
 
 // Every batch of changes has the same sections, of the same sizes, so the place of any event is plain arithmetic.

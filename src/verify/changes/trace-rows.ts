@@ -1,6 +1,6 @@
 import { NO_ORDINAL } from "#kernels/verify";
 import type { Address } from "../../batch/arena.ts";
-import { splitRows } from "../../batch/row-source.ts";
+import { splitRows } from "../../batch/row-range.ts";
 import type { Batch } from "../../batch/vector.ts";
 import { createChangeModel } from "../../generate/changes/model.ts";
 import { positionList, widen } from "../../generate/positions.ts";

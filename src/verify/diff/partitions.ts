@@ -2,7 +2,7 @@ import { PARTITION_COUNT } from "#kernels/verify";
 import { unsupported } from "../../base/error.ts";
 import { sumBy } from "../../base/sum.ts";
 import { formatCount } from "../../base/units.ts";
-import type { RowRange } from "../../batch/row-source.ts";
+import type { RowRange } from "../../batch/row-range.ts";
 import { take } from "../../batch/select.ts";
 import type { Batch, FixedVector } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";

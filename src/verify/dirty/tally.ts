@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { sumBy } from "../../base/sum.ts";
-import { splitRows } from "../../batch/row-source.ts";
+import { splitRows } from "../../batch/row-range.ts";
 import { Workspace } from "../../batch/workspace.ts";
 import { createDirtDealer } from "../../generate/dirt.ts";
 import { positionRange } from "../../generate/positions.ts";

@@ -1,6 +1,6 @@
 import { sumBy } from "../../base/sum.ts";
 import type { Address } from "../../batch/arena.ts";
-import { type RowRange, splitRows } from "../../batch/row-source.ts";
+import { type RowRange, splitRows } from "../../batch/row-range.ts";
 import { selectionOf } from "../../batch/select.ts";
 import type { Batch, Vector } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";

@@ -1,4 +1,4 @@
-import { splitRows } from "../../batch/row-source.ts";
+import { splitRows } from "../../batch/row-range.ts";
 import type { Batch } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { type Positions, positionRange } from "../../generate/positions.ts";

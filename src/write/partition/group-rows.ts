@@ -1,12 +1,7 @@
 import { type LakeproofError, unsupported } from "../../base/error.ts";
 import { literalsOf } from "../../batch/literals.ts";
-import {
-  type ColumnSize,
-  type RowRange,
-  type RowSource,
-  rowsWithin,
-  splitRows,
-} from "../../batch/row-source.ts";
+import { type RowRange, splitRows } from "../../batch/row-range.ts";
+import { type ColumnSize, type RowSource, rowsWithin } from "../../batch/row-source.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { widen } from "../../generate/positions.ts";
 import type { Literal } from "../../schema/types.ts";

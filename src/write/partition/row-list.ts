@@ -1,4 +1,5 @@
-import type { RowRange, RowSource } from "../../batch/row-source.ts";
+import type { RowRange } from "../../batch/row-range.ts";
+import type { RowSource } from "../../batch/row-source.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { widen } from "../../generate/positions.ts";
 import type { IndexedRows } from "../row-plan.ts";

@@ -1,7 +1,7 @@
 import { unsupported } from "../../base/error.ts";
 import { option } from "../../base/options.ts";
 import { sumBy } from "../../base/sum.ts";
-import { type RowRange, splitRows } from "../../batch/row-source.ts";
+import { type RowRange, splitRows } from "../../batch/row-range.ts";
 import type { Literal } from "../../schema/types.ts";
 import type { WorkerPool } from "../../threads/pool.ts";
 import type { Part } from "../parts.ts";

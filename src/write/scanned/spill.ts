@@ -2,7 +2,7 @@ import { readSync } from "node:fs";
 import { partitionPoint } from "../../base/bisect.ts";
 import { appendVectors } from "../../batch/append.ts";
 import { type Address, totalLength } from "../../batch/arena.ts";
-import type { RowRange } from "../../batch/row-source.ts";
+import type { RowRange } from "../../batch/row-range.ts";
 import type { Vector } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { packBatch } from "../../scan/packed-batch.ts";

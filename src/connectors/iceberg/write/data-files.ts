@@ -1,5 +1,5 @@
 import { sumBy } from "../../../base/sum.ts";
-import { splitRows } from "../../../batch/row-source.ts";
+import { splitRows } from "../../../batch/row-range.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import type { FileFrame, FormatWriter } from "../../../formats/format.ts";
 import { joinPaths } from "../../../storage/address.ts";

@@ -1,4 +1,4 @@
-import { type RowRange, splitRows } from "../../../batch/row-source.ts";
+import { type RowRange, splitRows } from "../../../batch/row-range.ts";
 import type { FixedVector } from "../../../batch/vector.ts";
 import type { Handler } from "../../../threads/handlers.ts";
 import type { ThreadContext } from "../../../threads/recipe.ts";

@@ -1,5 +1,5 @@
 import type { Span } from "../../../batch/arena.ts";
-import { splitRows } from "../../../batch/row-source.ts";
+import { splitRows } from "../../../batch/row-range.ts";
 import type { Batch } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { membersOf } from "../../../formats/csv/read/members.ts";

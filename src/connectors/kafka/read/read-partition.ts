@@ -1,4 +1,4 @@
-import { splitRows } from "../../../batch/row-source.ts";
+import { splitRows } from "../../../batch/row-range.ts";
 import type { Batch } from "../../../batch/vector.ts";
 import type { OpenSource } from "../../../scan/scan.ts";
 import type { Field } from "../../../schema/types.ts";

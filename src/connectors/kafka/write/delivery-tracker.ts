@@ -1,5 +1,5 @@
 import { option } from "../../../base/options.ts";
-import type { RowRange } from "../../../batch/row-source.ts";
+import type { RowRange } from "../../../batch/row-range.ts";
 import type { GenerateOptions, GenerateResult } from "../../../write/options.ts";
 import type { RowPlan } from "../../../write/row-plan.ts";
 import { Tally } from "../../../write/tally.ts";

@@ -1,5 +1,5 @@
 import { totalLength } from "../../../batch/arena.ts";
-import type { RowRange } from "../../../batch/row-source.ts";
+import type { RowRange } from "../../../batch/row-range.ts";
 import { createLineSpoiler } from "../../../formats/dirty-lines.ts";
 import type { Handler } from "../../../threads/handlers.ts";
 import { Parcels } from "../../../threads/parcels.ts";

@@ -1,5 +1,6 @@
 import { sumBy } from "../../../base/sum.ts";
-import { type RowRange, rowsWithin, splitRows } from "../../../batch/row-source.ts";
+import { type RowRange, splitRows } from "../../../batch/row-range.ts";
+import { rowsWithin } from "../../../batch/row-source.ts";
 import { releaseParcel } from "../../../threads/parcels.ts";
 import type { WorkerPool } from "../../../threads/pool.ts";
 import type { WrittenFile } from "../../../write/options.ts";

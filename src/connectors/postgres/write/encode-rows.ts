@@ -1,4 +1,4 @@
-import type { RowRange } from "../../../batch/row-source.ts";
+import type { RowRange } from "../../../batch/row-range.ts";
 import type { Handler } from "../../../threads/handlers.ts";
 import { Parcels } from "../../../threads/parcels.ts";
 import type { ThreadContext } from "../../../threads/recipe.ts";

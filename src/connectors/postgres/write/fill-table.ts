@@ -1,4 +1,5 @@
-import { type RowRange, rowsWithin, splitRows, widened } from "../../../batch/row-source.ts";
+import { type RowRange, splitRows } from "../../../batch/row-range.ts";
+import { rowsWithin, widened } from "../../../batch/row-source.ts";
 import { releaseParcel } from "../../../threads/parcels.ts";
 import type { WorkerPool } from "../../../threads/pool.ts";
 import { copyIn } from "../copy.ts";

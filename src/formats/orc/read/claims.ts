@@ -1,4 +1,4 @@
-import type { RowRange } from "../../../batch/row-source.ts";
+import type { RowRange } from "../../../batch/row-range.ts";
 import type { Claim } from "../../../filter/audit/claim.ts";
 import { TICKS_PER_SECOND } from "../../../schema/types.ts";
 import { readRanges } from "../../read-ranges.ts";

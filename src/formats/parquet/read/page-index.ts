@@ -1,4 +1,4 @@
-import type { RowRange } from "../../../batch/row-source.ts";
+import type { RowRange } from "../../../batch/row-range.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import type { FileRange } from "../../../storage/input-file.ts";
 import { damaged } from "../../damaged.ts";

@@ -1,5 +1,5 @@
 import { type Arena, type Span, totalLength } from "../../../batch/arena.ts";
-import { splitRows } from "../../../batch/row-source.ts";
+import { splitRows } from "../../../batch/row-range.ts";
 import { dropNulls } from "../../../batch/select.ts";
 import { type LeafVector, sliceVector, type Vector } from "../../../batch/vector.ts";
 import type { Workspace } from "../../../batch/workspace.ts";

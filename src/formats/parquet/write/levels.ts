@@ -1,5 +1,5 @@
 import type { Address, Span } from "../../../batch/arena.ts";
-import { splitRows } from "../../../batch/row-source.ts";
+import { splitRows } from "../../../batch/row-range.ts";
 import {
   elementsOf,
   type LeafVector,

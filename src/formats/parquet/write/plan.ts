@@ -1,10 +1,5 @@
-import {
-  type ColumnSize,
-  type RowRange,
-  rowsWithin,
-  splitRows,
-  typicalRowBytes,
-} from "../../../batch/row-source.ts";
+import { type RowRange, splitRows } from "../../../batch/row-range.ts";
+import { type ColumnSize, rowsWithin, typicalRowBytes } from "../../../batch/row-source.ts";
 import type { Chunk } from "../../format.ts";
 
 const DEFAULT_ROW_GROUP_ROWS = 1 << 17;
