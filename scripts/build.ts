@@ -1,15 +1,16 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { Script } from "node:vm";
+import { basename, join } from "node:path";
 import { type BuildOptions, build, type Metafile } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 import { writeAssets } from "./build-assets.ts";
 import { buildClients, clientsApart } from "./build-clients.ts";
 import { buildKernels } from "./build-kernels.ts";
-import { cachePathOf } from "./code-cache.ts";
+import { BUNDLE_NAME, type Front } from "./code-cache.ts";
 import { writeNotices } from "./notices.ts";
 
-const BUNDLE: BuildOptions = {
+// One compact CommonJS file starts far sooner than modules do. Names are kept, for stack traces.
+const COMMON_JS: BuildOptions = {
   outdir: "dist",
   bundle: true,
   platform: "node",
@@ -18,55 +19,71 @@ const BUNDLE: BuildOptions = {
   // Dependencies are installed, not bundled: native code, and an XML library with a part that has no licence text.
   external: Object.keys(manifest.dependencies),
   plugins: [clientsApart],
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+  minifyWhitespace: true,
+  minifySyntax: true,
+  // Node prints the line on which an uncaught error was made.
+  lineLimit: 160,
+  supported: { "dynamic-import": false },
+  define: { "import.meta.url": "__filename" },
 };
 
-const metafiles: Metafile[] = [];
+/** esbuild escapes all but regular expressions, and one wide character would double the whole text in memory. */
+function escapeToAscii(code: string): string {
+  const escapeUnit = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return code.replace(/[\u0080-\uffff]/g, escapeUnit);
+}
 
-async function bundle(options: BuildOptions): Promise<void> {
-  metafiles.push((await build({ ...options, metafile: true })).metafile);
+/** esbuild wraps each module in an object whose key is its path, and V8 would make a hidden class for each. */
+function unnameModules(code: string): string {
+  return code.replace(/\b(__(?:esm|commonJS)\(\{\s*)"[^"]+"(?=\()/g, "$1load");
+}
+
+async function buildBundle(): Promise<Metafile> {
+  const { metafile } = await build({
+    ...COMMON_JS,
+    entryPoints: { [basename(BUNDLE_NAME, ".cjs")]: "scripts/bundle-entry.ts" },
+    banner: { js: '(function (require, __filename) { "use strict"; const module = {};' },
+    footer: { js: "return module.exports.FRONTS})" },
+    metafile: true,
+  });
+  const path = join("dist", BUNDLE_NAME);
+  writeFileSync(path, unnameModules(escapeToAscii(readFileSync(path, "utf8"))));
+  return metafile;
+}
+
+async function buildLauncher(front: Front): Promise<void> {
+  await build({
+    ...COMMON_JS,
+    entryPoints: { [front]: "scripts/launcher.ts" },
+    define: { FRONT: JSON.stringify(front) },
+    banner: front === "cli" ? { js: "#!/usr/bin/env node" } : {},
+  });
+}
+
+/** The package's module, which names each export of the library. */
+async function writeIndex(): Promise<void> {
+  const { metafile } = await build({
+    entryPoints: ["src/index.ts"],
+    format: "esm",
+    write: false,
+    metafile: true,
+  });
+  const names = Object.values(metafile.outputs).flatMap((output) => output.exports);
+  writeFileSync(
+    "dist/index.js",
+    `import { createRequire } from "node:module";
+export const { ${names.join(", ")} } = createRequire(import.meta.url)("./library.cjs").front;
+`,
+  );
 }
 
 rmSync("dist", { recursive: true, force: true });
 await buildKernels();
 writeAssets();
-await bundle({
-  ...BUNDLE,
-  entryPoints: { index: "src/index.ts" },
-  format: "esm",
-  splitting: true,
-  // Bundled CommonJS libraries call `require` for Node's own modules.
-  banner: {
-    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
-  },
-});
-// One compact CommonJS file starts 25 ms sooner than modules do. Names are kept, for stack traces.
-const COMMON_JS: BuildOptions = {
-  ...BUNDLE,
-  format: "cjs",
-  outExtension: { ".js": ".cjs" },
-  minifyWhitespace: true,
-  minifySyntax: true,
-  supported: { "dynamic-import": false },
-  define: { "import.meta.url": "__filename" },
-};
-for (const [name, entry] of Object.entries({ cli: "src/cli/main.ts", worker: "src/commands/worker.ts" })) {
-  await bundle({
-    ...COMMON_JS,
-    entryPoints: { [`${name}.bundle`]: entry },
-    banner: { js: "(function (require, __filename) {" },
-    footer: { js: "})" },
-  });
-  const filename = `dist/${name}.bundle.cjs`;
-  const script = new Script(readFileSync(filename, "utf8"), { filename });
-  writeFileSync(cachePathOf(filename), script.createCachedData());
-  await bundle({
-    ...COMMON_JS,
-    entryPoints: { [name]: "scripts/launcher.ts" },
-    define: { BUNDLE_NAME: JSON.stringify(`${name}.bundle.cjs`) },
-    banner: { js: "#!/usr/bin/env node" },
-  });
-}
-metafiles.push(await buildClients(COMMON_JS));
-writeNotices(metafiles);
+writeNotices([await buildBundle(), await buildClients(COMMON_JS)]);
+for (const front of ["cli", "worker", "library"] as const) await buildLauncher(front);
+await writeIndex();
 chmodSync("dist/cli.cjs", 0o755);
 execFileSync(process.execPath, [...process.execArgv, "scripts/warm-code-cache.ts"], { stdio: "pipe" });
