@@ -80,12 +80,9 @@ class FilterParser {
       this.#next++;
       return compare(outcomes);
     }
-    if (this.#accept("is")) {
-      const isNull = !this.#accept("not");
-      this.#require("null");
-      return { kind: "null", path, isNull };
-    }
+    const hasIs = this.#accept("is");
     const polarity = this.#accept("not") ? negate : (filter: Filter) => filter;
+    if (hasIs) return polarity(this.#afterIs(path, type));
     if (this.#accept("in")) {
       this.#require("(");
       const filter = this.#series("or", ",", () => compare(EQUAL));
@@ -101,12 +98,31 @@ class FilterParser {
     return this.#expected("a comparison, IN, BETWEEN or IS NULL");
   }
 
+  /** These tests are true or false for a null too, so their opposites keep the rows with nulls. */
+  #afterIs(path: string[], type: DataType): Filter {
+    const isNull: Filter = { kind: "null", path, isNull: true };
+    const holds = (value: string): Filter => ({
+      kind: "and",
+      operands: [negate(isNull), comparison(path, type, EQUAL, value)],
+    });
+    if (this.#accept("null")) return isNull;
+    if (this.#accept("distinct")) {
+      this.#require("from");
+      return negate(this.#accept("null") ? isNull : holds(this.#value()));
+    }
+    if (type.kind !== "boolean") return this.#expected("NULL or DISTINCT FROM");
+    const truth = ["true", "false"].find((word) => this.#accept(word));
+    return truth ? holds(truth) : this.#expected("NULL, TRUE, FALSE or DISTINCT FROM");
+  }
+
   #column(): { path: string[]; type: DataType } {
     const path: string[] = [];
     let type: DataType = { kind: "struct", fields: this.#fields };
     do {
       const token = this.#tokens[this.#next];
       if (token?.kind !== "word" && token?.kind !== "name") return this.#expected("a column's name");
+      if (this.#tokens[this.#next + 1]?.written === "(")
+        throw badOption(`It calls ${token.written}(), but can only compare a column with a value.`);
       if (type.kind !== "struct")
         throw badOption(`${path.join(".")} is ${typeName(type)}, and only a struct's fields can be named.`);
       const field: Field | undefined = type.fields.find(({ name }) => name === token.value);
@@ -165,7 +181,7 @@ class FilterParser {
   }
 }
 
-/** Reads SQL's comparisons of a column with a value, IN, BETWEEN, IS NULL, NOT, AND and OR. */
+/** Reads SQL's comparisons of a column with a value, IN, BETWEEN, the IS tests, NOT, AND and OR. */
 export function parseFilter(text: string, fields: Field[]): Filter {
   try {
     return new FilterParser(text, fields).whole();

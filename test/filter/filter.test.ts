@@ -87,12 +87,18 @@ const comparisons = Object.entries(VALUES).flatMap(([column, values]) => [
   ...values.flatMap((value) => ["=", "<>", "<", "<=", ">", ">="].map((sign) => `${column} ${sign} ${value}`)),
   `${column} is null`,
   `${column} IS NOT NULL`,
+  `${column} is distinct from ${values[0]}`,
+  `${column} is not distinct from ${values[0]}`,
   `${column} not in (${values.at(0)}, ${values.at(-1)})`,
 ]);
 
 test.each([
   ...comparisons,
   "flag",
+  "flag is true",
+  "flag is not true",
+  "flag IS FALSE",
+  "not (flag is not false or small is distinct from null)",
   "not flag or small between -1 and 1 and x in (3, 1.5)",
   "not (small > 0 and word = 'a')",
   "not (x < 1 or day not between '1970-01-01' and '1970-01-05')",
@@ -122,6 +128,8 @@ test.each([
 test.each([
   ["smal = 1", 'Did you mean "small"?'],
   ["small = null", "IS NULL"],
+  ["small is true", "NULL or DISTINCT FROM in place of true"],
+  ["lower(word) = 'a'", "It calls lower()"],
   ['word = "a"', 'single quotes, in place of "a"'],
   ["word = 'a", "single quotes"],
   ["day = 'soon'", "is not a value of date"],
