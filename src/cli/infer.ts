@@ -16,7 +16,7 @@ Examples:
   lakeproof infer warehouse/orders/                 a folder with its partitions, or an Iceberg table
   lakeproof infer --profile output/*.parquet        tables like these, with their foreign keys
   lakeproof infer user.avsc                         an Avro schema
-  lakeproof infer models/schema.yml                 dbt's models, with their tests
+  lakeproof infer jaffle_shop --dialect duckdb      the sources of a dbt project, with their tests
   lakeproof infer orders.sql --dialect hive         CREATE TABLE
   pg_dump --schema-only shop | lakeproof infer -    every table, with its foreign keys`;
 

@@ -22,6 +22,7 @@ import { type Draft, type DraftTable, fileNameOf } from "./draft.ts";
 import type { InferOptions } from "./options.ts";
 import type { TableProfile } from "./profile/measure.ts";
 import { SCHEMA_READERS } from "./schema-formats.ts";
+import { dbtProjectAt, draftOfDbtProject } from "./schemas/dbt-project.ts";
 import { recogniseKind, type SourceKind, statedKind } from "./source-kind.ts";
 import { draftOfSql } from "./sql/draft-sql.ts";
 
@@ -162,8 +163,19 @@ async function readFiles(inference: Inference, place: string): Promise<Source> {
   }
 }
 
+async function readDbtProject({ options }: Inference, folder: string): Promise<Source> {
+  checkOptions("dbt", folder, options, textOptionsOf(options));
+  return {
+    name: tableNameOf(folder),
+    draft: await draftOfDbtProject(folder, options.dialect),
+    isData: false,
+  };
+}
+
 /** The tables at a place, with what it declares of them. */
 export async function readSource(inference: Inference, place: string): Promise<Source> {
+  const project = (statedKind(inference.options) ?? "dbt") === "dbt" ? dbtProjectAt(place) : undefined;
+  if (project !== undefined) return readDbtProject(inference, project);
   const reading = await readingOf(inference.registries, place, inference.options as ScanOptions);
   if (reading.statedSql) return readDatabase(inference, reading, place);
   return reading.statedTable ? readTable(inference, reading, place) : readFiles(inference, place);

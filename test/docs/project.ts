@@ -38,7 +38,10 @@ const OWN_FILES: Record<string, (path: string) => unknown> = {
   "shop.json": saved(JSON.stringify(ORDERS)),
   "orders.sql": saved("CREATE TABLE orders (id BIGINT NOT NULL, total DECIMAL(9,2));"),
   "user.avsc": copied("test/infer/samples/user.avsc"),
-  "models/schema.yml": copied("test/infer/samples/models.yml"),
+  jaffle_shop: (path) => {
+    copied("test/infer/samples/models.yml")(join(path, "models/schema.yml"));
+    saved("name: jaffle_shop")(join(path, "dbt_project.yml"));
+  },
   "events.parquet": generated(EVENTS),
   "events.avro": generated(EVENTS, { format: "avro" }),
   "events.csv": generated(EVENTS, { format: "csv" }),

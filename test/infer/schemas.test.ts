@@ -1,5 +1,5 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { generate, infer } from "../../src/index.ts";
@@ -163,6 +163,23 @@ describe("a dbt file", () => {
     expect(notes).toContain("lamps: Its values may fail is_even on watts.");
   });
 
+  test.each([undefined, "sqlserver", "duckdb"])(
+    "guesses missing types from names, in %s",
+    async (dialect) => {
+      const names = ["id", "orderedAt", "ship_date", "is_test", "unit_price", "format", "valid"];
+      const text = `models: [{ name: a, columns: [${names.map((name) => `{ name: ${name} }`)}] }]`;
+      expect(fieldsOfSpec(await inferText(text, { dialect }, "a.yml")).map(outline)).toEqual([
+        "int64",
+        "timestamp(us)",
+        "date",
+        "boolean",
+        "decimal(18,2)",
+        "string",
+        "string",
+      ]);
+    },
+  );
+
   test.each([
     ["models:\n  - name: a\n   columns: [", /a.yml:\d+:\d+: This is not YAML/],
     [
@@ -171,4 +188,41 @@ describe("a dbt file", () => {
     ],
     ["name: project", /No model, seed, snapshot or source/],
   ])("names its fault: %j", (text, message) => expect(inferText(text, {}, "a.yml")).rejects.toThrow(message));
+});
+
+describe("a dbt project", () => {
+  const sourceOf = (name: string, columns: string) =>
+    `sources:\r\n  - name: ${name}\r\n    tables:\r\n      - name: ${name}\r\n        columns: [${columns}]`;
+  const FILES = {
+    "dbt_project.yml": 'name: shop\nmodel-paths: ["transform"]',
+    "transform/crm/_sources.yml": sourceOf("users", "{ name: id, tests: [unique, not_null] }"),
+    "transform/shop/_sources.yaml": sourceOf(
+      "orders",
+      `{ name: buyer, tests: [{ relationships: { to: "source('users', 'users')", field: id } }] }`,
+    ),
+    "transform/_models.yml": "models: [{ name: stg_orders, columns: [{ name: id }] }]",
+    "transform/empty.yml": "",
+    "dbt_packages/other/models/sources.yml": sourceOf("other", "{ name: id }"),
+  };
+  const inferProject = (files: object, place = "") =>
+    withFolder((folder) => {
+      for (const [name, text] of Object.entries(files)) {
+        mkdirSync(dirname(join(folder, name)), { recursive: true });
+        writeFileSync(join(folder, name), text);
+      }
+      return infer(join(folder, place), { comments: false });
+    });
+
+  test.each(["", "dbt_project.yml"])("at %j gives the sources of all its files", async (place) => {
+    expect(JSON.parse((await inferProject(FILES, place)).text).tables).toMatchObject([
+      { name: "users", columns: [{ name: "id", type: "int64" }] },
+      { name: "orders", columns: [{ name: "buyer", type: "int64", references: "users.id" }] },
+    ]);
+  });
+
+  test.each([
+    [{ ...FILES, "transform/z.yml": sourceOf("z", "{ name: b, data_type: strng }") }, /z.yml:5:41: column b/],
+    [{ ...FILES, "transform/m.yml": "a: 1\nb: [" }, /m.yml:\d:\d+: This is not YAML/],
+    [{ "dbt_project.yml": "name: shop" }, /No source of this dbt project lists its columns/],
+  ])("names the file at fault: %#", (files, message) => expect(inferProject(files)).rejects.toThrow(message));
 });

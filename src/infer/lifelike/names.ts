@@ -133,6 +133,20 @@ const TEXT_RULES: [RegExp, ColumnSpec[]][] = [
 /** Alone, these say too little, so the table's or struct's name goes before them. */
 const VAGUE_NAMES = ["name", "state"];
 
+interface TypeGuess {
+  name: string;
+  sizes?: number[];
+}
+
+/** These names of types mean the same in every dialect, as `timestamp` alone does not. */
+const TYPE_RULES: [RegExp, TypeGuess][] = [
+  [/^(?:is|has|can)_/, { name: "boolean" }],
+  [ending("at|ts|timestamp|datetime"), { name: "timestamp without time zone" }],
+  [ending("date|dob|birthday"), { name: "date" }],
+  [ending("id|qty|quantity|count|cents|age|year"), { name: "bigint" }],
+  [ending("price|cost|amount|(?:sub)?total|fee|revenue|balance"), { name: "decimal", sizes: [18, 2] }],
+];
+
 function lookUp<Guess>(rules: [RegExp, Guess][], name: string): Guess | undefined {
   return rules.find(([expression]) => expression.test(name))?.[1];
 }
@@ -149,4 +163,9 @@ export function guessPeriod(name: string): Period {
 export function guessText(name: string, owner: string): ColumnSpec[] {
   const own = snakeCase(name);
   return lookUp(TEXT_RULES, VAGUE_NAMES.includes(own) ? `${snakeCase(owner)}_${own}` : own) ?? [];
+}
+
+/** The SQL type of a column that states none. */
+export function guessSqlType(name: string): Required<TypeGuess> {
+  return { name: "string", sizes: [], ...lookUp(TYPE_RULES, snakeCase(name)) };
 }

@@ -51,7 +51,8 @@ function suits(assumed: DataType, other: DataType): boolean {
 /** The first type whose meaning depends on which of these dialects it is, with its meanings. */
 function describeDoubt(script: Script, dialects: Dialect[]): string | undefined {
   const columns = [...script.tables.flatMap((table) => table.columns), ...script.types.values()];
-  const types = new Map(columns.flatMap(leafTypesOf).map((type) => [`${type.name}(${type.sizes})`, type]));
+  const stated = columns.flatMap(leafTypesOf).filter(({ isGuessed }) => !isGuessed);
+  const types = new Map(stated.map((type) => [`${type.name}(${type.sizes})`, type]));
   for (const type of types.values()) {
     if (script.types.has(type.name) || !meaningIn(dialects[0]!, type.name)) continue;
     const meanings = dialects.map(

@@ -16,6 +16,8 @@ export interface SqlType {
   /** Whether its name has a schema before it. */
   isQualified?: boolean;
   isUnsigned?: boolean;
+  /** Set where the source states no type, so that it tells nothing of the dialect. */
+  isGuessed?: boolean;
   /** Set by ClickHouse's Nullable, without which its types take no null. */
   isNullable?: boolean;
   /** Of an enum. */

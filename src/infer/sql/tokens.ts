@@ -14,6 +14,8 @@ export interface Token {
 export interface SqlText {
   text: string;
   file?: string;
+  /** Where the text joins several files: where each lies in it. */
+  parts?: { file: string; start: number; end: number }[];
 }
 
 /**
@@ -46,8 +48,9 @@ const DOLLAR_TAG = /\$(?:[\p{L}_][\p{L}\p{N}_]*)?\$/uy;
 const END_OF_COPIED_ROWS = /^\\\.[ \t]*$/gm;
 const COMMENT_MARK = /\/\*|\*\//g;
 
-export function sqlError({ text, file }: SqlText, offset: number, message: string, columnPath?: string) {
-  const lines = text.slice(0, offset).split(/\r\n?|\n/);
+export function sqlError(source: SqlText, offset: number, message: string, columnPath?: string) {
+  const { file, start } = source.parts?.findLast((part) => part.start <= offset) ?? { ...source, start: 0 };
+  const lines = source.text.slice(start, offset).split(/\r\n?|\n/);
   return new SpecError([
     { file, line: lines.length, character: lines.at(-1)!.length + 1, columnPath, message },
   ]);
