@@ -9,6 +9,9 @@ const FILE_SCHEME = /^file:(\/\/(localhost)?(?=\/)|(?=\/[^/]))(\/(?=[a-z]:\/))?/
 const USER_PART = /^[^/]*@|^[^/:[]+:(?!\d*(\/|$))[^@]*@/;
 const SETTINGS_QUERY = /\?(.*&)?(delegation|user\.name|doas|op|x-amz-[\w-]+|awsaccesskeyid)=/i;
 
+export const S3_SCHEMES = ["s3", "s3a", "s3n"];
+export const HDFS_SCHEMES = ["hdfs", "webhdfs", "swebhdfs"];
+
 export interface RemoteAddress {
   /** In lower case. */
   scheme: string;
@@ -24,10 +27,18 @@ export function localPathOf(place: string): string | undefined {
   return REMOTE.test(path) ? undefined : path;
 }
 
+export function unknownScheme(scheme: string): Error {
+  return badOption(
+    `${scheme}:// addresses are not supported here. Give a local path, or an s3://, hdfs://, webhdfs:// or swebhdfs:// address.`,
+  );
+}
+
 /** For a place that is not local. An address that may hold a secret is refused without being repeated. */
 export function parseAddress(place: string): RemoteAddress {
   const { scheme = "", authority = "", path = "" } = REMOTE.exec(place)?.groups ?? {};
   if (USER_PART.test(authority + path) || SETTINGS_QUERY.test(place)) {
+    // Azure's addresses have an @ of their own, and taking a password out of MySQL's would not help.
+    if (![...S3_SCHEMES, ...HDFS_SCHEMES].includes(scheme.toLowerCase())) throw unknownScheme(scheme);
     throw badOption(
       `The ${scheme}:// address holds credentials or a query. Give only the host and the path, and put the rest in ` +
         "the environment: the usual AWS_ variables for S3; HADOOP_USER_NAME or LAKEPROOF_HDFS_TOKEN for HDFS.",

@@ -1,6 +1,13 @@
 import { existsSync } from "node:fs";
 import { badOption } from "../base/error.ts";
-import { localPathOf, parseAddress, type RemoteAddress } from "./address.ts";
+import {
+  HDFS_SCHEMES,
+  localPathOf,
+  parseAddress,
+  type RemoteAddress,
+  S3_SCHEMES,
+  unknownScheme,
+} from "./address.ts";
 import { DiskStorage } from "./disk.ts";
 import { openDiskInput } from "./disk-input.ts";
 import type { OpenInput } from "./input-file.ts";
@@ -9,15 +16,10 @@ import type { ReadRange, RemoteStorage, Storage } from "./storage.ts";
 
 export { localPathOf } from "./address.ts";
 
-const S3_SCHEMES = ["s3", "s3a", "s3n"];
-const HDFS_SCHEMES = ["hdfs", "webhdfs", "swebhdfs"];
-
 async function openRemote(root: RemoteAddress, signal?: AbortSignal): Promise<RemoteStorage> {
   if (S3_SCHEMES.includes(root.scheme)) return (await import("./s3/storage.ts")).openS3(root, signal);
   if (HDFS_SCHEMES.includes(root.scheme)) return (await import("./hdfs/storage.ts")).openHdfs(root, signal);
-  throw badOption(
-    `${root.scheme}:// addresses are not supported here. Give a local path, or an s3://, hdfs://, webhdfs:// or swebhdfs:// address.`,
-  );
+  throw unknownScheme(root.scheme);
 }
 
 /** The storage whose root is `place`. The signal ends its requests, but for those that clean up. */

@@ -127,6 +127,13 @@ test("rows are named by their keys, and a table that is held against the events 
   expect((await verified(accounts(), table)).hint).toContain("add --as-of N");
 });
 
+test("so does one that keeps the events' own columns", async () => {
+  await merged(accounts(), RIGHT);
+  const table = join(newFolder(), "latest.parquet");
+  await duckdb.run(`COPY (SELECT * EXCLUDE (batch) FROM (${RIGHT})) TO '${table}'`);
+  expect((await verified(accounts(), table)).hint).toContain("add --as-of N");
+});
+
 test("the text and the page name the cause and its events", async () => {
   const report = await verify(accounts(), await merged(accounts(), WRONG["older-version"]), {
     asOf: 3,

@@ -96,6 +96,7 @@ test("mistakes get a message with the remedy", async ({ sandbox }) => {
     [[], /either a path, or a spec/],
     [[FILE, "-c", "spec.json"], /either a path, or a spec/],
     [["missing.parquet"], /no file or folder missing.parquet/],
+    [["out/*.parquet"], /Globs are not expanded: give the folder/],
     [["notes"], /notes: Neither the name.*--input-format/],
     [[FILE, "-n", "5"], /--num-rows is for a spec/],
     [["-c", "spec.json", "--schema", "x.json"], /--schema is for files/],

@@ -35,6 +35,13 @@ test.for([
   expect(() => parseAddress(place)).toThrow(/^(?!.*SECRET).*holds credentials/s);
 });
 
+test.for(["mysql://user:SECRET@host/db", "abfss://SECRET@account/a"])(
+  "names the scheme of %s as the fault",
+  (place) => {
+    expect(() => parseAddress(place)).toThrow(/^(?!.*SECRET).*addresses are not supported/s);
+  },
+);
+
 function site(settings: Record<string, string>, more = ""): string {
   const properties = Object.entries(settings).map(
     ([name, value]) => `<property>\n<name>${name}</name><!-- note --><value>\n ${value}\n</value></property>`,

@@ -58,7 +58,8 @@ async function filesAt(place: string, signal?: AbortSignal): Promise<Omit<Listin
   const root = await storage.stat("");
   if (!root) {
     await refuseSetAside(place, signal);
-    throw notFound(`There is no file or folder ${place}. Check the path.`);
+    const advice = place.includes("*") ? "Globs are not expanded: give the folder." : "Check the path.";
+    throw notFound(`There is no file or folder ${place}. ${advice}`);
   }
   if (root.isFolder) await refuseTableAround(place, signal);
   const { entries, notes } = root.isFolder

@@ -1,3 +1,4 @@
+import { numberedRows } from "../../spec/changes/timeline.ts";
 import { isFeed } from "../../spec/changes/views.ts";
 import type { Column, Table } from "../../spec/dataset.ts";
 import { MOST_SAMPLES } from "../match/findings.ts";
@@ -65,11 +66,18 @@ function mayBeOtherRange(tables: Table[], { lost, doubled, extra }: RowsReport, 
   return doubled.count === 0 && lost.count + extra.count > many && (losesLast || losesFirst);
 }
 
+/** A merged table lacks the events' own columns or, if it keeps them, has at most one event for each key. */
+function mayBeMerged(table: Table, rows: RowsReport, columns: ColumnReport[]): boolean {
+  if (!isFeed(table)) return false;
+  if (columns.some(({ name, verdict }) => name === "_op" && verdict === "missing")) return true;
+  const { batch, timeline } = table.changes;
+  return batch === undefined && rows.found < rows.expected && rows.found <= numberedRows(timeline);
+}
+
 /** What to check if the differences look like those that other flags than `generate`'s would give. `columns` have the spec's names. */
 export function flagsHint(tables: Table[], rows: RowsReport, columns: ColumnReport[]): string | undefined {
   if (rows.found === 0) return undefined;
-  if (isFeed(tables[0]!) && columns.some(({ name, verdict }) => name === "_op" && verdict === "missing"))
-    return NO_FEED;
+  if (mayBeMerged(tables[0]!, rows, columns)) return NO_FEED;
   const many = Math.max(rows.found * WIDE_SHARE, MOST_EXAMPLES);
   const isUnmatched = columns.some(({ verdict }) => verdict === "unchecked");
   if (isUnmatched || mayBeOtherValues(tables.at(-1)!, rows, columns, many)) return OTHER_VALUES;
