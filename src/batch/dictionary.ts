@@ -21,7 +21,10 @@ const SAMPLE_SIZE = 1024;
 /** A dictionary pays if each entry is used this often. */
 const USES_PER_ENTRY = 4;
 const GROWTH = 4;
-/** Collisions are mispredicted, so tables of so many entries get more buckets. Smaller ones come in thousands. */
+/**
+ * A hash collision costs a mispredicted branch, so dictionaries in this range of sizes get more buckets. Smaller
+ * ones do not, since a wide table has thousands of them.
+ */
 const ROOMY_TABLE = { above: 255, upTo: 1 << 14 };
 
 interface Table {
@@ -147,7 +150,10 @@ export function isWorthKeeping(dictionary: FlatVector, valueCount: number): bool
   return dictionary.length * USES_PER_ENTRY <= valueCount;
 }
 
-/** Where some rows come twice in a row, which makes no dictionary pay, it takes every other value. */
+/**
+ * Doubled rows would look like repeated values, yet not make a dictionary pay, so the sample then takes every other
+ * one.
+ */
 function sampleOf(workspace: Workspace, vector: LeafVector, hasDoubledRows: boolean): LeafVector {
   if (!hasDoubledRows || vector.length < 2 * SAMPLE_SIZE)
     return sliceVector(vector, 0, Math.min(vector.length, SAMPLE_SIZE));

@@ -84,7 +84,7 @@ export function summarizeInPlace(workspace: Workspace, vector: LeafVector, order
   return summary.nanCount === 0 ? summary : summarizeInPlace(workspace, flatten(workspace, values), order);
 }
 
-/** The same as copies. Byte strings are cut after `longest` bytes. */
+/** The least and greatest values, copied out of the workspace. Byte strings are cut after `longest` bytes. */
 export function summarize(
   workspace: Workspace,
   vector: LeafVector,

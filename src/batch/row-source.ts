@@ -22,7 +22,7 @@ export interface TableShape {
 export interface RowSource {
   /** `count` rows of a top-level column from row `start` on, valid until the scratch arena is released. */
   read(column: number, start: number, count: number): Vector;
-  /** The same, for a writer that knows what to do with a foreign dictionary. */
+  /** As `read`, but a vector may keep its input file's dictionary, which can hold unused entries. */
   readCoded?(column: number, start: number, count: number): Vector;
 }
 

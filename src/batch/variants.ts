@@ -19,7 +19,7 @@ import type { Workspace } from "./workspace.ts";
 
 const VARIANT: DataType = { kind: "variant" };
 
-/** Another type for variants, and the way there. */
+/** The type in which a format stores variants, and the conversion to it. */
 export interface VariantForm {
   type: DataType;
   convert(workspace: Workspace, variants: Vector): Vector;
@@ -33,7 +33,7 @@ export function valueByValue(
 ): VariantForm {
   function convert(workspace: Workspace, vector: Vector): Vector {
     const literals: Literal[] = [];
-    // One at a time, so that the stored forms die young.
+    // One at a time, so that the garbage collector frees each stored value cheaply, in its young generation.
     for (let slot = 0; slot < vector.length; slot++) {
       const stored = literalAt(workspace, from, vector, slot);
       literals.push(stored === null ? null : change(stored));

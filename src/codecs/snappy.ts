@@ -14,7 +14,10 @@ const TINY_BYTES = 32;
 const NEGLIGIBLE_SHARE = 0.01;
 /** A faster method is taken if its output is at most this much larger. */
 const TOLERANCE = 1.06;
-/** Where a sample shrinks less than to this share, most steps of a search miss, and the plain search is the faster. */
+/**
+ * Searching in lanes pays only where matches are common: where a sample compresses to less than this share of its
+ * size.
+ */
 const RICH_IN_MATCHES = 0.72;
 
 /** Makes Snappy elements, without the block's preamble. */

@@ -5,7 +5,10 @@ import type { ScanJobOptions } from "../scan/options.ts";
 import type { GenerateOptions } from "../write/options.ts";
 import type { Target, TargetOptions } from "../write/target.ts";
 
-/** In place of a format in the record of who owns a file, which keeps it apart from every generated dataset. */
+/**
+ * Ownership records name this where `generate`'s name a format, so neither command takes the other's files for its
+ * own.
+ */
 export const CONVERTED = "converted";
 
 export interface ConvertOptions
@@ -38,7 +41,7 @@ export function splitOptions(options: ConvertOptions): { reading: ConvertOptions
 interface Sides {
   /** With `csvDialect` for the input alone. */
   options: ConvertOptions;
-  /** What a folder holds is known only once it is planned. */
+  /** Checks the choice again once a folder's files, and so their format, are known. */
   check(plan: { files: { name: string }[] }): void;
 }
 

@@ -19,7 +19,7 @@ import { checkWholeNumber } from "../threads/options.ts";
 import { REGISTRIES } from "./connectors.ts";
 
 const BATCH_BYTES = 1 << 20;
-/** Few enough objects at a time that they are collected young. */
+/** Small batches let the garbage collector free row objects cheaply, in its young generation. */
 const ROW_BATCH_BYTES = 1 << 16;
 const ROW_BATCH_COLUMN_BYTES = 1 << 9;
 const LARGEST_BATCH_BYTES = 1 << 28;

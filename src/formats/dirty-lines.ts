@@ -3,7 +3,7 @@ import { vectorOfLiterals } from "../batch/literals.ts";
 import { take } from "../batch/select.ts";
 import { type Batch, type BytesVector, spanOf } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
-import { createDirtDealer } from "../generate/dirt.ts";
+import { createDirtPicker } from "../generate/dirt.ts";
 import { positionRange } from "../generate/positions.ts";
 import { type Field, STRING } from "../schema/types.ts";
 import type { Dirt, TextChange } from "../spec/dirty/kinds.ts";
@@ -59,7 +59,7 @@ export function createLineSpoiler(
   cellsOf: LineCells,
 ): SpoilLines | undefined {
   if (!dirt?.faults.some(({ text }) => text)) return undefined;
-  const dealer = createDirtDealer(workspace, dirt);
+  const picker = createDirtPicker(workspace, dirt);
   const columns = new Map(fields.map(({ name }, column) => [name, column]));
   const edits = new Map(
     dirt.faults.map((fault) => {
@@ -83,7 +83,7 @@ export function createLineSpoiler(
   }
 
   return (lines, batch, firstRow, arena) => {
-    const dirty = dealer.dirtyRows(positionRange(firstRow, batch.rowCount)).filter(({ fault }) => fault.text);
+    const dirty = picker.dirtyRows(positionRange(firstRow, batch.rowCount)).filter(({ fault }) => fault.text);
     const lengthOf =
       dirty.length > 0
         ? measure(

@@ -20,7 +20,7 @@ export interface DirtyRow {
 }
 
 /** Tells from the seed and a row's number whether the row is dirty, and how. */
-export interface DirtDealer {
+export interface DirtPicker {
   /** A byte for each row, in the scratch arena: 1 if it is clean. */
   cleanFlags(rows: Positions): Address;
   /** The opposite. */
@@ -29,10 +29,10 @@ export interface DirtDealer {
   dirtyRows(rows: Positions): DirtyRow[];
 }
 
-export function createDirtDealer(workspace: Workspace, dirt: Dirt): DirtDealer {
+export function createDirtPicker(workspace: Workspace, dirt: Dirt): DirtPicker {
   const { seed, streamPath, share, keepsFirstRow, faults } = dirt;
   const chosen = new RandomStream(workspace, seed, streamPath, "dirty rows");
-  const dealt = new RandomStream(workspace, seed, streamPath, "faults");
+  const faultStream = new RandomStream(workspace, seed, streamPath, "faults");
   const faultsByKind = kindsOf(dirt).map((kind) => faults.filter((fault) => fault.kind === kind));
 
   function rowAt({ first, list }: Positions, slot: number): number {
@@ -68,7 +68,7 @@ export function createDirtDealer(workspace: Workspace, dirt: Dirt): DirtDealer {
 
   function deal(rows: Positions): DirtyRow[] {
     const { indices, count } = selectionOf(workspace, dirtyFlags(rows), rows.count);
-    const draws = dealt.bits32(rows);
+    const draws = faultStream.bits32(rows);
     const dirty: DirtyRow[] = [];
     for (let done = 0; done < count; done++) {
       const slot = workspace.uint32At(indices, done);

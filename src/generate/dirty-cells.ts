@@ -4,7 +4,7 @@ import type { Workspace } from "../batch/workspace.ts";
 import type { Column, Values } from "../spec/dataset.ts";
 import type { CellChange, Dirt } from "../spec/dirty/kinds.ts";
 import { compileColumn } from "./compile.ts";
-import type { DirtDealer, DirtyRow } from "./dirt.ts";
+import type { DirtPicker, DirtyRow } from "./dirt.ts";
 import { overlay } from "./pins.ts";
 import { type Positions, positionList, stepPositions } from "./positions.ts";
 import type { ValueSource } from "./source.ts";
@@ -35,7 +35,7 @@ function withValidity(workspace: Workspace, vector: Vector, changed: DirtyRow[],
 }
 
 function withValues(workspace: Workspace, vector: Vector, changed: DirtyRow[], source: ValueSource): Vector {
-  // An overlay passes over its entry 0.
+  // To `overlay`, the choice 0 means no change, so entry 0 is only a placeholder.
   const rows = BigUint64Array.from([changed[0]!, ...changed], ({ row }) => BigInt(row));
   const entries = source.at(positionList(workspace.copyIn(rows).address, rows.length), ALL_VALID);
   const choices = workspace.filled(vector.length * 4, 0);
@@ -56,7 +56,7 @@ export function compileDirtyColumn(
   workspace: Workspace,
   column: Column,
   { seed, faults }: Dirt,
-  dealer: DirtDealer,
+  picker: DirtPicker,
 ): ValueSource {
   const clean = compileColumn(workspace, seed, column);
   const changes = faults.flatMap((fault) => {
@@ -68,7 +68,7 @@ export function compileDirtyColumn(
   });
   return {
     at(rows, validity) {
-      const dirty = dealer.dirtyRows(rows);
+      const dirty = picker.dirtyRows(rows);
       let vector = clean.at(withOriginals(workspace, rows, dirty), validity);
       for (const { fault, replacement } of changes) {
         const changed = dirty.filter((row) => row.fault === fault);

@@ -7,7 +7,7 @@ import type { Table } from "../spec/dataset.ts";
 import { sizeOf } from "../spec/size.ts";
 import { compileChangingColumns } from "./changes/columns.ts";
 import { compileColumn } from "./compile.ts";
-import { createDirtDealer } from "./dirt.ts";
+import { createDirtPicker } from "./dirt.ts";
 import { compileDirtyColumn } from "./dirty-cells.ts";
 import { type Positions, positionList, positionRange } from "./positions.ts";
 import type { ValueSource } from "./source.ts";
@@ -31,8 +31,8 @@ export function shapeOf(table: Table): TableShape {
 
 function compileColumns(workspace: Workspace, { seed, columns, dirt }: Table): ValueSource[] {
   if (!dirt) return columns.map((column) => compileColumn(workspace, seed, column));
-  const dealer = createDirtDealer(workspace, dirt);
-  return columns.map((column) => compileDirtyColumn(workspace, column, dirt, dealer));
+  const picker = createDirtPicker(workspace, dirt);
+  return columns.map((column) => compileDirtyColumn(workspace, column, dirt, picker));
 }
 
 /** Its tables stay in the workspace's `constants` arena. */

@@ -5,10 +5,14 @@ import { type Positions, positionList, stepPositions } from "./positions.ts";
 import type { SourceContext } from "./source.ts";
 
 /** For each position, as uint64 values: its parent's row, and its index among that parent's rows. */
-type Deal = (positions: Positions) => { parents: Address; indices: Address };
+type GroupFinder = (positions: Positions) => { parents: Address; indices: Address };
 
 /** Two parents always share `min + max` rows, so a row finds its parent without a sum over those before it. */
-export function dealer(context: SourceContext, { min, max, first }: Groups, parentCount = 1): Deal {
+export function createGroupFinder(
+  context: SourceContext,
+  { min, max, first }: Groups,
+  parentCount = 1,
+): GroupFinder {
   const { workspace } = context;
   const { kernels, scratch } = workspace;
   const random = context.stream("groups");

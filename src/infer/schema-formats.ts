@@ -15,10 +15,10 @@ import { draftOfSql } from "./sql/draft-sql.ts";
 import type { SqlText } from "./sql/tokens.ts";
 
 interface SchemaReader {
-  /** With its article. */
+  /** As messages name it, such as "an Avro schema". */
   title: string;
   extensions?: RegExp;
-  /** What the start of such a file has, all of it. */
+  /** A file is of this kind if its start matches all of these. */
   marks: RegExp[];
   hasDialects?: boolean;
   /** `name` is for a table that the schema does not name. */

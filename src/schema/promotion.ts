@@ -9,7 +9,7 @@ export type Promotion =
   /** Days, ticks or unscaled digits, times `multiplier`, over `divisor`. */
   | { kind: "rescale"; multiplier: bigint; divisor: bigint };
 
-/** Or an integer of up to 32 bits as a double. */
+/** A promotion, or the reading of an integer of up to 32 bits as a double. */
 export type Widening = Promotion | { kind: "toDouble" };
 
 const KEEP: Promotion = { kind: "keep" };

@@ -21,7 +21,7 @@ export interface Scope {
   /** The run asks for the positions from this one on, and below `positionCount`. */
   firstPosition: bigint;
   positionCount: bigint;
-  /** For the members of these names, it asks for more. */
+  /** By name, the columns that need more positions than `positionCount`, as those that updates change do. */
   positionCounts?: Map<string, bigint>;
   defaultNullRatio: number;
 }

@@ -3,7 +3,7 @@ import { badSpec } from "../base/error.ts";
 import { decodeText } from "../base/user-text.ts";
 import { MOST_SPEC_BYTES } from "./limits.ts";
 
-/** In place of a spec's path. */
+/** As a spec's path, this means standard input. */
 export const PIPED_SPEC = "-";
 
 /** A run may load its spec several times, and a process can read its input only once. */

@@ -5,7 +5,14 @@ import { Workspace } from "../batch/workspace.ts";
 import type { JobKind, ResultOf, TaskOf } from "./handlers.ts";
 import { type JobOptions, threadCount } from "./options.ts";
 import { createContext, type Openers, type SetupOf, type ThreadContext } from "./recipe.ts";
-import { NEXT_TASK, type Order, type Report, STATE_WORDS, STOPPED, TaskRunner } from "./task-runner.ts";
+import {
+  NEXT_TASK,
+  type Report,
+  type RunnerMessage,
+  STATE_WORDS,
+  STOPPED,
+  TaskRunner,
+} from "./task-runner.ts";
 import { WorkerThread } from "./worker-thread.ts";
 
 /** With more threads than this, taking in their results is work enough for the main thread. */
@@ -34,7 +41,7 @@ type AssignmentOf<Kind extends JobKind> = Assignment<TaskOf<Kind>, ResultOf<Kind
 
 /** A worker, or the main thread's own runner. */
 interface Thread {
-  postMessage(order: Order): void;
+  postMessage(order: RunnerMessage): void;
 }
 
 interface Arrival {

@@ -12,7 +12,7 @@ export const STATE_WORDS = 2;
 /** How far a thread's early results may run ahead of the main thread. */
 const MOST_BYTES_AHEAD = 16 << 20;
 
-export type Order =
+export type RunnerMessage =
   /** The task of number `ownTask` is this thread's alone, and the shared counter starts after it. */
   | { type: "job"; kind: JobKind; setup: unknown; state: Int32Array; ownTask?: number }
   | { type: "tasks"; tasks: unknown[] }
@@ -27,7 +27,7 @@ export type Report =
 type Send = (report: Report) => void;
 
 interface Job {
-  order: Order & { type: "job" };
+  order: RunnerMessage & { type: "job" };
   /** The tasks from number `firstTask` on. Those before it are taken. */
   tasks: unknown[];
   firstTask: number;
@@ -77,7 +77,7 @@ export class TaskRunner {
     this.#send = send;
   }
 
-  accept(order: Order): void {
+  accept(order: RunnerMessage): void {
     switch (order.type) {
       case "job":
         this.#job?.handler?.close?.();

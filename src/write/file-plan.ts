@@ -8,7 +8,7 @@ import type { PlannedFile } from "./write-files.ts";
 /** How a table's rows are divided among files, and which of the earlier files those replace. */
 interface FilePlan {
   parts: Part[];
-  /** A word that is the same for files that belong together. */
+  /** Names the way of dividing, so that files from runs that divided the rows differently are not mixed. */
   scheme: string;
   /** Set if the run replaces only the files of this part. */
   claimedPart?: number;

@@ -55,7 +55,7 @@ async function* assignFile(
   const { file, frame = writer.startFile(), onClosed } = await create(planned);
   const { descriptor, location } = file;
   const assembly = new FileAssembly(file, frame);
-  // The assigning itself counts as one until it is complete.
+  // It starts at 1, so that the file is not closed before all of its tasks have been assigned.
   let unfinished = 1;
 
   async function finishOne(): Promise<void> {

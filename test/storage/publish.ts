@@ -2,7 +2,7 @@ import { openStorage } from "../../src/storage/open.ts";
 import { FolderDestination } from "../../src/storage/publish/destination.ts";
 import type { Claim } from "../../src/storage/publish/ownership.ts";
 
-export const CLAIM = { name: "t", format: "csv", layout: "parts", part: undefined, overwrite: false };
+const CLAIM = { name: "t", format: "csv", layout: "parts", part: undefined, overwrite: false };
 
 /** Writes `text` to each of a table's files, as a run does. */
 export async function publish(place: string, paths: string[], text: string, claim: Partial<Claim> = {}) {

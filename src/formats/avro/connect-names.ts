@@ -10,7 +10,7 @@ export interface ConnectAttributes {
   "connect.parameters"?: Record<string, unknown> | null;
 }
 
-export const CONNECT = "org.apache.kafka.connect.data";
+const CONNECT = "org.apache.kafka.connect.data";
 export const DEBEZIUM = "io.debezium";
 
 /** Each with the Avro type that holds it. */

@@ -3,7 +3,7 @@ import { intersectValidity } from "../../batch/vector.ts";
 import { referableRows } from "../../spec/values/derived.ts";
 import { createParentFollower } from "../changes/parents.ts";
 import { entriesOf, type LookUp } from "../entries.ts";
-import { dealer } from "../groups.ts";
+import { createGroupFinder } from "../groups.ts";
 import { createPicker } from "../picker.ts";
 import { type Positions, positionList, stepPositions } from "../positions.ts";
 import { type SourceContext, shifted, type ValueSource, type ValuesOf } from "../source.ts";
@@ -35,7 +35,7 @@ export function reference(context: SourceContext, values: ValuesOf<"reference">)
   const lookUp = entriesOf(context, fromFirstRow, key.values, referableRows(values));
   if (values.tree) return fromEarlierRows(context, values, lookUp);
   if (values.groups) {
-    const deal = dealer(context, values.groups, rowCount);
+    const deal = createGroupFinder(context, values.groups, rowCount);
     return { at: (positions, validity) => lookUp(deal(positions).parents, positions.count, validity) };
   }
   const picker = createPicker(context, BigInt(rowCount), values.distribution);
@@ -68,7 +68,7 @@ export function groupNumbers(
   context: SourceContext,
   { groups, step }: ValuesOf<"groupNumbers">,
 ): ValueSource {
-  const deal = dealer(context, groups);
+  const deal = createGroupFinder(context, groups);
   return {
     at: (positions, validity) =>
       steppedIntegers(context, positionList(deal(positions).indices, positions.count), validity, {

@@ -53,8 +53,11 @@ function decisiveNames(expression: Expression): string[] {
     : [];
 }
 
-/** A check that is not understood passes on a null. Else plain text has the best chance. */
-function evade(table: DraftTable, part: SqlCheck, plans: Plan[], scope: Scope): Plan[] {
+/**
+ * For a check that no spec can state. A null passes it; failing that, capitals and digits are the likeliest text to
+ * pass.
+ */
+function passUnstatedCheck(table: DraftTable, part: SqlCheck, plans: Plan[], scope: Scope): Plan[] {
   const isFree = (name: string): boolean => !scope.keyColumns.has(scope.find(name)!);
   for (const name of decisiveNames(part.expression).filter(isFree)) {
     const passing = plansThatPass(plans, call("IS NULL", named(name)), scope);
@@ -85,13 +88,13 @@ export function applyValueChecks(
 ): Map<DraftField, Condition[]> {
   const parts = partsOfChecks(checks).filter((part) => !isOfNulls(part.expression) && !isEquation(part));
   for (const part of parts) requireValues(part, scope);
-  // Those that leave no choice come first.
+  // Checks on one column and without OR come first, since they leave the search no choice.
   const breadthOf = ({ expression }: SqlCheck): number =>
     new Set(namesIn(expression)).size + Number(isCall(expression, "OR"));
   let plans = [FREE_PLAN];
   for (const part of parts.toSorted((first, second) => breadthOf(first) - breadthOf(second))) {
     const passing = plansThatPass(plans, part.expression, scope);
-    plans = passing.length > 0 ? passing : evade(table, part, plans, scope);
+    plans = passing.length > 0 ? passing : passUnstatedCheck(table, part, plans, scope);
   }
   const plan = plans[0]!;
   for (const [column, { type, values }] of columnsUnder(plan)) {

@@ -4,14 +4,14 @@ import { call, type Expression, isCall, namesIn, partsOf, value } from "../sql/e
 import { rangesThatHold } from "./arithmetic.ts";
 import type { Condition, Ordering } from "./conditions.ts";
 import { evaluate } from "./evaluate.ts";
-import type { Order } from "./orders.ts";
+import type { ColumnOrder } from "./orders.ts";
 import { escaped, patternOf } from "./patterns.ts";
 
 // One test of a constraint, as what it demands of the columns.
 
-export type Demand = { column: DraftField; condition: Condition } | { order: Order };
-/** Each way is enough by itself, and needs all of its demands. */
-export type Ways = Demand[][];
+export type Demand = { column: DraftField; condition: Condition } | { order: ColumnOrder };
+/** An OR of ANDs: one alternative is enough, and it needs all of its demands. */
+export type Alternatives = Demand[][];
 export type FindColumn = (name: string) => DraftField | undefined;
 
 const OPPOSITES: Record<string, string> = {
@@ -140,12 +140,12 @@ function amountOf({ type }: DraftField, amount: Expression | undefined): string 
 }
 
 /** Of `a < b`, `a < b + 5` and `a - b < 5`, with any comparison. */
-function waysOfPair(
+function alternativesOfPair(
   left: Expression,
   operator: string,
   right: Expression,
   find: FindColumn,
-): Ways | undefined {
+): Alternatives | undefined {
   const [first, second, amount] = isCall(left, "-")
     ? [...left.operands, right]
     : [left, ...(isCall(right, "+") ? right.operands : [right, value("0")])];
@@ -167,22 +167,23 @@ function waysOfPair(
   return operator === "<>" ? undefined : [[{ order: { ...after.order, least: "0", most: gap } }]];
 }
 
-/** The ways to give a test without AND, OR and NOT the wanted result, or else null. */
-export function waysOf(test: Expression, wanted: boolean, find: FindColumn): Ways {
+/** The alternatives under which a test without AND, OR and NOT has the wanted result or is null. */
+export function alternativesOf(test: Expression, wanted: boolean, find: FindColumn): Alternatives {
   const [left, right] = test.kind === "call" && OPPOSITES[test.name] ? test.operands : [];
   const name = test.kind === "call" ? test.name : "";
   const columns = [...new Set(namesIn(test).map(find))];
   if (columns.includes(undefined) || columns.length === 0) return [];
   if (left && right && namesIn(left).length === 0)
-    return waysOf(call(MIRRORS[name] ?? name, right, left), wanted, find);
+    return alternativesOf(call(MIRRORS[name] ?? name, right, left), wanted, find);
   const [column] = columns as [DraftField];
   const own = columns.length === 1 ? conditionsOfTest(column, test, wanted) : [];
   if (own.length > 0 || !left || !right)
     return own.map((way) => way.map((condition) => ({ column, condition })));
   const operator = wanted ? name : OPPOSITES[name]!;
   const ofPair =
-    waysOfPair(left, operator, right, find) ?? waysOfPair(right, MIRRORS[operator] ?? operator, left, find);
-  const ofRanges = (): Ways =>
+    alternativesOfPair(left, operator, right, find) ??
+    alternativesOfPair(right, MIRRORS[operator] ?? operator, left, find);
+  const ofRanges = (): Alternatives =>
     rangesThatHold([left, operator, right], columns as DraftField[], find).map((way) =>
       way.flatMap((conditions, index) =>
         conditions.map((condition) => ({ column: columns[index]!, condition })),

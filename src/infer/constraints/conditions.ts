@@ -36,7 +36,7 @@ const FINE_DIGITS = 20;
 const TRUE_TEXT = /^(true|t|1|y|yes|on)$/i;
 
 /** As a number, where that keeps every digit. */
-export function written(text: string): string | number {
+function written(text: string): string | number {
   return `${Number(text)}` === text ? Number(text) : text;
 }
 

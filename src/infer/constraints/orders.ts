@@ -12,7 +12,7 @@ import { type Condition, writtenAs } from "./conditions.ts";
 
 // One column after another. Columns of one type become a chain of offsets; others get ranges that do not overlap.
 
-export interface Order {
+export interface ColumnOrder {
   earlier: DraftField;
   later: DraftField;
   /** The gap between them, written like a step. */
@@ -39,7 +39,7 @@ function greatest(...values: bigint[]): bigint {
 }
 
 /** The columns that orders tie together, each group from the earliest on. Undefined if they lead in a circle. */
-function chainsOf(orders: Order[]): DraftField[][] | undefined {
+function chainsOf(orders: ColumnOrder[]): DraftField[][] | undefined {
   const waiting = new Set(orders.flatMap(({ earlier, later }) => [earlier, later]));
   const chains: DraftField[][] = [];
   for (const start of waiting) {
@@ -61,7 +61,7 @@ function chainsOf(orders: Order[]): DraftField[][] | undefined {
   return chains;
 }
 
-/** The stored integers that all the columns allow. An end that none states lies a usual way from the other. */
+/** The stored integers that all the columns allow. An end that none states lies a default distance from the other. */
 function sharedRange(type: IntegralType, columns: DraftField[]): Bounds<bigint> {
   const ends = (end: "min" | "max"): bigint[] =>
     columns.flatMap(({ values }) =>
@@ -87,7 +87,7 @@ function spanOf(type: IntegralType, stored: bigint): string | number {
   return unit ? `${stored / parseStep(type, `1${unit}`)}${unit}` : Number(stored);
 }
 
-function offsetsOf(chain: DraftField[], orders: Order[], view: View): DraftField[] | undefined {
+function offsetsOf(chain: DraftField[], orders: ColumnOrder[], view: View): DraftField[] | undefined {
   const columns = chain.map(view);
   const { type } = columns[0]!;
   const isAlike = (column: DraftField): boolean =>
@@ -142,7 +142,7 @@ function offsetsOf(chain: DraftField[], orders: Order[], view: View): DraftField
 }
 
 /** The ordered columns with their new keys. `view` gives a column under its own conditions. */
-export function chained(orders: Order[], view: View): Map<DraftField, DraftField> | undefined {
+export function chained(orders: ColumnOrder[], view: View): Map<DraftField, DraftField> | undefined {
   const chains = chainsOf(orders);
   const results = new Map<DraftField, DraftField>();
   for (const chain of chains ?? []) {
@@ -166,8 +166,8 @@ function endsOf({ type, values = {} }: DraftField): (number | undefined)[] {
   return [values.min, values.max].map((end) => (end === undefined ? undefined : numberOf(end)));
 }
 
-/** Conditions for the earlier and the later column, which put a value between them. */
-export function parted(order: Order, view: View): [Condition, Condition] | undefined {
+/** A maximum for the earlier column and a minimum for the later one, so that their ranges do not overlap. */
+export function disjointRanges(order: ColumnOrder, view: View): [Condition, Condition] | undefined {
   const [earlier, later] = [view(order.earlier), view(order.later)];
   const areAll = (test: typeof isNumber | typeof isInstant): boolean =>
     test(earlier.type) && test(later.type);

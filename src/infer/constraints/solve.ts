@@ -1,9 +1,9 @@
 import { isText } from "../../schema/types.ts";
 import type { DraftField } from "../draft.ts";
 import { call, type Expression, isCall } from "../sql/expression.ts";
-import { type Demand, type FindColumn, waysOf } from "./comparisons.ts";
+import { alternativesOf, type Demand, type FindColumn } from "./comparisons.ts";
 import { type Condition, narrowed } from "./conditions.ts";
-import { chained, type Order, parted } from "./orders.ts";
+import { type ColumnOrder, chained, disjointRanges } from "./orders.ts";
 
 // A CHECK passes unless it is false, and an OR needs only one side. So a search looks for conditions that every row can
 // meet and that together are enough. It keeps a few plans at a time: those that leave the values most free.
@@ -12,7 +12,7 @@ export interface Plan {
   conditions: Map<DraftField, Condition[]>;
   /** The columns under their conditions. */
   narrowed: Map<DraftField, DraftField>;
-  orders: Order[];
+  orders: ColumnOrder[];
   /** How much it takes from the values. */
   cost: number;
 }
@@ -62,7 +62,7 @@ function withCondition(plan: Plan, column: DraftField, condition: Condition, sco
 }
 
 /** Text differs if it starts otherwise. Only capitals are used, whose order no collation changes. */
-function partedText(): [Condition, Condition] {
+function disjointTexts(): [Condition, Condition] {
   const startingWith = (letters: string): Condition => {
     const regex = `^[${letters}][A-Z]*$`;
     return { test: "TEXT", regex, literals: [], accepts: (text) => new RegExp(regex).test(text) };
@@ -70,14 +70,14 @@ function partedText(): [Condition, Condition] {
   return [startingWith("A-M"), startingWith("N-Z")];
 }
 
-function withOrder(plan: Plan, order: Order, scope: Scope): Plan[] {
+function withOrder(plan: Plan, order: ColumnOrder, scope: Scope): Plan[] {
   const { earlier, later } = order;
   if (scope.trees.get(earlier) === later && earlier.nullable) return [plan];
   const next = { ...plan, orders: [...plan.orders, order], cost: plan.cost + COSTS.other };
   const areFree = !scope.keyColumns.has(earlier) && !scope.keyColumns.has(later);
   if (areFree && chained(next.orders, viewOf(plan))) return [next];
   const areText = isText(earlier.type) && isText(later.type) && order.most === undefined;
-  const [below, above] = areText ? partedText() : (parted(order, viewOf(plan)) ?? []);
+  const [below, above] = areText ? disjointTexts() : (disjointRanges(order, viewOf(plan)) ?? []);
   if (!below || !above) return [];
   return withCondition(plan, earlier, below, scope).flatMap((each) =>
     withCondition(each, later, above, scope),
@@ -151,7 +151,7 @@ function plansOfTest(plans: Plan[], test: Expression, wanted: boolean, scope: Sc
   const others = plans.filter((plan) => !passes(plan));
   return [
     ...plans.filter(passes),
-    ...waysOf(test, wanted, scope.find).flatMap((way) => withDemands(others, way, scope)),
+    ...alternativesOf(test, wanted, scope.find).flatMap((way) => withDemands(others, way, scope)),
   ];
 }
 

@@ -19,14 +19,14 @@ import { repetitionKeys, toDigits } from "./repetition.ts";
 import { setRowCounts } from "./row-counts.ts";
 import { setKeys } from "./sets.ts";
 import { FEW_VALUES, LEAST_SHARING_ROWS } from "./sketch.ts";
-import type { Subject } from "./subject.ts";
+import type { ProfiledLeaf } from "./subject.ts";
 import { evenLengths, lengthKeys, textKeys } from "./texts.ts";
 
 const NOT_ANONYMOUS = `This spec was learned from data, and that is no anonymisation: it holds rounded bounds, text patterns, and the values that ${LEAST_SHARING_ROWS} rows or more share in columns of up to ${FEW_VALUES} different ones. Read it before you share it.`;
 /** So many values that differ are a key, whatever their name. */
 const LEAST_UNNAMED_KEY_ROWS = 1000;
 
-type Setting = Pick<Subject, "owner" | "mostPerRow" | "workspace"> & { parentKeys: Set<Profile> };
+type Setting = Pick<ProfiledLeaf, "owner" | "mostPerRow" | "workspace"> & { parentKeys: Set<Profile> };
 
 function nullKeys(field: DraftField, { count, slotCount }: Profile, isColumn: boolean): ColumnSpec {
   const { nulls } = splitKeys(field);
@@ -36,7 +36,7 @@ function nullKeys(field: DraftField, { count, slotCount }: Profile, isColumn: bo
   return { nullRatio: share < 0.5 ? toDigits(share, 3) : toDigits(1 - toDigits(1 - share, 3), 12) };
 }
 
-function* candidatesFor(subject: Subject): Generator<ColumnSpec | undefined> {
+function* candidatesFor(subject: ProfiledLeaf): Generator<ColumnSpec | undefined> {
   const { profile, stated } = subject;
   const { type } = profile;
   const isListable = isIntegral(type) || ["boolean", "float", "string", "enum"].includes(type.kind);

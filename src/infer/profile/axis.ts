@@ -6,7 +6,7 @@ import { parseStep } from "../../spec/sources/steps.ts";
 import type { ColumnSpec } from "../../spec/spec-keys.ts";
 import { clamp, writtenValue } from "../spec-values.ts";
 import { LEAST_SHARING_ROWS, type Ordered } from "./sketch.ts";
-import type { Subject } from "./subject.ts";
+import type { ProfiledLeaf } from "./subject.ts";
 
 // Rounds a column's numbers, dates or times, so that no bound in a spec need be some row's own value.
 
@@ -52,7 +52,7 @@ export function writtenStep(type: IntegralType, step: bigint): string | number {
   return span ? `${step / span[1]}${span[0]}` : `${step}ns`;
 }
 
-function integralGrain(type: IntegralType, { profile, stated }: Subject): bigint {
+function integralGrain(type: IntegralType, { profile, stated }: ProfiledLeaf): bigint {
   if (stated.multipleOf !== undefined) return parseStep(type, stated.multipleOf as Written);
   const values = profile.sample() as bigint[];
   const candidates = isExactNumber(type)
@@ -79,7 +79,7 @@ function slackFor(value: Ordered, slack: number, direction: Direction): number {
   return nearsZero ? Math.min(slack, 10 ** Math.floor(Math.log10(Math.abs(Number(value))))) : slack;
 }
 
-export function integralAxis(type: IntegralType, subject: Subject): Axis {
+export function integralAxis(type: IntegralType, subject: ProfiledLeaf): Axis {
   const grain = integralGrain(type, subject);
   const { stated } = subject;
   const limit = (end: "min" | "max"): bigint =>
@@ -99,7 +99,7 @@ export function integralAxis(type: IntegralType, subject: Subject): Axis {
   };
 }
 
-export function floatAxis(type: PrimitiveType & { kind: "float" }, { profile, stated }: Subject): Axis {
+export function floatAxis(type: PrimitiveType & { kind: "float" }, { profile, stated }: ProfiledLeaf): Axis {
   const values = (profile.sample() as number[]).filter(Number.isFinite);
   const keeps = (places: number): boolean =>
     values.every(

@@ -38,7 +38,7 @@ export class DistinctCounter {
     return DistinctTableLayout.load(this.#workspace.view, this.#address);
   }
 
-  /** Gives the slots of the values that are new, as long as there are few. */
+  /** Gives the slots of the values that were not seen before, until `FEW_VALUES` distinct ones are known. */
   add(hashes: Address, count: number): number[] {
     const workspace = this.#workspace;
     const sizeBefore = this.#table.size;

@@ -20,7 +20,7 @@ export interface ForeignKey {
   isNamed: boolean;
 }
 
-/** A column with what is asked of it once for each other column. */
+/** A column with the facts that its comparison with every other column needs, worked out once. */
 interface Candidate {
   profile: Profile;
   table: NamedProfile;

@@ -34,7 +34,10 @@ export interface TableProfile {
   columns: Profile[];
 }
 
-/** Where values repeat evenly, the mean of their counts is the more exact estimate. */
+/**
+ * Estimates the distinct count by scaling up the sample or, more exactly where values repeat evenly, from their mean
+ * frequency.
+ */
 function countDistinct({ level, counts }: DistinctSample, count: number): number {
   if (level === 0) return counts.length;
   const byLevel = counts.length * 2 ** level;

@@ -14,7 +14,7 @@ import type { ColumnSpec } from "../../spec/spec-keys.ts";
 import { type Axis, floatAxis, integralAxis, writtenStep } from "./axis.ts";
 import { expectedDistinct, hasEnough, isNear, solve, toDigits } from "./repetition.ts";
 import { LEAST_SHARING_ROWS, type Ordered } from "./sketch.ts";
-import type { Subject } from "./subject.ts";
+import type { ProfiledLeaf } from "./subject.ts";
 
 // The keys of numbers, dates and times: a sequence, a range or a histogram.
 
@@ -30,11 +30,14 @@ const LEAST_TAIL_STRETCH = 1.3;
 /** Unique values that take less of their range than this are not a counter with gaps. */
 const LEAST_COUNTER_DENSITY = 1e-3;
 
-/** Smaller numbers are counts, ranks and flags, which a wider range would only make wrong. */
-const LEAST_TELLING_GRAINS = 100;
+/**
+ * An end below so many units is not rounded: it is a count, a rank or a flag, which a wider range would only make
+ * wrong.
+ */
+const LEAST_ROUNDED_GRAINS = 100;
 
 /** A column with its axis and its finite values. */
-interface Spread extends Subject, Bounds<Ordered> {
+interface Spread extends ProfiledLeaf, Bounds<Ordered> {
   axis: Axis;
   sorted: Ordered[];
 }
@@ -55,12 +58,15 @@ function slackOfFew({ profile: { type, count }, min, max }: Spread): number {
   return type.kind === "time" ? day / 24 : Math.max(-Number(min), Number(max)) / 10;
 }
 
-/** A share of a narrow range would not move its end, which few rows may have. This takes it to a five or a month. */
+/**
+ * How far to round an end that few rows have, so that the spec does not reveal it: by five units, or a month. A
+ * share of a narrow range would be too small to move it.
+ */
 function slackOfRare({ profile: { type, count }, axis, sorted }: Spread, end: Ordered): number {
   const sampled = sorted.lastIndexOf(end) - sorted.indexOf(end) + 1;
   if (sampled > 1 && (sampled * count) / sorted.length >= LEAST_SHARING_ROWS) return 0;
   if (isInstant(type)) return axis.grain * 31;
-  return Math.abs(Number(end)) >= axis.grain * LEAST_TELLING_GRAINS ? axis.grain * 5 : 0;
+  return Math.abs(Number(end)) >= axis.grain * LEAST_ROUNDED_GRAINS ? axis.grain * 5 : 0;
 }
 
 function outerBounds(spread: Spread): Bounds<Ordered> {
@@ -161,7 +167,7 @@ function histogramKeys(spread: Spread): ColumnSpec | undefined {
   };
 }
 
-function spreadOf(subject: Subject): Spread | undefined {
+function spreadOf(subject: ProfiledLeaf): Spread | undefined {
   const { type, sample, range } = subject.profile;
   const isFiniteValue = (value: unknown): boolean => typeof value === "bigint" || Number.isFinite(value);
   const sorted = (sample().filter(isFiniteValue) as Ordered[]).sort((a, b) => (a < b ? -1 : Number(a > b)));
@@ -174,7 +180,7 @@ function spreadOf(subject: Subject): Spread | undefined {
 }
 
 /** From the best fit to the plainest. */
-export function* numberKeys(subject: Subject): Generator<ColumnSpec | undefined> {
+export function* numberKeys(subject: ProfiledLeaf): Generator<ColumnSpec | undefined> {
   const spread = spreadOf(subject);
   if (!spread) return;
   const { axis, profile } = spread;

@@ -5,7 +5,7 @@ import type { ColumnSpec } from "../../spec/spec-keys.ts";
 import { fitsLengths } from "../spec-values.ts";
 import type { Profile } from "./measure.ts";
 import { LEAST_SHARING_ROWS } from "./sketch.ts";
-import type { Subject } from "./subject.ts";
+import type { ProfiledLeaf } from "./subject.ts";
 
 // How often values repeat: the keys `unique`, `cardinality`, `pool` and a `zipf` distribution.
 
@@ -93,7 +93,7 @@ export function poolSize(distinctIn: (draws: number) => number, { count, distinc
 /** The keys that give a column as many distinct values as the data has, or `undefined` if it has too few. */
 export function repetitionKeys(
   column: Column,
-  { profile, isKey, mostPerRow }: Subject,
+  { profile, isKey, mostPerRow }: ProfiledLeaf,
 ): ColumnSpec | undefined {
   const { count, distinctCount: wanted } = profile;
   const available = Number(distinctCount(column));

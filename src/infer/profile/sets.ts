@@ -3,7 +3,7 @@ import { isText, type Literal } from "../../schema/types.ts";
 import type { ColumnSpec } from "../../spec/spec-keys.ts";
 import { statedLengths, writtenValue } from "../spec-values.ts";
 import { FEW_VALUES, LEAST_SHARING_ROWS } from "./sketch.ts";
-import type { Subject } from "./subject.ts";
+import type { ProfiledLeaf } from "./subject.ts";
 
 // The only place where a value of the data becomes a value of the spec.
 
@@ -19,7 +19,7 @@ function byValue(first: Entry, second: Entry): number {
   return first.value! < second.value! ? -1 : 1;
 }
 
-function standIns(counts: number[], shared: Entry[], { stated }: Subject): Entry[] {
+function standIns(counts: number[], shared: Entry[], { stated }: ProfiledLeaf): Entry[] {
   const { min, max } = statedLengths(stated);
   const taken = new Set(shared.map(({ value }) => value));
   const names = Array.from({ length: FEW_VALUES }, (_, index) =>
@@ -32,7 +32,7 @@ function standIns(counts: number[], shared: Entry[], { stated }: Subject): Entry
 }
 
 /** A set with weights, if the column has few values and enough rows share them. Rarer text gets stand-ins. */
-export function setKeys(subject: Subject): ColumnSpec | undefined {
+export function setKeys(subject: ProfiledLeaf): ColumnSpec | undefined {
   const { profile, mostPerRow, stated } = subject;
   const { type, distinct, firstValues } = profile;
   if (distinct.level > 0 || distinct.counts.length > FEW_VALUES) return undefined;

@@ -6,7 +6,7 @@ import type { Bounds } from "../../spec/dataset.ts";
 
 /** A column with more distinct values than this has none of them copied. */
 export const FEW_VALUES = 100;
-/** Nor is a value that fewer rows share. */
+/** A value that fewer rows share is never copied into a spec. */
 export const LEAST_SHARING_ROWS = 20;
 /** Longer text is cut in samples, and so is never copied. */
 export const MOST_SAMPLED_BYTES = 512;
@@ -17,7 +17,7 @@ const TOTAL_CAPACITY = 1 << 20;
 
 export type Ordered = bigint | number;
 
-export interface Order {
+export interface RowOrder {
   /** One of `Trend`. */
   trend: number;
   first: bigint;
@@ -32,7 +32,7 @@ export interface Sketch {
   /** In bytes, or in a list's entries. */
   lengths?: Bounds;
   totalLength: number;
-  order?: Order;
+  order?: RowOrder;
   /** The first values that came, by their hashes. */
   firstValues: Map<bigint, Literal>;
 }
@@ -58,7 +58,7 @@ export function joinBounds<Value extends Ordered>(
   return joined;
 }
 
-export function joinOrders(before: Order | undefined, after: Order | undefined): Order | undefined {
+export function joinOrders(before: RowOrder | undefined, after: RowOrder | undefined): RowOrder | undefined {
   if (!before || !after) return before ?? after;
   const tied = before.last === after.first ? Trend.neverFalling : Trend.unordered;
   const across = before.last < after.first ? Trend.rising : tied;

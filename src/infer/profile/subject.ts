@@ -2,8 +2,8 @@ import type { Workspace } from "../../batch/workspace.ts";
 import type { ColumnSpec } from "../../spec/spec-keys.ts";
 import type { Profile } from "./measure.ts";
 
-/** A leaf whose keys are to be chosen. */
-export interface Subject {
+/** A profiled leaf field, for which a spec's keys are to be chosen. */
+export interface ProfiledLeaf {
   profile: Profile;
   /** What the source declares, within which the values must stay. */
   stated: ColumnSpec;

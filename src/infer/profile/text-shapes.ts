@@ -10,7 +10,7 @@ const DIGITS = "0123456789";
 const CAPITALS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const ALPHABETS = [DIGITS, CAPITALS, CAPITALS.toLowerCase()];
 const PUNCTUATION = /[ -/:-@[-`{-~]/;
-/** From the narrowest on. */
+/** Character classes, the narrowest first. */
 const CLASSES = ["[0-9]", "[A-Z]", "[a-z]", "[0-9a-f]", "[0-9A-Z]", "[0-9a-z]", "[A-Za-z]", "[0-9A-Za-z]"];
 const PLACEHOLDERS: Record<string, string> = { "[0-9]": "#", "[A-Z]": "?", "[0-9A-Z]": "*" };
 

@@ -12,7 +12,7 @@ import { guessText } from "../lifelike/names.ts";
 import { clamp, fitsLengths, statedLengths, tryColumn } from "../spec-values.ts";
 import type { Profile } from "./measure.ts";
 import { distinctAmong, hasEnough, repetitionKeys } from "./repetition.ts";
-import type { Subject } from "./subject.ts";
+import type { ProfiledLeaf } from "./subject.ts";
 import { charactersOf, shapeKeys } from "./text-shapes.ts";
 
 // The keys of text that is not copied: a realistic kind, a pattern, filler words or random characters.
@@ -54,7 +54,7 @@ function trialValues(workspace: Workspace, column: Column, count: number): strin
   );
 }
 
-function resembles(keys: ColumnSpec, values: string[], { workspace }: Subject): boolean {
+function resembles(keys: ColumnSpec, values: string[], { workspace }: ProfiledLeaf): boolean {
   const trial = trialValues(workspace, tryColumn(STRING, keys)!, TRIAL_ROWS);
   return (
     Math.abs(meanLength(trial) / meanLength(values) - 1) <= TRAIT_TOLERANCE &&
@@ -89,7 +89,7 @@ export function lengthKeys({ min, max }: Bounds): ColumnSpec {
 }
 
 /** The smallest vocabulary that gives enough distinct values, and that compresses no better than the data. */
-function fillerKeys(values: string[], length: ColumnSpec, { workspace, profile }: Subject): ColumnSpec {
+function fillerKeys(values: string[], length: ColumnSpec, { workspace, profile }: ProfiledLeaf): ColumnSpec {
   const stride = Math.ceil((values.length * meanLength(values)) / TRIAL_BYTES) || 1;
   const block = values.filter((_, index) => index % stride === 0);
   const wanted = compressedShare(workspace, block);
@@ -101,7 +101,7 @@ function fillerKeys(values: string[], length: ColumnSpec, { workspace, profile }
   return { words: VOCABULARIES.find(suffices) ?? VOCABULARIES.at(-1), ...length };
 }
 
-function* forms(subject: Subject): Generator<ColumnSpec | undefined> {
+function* forms(subject: ProfiledLeaf): Generator<ColumnSpec | undefined> {
   const { profile, owner, stated } = subject;
   const values = [...new Set(profile.sample() as string[])];
   yield EVIDENT.find(([expression]) => shareOf(values, expression) >= LEAST_EVIDENT_SHARE)?.[1];
@@ -122,7 +122,7 @@ function* forms(subject: Subject): Generator<ColumnSpec | undefined> {
 }
 
 /** From the best fit to the plainest. */
-export function* textKeys(subject: Subject): Generator<ColumnSpec | undefined> {
+export function* textKeys(subject: ProfiledLeaf): Generator<ColumnSpec | undefined> {
   let plainest: ColumnSpec | undefined;
   for (const keys of forms(subject)) {
     const column = keys && tryColumn(STRING, keys);

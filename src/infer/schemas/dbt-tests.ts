@@ -14,7 +14,7 @@ interface Rule {
 }
 
 /** Gives whether it could be followed. */
-type Follower = (table: SqlTable, columns: Token[], rule: Rule) => boolean;
+type RuleHandler = (table: SqlTable, columns: Token[], rule: Rule) => boolean;
 
 const QUOTED = /(['"])(.*?)\1/g;
 
@@ -55,22 +55,22 @@ function addConditions(
   return true;
 }
 
-const requireValues: Follower = (table, columns) => {
+const requireValues: RuleHandler = (table, columns) => {
   for (const { text } of columns) findColumn(table, text)!.isRequired = true;
   return true;
 };
 
-const addKey: Follower = (table, columns, { name }) => {
+const addKey: RuleHandler = (table, columns, { name }) => {
   table.keys.push({ columns, isPrimary: name === "primary_key" });
   return true;
 };
 
-const addChoices: Follower = (table, columns, { name, settings }) => {
+const addChoices: RuleHandler = (table, columns, { name, settings }) => {
   const values = listOf(settings.values ?? settings.value_set).filter((each) => each !== null);
   return values.length > 0 && addConditions(table, columns, name, [["IN", values]]);
 };
 
-const addRange: Follower = (table, columns, { name, settings }) => {
+const addRange: RuleHandler = (table, columns, { name, settings }) => {
   const isStrict = settings.inclusive === false || settings.strictly === true;
   const ends: [string, unknown[]][] = [
     [isStrict ? ">" : ">=", [settings.min_value]],
@@ -85,7 +85,7 @@ const addRange: Follower = (table, columns, { name, settings }) => {
 };
 
 /** The parent is `ref('model')`, `ref('package', 'model')` or `source('source', 'table')`. */
-const addReference: Follower = (table, columns, { settings: { to, field, to_columns } }) => {
+const addReference: RuleHandler = (table, columns, { settings: { to, field, to_columns } }) => {
   const names = Array.from(String(to).matchAll(QUOTED), (match) => match[2]!);
   const parent = /source\s*\(/.test(String(to)) ? names : names.slice(-1);
   const parentColumns = tokensOf(field === undefined ? listOf(to_columns) : [field]);
@@ -98,7 +98,7 @@ function addExpression(table: SqlTable, expression: unknown): void {
   table.checks.push(readCheck(new Cursor(source, tokenize(source, false))));
 }
 
-const FOLLOWERS = new Map<string, Follower>([
+const RULE_HANDLERS = new Map<string, RuleHandler>([
   ["not_null", requireValues],
   ["dbt_expectations.expect_column_values_to_not_be_null", requireValues],
   ["unique", addKey],
@@ -130,6 +130,6 @@ export function applyRule(table: SqlTable, rule: Rule, column?: string): void {
     settings.combination_of_columns ?? settings.columns ?? (own === undefined ? [] : [own]),
   );
   const areListed = names.length > 0 && names.every((each) => findColumn(table, String(each)));
-  if (areListed && FOLLOWERS.get(name)?.(table, tokensOf(names), rule)) return;
+  if (areListed && RULE_HANDLERS.get(name)?.(table, tokensOf(names), rule)) return;
   table.unfollowed.push(`Its values may fail ${name}${names.length > 0 ? ` on ${names.join(", ")}` : ""}.`);
 }

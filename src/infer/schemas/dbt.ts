@@ -3,7 +3,7 @@ import { isRecord } from "../../schema/written.ts";
 import { SpecError } from "../../spec/problems.ts";
 import type { Draft } from "../draft.ts";
 import { guessSqlType } from "../lifelike/names.ts";
-import type { Evidence } from "../sql/choose-dialect.ts";
+import type { DialectEvidence } from "../sql/choose-dialect.ts";
 import type { Dialect } from "../sql/dialects.ts";
 import { draftOfScript } from "../sql/draft-sql.ts";
 import { isSame, named, partsOf } from "../sql/expression.ts";
@@ -33,7 +33,7 @@ interface Yaml {
 
 interface Reading extends Yaml {
   source: SqlText;
-  evidence: Evidence;
+  evidence: DialectEvidence;
 }
 
 const WITHOUT_COLUMNS = "List them, or give the tables' CREATE TABLE statements or data files.";

@@ -10,7 +10,7 @@ import { leafOf } from "./leaf-types.ts";
 import type { Script, SqlColumn, SqlType } from "./script.ts";
 import { dialectsWithType, meaningIn } from "./type-names.ts";
 
-export type Evidence = Pick<Cursor, "clues" | "typeNames" | "faultOutsideSqlite">;
+export type DialectEvidence = Pick<Cursor, "clues" | "typeNames" | "faultOutsideSqlite">;
 
 /** Systems take each other's names of types more readily than each other's syntax. */
 const SYNTAX_WEIGHT = 3;
@@ -23,7 +23,11 @@ function isNamedAfter(file: string, dialect: Dialect): boolean {
 }
 
 /** The dialects that the most clues point to, the preferred one first. Among equals, the file's name may decide. */
-export function likeliestDialects({ clues, typeNames }: Evidence, { types }: Script, file = ""): Dialect[] {
+export function likeliestDialects(
+  { clues, typeNames }: DialectEvidence,
+  { types }: Script,
+  file = "",
+): Dialect[] {
   const typeClues = [...typeNames].filter((name) => !types.has(name)).map(dialectsWithType);
   const scores = DIALECTS.map(
     (dialect) =>

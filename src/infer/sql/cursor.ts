@@ -13,7 +13,7 @@ export class Cursor {
   /** Each by what was seen, so that a clue counts once however often it comes. */
   readonly clues = new Map<string, Clue>();
   readonly typeNames = new Set<string>();
-  /** The first fault that is none in SQLite. It is thrown once the dialect is known to be another. */
+  /** The first error that only SQLite would tolerate. It is thrown once the dialect is known to be another. */
   faultOutsideSqlite?: SpecError;
   readonly source: SqlText;
   readonly #tokens: Token[];

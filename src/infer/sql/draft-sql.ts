@@ -15,7 +15,7 @@ import {
   isCountable,
 } from "../draft.ts";
 import { makeGenerable } from "../nearest.ts";
-import { dialectRemarks, type Evidence, likeliestDialects } from "./choose-dialect.ts";
+import { type DialectEvidence, dialectRemarks, likeliestDialects } from "./choose-dialect.ts";
 import { Cursor } from "./cursor.ts";
 import { BACKSLASH_ESCAPES, DIALECTS, type Dialect } from "./dialects.ts";
 import { renamed } from "./expression.ts";
@@ -149,7 +149,12 @@ export function draftOfSql(source: SqlText, chosen?: Dialect): Draft {
   return draftOfScript(source, script, cursor, chosen);
 }
 
-export function draftOfScript(source: SqlText, script: Script, evidence: Evidence, chosen?: Dialect): Draft {
+export function draftOfScript(
+  source: SqlText,
+  script: Script,
+  evidence: DialectEvidence,
+  chosen?: Dialect,
+): Draft {
   if (chosen !== undefined && !DIALECTS.includes(chosen)) {
     throw new SpecError([{ message: `"${chosen}" is not a dialect. ${suggest(chosen, DIALECTS)}` }]);
   }

@@ -14,7 +14,7 @@ export type Variant = Scalar | Variant[] | Map<string, Variant>;
 
 export const VARIANT_NULL: Scalar = { type: { kind: "null" }, literal: null };
 export const BOOLEAN: PrimitiveType = { kind: "boolean" };
-/** Arrays and objects within each other. */
+/** How deep arrays and objects may nest. */
 export const MOST_VARIANT_DEPTH = 500;
 export const MOST_VARIANT_DIGITS = 38;
 export const METADATA_VERSION = 1;

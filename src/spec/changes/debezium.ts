@@ -26,7 +26,7 @@ const SNAPSHOT: ConnectSchema = {
 };
 
 /** The values of `source.snapshot`, in the order of the kernels' `SnapshotMark`. */
-export const SNAPSHOT_MARKS = ["false", "true", "first", "last"];
+const SNAPSHOT_MARKS = ["false", "true", "first", "last"];
 
 function columnOf(field: Field, values: Values): Column {
   return { field, streamPath: [field.name], nullRatio: 0, values };

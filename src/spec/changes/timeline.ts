@@ -6,7 +6,7 @@ import type { ChangesKeys } from "./keys.ts";
 // Rows are deleted in the order of a shuffled rank, which makes those that exist at any time a range of ranks.
 
 /** The rows that a section of updates goes over. */
-export type Target =
+export type UpdatedRows =
   | "all"
   /** A few that are never deleted. */
   | "hot"
@@ -21,7 +21,7 @@ export type Target =
   | "again";
 
 export interface Section {
-  name: "inserts" | Target | "shortLived" | "deletes";
+  name: "inserts" | UpdatedRows | "shortLived" | "deletes";
   count: number;
   /** So many of its first events come a batch late. */
   late: number;
@@ -57,7 +57,7 @@ interface UpdateNeeds {
 
 function planUpdates({ updates, late, skew, hasInserts, hasDeletes }: UpdateNeeds): Section[] {
   let left = updates;
-  function take(name: Target, wanted: number, lateCount = 0, most = left): Section {
+  function take(name: UpdatedRows, wanted: number, lateCount = 0, most = left): Section {
     const count = Math.min(Math.max(Math.round(wanted), lateCount), most);
     left -= count;
     return { name, count, late: Math.min(lateCount, count) };
@@ -163,13 +163,13 @@ export function batchRange(timeline: Timeline, batch: number): RowRange {
 }
 
 /** An event, and the batch that brings it. */
-export interface Delivery {
+export interface DeliveredEvent {
   sequence: number;
   batch: number;
 }
 
 /** Finds the event that made a row's version: an update with that `_seq` or, for version 0, the row's insert. */
-export function createDeliveryFinder(timeline: Timeline): (row: number, version: number) => Delivery {
+export function createDeliveryFinder(timeline: Timeline): (row: number, version: number) => DeliveredEvent {
   const { initialRows, batches, sections } = timeline;
   const { events, inserts } = countsOf(timeline);
   return (row, version) => {

@@ -47,7 +47,7 @@ function eventColumnsOf(table: ChangingTable, rowColumns: Column[]): Column[] {
 }
 
 /** The events of one batch, or else of all. */
-export function feedOf(table: ChangingTable, batch?: number): ChangingTable {
+function feedOf(table: ChangingTable, batch?: number): ChangingTable {
   const { history: _, ...rest } = table;
   const { timeline } = table.changes;
   const last = batchRange(timeline, batch ?? timeline.batches);

@@ -56,7 +56,7 @@ export function checkShareTakesEffect(tables: Table[], share: number | undefined
   );
 }
 
-/** What a user may expect, and does not get. */
+/** Notes on the dirty rows that a user may expect, and does not get. */
 export function notesOnDirt({ tables, format }: Dataset): string[] {
   if (!tables.some(({ wantedDirt }) => wantedDirt)) return [];
   return tables.flatMap((table) => {

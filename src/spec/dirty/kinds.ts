@@ -47,7 +47,7 @@ export interface Fault {
   text?: TextChange;
 }
 
-/** Which rows of a table are dirty, which no format changes, and the faults that they are dealt. Plain data. */
+/** Which rows of a table are dirty, which no format changes, and the faults that they can get. Plain data. */
 export interface Dirt {
   seed: bigint;
   /** Keys the random streams, with the seed. */

@@ -95,7 +95,7 @@ export class Evolution {
     }
   }
 
-  /** It comes before the first step. */
+  /** Must be called before the history's first step. */
   chooseWriteMode(mode: WriteMode): void {
     const { history } = this;
     history.writeMode = mode;

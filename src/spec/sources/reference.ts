@@ -49,7 +49,7 @@ function withKey(values: Values, key: Column, isNullable: boolean): Values {
 }
 
 /** Values that are drawn from the random streams of `link`, and are null with it where they may be. */
-function beside(link: Column, values: Values, { field }: SourceContext): Values {
+function companionOf(link: Column, values: Values, { field }: SourceContext): Values {
   const nulls = field.nullable ? { nullRatio: link.nullRatio, presence: link.presence } : { nullRatio: 0 };
   return { kind: "companion", column: { field, streamPath: link.streamPath, values, ...nulls } };
 }
@@ -65,7 +65,7 @@ function readCompanion(name: string, parent: TableColumn, context: SourceContext
     );
   if (picked.orphans)
     return place.report(`"${name}" has orphans, which have no row. Remove its "orphanRatio".`);
-  return beside(link, withKey(link.values, parent.column, context.field.nullable), context);
+  return companionOf(link, withKey(link.values, parent.column, context.field.nullable), context);
 }
 
 function withGroups(values: Reference, { perParent }: Keys, context: SourceContext): Values | undefined {
@@ -162,6 +162,6 @@ export const numberWithin: SourceDefinition<typeof NUMBER_KEYS> = {
     const step = type.kind === "decimal" ? 10n ** BigInt(type.scale) : 1n;
     if (BigInt(groups.max) * step > rangeOf(type).max)
       return place.report(`${typeName(type)} cannot count to ${groups.max}. Use a wider type.`);
-    return beside(link, { kind: "groupNumbers", groups, step }, context);
+    return companionOf(link, { kind: "groupNumbers", groups, step }, context);
   },
 };

@@ -5,7 +5,7 @@ import type { SourceDefinition } from "./source.ts";
 
 const DEFAULT_LENGTH = { min: 10, max: 50 };
 export const MOST_WORD_CHARACTERS = 2000;
-export const MOST_VOCABULARY = 1000;
+const MOST_VOCABULARY = 1000;
 /** A wider range of lengths gets so many, evenly spaced. */
 const MOST_LENGTHS = 64;
 /** Words have from 3 letters to this many, and each length has its share of the vocabulary. */

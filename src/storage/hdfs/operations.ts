@@ -9,7 +9,7 @@ import { Refusal } from "./exchange.ts";
 
 export const MISSING = ["FileNotFoundException"];
 
-/** Listing this many entries takes about as long as operationOn for one by name. */
+/** Listing this many entries takes about as long as asking for one by name. */
 const ENTRIES_PER_PATH = 20;
 
 export interface FileStatus {

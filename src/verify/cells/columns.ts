@@ -16,7 +16,7 @@ export interface ColumnPair {
   expected: Field;
   found: Field;
   formats: Formats;
-  /** Set only if the user stated one. */
+  /** The target's dialect of CSV, only if the user stated one. */
   csvDialect?: CsvDialect;
   /** The found column is text in which some value is not of the expected type. */
   isUnparsed?: boolean;

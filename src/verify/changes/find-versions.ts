@@ -3,7 +3,7 @@ import type { Workspace } from "../../batch/workspace.ts";
 import type { ChangeModel } from "../../generate/changes/model.ts";
 import { positionList } from "../../generate/positions.ts";
 import type { Field } from "../../schema/types.ts";
-import { createDeliveryFinder, type Delivery, type Timeline } from "../../spec/changes/timeline.ts";
+import { createDeliveryFinder, type DeliveredEvent, type Timeline } from "../../spec/changes/timeline.ts";
 import { hashValues } from "../cells/hash.ts";
 import type { Expected } from "../expected/expected.ts";
 
@@ -23,11 +23,11 @@ export interface WrongRow {
 /** The versions whose values a row holds. Where its columns have few values, several versions may fit. */
 export interface HeldVersions extends WrongRow {
   /** The newest that the feed has delivered. */
-  right: Delivery;
+  right: DeliveredEvent;
   /** One that came in the same batch as the right one, or later. */
-  overtaken?: Delivery;
+  overtaken?: DeliveredEvent;
   /** One that came in an earlier batch, or any of a deleted row. */
-  earlier?: Delivery;
+  earlier?: DeliveredEvent;
 }
 
 interface Search extends HeldVersions {

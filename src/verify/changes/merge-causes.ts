@@ -87,7 +87,7 @@ async function causesInRows(subject: Subject, doubledCount: number): Promise<Mer
   if (place === undefined) return [];
   const key = subject.pairs[place]!;
   const { traces, copies } = await traceRows(subject, [...subject.pairs.toSpliced(place, 1), key]);
-  // Rows that fit both stories go to the one that more rows leave no doubt about.
+  // A row that fits both a missed update and an overtaken one counts for the cause with more unambiguous rows.
   const missesUpdates = traces.missed.count > traces.overtaken.count;
   const missed =
     doubledCount > copies.count ? "missed, or appended beside the row that it replaces" : "missed";

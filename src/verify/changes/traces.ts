@@ -1,5 +1,5 @@
 import { sumBy } from "../../base/sum.ts";
-import type { Delivery } from "../../spec/changes/timeline.ts";
+import type { DeliveredEvent } from "../../spec/changes/timeline.ts";
 import { MOST_EXAMPLES, type RowFinding } from "../report/report.ts";
 import type { HeldVersions } from "./find-versions.ts";
 
@@ -7,8 +7,8 @@ import type { HeldVersions } from "./find-versions.ts";
 export interface Trace {
   /** Counted from the table's first row. */
   row: number;
-  found: Delivery;
-  expected?: Delivery;
+  found: DeliveredEvent;
+  expected?: DeliveredEvent;
 }
 
 /** A row that fits both a missed update and an overtaken one is noted under both `maybe` kinds. */
@@ -31,7 +31,7 @@ export function addTraces(total: Traces, more: Traces): void {
 }
 
 export function noteTrace(traces: Traces, { row, isAbsent, right, earlier, overtaken }: HeldVersions): void {
-  function note(kind: keyof Traces, found: Delivery): void {
+  function note(kind: keyof Traces, found: DeliveredEvent): void {
     const finding = traces[kind];
     if (row >= (finding.examples[MOST_EXAMPLES - 1]?.row ?? Number.POSITIVE_INFINITY)) finding.count++;
     else

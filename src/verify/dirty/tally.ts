@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { sumBy } from "../../base/sum.ts";
 import { splitRows } from "../../batch/row-range.ts";
 import { Workspace } from "../../batch/workspace.ts";
-import { createDirtDealer } from "../../generate/dirt.ts";
+import { createDirtPicker } from "../../generate/dirt.ts";
 import { positionRange } from "../../generate/positions.ts";
 import type { FormatName } from "../../schema/writer-options.ts";
 import type { Table } from "../../spec/dataset.ts";
@@ -46,7 +46,7 @@ async function tallyIn(
 ): Promise<Tally> {
   const { firstRow, rowCount } = table;
   const dirt = { ...table.wantedDirt!, faults: faultsIn(table, format) };
-  const dealer = createDirtDealer(new Workspace(), dirt);
+  const picker = createDirtPicker(new Workspace(), dirt);
   const kinds = new Map(kindsOf(dirt).map((kind) => [kind, { kind, rowCount: 0, slipped: noRows() }]));
   const counts = found.clone();
   const [doubled, clean] = [noRows(), noRows()];
@@ -54,7 +54,7 @@ async function tallyIn(
   for (const { start, count } of splitRows({ start: firstRow, count: rowCount }, ROWS_AT_ONCE)) {
     await nextTurn();
     signal?.throwIfAborted();
-    for (const { row, fault, original } of dealer.dirtyRows(positionRange(start, count))) {
+    for (const { row, fault, original } of picker.dirtyRows(positionRange(start, count))) {
       const ordinal = (original ?? row) - firstRow;
       const copies = counts.get(ordinal);
       const isRepeat = original !== undefined;
@@ -81,8 +81,11 @@ function entropyOf({ rowCount, slipped }: DirtyKindReport): number {
   return Math.log(rowCount) / 2 + sumBy(parts, (count) => count * Math.log(rowCount / count));
 }
 
-/** A pipeline mostly treats the rows of a kind alike. Under another format's kinds, it seems to treat them at random. */
-function disorderOf({ kinds, clean }: Tally): number {
+/**
+ * How badly a format's kinds explain the target. A pipeline mostly treats the rows of one kind alike, so under the
+ * wrong format's kinds it seems to treat them at random.
+ */
+function misfitOf({ kinds, clean }: Tally): number {
   return clean.count + sumBy(kinds, entropyOf);
 }
 
@@ -91,10 +94,10 @@ export async function tallyKinds(formats: FormatName[], setup: TallySetup): Prom
   const tallies: Tally[] = [];
   for (const format of formats) {
     const tally = await tallyIn(format, setup);
-    if (tally.impossibleKeys + disorderOf(tally) === 0) return tally;
+    if (tally.impossibleKeys + misfitOf(tally) === 0) return tally;
     tallies.push(tally);
   }
   return tallies.toSorted(
-    (first, second) => first.impossibleKeys - second.impossibleKeys || disorderOf(first) - disorderOf(second),
+    (first, second) => first.impossibleKeys - second.impossibleKeys || misfitOf(first) - misfitOf(second),
   )[0]!;
 }

@@ -1,4 +1,4 @@
-import { createDirtDealer } from "../../generate/dirt.ts";
+import { createDirtPicker } from "../../generate/dirt.ts";
 import type { Table } from "../../spec/dataset.ts";
 import type { Dirt } from "../../spec/dirty/kinds.ts";
 import { type Recipe, recipeOf, type ThreadContext } from "../../threads/recipe.ts";
@@ -29,7 +29,7 @@ export async function openOutcome(
   { workspace, open }: ThreadContext,
   { inner, dirt, expect }: OutcomeSetup,
 ): Promise<Expected> {
-  const dealer = createDirtDealer(workspace, dirt);
-  const flagsOf = expect === "clean" ? dealer.cleanFlags : dealer.dirtyFlags;
+  const picker = createDirtPicker(workspace, dirt);
+  const flagsOf = expect === "clean" ? picker.cleanFlags : picker.dirtyFlags;
   return { ...(await open(inner)), presence: (_, rows) => flagsOf(rows) };
 }

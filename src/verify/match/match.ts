@@ -15,7 +15,7 @@ import { provesDamage } from "./proves-damage.ts";
 const FEW = 0.01;
 /** A row that is lost or stray weighs as much as this share of its cells. */
 const ROW_WEIGHT = 1 / 3;
-/** One slip in a filter explains any number of unfiltered rows, so each weighs less than another stray one. */
+/** One mistake in a filter explains any number of unfiltered rows, so each counts less than an extra or doubled row. */
 const UNFILTERED_WEIGHT = 1 / 4;
 
 export interface Digests {
@@ -23,7 +23,7 @@ export interface Digests {
   found: Digest;
 }
 
-export type Outcome = Comparison | Digests;
+export type MatchResult = Comparison | Digests;
 
 function strayCountOf({ findings, doubled }: Comparison): number {
   return findings.extraCount + findings.unfiltered.count * UNFILTERED_WEIGHT + doubled.count;
@@ -74,7 +74,7 @@ function confirmsOrder({ findings, lost }: Comparison, { pairs }: Subject, rowCo
 }
 
 /** Digests tell whether anything differs, and in which columns. The order of the rows or their content tells where. */
-async function matchWithoutKey(subject: Subject): Promise<Outcome> {
+async function matchWithoutKey(subject: Subject): Promise<MatchResult> {
   const { rows, pairs } = subject;
   const found = await digestFound(subject);
   const expected = await digestExpected(subject);
@@ -116,7 +116,7 @@ function doubtsKey(comparison: Comparison, { accepted }: ColumnPair): boolean {
 }
 
 /** Compares the target with the expected rows, in the way that suits them best. */
-export async function matchRows(subject: Subject): Promise<Outcome> {
+export async function matchRows(subject: Subject): Promise<MatchResult> {
   const column = chooseKey(subject);
   if (column === undefined) return matchWithoutKey(subject);
   const byKey = await compareCells(subject, { by: "key", column });

@@ -4,7 +4,7 @@ import { type DeclaredLoss, LOSSES, lossText } from "../losses/registry.ts";
 
 /** A loss that explains less of the open differences than this may well fit by chance. */
 const LEAST_SHARE = 0.1;
-/** More at once are no explanation. */
+/** A diagnosis that needs more losses than this is a coincidence. */
 const MOST_LOSSES = 6;
 
 /** A cell that differs. */
@@ -85,8 +85,8 @@ function nextLoss(open: Cell[], known: DeclaredLoss[], cellCount: number): Decla
     })?.loss;
 }
 
-/** A loss that fits nearly anything counts only if one argument of it is enough. */
-function withoutChance(losses: DeclaredLoss[]): DeclaredLoss[] {
+/** Drops a loss that fits nearly any difference with some argument, if the cells need several different arguments. */
+function withoutCoincidences(losses: DeclaredLoss[]): DeclaredLoss[] {
   return losses.filter(
     (loss) =>
       !LOSSES.get(loss.name)!.fitsByChance ||
@@ -106,7 +106,7 @@ export function diagnoseMore(earlier: Diagnosis, more: Cell[]): Diagnosis {
     if (!next) break;
     fitting.push(next);
   }
-  const losses = withoutChance(fitting);
+  const losses = withoutCoincidences(fitting);
   const all = [...accepted, ...losses];
   const judged = cells.map(({ row, pair }) => {
     const needed = excusesFor(pair, all)?.filter((loss) => losses.includes(loss));

@@ -15,27 +15,28 @@ function isFarOff({ difference: { expected, found } }: JudgedCell): boolean {
 }
 
 /** What no loss explains is worst, then a changed value, and then a changed type. */
-function harmOf({ losses }: JudgedCell): number {
+function severityOf({ losses }: JudgedCell): number {
   if (!losses) return 2;
   return Number(losses.some(({ name }) => LOSSES.get(name)!.alter));
 }
 
-/** Cells of one sort tell the same story. */
-function sortOf(cell: JudgedCell): string {
+/** Cells of one category differ in the same way, so one example stands for them all. */
+function categoryOf(cell: JudgedCell): string {
   const { expected, found, path } = cell.difference;
   const losses = cell.losses?.map(lossText).sort();
   return JSON.stringify([losses, path, expected.literal === null, found?.literal === null, isFarOff(cell)]);
 }
 
-/** One cell of each sort, and then more of the worst. The worst come first, and among equals the rarest. */
+/** One cell of each category, and then more of the worst. The worst come first, and among equals the rarest. */
 export function tellingExamples({ cells }: Diagnosis): CellExample[] {
-  const bySort = new Map<string, JudgedCell[]>();
-  for (const cell of cells) bySort.set(sortOf(cell), [...(bySort.get(sortOf(cell)) ?? []), cell]);
-  const sorts = [...bySort.values()].sort(
-    (first, second) => harmOf(second[0]!) - harmOf(first[0]!) || first.length - second.length,
+  const byCategory = new Map<string, JudgedCell[]>();
+  for (const cell of cells)
+    byCategory.set(categoryOf(cell), [...(byCategory.get(categoryOf(cell)) ?? []), cell]);
+  const categories = [...byCategory.values()].sort(
+    (first, second) => severityOf(second[0]!) - severityOf(first[0]!) || first.length - second.length,
   );
-  const ranked = sorts.flat();
-  const chosen = [...new Set([...sorts.map(([first]) => first!), ...ranked])].slice(0, MOST_EXAMPLES);
+  const ranked = categories.flat();
+  const chosen = [...new Set([...categories.map(([first]) => first!), ...ranked])].slice(0, MOST_EXAMPLES);
   return ranked
     .filter((cell) => chosen.includes(cell))
     .map(({ row, difference }) => ({

@@ -1,6 +1,6 @@
 import { type ExpectedPlan, rowNumberOf } from "../expected/expected.ts";
 import type { Finder } from "../match/compare-rows.ts";
-import type { Digests, Outcome } from "../match/match.ts";
+import type { Digests, MatchResult } from "../match/match.ts";
 import { compareCells, type Subject } from "../match/passes.ts";
 import { type ColumnOutcome, explainColumns, type Recheck } from "./explain.ts";
 import type { RowFinding, RowsReport, TableReport, Verdict } from "./report.ts";
@@ -62,7 +62,7 @@ function recheckOf(subject: Subject, finder: Finder): Recheck {
   };
 }
 
-export async function summarize(subject: Subject, outcome: Outcome): Promise<Summary> {
+export async function summarize(subject: Subject, outcome: MatchResult): Promise<Summary> {
   const { rows, pairs, expectedCount: expected } = subject;
   if (!("finder" in outcome)) return summarizeDigests(outcome, rows);
   const { finder, foundCount, findings, lost, doubled } = outcome;

@@ -5,7 +5,7 @@ type Pipeline = ReturnType<typeof usePipeline>;
 
 export const HOSTILE_TABLE = `<img src=x onerror="document.title='broken'"> &amp; é`;
 export const HOSTILE_COLUMN = `</title></style><b>bold</b><!-- $& '`;
-export const HOSTILE_VALUE = `<script>document.title='broken'</script>\u202e<a href=https://example.invalid>`;
+const HOSTILE_VALUE = `<script>document.title='broken'</script>\u202e<a href=https://example.invalid>`;
 
 const ORDERS = specOf([
   ID,

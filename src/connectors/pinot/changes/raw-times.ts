@@ -31,7 +31,7 @@ export function rawTimeChangesOf(table: Table, columns: PinotColumn[]): Expected
   const { needing, harmed } = rawTimeColumnsOf(table);
   const changesIn = (names: string[], effect: string) =>
     names.map((column) => ({ column, effect, release: "releases after 1.5" }));
-  // A TIMESTAMP column is right only if the reader converts.
+  // A TIMESTAMP column needs the reader's conversion to milliseconds, so only the other columns suffer from it.
   const inTicks = needing.filter((name) =>
     columns.some(
       ({ name: other, type }) =>

@@ -4,7 +4,7 @@ import { releaseParcel } from "../../../threads/parcels.ts";
 import type { WorkerPool } from "../../../threads/pool.ts";
 import { copyIn } from "../copy.ts";
 import { quoteName, type Session } from "../session.ts";
-import type { Target } from "./targets.ts";
+import type { TargetTable } from "./targets.ts";
 
 /** Of values in memory. */
 const CHUNK_BYTES = 1 << 19;
@@ -12,9 +12,9 @@ const CHUNK_BYTES = 1 << 19;
 const INLINE_CHUNKS = 4;
 const STAGING_TABLE = "pg_temp.lakeproof_staging";
 
-type OnChunk = (target: Target, rowCount: number, byteLength: number) => void;
+type OnChunk = (target: TargetTable, rowCount: number, byteLength: number) => void;
 
-function copyRows(session: Session, pool: WorkerPool, target: Target, into: string, onChunk: OnChunk) {
+function copyRows(session: Session, pool: WorkerPool, target: TargetTable, into: string, onChunk: OnChunk) {
   const { rows, columns } = target;
   const chunkRows = rowsWithin(widened(CHUNK_BYTES, columns.length), rows.sizes);
   const inline = rows.rowCount <= chunkRows * INLINE_CHUNKS;
@@ -32,11 +32,11 @@ function copyRows(session: Session, pool: WorkerPool, target: Target, into: stri
   });
 }
 
-function columnListOf({ sqlName, columns }: Target): string {
+function columnListOf({ sqlName, columns }: TargetTable): string {
   return `${sqlName} (${columns.map(({ name }) => quoteName(name)).join(", ")})`;
 }
 
-function insertionOf(target: Target, staging: string): string {
+function insertionOf(target: TargetTable, staging: string): string {
   // A cast to bit(n) would cut and pad, where an assignment refuses.
   const values = target.columns.map(
     ({ name, declared }) => `${quoteName(name)}::${declared.replace(/^bit( varying)?\(\d+\)/, "varbit")}`,
@@ -51,10 +51,10 @@ function insertionOf(target: Target, staging: string): string {
 export async function fillTables(
   session: Session,
   pool: WorkerPool,
-  group: Target[],
+  group: TargetTable[],
   onChunk: OnChunk,
 ): Promise<number[]> {
-  const [first] = group as [Target];
+  const [first] = group as [TargetTable];
   if (group.length === 1 && first.columns.every(({ sentAs }) => !sentAs))
     return [await copyRows(session, pool, first, columnListOf(first), onChunk)];
 

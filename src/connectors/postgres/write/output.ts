@@ -6,11 +6,11 @@ import { parsePostgresAddress } from "../address.ts";
 import { LostConnection, Session } from "../session.ts";
 import { fillTables } from "./fill-table.ts";
 import { advanceSequences } from "./sequences.ts";
-import { openTargets, type Target } from "./targets.ts";
+import { openTargets, type TargetTable } from "./targets.ts";
 
 async function writeTables(
   session: Session,
-  groups: Target[][],
+  groups: TargetTable[][],
   { pool, options }: OutputRun,
 ): Promise<Written<null>> {
   const targets = groups.flat();
@@ -22,7 +22,7 @@ async function writeTables(
   const progress = { rowsDone: 0, rowCount: sumBy(targets, ({ rows }) => rows.rowCount), bytesDone: 0 };
   options.onProgress?.({ ...progress });
   const files: WrittenFile[] = [];
-  const byteLengths = new Map<Target, number>();
+  const byteLengths = new Map<TargetTable, number>();
   for (const group of groups) {
     const rowCounts = await fillTables(session, pool, group, (target, rows, bytes) => {
       progress.rowsDone += rows;
@@ -44,7 +44,7 @@ async function writeTables(
   return { result: { files, rowCount, byteLength: progress.bytesDone, database }, receipt: null };
 }
 
-async function commit(session: Session, targets: Target[]) {
+async function commit(session: Session, targets: TargetTable[]) {
   // A rollback does not move a sequence back, so they move only once every check has passed.
   await session.query("SET CONSTRAINTS ALL IMMEDIATE");
   for (const target of targets) if (!target.isNew) await advanceSequences(session, target);

@@ -1,5 +1,5 @@
 import { quoteName, type Session } from "../session.ts";
-import type { Target } from "./targets.ts";
+import type { TargetTable } from "./targets.ts";
 
 /** The sequences that integer columns draw on: as an identity, or through a default such as a serial's. */
 const SEQUENCES = `SELECT attname AS name, seqrelid AS sequence, seqrelid::regclass::text AS "sqlName",
@@ -21,7 +21,7 @@ interface Counter {
 }
 
 /** Moves each sequence past the values in its column, and never back. */
-export async function advanceSequences(session: Session, target: Target): Promise<void> {
+export async function advanceSequences(session: Session, target: TargetTable): Promise<void> {
   for (const { name, sequence, sqlName, rises } of await session.query<Counter>(SEQUENCES, [target.oid])) {
     if (!target.columns.some((column) => column.name === name && COUNTED_TYPES.includes(column.base.name)))
       continue;

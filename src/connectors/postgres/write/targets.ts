@@ -28,7 +28,7 @@ export interface TargetColumn extends TableColumn {
 }
 
 /** A table, and the rows that go into it. */
-export interface Target extends Relation {
+export interface TargetTable extends Relation {
   rows: RowPlan;
   /** One for each field of `rows`. */
   columns: TargetColumn[];
@@ -79,7 +79,7 @@ async function openTarget(
   stated: string | undefined,
   rows: RowPlan,
   { append, overwrite, onNote }: GenerateOptions,
-): Promise<Target> {
+): Promise<TargetTable> {
   const found = await findTable(session, stated, rows.name);
   if (found && !append && !overwrite) await refuseRows(session, found);
   const relation =
@@ -95,7 +95,7 @@ async function openTarget(
 }
 
 /** Parents first. Tables whose keys lead in a circle, and cannot be deferred, form one group. */
-async function inKeyOrder(session: Session, targets: Target[]): Promise<Target[][]> {
+async function inKeyOrder(session: Session, targets: TargetTable[]): Promise<TargetTable[][]> {
   const keys = await session.query<{ child: number; parent: number }>(
     `SELECT coalesce(pg_partition_root(conrelid)::oid, conrelid) AS child,
       coalesce(pg_partition_root(confrelid)::oid, confrelid) AS parent
@@ -108,13 +108,13 @@ async function inKeyOrder(session: Session, targets: Target[]): Promise<Target[]
       keys.flatMap(({ child, parent }) => (child === target.oid && byOid.get(parent)) || []),
     ]),
   );
-  function ancestorsOf(target: Target): Set<Target> {
+  function ancestorsOf(target: TargetTable): Set<TargetTable> {
     const found = new Set([target]);
     for (const each of found) for (const parent of parentsOf.get(each)!) found.add(parent);
     return found;
   }
   const waiting = new Set(targets);
-  function withParents(target: Target): Target[][] {
+  function withParents(target: TargetTable): TargetTable[][] {
     if (!waiting.has(target)) return [];
     const group = [...ancestorsOf(target)].filter(
       (each) => waiting.has(each) && ancestorsOf(each).has(target),
@@ -131,10 +131,10 @@ export async function openTargets(
   stated: string | undefined,
   tables: RowPlan[],
   options: GenerateOptions,
-): Promise<Target[][]> {
+): Promise<TargetTable[][]> {
   if (stated !== undefined && tables.length > 1)
     refuse("The address names one table, and the spec has several. Leave out ?table=.");
-  const targets: Target[] = [];
+  const targets: TargetTable[] = [];
   for (const rows of tables) {
     const target = await openTarget(session, stated, rows, options);
     if (targets.some(({ oid }) => oid === target.oid))

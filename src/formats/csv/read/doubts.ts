@@ -5,7 +5,7 @@ import { type Field, isText } from "../../../schema/types.ts";
 import { shown } from "../../../schema/written.ts";
 import { eachPiece, excerptOf, type Pieces, TextError } from "../../../text/parse-pieces.ts";
 import type { TextReadOptions } from "../../reader.ts";
-import { looksLikeValue, type Reading, statedCountOf, titleMayBeRow } from "./reading.ts";
+import { type CsvReading, looksLikeValue, statedCountOf, titleMayBeRow } from "./reading.ts";
 import type { CsvRows, CsvShape } from "./tokenizer.ts";
 
 // CSV states neither its header nor its dialect. Whatever is skipped or assumed gets a note, and what may be a row
@@ -23,7 +23,7 @@ function couldBeValue(cell: string): boolean {
 
 /** Refuses a line above the header that could be a row. `firstStated` is the first column, if its type is stated. */
 export function checkTitles(
-  reading: Reading,
+  reading: CsvReading,
   firstStated: Field | undefined,
   options: TextReadOptions,
 ): void {
@@ -46,7 +46,7 @@ export function checkTitles(
   );
 }
 
-export function noteOnTitles(workspace: Workspace, { titles }: Reading): string | undefined {
+export function noteOnTitles(workspace: Workspace, { titles }: CsvReading): string | undefined {
   if (titles.length === 0) return undefined;
   const lines = titles.slice(0, MOST_QUOTED_TITLES).map(({ address, rest }) => {
     const line = workspace.viewOf({ address, length: rest - address });
@@ -60,7 +60,7 @@ export function noteOnTitles(workspace: Workspace, { titles }: Reading): string 
 }
 
 export function noteOnBlankText(
-  { first }: Reading,
+  { first }: CsvReading,
   data: Span,
   { fields }: TextReadOptions,
 ): string | undefined {
@@ -70,7 +70,7 @@ export function noteOnBlankText(
 
 /** A header shows itself by a name that its column could not hold as a value. */
 export function noteOnHeader(
-  { first }: Reading,
+  { first }: CsvReading,
   fields: Field[],
   options: TextReadOptions,
 ): string | undefined {

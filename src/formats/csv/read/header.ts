@@ -3,7 +3,7 @@ import type { Address } from "../../../batch/arena.ts";
 import { shown } from "../../../schema/written.ts";
 import { TextError } from "../../../text/parse-pieces.ts";
 import type { TextReadOptions } from "../../reader.ts";
-import { looksLikeValue, type Reading } from "./reading.ts";
+import { type CsvReading, looksLikeValue } from "./reading.ts";
 import type { CsvRecord } from "./tokenizer.ts";
 
 export interface Columns {
@@ -72,7 +72,7 @@ function namesWithoutHeader({ cells, address }: CsvRecord, stated: Set<string>):
 }
 
 export function columnsOf(
-  { first, below, start }: Reading,
+  { first, below, start }: CsvReading,
   { header, fields = [] }: TextReadOptions,
 ): Columns {
   const stated = new Set(fields.map(({ name }) => name));

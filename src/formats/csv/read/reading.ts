@@ -5,7 +5,7 @@ import { folded } from "../../stated-names.ts";
 import { type CsvRecord, firstRecord, type Separator, textAfter } from "./tokenizer.ts";
 
 /** One way to read the top of a file. */
-export interface Reading extends Separator {
+export interface CsvReading extends Separator {
   /** Where the text after any `sep=` line starts. */
   start: Address;
   /** The lines above `first`. */
@@ -55,7 +55,7 @@ function couldBeTitle({ cells, quoted }: CsvRecord): boolean {
 }
 
 /** A padded title is also a row that ends in nulls, unless a header shows itself by stated names or by values below it. */
-export function titleMayBeRow({ titles, first, below }: Reading, options: TextReadOptions): boolean {
+export function titleMayBeRow({ titles, first, below }: CsvReading, options: TextReadOptions): boolean {
   return (
     titles.length > 0 &&
     titles[0]!.cells.length === first!.cells.length &&
@@ -69,9 +69,9 @@ export function readingOf(
   separator: Separator,
   text: Span,
   options: TextReadOptions,
-): Reading {
+): CsvReading {
   const { records, isBroken } = leadingRecords(workspace, separator, text);
-  const readingFrom = (index: number): Reading => {
+  const readingFrom = (index: number): CsvReading => {
     const [first, ...below] = records.slice(index);
     const agreeing = below.filter(({ cells }) => cells.length === first!.cells.length);
     const rowCount = below.length + Number(isBroken);
@@ -89,12 +89,12 @@ export function readingOf(
     : readingFrom(0);
 }
 
-export function widthOf({ first }: Reading): number {
+export function widthOf({ first }: CsvReading): number {
   return first?.cells.length ?? 0;
 }
 
 /** Whether someone typed a space after each delimiter of the header. */
-export function isSpacedOut({ first }: Reading, { header, fields = [] }: TextReadOptions): boolean {
+export function isSpacedOut({ first }: CsvReading, { header, fields = [] }: TextReadOptions): boolean {
   if (header === false || !first || first.cells.length === 1) return false;
   const isTyped = (cell: string, index: number) =>
     cell.startsWith(" ") && !first.quoted[index] && !fields.some(({ name }) => name === cell);

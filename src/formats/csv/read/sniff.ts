@@ -5,7 +5,14 @@ import type { Workspace } from "../../../batch/workspace.ts";
 import { TextError, textOf } from "../../../text/parse-pieces.ts";
 import type { TextReadOptions } from "../../reader.ts";
 import { COMMON_DELIMITERS, dialectRulesOf } from "../dialect.ts";
-import { isSpacedOut, looksLikeValue, type Reading, readingOf, statedCountOf, widthOf } from "./reading.ts";
+import {
+  type CsvReading,
+  isSpacedOut,
+  looksLikeValue,
+  readingOf,
+  statedCountOf,
+  widthOf,
+} from "./reading.ts";
 import { textAfter } from "./tokenizer.ts";
 
 export interface SniffOptions extends TextReadOptions {
@@ -13,7 +20,7 @@ export interface SniffOptions extends TextReadOptions {
   fileName: string;
 }
 
-export interface Sniffed extends Reading {
+export interface Sniffed extends CsvReading {
   /** Says that another delimiter may be meant. */
   note?: string;
 }
@@ -27,22 +34,22 @@ const EXTENSIONS: [RegExp, string][] = [
 const SEPARATOR_LINE = /^sep=([^"\r\n])(?:\r\n?|\n)/i;
 const SEPARATOR_LINE_BYTES = 12;
 
-function quoted({ delimiter }: Reading): string {
+function quoted({ delimiter }: CsvReading): string {
   return JSON.stringify(delimiter);
 }
 
-function isTable(reading: Reading): boolean {
+function isTable(reading: CsvReading): boolean {
   return widthOf(reading) > 1 && reading.agreement === 1;
 }
 
 /** The wrong delimiter leaves the quotes of names inside bare cells. */
-function cutsQuotes({ first }: Reading): boolean {
+function cutsQuotes({ first }: CsvReading): boolean {
   return first?.cells.some((cell, index) => !first.quoted[index] && cell.includes('"')) ?? false;
 }
 
 /** Lower is better, the first number that differs deciding. */
-function compare(one: Reading, other: Reading, options: TextReadOptions): number {
-  const isSplit = (reading: Reading) => Number(widthOf(reading) > 1);
+function compare(one: CsvReading, other: CsvReading, options: TextReadOptions): number {
+  const isSplit = (reading: CsvReading) => Number(widthOf(reading) > 1);
   return (
     statedCountOf(other.first, options) - statedCountOf(one.first, options) ||
     isSplit(other) - isSplit(one) ||
@@ -53,24 +60,24 @@ function compare(one: Reading, other: Reading, options: TextReadOptions): number
   );
 }
 
-function hasBareTitles({ titles }: Reading): boolean {
+function hasBareTitles({ titles }: CsvReading): boolean {
   return titles.length > 0 && titles.every(({ cells }) => cells.length === 1);
 }
 
-function doubtBetween(one: Reading, other: Reading): TextError {
+function doubtBetween(one: CsvReading, other: CsvReading): TextError {
   return new TextError(
     one.first!.address,
     `The file reads as a table with ${quoted(one)} or with ${quoted(other)} between its fields. State the delimiter with ${option("delimiter")}.`,
   );
 }
 
-function asOneColumn(usual: Reading, other: Reading): Sniffed {
+function asOneColumn(usual: CsvReading, other: CsvReading): Sniffed {
   const note = `The file is read as one column, since its first line is one field. If ${quoted(other)} lies between its fields, pass ${option("delimiter")} ${quoted(other)}.`;
   return { ...usual, note };
 }
 
 /** A file of one column, whose values hold commas without quotes, looks like a title and a table. */
-function checkTitle(reading: Reading, options: TextReadOptions): void {
+function checkTitle(reading: CsvReading, options: TextReadOptions): void {
   const { titles, first, below } = reading;
   const [title] = titles;
   if (titles.length > 1 || !hasBareTitles(reading) || title!.rest < first!.address) return;
@@ -84,11 +91,16 @@ function checkTitle(reading: Reading, options: TextReadOptions): void {
 }
 
 /** `usual` has the delimiter that the file's name or dialect leads one to expect. */
-function choose(usual: Reading, others: Reading[], isSettled: boolean, options: TextReadOptions): Sniffed {
+function choose(
+  usual: CsvReading,
+  others: CsvReading[],
+  isSettled: boolean,
+  options: TextReadOptions,
+): Sniffed {
   const candidates = isSettled ? [usual] : [usual, ...others];
   const [best, second] = candidates.toSorted((one, other) => compare(one, other, options)) as [
-    Reading,
-    Reading?,
+    CsvReading,
+    CsvReading?,
   ];
   const isTied = second !== undefined && widthOf(best) > 1 && compare(best, second, options) === 0;
   if (isTied) throw doubtBetween(best, second);
@@ -109,7 +121,7 @@ function choose(usual: Reading, others: Reading[], isSettled: boolean, options: 
 }
 
 /** Redshift quotes every field or none, and in the second case leaves the quotes of values as they are. */
-function quotesEveryField({ first, below, agreement }: Reading): boolean {
+function quotesEveryField({ first, below, agreement }: CsvReading): boolean {
   if (!first?.quoted.includes(true) || agreement < 1) return false;
   // The cell of a bare \N is "N".
   const isBareValue = (cell: string, isQuoted?: boolean) => !isQuoted && cell !== "" && cell !== "N";
@@ -124,7 +136,7 @@ export function sniff(workspace: Workspace, sample: Span, options: SniffOptions)
   const [separatorLine = "", separator] = SEPARATOR_LINE.exec(top) ?? [];
   const text = textAfter(sample, sample.address + Buffer.byteLength(separatorLine));
 
-  function readAt(delimiter: string): Reading {
+  function readAt(delimiter: string): CsvReading {
     const reading = readingOf(workspace, { delimiter, escapes: options.escapes }, text, options);
     if (options.escapes !== "backslashAnywhere" || quotesEveryField(reading)) return reading;
     return readingOf(workspace, { delimiter, escapes: "backslashWithoutQuotes" }, text, options);
