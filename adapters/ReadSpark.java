@@ -2,17 +2,30 @@ import java.math.BigDecimal;
 import java.time.*;
 import java.util.*;
 import java.util.stream.*;
+import org.apache.spark.TaskContext$;
 import org.apache.spark.sql.*;
+import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.types.*;
 
 /** Spark, in a local session that listens on loopback only. */
 public class ReadSpark {
   static final Map<String, String> TYPE_NAMES = Map.of(
       "tinyint", "int8", "smallint", "int16", "int", "int32", "bigint", "int64", "timestamp", "timestamptz(us)", "timestamp_ntz", "timestamp(us)");
+  static final Map<String, String> SQL_SETTINGS = Map.of(
+      "spark.sql.session.timeZone", "UTC",
+      "spark.sql.datetime.java8API.enabled", "true",
+      // Compiling each query would take longer than running it on a few rows.
+      "spark.sql.codegen.wholeStage", "false",
+      "spark.sql.codegen.factoryMode", "NO_CODEGEN");
+  static final int MOST_OPEN_FILES = 500;
+  // Finding a file's schema is a job of its own, and a file gets many requests.
+  static final Map<String, Dataset<Row>> FILES = new LinkedHashMap<>(MOST_OPEN_FILES, 1, true) {
+    @Override
+    protected boolean removeEldestEntry(Map.Entry<String, Dataset<Row>> eldest) {
+      return size() > MOST_OPEN_FILES;
+    }
+  };
   static SparkSession spark;
-  // Finding a file's schema is a job of its own, and many requests in a row are for one file.
-  static String lastPath;
-  static Dataset<Row> lastFile;
 
   static String typeName(DataType type) {
     if (type instanceof ArrayType list) return "list<" + typeName(list.elementType()) + ">";
@@ -68,14 +81,35 @@ public class ReadSpark {
     };
   }
 
+  /** Runs the plan's tasks in this thread, since scheduling a job takes several times as long as reading a small file. */
+  static List<Row> collect(Dataset<Row> frame) {
+    var tasks = frame.queryExecution().toRdd();
+    var toRow = CatalystTypeConverters.createToScalaConverter(frame.schema());
+    var blocks = spark.sparkContext().env().blockManager();
+    var rows = new ArrayList<Row>();
+    for (var partition : tasks.partitions()) {
+      var context = TaskContext$.MODULE$.empty();
+      context.getLocalProperties().putAll(SQL_SETTINGS);
+      TaskContext$.MODULE$.setTaskContext(context);
+      blocks.registerTask(context.taskAttemptId());
+      try {
+        for (var each = tasks.iterator(partition, context); each.hasNext(); ) rows.add((Row) toRow.apply(each.next()));
+      } finally {
+        context.markTaskCompleted(scala.Option.empty());
+        blocks.releaseAllLocksForTask(context.taskAttemptId());
+        TaskContext$.MODULE$.unset();
+      }
+    }
+    return rows;
+  }
+
   static Map<String, Object> read(Protocol.Request request) {
-    if (!request.path().equals(lastPath)) lastFile = spark.read().format(request.format()).load(request.path());
-    lastPath = request.path();
-    var frame = request.filter() == null ? lastFile : lastFile.where(condition(request.filter(), lastFile.schema()));
+    var file = FILES.computeIfAbsent(request.path(), path -> spark.read().format(request.format()).load(path));
+    var frame = request.filter() == null ? file : file.where(condition(request.filter(), file.schema()));
     if (request.columns() != null) frame = frame.select(request.columns().stream().map(name -> column(List.of(name))).toArray(Column[]::new));
     var fields = frame.schema().fields();
     var names = List.of(frame.columns());
-    var rows = frame.collectAsList().stream().map(row -> Protocol.struct(names, (name, at) -> cell(row.get(at)))).toList();
+    var rows = collect(frame).stream().map(row -> Protocol.struct(names, (name, at) -> cell(row.get(at)))).toList();
     return Map.of("rows", rows, "types", Protocol.struct(names, (name, at) -> typeName(fields[at].dataType())));
   }
 
@@ -85,13 +119,12 @@ public class ReadSpark {
         .config("spark.driver.host", "127.0.0.1")
         .config("spark.driver.bindAddress", "127.0.0.1")
         .config("spark.ui.enabled", false)
-        .config("spark.sql.session.timeZone", "UTC")
-        .config("spark.sql.datetime.java8API.enabled", true)
-        // Compiling each query would take longer than running it on a few rows.
-        .config("spark.sql.codegen.wholeStage", false)
-        .config("spark.sql.codegen.factoryMode", "NO_CODEGEN")
+        .config("spark.broadcast.compress", false)
         .getOrCreate();
+    SQL_SETTINGS.forEach(spark.conf()::set);
     spark.sparkContext().setLogLevel("OFF");
+    // Each query copies, compresses and broadcasts Hadoop's thousand defaults, none of which a local file needs.
+    spark.sparkContext().hadoopConfiguration().clear();
     boolean hasAvro = ReadSpark.class.getResource("/org/apache/spark/sql/v2/avro/AvroDataSourceV2.class") != null;
     Protocol.serve("spark", spark.version(), hasAvro ? List.of("parquet", "orc", "avro") : List.of("parquet", "orc"), ReadSpark::read);
   }
