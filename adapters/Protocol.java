@@ -48,9 +48,9 @@ class Protocol {
     Map<String, Object> read(Request request) throws Exception;
   }
 
-  static void serve(String name, String version, List<String> formats, Reader reader) throws IOException {
+  static void serve(String name, String version, List<String> formats, Reader reader, String... supports) throws IOException {
     TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
-    reply(Map.of("name", name, "version", String.valueOf(version), "formats", formats));
+    reply(Map.of("name", name, "version", String.valueOf(version), "formats", formats, "supports", List.of(supports)));
     var input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     for (String line; (line = input.readLine()) != null; ) {
       var json = (Map<?, ?>) parse(TOKEN.matcher(line).results().map(MatchResult::group).toList().listIterator());
@@ -65,7 +65,8 @@ class Protocol {
         while (cause.getCause() != null) cause = cause.getCause();
         var trace = new StringWriter();
         error.printStackTrace(new PrintWriter(trace));
-        reply(Map.of("error", cause + "\n" + trace));
+        // The first line is shown, and some messages start with a line break.
+        reply(Map.of("error", cause.toString().replaceFirst(": \\s+", ": ") + "\n" + trace));
       }
     }
     System.exit(0);

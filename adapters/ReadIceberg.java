@@ -55,6 +55,7 @@ public class ReadIceberg {
       case ">" -> Expressions.greaterThan(column, values.get(0));
       case ">=" -> Expressions.greaterThanOrEqual(column, values.get(0));
       case "in" -> Expressions.in(column, values);
+      case "starts with" -> Expressions.startsWith(column, (String) values.get(0));
       case "is null" -> Expressions.isNull(column);
       default -> Expressions.notNull(column);
     };
@@ -78,6 +79,6 @@ public class ReadIceberg {
   public static void main(String[] args) throws Exception {
     // The pool that plans a scan is polled, with sleeps that are longer than the scan.
     System.setProperty("iceberg.scan.plan-in-worker-pool", "false");
-    Protocol.serve("iceberg-java", IcebergBuild.version(), List.of("iceberg"), ReadIceberg::read);
+    Protocol.serve("iceberg-java", IcebergBuild.version(), List.of("iceberg"), ReadIceberg::read, "starts with");
   }
 }

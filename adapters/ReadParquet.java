@@ -116,6 +116,7 @@ public class ReadParquet {
     for (var operand : filter.operands()) operands.add(predicate(operand, schema));
     if (!operands.isEmpty()) return call(filter.op(), operands.toArray());
     var path = filter.column().toArray(String[]::new);
+    if (filter.column().stream().anyMatch(name -> name.contains("."))) throw new Protocol.Unsupported("filters on a name with a dot");
     if (!schema.getType(path).isPrimitive() || schema.getMaxRepetitionLevel(path) > 0) throw new Protocol.Unsupported("filters on groups");
     var type = schema.getType(path).asPrimitiveType();
     if (type.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.INT96) throw new Protocol.Unsupported("filters on INT96");

@@ -76,6 +76,7 @@ public class ReadSpark {
       case ">" -> column.gt(values.get(0));
       case ">=" -> column.geq(values.get(0));
       case "in" -> column.isin(values.toArray());
+      case "starts with" -> column.startsWith(values.get(0));
       case "is null" -> column.isNull();
       default -> column.isNotNull();
     };
@@ -126,6 +127,6 @@ public class ReadSpark {
     // Each query copies, compresses and broadcasts Hadoop's thousand defaults, none of which a local file needs.
     spark.sparkContext().hadoopConfiguration().clear();
     boolean hasAvro = ReadSpark.class.getResource("/org/apache/spark/sql/v2/avro/AvroDataSourceV2.class") != null;
-    Protocol.serve("spark", spark.version(), hasAvro ? List.of("parquet", "orc", "avro") : List.of("parquet", "orc"), ReadSpark::read);
+    Protocol.serve("spark", spark.version(), hasAvro ? List.of("parquet", "orc", "avro") : List.of("parquet", "orc"), ReadSpark::read, "starts with");
   }
 }

@@ -9,6 +9,8 @@ import json
 import re
 import sys
 
+OPERATIONS = ["starts with", "count", "aggregate", "limit", "offset"]
+
 
 def reply(**members):
     print("\n@lakeproof " + json.dumps(members), flush=True)
@@ -42,8 +44,8 @@ def arrow_bytes(table):
     return sink.getvalue()
 
 
-def serve(name, version, formats, program, to_arrow=arrow_bytes):
-    reply(name=name, version=version, formats=formats)
+def serve(name, version, formats, program, to_arrow=arrow_bytes, supports=OPERATIONS):
+    reply(name=name, version=version, formats=formats, supports=supports)
     for line in sys.stdin.buffer:
         request = json.loads(line)
         try:

@@ -25,14 +25,20 @@ def condition(node):
     operands = [f"({condition(operand)})" for operand in node.get("operands", [])]
     if operands:
         return f"NOT {operands[0]}" if op == "NOT" else f" {op} ".join(operands)
+    column = ".".join(map(name, node["column"]))
     values = ", ".join(map(value, node["values"]))
-    return " ".join([".".join(map(name, node["column"])), op, f"({values})" if op == "IN" else values]).strip()
+    if op == "STARTS WITH":
+        return f"prefix({column}, {values})"
+    return " ".join([column, op, f"({values})" if op == "IN" else values]).strip()
 
 
 def program(request):
     columns = ", ".join(map(name, request["columns"] or [])) or "*"
+    if "aggregate" in request:
+        columns = f"{request['aggregate']}({columns}) AS result"
+    limit = f" LIMIT {request['limit']} OFFSET {request['offset']}" if "limit" in request else ""
     where = f" WHERE {condition(request['filter'])}" if request["filter"] else ""
-    sql = f"SELECT {columns} FROM read_parquet({quoted(request['path'])}){where}"
+    sql = f"SELECT {columns} FROM read_parquet({quoted(request['path'])}){where}{limit}"
     return f"import duckdb\n\nrows = duckdb.execute({ascii(sql)}).{FETCH}()"
 
 

@@ -3,9 +3,10 @@ import io
 import polars
 from protocol import expression, operator, parts_of, python_value, serve
 
+RELEASE = tuple(map(int, polars.__version__.split(".")[:2]))
 NANOSECONDS = {"ms": 10**6, "us": 10**3, "ns": 1}
 # Python's own values would lose nanoseconds. Since 1.28, `is_in` wants its series as one list.
-IMPLODE = ".implode()" if tuple(map(int, polars.__version__.split(".")[:2])) >= (1, 28) else ""
+IMPLODE = ".implode()" if RELEASE >= (1, 28) else ""
 
 
 def value(literal):
@@ -23,6 +24,16 @@ def value(literal):
     return f"pl.lit({plain})"
 
 
+def with_ranges(node):
+    """Polars prunes `is_between` by other code than its two comparisons."""
+    operands = node.get("operands", [])
+    if node["op"] == "and" and [each["op"] for each in operands] == [">=", "<="]:
+        low, high = operands
+        if low["column"] == high["column"]:
+            return {**low, "op": "between", "values": low["values"] + high["values"]}
+    return {**node, "operands": [with_ranges(each) for each in operands]}
+
+
 def test(node):
     first, *inner = node["column"]
     column = f"pl.col({first!a})" + "".join(f".struct.field({name!a})" for name in inner)
@@ -32,17 +43,35 @@ def test(node):
         return f"{column}.is_in([{', '.join(map(python_value, node['values']))}])"
     if node["op"] == "in":
         return f"{column}.is_in(pl.select(pl.concat_list([{', '.join(values)}])).item(){IMPLODE})"
+    if node["op"] == "between":
+        return f"{column}.is_between({', '.join(values)})"
+    if node["op"] == "starts with":
+        return f"{column}.str.starts_with({python_value(node['values'][0])})"
     if values:
         return f"{column} {operator(node)} {values[0]}"
     return f"{column}.{node['op'].replace(' ', '_')}()"
 
 
+def selection(request):
+    columns, aggregate = request["columns"], request.get("aggregate")
+    if not aggregate:
+        return f".select({columns!a})" if columns else ""
+    if not columns:
+        return f".select(result=pl.{'len' if hasattr(polars, 'len') else 'count'}())"
+    # Before 0.20, `count` took nulls in.
+    present = ".drop_nulls()" if aggregate == "count" and RELEASE < (0, 20) else ""
+    return f".select(result=pl.col({columns[0]!a}){present}.{aggregate}())"
+
+
 def program(request):
     path = ascii(request["path"])
     source = f"scan_parquet({path})" if request["format"] == "parquet" else f"read_avro({path}).lazy()"
-    where = f".filter({expression(request['filter'], test)})" if request["filter"] else ""
-    select = f".select({request['columns']!a})" if request["columns"] else ""
-    return f"from decimal import Decimal\nimport polars as pl\n\nrows = pl.{source}{where}{select}.collect()"
+    where = f".filter({expression(with_ranges(request['filter']), test)})" if request["filter"] else ""
+    limit = f".slice({request['offset']}, {request['limit']})" if "limit" in request else ""
+    return f"""from decimal import Decimal
+import polars as pl
+
+rows = pl.{source}{where}{selection(request)}{limit}.collect()"""
 
 
 def to_arrow(frame):

@@ -11,6 +11,7 @@ PREDICATES = {
     ">": "GreaterThan",
     ">=": "GreaterThanOrEqual",
     "in": "In",
+    "starts with": "StartsWith",
     "is null": "IsNull",
     "is not null": "NotNull",
 }
@@ -31,12 +32,16 @@ def condition(node):
 
 def program(request):
     where = condition(request["filter"]) if request["filter"] else "E.AlwaysTrue()"
+    columns = tuple(request["columns"] or "*")
+    rows = "pa.table({'result': [scan.count()]})" if "aggregate" in request else "scan.to_arrow()"
     return f"""from decimal import Decimal
+import pyarrow as pa
 import pyiceberg.expressions as E
 from pyiceberg.table import StaticTable
 
 table = StaticTable.from_metadata({request["path"]!a})
-rows = table.scan(row_filter={where}, selected_fields={tuple(request["columns"] or "*")!a}).to_arrow()"""
+scan = table.scan(row_filter={where}, selected_fields={columns!a}, limit={request.get("limit")})
+rows = {rows}"""
 
 
-serve("pyiceberg", pyiceberg.__version__, ["iceberg"], program)
+serve("pyiceberg", pyiceberg.__version__, ["iceberg"], program, supports=["starts with", "count", "limit"])

@@ -51,6 +51,7 @@ export { formatReaderReports } from "./reader-tests/report/html.ts";
 export type {
   FindingKind,
   ReaderDifference,
+  ReaderFailure,
   ReaderFinding,
   ReaderName,
   ReaderReport,

@@ -1,11 +1,9 @@
 import { createHash } from "node:crypto";
-import { childrenOf } from "../schema/traverse.ts";
 import { typeName } from "../schema/type-syntax.ts";
-import { type DataType, isNested } from "../schema/types.ts";
-import type { Sample } from "./cases/sample.ts";
+import { isWhole, type Sample } from "./cases/sample.ts";
 import type { Catalogue } from "./files/catalogue.ts";
 import { isBeyondFormat } from "./files/held-rows.ts";
-import { type Failure, HANGS, judge } from "./judge.ts";
+import { judge } from "./judge.ts";
 import type { Laboratory } from "./laboratory.ts";
 import {
   fewerFeatures,
@@ -17,6 +15,8 @@ import {
   simplerQueries,
   type Trial,
 } from "./shrink.ts";
+import { gistOf, signatureOf } from "./signature.ts";
+import { type Failure, HANGS } from "./verdict.ts";
 
 /** A failure that is shrunk as far as it goes, and stands for all that shrink to the same. */
 export interface Cause extends Trial {
@@ -36,28 +36,6 @@ const STAGES: Step[][] = [
 /** How many failing tries shrinking may take. Each crash costs a start, and each hang a time-out. */
 const MOST_TRIES = 400;
 const TRY_COSTS = { wrong: 1, refusal: 1, crash: 25, hang: 100 };
-
-/** Types of one family share a reader's code. */
-function familyOf(type: DataType): string {
-  // A map's keys are never simplified, so they tell nothing.
-  if (type.kind === "map") return `map<${familyOf(type.value.type)}>`;
-  if (isNested(type)) return `${type.kind}<${childrenOf(type).map((child) => familyOf(child.type))}>`;
-  if (type.kind === "int") return type.signed ? "int" : "uint";
-  // These have a width or a unit left only if the failure needs it.
-  return "unit" in type ? `${type.kind}(${type.unit})` : type.kind === "float" ? typeName(type) : type.kind;
-}
-
-/** The words of an error, without paths, numbers and quoted values. */
-function gistOf(message: string): string {
-  return message.split("\n")[0]!.replace(/\S*[/\\]\S*|"[^"]*"|'[^']*'|\d+/g, "");
-}
-
-function signatureOf({ sample, query }: Trial, { kind, message }: Failure, symptom: string): string {
-  const { format, field, features } = sample;
-  const asked = query.condition ? "filtered" : query.columns ? "projected" : "whole";
-  const subject = kind === "refusal" && features.length > 0 ? gistOf(message!) : familyOf(field.type);
-  return [format, symptom, subject, features.toSorted(), asked].join(" ");
-}
 
 /** A layout that is refused in the same words has one cause, whatever the type and the other layouts. */
 function isSameRefusal(cause: Cause, { format, features }: Sample, failure: Failure): boolean {
@@ -91,6 +69,8 @@ export class Causes {
         cause.failure.kind === "crash" &&
         cause.sample.format === sample.format &&
         !cause.query.condition === !query.condition &&
+        cause.query.aggregate === query.aggregate &&
+        !cause.query.slice === !query.slice &&
         cause.sample.features.every((name) => sample.features.includes(name)) &&
         (cause.types.has(typeName(sample.field.type)) ||
           (cause.symptom === HANGS && cause.sample.features.length > 0)),
@@ -98,10 +78,10 @@ export class Causes {
   }
 
   async add(catalogue: Catalogue, trial: Trial, failure: Failure): Promise<void> {
-    const { columns, condition } = trial.query;
-    if (columns && condition) {
+    const { columns, condition, aggregate } = trial.query;
+    if (columns && condition && !aggregate) {
       // Rows of one column show the same fault by other symptoms.
-      const unprojected = { ...trial, query: { condition } };
+      const unprojected = { ...trial, query: { ...trial.query, columns: undefined } };
       const whole = await this.#failureOf(catalogue, unprojected);
       if (whole?.kind === failure.kind) return this.add(catalogue, unprojected, whole);
     }
@@ -157,8 +137,7 @@ export class Causes {
       if (!isBeyondFormat(error)) throw error;
     });
     if (!specimen) return undefined;
-    const isWhole = !query.columns && !query.condition;
-    if (!isWhole && !(await judge(laboratory, sample, specimen, {})).takesFilters) return undefined;
+    if (!isWhole(query) && !(await judge(laboratory, sample, specimen, {})).takesFilters) return undefined;
     return (await judge(laboratory, sample, specimen, query)).failure;
   }
 }

@@ -10,18 +10,16 @@ import type { Cause } from "./causes.ts";
 import type { Catalogue } from "./files/catalogue.ts";
 import { queryFor } from "./judge.ts";
 import { controlSample, type Laboratory } from "./laboratory.ts";
-import type { Reader } from "./readers/reader.ts";
-import { placesOf, requestOf } from "./readers/request.ts";
+import type { Reader, Request } from "./readers/reader.ts";
+import { requestOf, resultFields } from "./readers/request.ts";
 import { headlineOf } from "./report/text.ts";
-import type { ReaderFinding } from "./types.ts";
+import type { ReaderFailure } from "./types.ts";
 
 /** It marks a folder as a finding's, and is written first. */
 const REQUEST_FILE = "request.json";
 const INPUT_TABLE = "input";
 const CONTROL_FOLDER = "control";
 const SHOWN_ROWS = 5;
-
-export type DescribedFinding = Omit<ReaderFinding, "isKnown" | "fails">;
 
 function asLines(fields: Field[], rows: Literal[][]): string[] {
   return rows.map((row) => literalAsJson({ kind: "struct", fields }, row));
@@ -43,7 +41,7 @@ function clear(folder: string): void {
     rmSync(join(folder, table), { recursive: true, force: true });
 }
 
-function readme(finding: DescribedFinding, reader: Reader, about: string[], command: string): string {
+function readme(finding: ReaderFailure, reader: Reader, about: string[], command: string): string {
   const input = basename(finding.file);
   const isTable = finding.format === "iceberg";
   return [
@@ -53,7 +51,7 @@ function readme(finding: DescribedFinding, reader: Reader, about: string[], comm
       `- \`${input}\` is the input.${isTable ? " Iceberg's metadata holds absolute paths, so put it back at the path that it states." : ""}`,
       `- \`${CONTROL_FOLDER}/${input}\` has the same rows in the plainest layout.`,
       `- \`${REQUEST_FILE}\` is the query.`,
-      "- `expected.jsonl` has the rows that should come, in any order. On null, NaN and -0 it follows the reader's own answer for the control.",
+      "- `expected.jsonl` has the rows that should come, in any order; a limit may keep others that pass. On null, NaN and -0 it follows the reader's own answer for the control.",
       finding.kind === "wrong"
         ? "- `found.jsonl` has those that came."
         : "- `error.txt` has what came in their place.",
@@ -67,24 +65,32 @@ function layoutOf({ sample, query, failure }: Cause): string[] {
   const layout = [...sample.features];
   if (sample.rows.length === 0) layout.push(NO_ROWS);
   else if (sample.groupRows !== undefined) layout.push("row-groups");
-  // The control answered this filter otherwise, and it has no statistics.
-  const isPruned = query.condition && failure.kind !== "crash" && !failure.isInControl;
+  // The control answered this query otherwise, and it has no statistics.
+  const isPruned = (query.condition || query.aggregate) && failure.kind !== "crash" && !failure.isInControl;
   return layout.length === 0 && isPruned ? ["statistics"] : layout;
 }
 
-/** Leaves a folder that shows a cause to someone who does not have lakeproof. */
+function reductionOf({ aggregate, columns, limit, offset }: Request): string | null {
+  if (aggregate) return `${aggregate}(${columns ?? "*"})`;
+  return limit === undefined ? null : `LIMIT ${limit}${offset ? ` OFFSET ${offset}` : ""}`;
+}
+
+/** Leaves a folder that shows a cause to someone who does not have lakeproof. That of a related one lies in the finding's. */
 export async function saveFinding(
   { laboratory, reader, output }: { laboratory: Laboratory; reader: Reader; output: string },
   catalogue: Catalogue,
   cause: Cause,
-): Promise<DescribedFinding> {
+  finding?: ReaderFailure,
+): Promise<ReaderFailure> {
   const { id, sample, failure, symptom } = cause;
   const { format } = sample;
   const { kind, found, comparison } = failure;
   const type = typeName(sample.field.type);
   const layout = layoutOf(cause);
   const name = `${fileName([kind, format, type, ...layout].join("-"))}-${id}`;
-  const folder = resolve(output, fileName(`${reader.name}-${reader.version}`), name);
+  const folder = finding
+    ? join(finding.folder, "related", name)
+    : resolve(output, fileName(`${reader.name}-${reader.version}`), name);
   clear(folder);
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, REQUEST_FILE), "");
@@ -96,10 +102,7 @@ export async function saveFinding(
   save(REQUEST_FILE, [JSON.stringify(request)]);
   await laboratory.writeInto(join(folder, CONTROL_FOLDER), controlSample(specimen));
 
-  const expectedLines = asLines(
-    placesOf(query).map((place) => specimen.fields[place]!),
-    failure.expected,
-  );
+  const expectedLines = asLines(resultFields(specimen.fields, query), failure.expected);
   const foundRows = Array.from({ length: found?.rowCount ?? 0 }, (_, row) =>
     found!.columns.map((cells) => cells[row]!),
   );
@@ -107,7 +110,7 @@ export async function saveFinding(
   const firstOf = (lines: string[], places: number[] = []) =>
     places.slice(0, SHOWN_ROWS).map((place) => lines[place]!);
   const words = failure.message?.replaceAll(/[^\s'"]*lakeproof-reader-[^\s'"]*[/\\](\d+-)?(?=input)/g, "");
-  const finding: DescribedFinding = {
+  const saved: ReaderFailure = {
     id,
     kind,
     format,
@@ -115,7 +118,8 @@ export async function saveFinding(
     types: [...cause.types],
     layout,
     filter: request.where,
-    columns: request.columns,
+    columns: query.columns && !query.aggregate ? request.columns : null,
+    reduction: reductionOf(request),
     rowCount: specimen.rows.length,
     message: words ? `${symptom}: ${words.split("\n")[0]!.slice(0, 300)}` : symptom,
     missingRows: firstOf(expectedLines, comparison?.missing),
@@ -131,6 +135,6 @@ export async function saveFinding(
   const about = catalogue.features
     .filter((each) => layout.includes(each.name))
     .map((each) => `\`${each.name}\`: ${each.about}`);
-  save("README.md", [readme(finding, reader, about, command)]);
-  return finding;
+  save("README.md", [readme(saved, reader, about, command)]);
+  return saved;
 }

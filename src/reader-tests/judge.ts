@@ -3,8 +3,11 @@ import { leavesOf } from "../schema/traverse.ts";
 import { typeName } from "../schema/type-syntax.ts";
 import { type Field, isNested, type Literal } from "../schema/types.ts";
 import {
+  type Condition,
   cellAt,
   evaluate,
+  fieldsAt,
+  hasPath,
   ID_COLUMN,
   isDisputed,
   mapTests,
@@ -12,46 +15,16 @@ import {
   VALUE_COLUMN,
   whereOf,
 } from "./cases/condition.ts";
-import type { Query, Sample } from "./cases/sample.ts";
+import { isWhole, type Query, type Sample } from "./cases/sample.ts";
 import { type Comparison, compareRows, isIdentical } from "./compare.ts";
 import { type Laboratory, MOST_SHARED_ROWS, type Specimen } from "./laboratory.ts";
-import type { Answer, FoundRows } from "./readers/reader.ts";
-import { placesOf } from "./readers/request.ts";
-import type { FindingKind } from "./types.ts";
-
-export interface Failure {
-  kind: FindingKind;
-  /** What goes wrong, apart from the values. A failure with two symptoms may have two causes. */
-  symptoms: string[];
-  /** The reader's own words. */
-  message?: string;
-  /** The rows that should have come, with the query's columns, and those that came. */
-  expected: Literal[][];
-  found?: FoundRows;
-  comparison?: Comparison;
-  /** The control file shows it too. */
-  isInControl?: boolean;
-}
-
-export interface Verdict {
-  failure?: Failure;
-  /** Something that the layout is not to blame for. */
-  difference?: string;
-  /** Rows came and were compared. */
-  isChecked?: boolean;
-  /** For a whole read: the values came back exactly, and in a type that filters can be written for. */
-  takesFilters?: boolean;
-}
-
-export const HANGS = "hangs";
-const CHANGES_ROWS = "gives other rows";
+import type { Answer } from "./readers/reader.ts";
+import { project } from "./readers/request.ts";
+import { aggregateFailure, reduced, reductionFailure } from "./reductions.ts";
+import { CHANGES_ROWS, failureWithoutRows, type Verdict } from "./verdict.ts";
 
 function rowsIn({ rows }: Specimen): Literal[][] {
   return rows.map(({ id, value }) => [value, BigInt(id)]);
-}
-
-function project<Item>(items: Item[], query: Query): Item[] {
-  return placesOf(query).map((place) => items[place]!);
 }
 
 /** The query with its values in the type that the column has been widened to. */
@@ -65,14 +38,6 @@ export function queryFor(sample: Sample, { fields }: Specimen, query: Query): Qu
       : { ...test, values: test.values.map((value) => (value as bigint) * promotion.multiplier) },
   );
   return { ...query, condition };
-}
-
-function failureWithoutRows(answer: Exclude<Answer, { kind: "rows" }>, expected: Literal[][]): Failure {
-  const { kind, message } = answer;
-  if (kind === "malformed") return { kind: "wrong", symptoms: ["gives invalid values"], message, expected };
-  if (kind === "hang") return { kind: "crash", symptoms: [HANGS], message, expected };
-  if (kind === "crash") return { kind, symptoms: ["crashes"], message, expected };
-  return { kind: "refusal", symptoms: ["refuses"], message, expected };
 }
 
 function foundField({ fields }: Specimen, answer: Answer): Field | undefined {
@@ -123,15 +88,14 @@ async function judgeWhole(laboratory: Laboratory, specimen: Specimen): Promise<V
   return { isChecked: true, takesFilters: leafKinds(found) === leafKinds(inControl) };
 }
 
-/** The ids of the rows that pass in the control file, which shows how the reader understands the filter. */
-async function idsInControl(
+/** The ids of the rows that the reader lets pass. */
+async function passingIds(
   laboratory: Laboratory,
   specimen: Specimen,
-  query: Query,
-): Promise<Set<Literal> | Answer> {
-  const control = await laboratory.controlOf(specimen);
-  const answer = await laboratory.read(control, { condition: query.condition });
-  if (answer.kind !== "rows") return answer;
+  { condition }: Query,
+): Promise<Set<Literal> | undefined> {
+  const answer = await laboratory.read(specimen, { condition });
+  if (answer.kind !== "rows") return undefined;
   const place = answer.fields.findIndex(({ name }) => name === specimen.fields[ID_COLUMN]!.name);
   return new Set(answer.columns[place]);
 }
@@ -146,17 +110,28 @@ function symptomsOf(verb: string, rows: Literal[][], query: Query): string[] {
   ];
 }
 
-/** Whether a row that a list has lost comes back when its value is alone in the list, which no design explains. */
-async function isFoundAlone(
+/** Whether a row on which a list or a combination fails is judged rightly by each part alone, which no design explains. */
+async function isRightInParts(
   laboratory: Laboratory,
-  specimen: Specimen,
-  { condition }: Query,
-  row: Literal[] | undefined,
+  control: Specimen,
+  condition: Condition,
+  row: Literal[],
 ): Promise<boolean> {
-  if (!row || condition?.op !== "in" || isDisputed(condition, row)) return false;
-  const alone = { ...condition, values: [cellAt(row, condition.path)] };
-  const ids = await idsInControl(laboratory, specimen, { condition: alone });
-  return ids instanceof Set && ids.has(row[ID_COLUMN]!);
+  if (!("operands" in condition) && condition.op !== "in") return false;
+  for (const test of testsOf(condition)) {
+    const isListed = test.op === "in" && evaluate(test, row);
+    const part = { ...test, values: isListed ? [cellAt(row, test.path)] : test.values.slice(0, 1) };
+    const ids = await passingIds(laboratory, control, { condition: part });
+    if (ids?.has(row[ID_COLUMN]!) !== evaluate(part, row)) return false;
+  }
+  return true;
+}
+
+/** Engines have their own ways to order text, times and floats. Integers, and whether null is null, leave no room. */
+function isBeyondDoubt({ fields }: Specimen, condition: Condition, row: Literal[]): boolean {
+  return testsOf(condition).every(({ path, values }) =>
+    values.length === 0 ? cellAt(row, path) === null : fieldsAt(fields, path).at(-1)!.type.kind === "int",
+  );
 }
 
 async function judgeQuery(laboratory: Laboratory, specimen: Specimen, query: Query): Promise<Verdict> {
@@ -183,8 +158,10 @@ async function judgeQuery(laboratory: Laboratory, specimen: Specimen, query: Que
   if (all.length > MOST_SHARED_ROWS && isIdentical(fields, projected(all.filter(passes)), answer))
     return { isChecked: true };
   const needsControl = !answer.isSuperset && !all.every(isSettled);
-  const ids = needsControl ? await idsInControl(laboratory, specimen, query) : undefined;
-  if (ids && !(ids instanceof Set)) return {};
+  const ids = needsControl
+    ? await passingIds(laboratory, await laboratory.controlOf(specimen), query)
+    : undefined;
+  if (needsControl && !ids) return {};
   const kept = all.filter((row) => (isSettled(row) ? passes(row) : ids?.has(row[ID_COLUMN]!)));
   const expected = projected(kept);
   const comparison = compareRows(fields, expected, answer);
@@ -205,19 +182,32 @@ async function judgeQuery(laboratory: Laboratory, specimen: Specimen, query: Que
       : inControl.rowCount === answer.rowCount &&
         controlComparison.unexpected.length === comparison.unexpected.length);
   const lost = comparison.missing.map((index) => kept[index]!);
-  if (isAlike && !(await isFoundAlone(laboratory, specimen, query, lost[0]))) {
+  const absent = new Set(ofAll.missing);
+  const keptRows = new Set(kept);
+  const added = all.filter((row, index) => !absent.has(index) && !keptRows.has(row));
+  const misjudged = [...lost, ...(answer.isSuperset ? [] : added)].find(isSettled);
+  const isInexcusable = async () =>
+    condition &&
+    misjudged &&
+    (isBeyondDoubt(specimen, condition, misjudged) ||
+      (await isRightInParts(laboratory, await laboratory.controlOf(specimen), condition, misjudged)));
+  if (isAlike && !(await isInexcusable())) {
     const asked = condition ? whereOf(condition, specimen.fields) : "a projection";
     return { difference: `answers some queries otherwise in every layout: ${asked}` };
   }
-  const absent = new Set(ofAll.missing);
-  const added = all.filter((row, index) => !absent.has(index) && !kept.includes(row));
+  // Beside a fault, the answer may have a difference that the control has too.
+  const controlIds = isAlike
+    ? undefined
+    : await passingIds(laboratory, await laboratory.controlOf(specimen), query);
+  const isOwn = (row: Literal[]) => controlIds?.has(row[ID_COLUMN]!) !== !keptRows.has(row);
   const symptoms =
     ofAll.unexpected.length > 0
       ? [CHANGES_ROWS]
       : [
-          ...symptomsOf("loses", lost, query),
-          ...(comparison.unexpected.length > 0 ? symptomsOf("adds", added, query) : []),
+          ...symptomsOf("loses", lost.filter(isOwn), query),
+          ...(comparison.unexpected.length > 0 ? symptomsOf("adds", added.filter(isOwn), query) : []),
         ];
+  if (symptoms.length === 0 && ![...lost, ...added].every(isOwn)) return {};
   return {
     failure: {
       kind: "wrong",
@@ -230,6 +220,33 @@ async function judgeQuery(laboratory: Laboratory, specimen: Specimen, query: Que
   };
 }
 
+/** An aggregate or a limit must agree with the rows that the reader itself gives for the filter. */
+async function judgeReduction(laboratory: Laboratory, specimen: Specimen, query: Query): Promise<Verdict> {
+  const { condition, aggregate } = query;
+  const { fields } = specimen;
+  const all = rowsIn(specimen);
+  const inSql = all.filter((row) => !condition || evaluate(condition, row) === true);
+  const answer = await laboratory.read(specimen, query);
+  if (answer.kind === "unsupported") return {};
+  if (answer.kind === "rows" && !reductionFailure(fields, inSql, query, answer)) return { isChecked: true };
+
+  // A fault of the filter is reported without the reduction.
+  if (condition && !(await judgeQuery(laboratory, specimen, { condition })).isChecked) return {};
+  const ids = await passingIds(laboratory, specimen, query);
+  const passing = all.filter((row) => ids?.has(row[ID_COLUMN]!));
+  const inControl = await laboratory.read(await laboratory.controlOf(specimen), query);
+  if (answer.kind === "refusal" && inControl.kind !== "rows") return {};
+  if (answer.kind !== "rows") return { failure: failureWithoutRows(answer, reduced(passing, query)) };
+  if (inControl.kind !== "rows") return {};
+  const failure = reductionFailure(fields, passing, query, answer);
+  const controlFailure = reductionFailure(fields, passing, query, inControl);
+  if (!failure || !controlFailure) return { failure, isChecked: !failure };
+  if (!aggregate || aggregate === "count") return { failure: { ...failure, isInControl: true } };
+  // Readers order NaN and some types in ways of their own, which the control shows.
+  const hasNaN = passing.some((row) => Number.isNaN(row[VALUE_COLUMN]));
+  return hasNaN ? { failure: aggregateFailure(fields, inControl.columns, query, answer) } : {};
+}
+
 /** Has the reader answer a query on a sample, and holds the answer against the known rows and the control file. */
 export async function judge(
   laboratory: Laboratory,
@@ -237,6 +254,10 @@ export async function judge(
   specimen: Specimen,
   query: Query,
 ): Promise<Verdict> {
-  if (!query.columns && !query.condition) return judgeWhole(laboratory, specimen);
-  return judgeQuery(laboratory, specimen, queryFor(sample, specimen, query));
+  if (isWhole(query)) return judgeWhole(laboratory, specimen);
+  // A table's history may have dropped the field.
+  if (query.condition && !testsOf(query.condition).every(({ path }) => hasPath(specimen.fields, path)))
+    return {};
+  const judgeBy = query.aggregate || query.slice ? judgeReduction : judgeQuery;
+  return judgeBy(laboratory, specimen, queryFor(sample, specimen, query));
 }

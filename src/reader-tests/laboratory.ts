@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { serialize } from "node:v8";
 import { Workspace } from "../batch/workspace.ts";
-import { INT64 } from "../schema/types.ts";
+import { type Field, INT64 } from "../schema/types.ts";
 import type { Openers } from "../threads/recipe.ts";
 import { bareField, type Query, rowsOf, type Sample } from "./cases/sample.ts";
 import type { WrittenSample } from "./files/columns.ts";
@@ -13,7 +13,7 @@ import { writeHeldRows } from "./files/held-rows.ts";
 import { writeTable } from "./files/table.ts";
 import { Lender } from "./lender.ts";
 import type { Answer, Reader, Request } from "./readers/reader.ts";
-import { requestOf } from "./readers/request.ts";
+import { operationsOf, requestOf, resultFields } from "./readers/request.ts";
 import { ReusedPool } from "./reused-pool.ts";
 import type { TestedFormat } from "./types.ts";
 
@@ -44,6 +44,7 @@ export function controlSample({ format, fields, rows }: Specimen): Sample {
 export class Laboratory {
   readCount = 0;
   readonly #readers: Lender<Reader>;
+  readonly #supports: unknown[];
   readonly #desk = new Lender([{ workspace: new Workspace() }]);
   readonly #pools: ReusedPool;
   readonly #folder = mkdtempSync(join(tmpdir(), "lakeproof-reader-"));
@@ -55,6 +56,7 @@ export class Laboratory {
 
   constructor(readers: Reader[], openers: Openers) {
     this.#readers = new Lender(readers);
+    this.#supports = readers[0]!.supports;
     this.#pools = new ReusedPool(openers);
   }
 
@@ -104,10 +106,13 @@ export class Laboratory {
   }
 
   read(specimen: Specimen, query: Query): Promise<Answer> {
+    const lacking = operationsOf(query).find((name) => !this.#supports.includes(name));
+    if (lacking) return Promise.resolve({ kind: "unsupported", message: lacking });
     const request = requestOf(specimen.format, specimen, query);
-    const key = JSON.stringify([request.columns, request.where]);
+    const fields = query.aggregate ? resultFields(specimen.fields, query) : specimen.fields;
+    const key = JSON.stringify([request.columns, request.where, query.aggregate, query.slice]);
     const answer =
-      specimen.answers.get(key) ?? this.#readers.use((reader) => this.#readSurely(reader, specimen, request));
+      specimen.answers.get(key) ?? this.#readers.use((reader) => this.#readSurely(reader, request, fields));
     specimen.answers.set(key, answer);
     return answer;
   }
@@ -139,7 +144,8 @@ export class Laboratory {
     });
   }
 
-  async #readSurely(reader: Reader, { format, fields }: Specimen, request: Request): Promise<Answer> {
+  async #readSurely(reader: Reader, request: Request, fields: Field[]): Promise<Answer> {
+    const { format } = request;
     this.readCount++;
     let answer = await reader.read(request, fields);
     // A busy machine looks like a hang, and an earlier read may have laid the ground for a crash.

@@ -45,7 +45,6 @@ function isBytes({ kind }: DataType): boolean {
 function leafMeanings(expected: PrimitiveType, found: PrimitiveType, round: Rounding): Meanings | undefined {
   const exact = (first: Key, second = first) => ({ expected: first, found: second, isCoarser: false });
   const times = (factor: bigint) => (cell: Literal) => String((cell as bigint) * factor);
-  if (found.kind === "null") return exact(() => "a value");
   if (expected.kind === "variant" && found.kind === "variant")
     return exact((cell) => formatLiteral(found, cell));
   if (expected.kind === "uuid" && found.kind === "string")
@@ -96,6 +95,8 @@ function nestedMeanings(expected: DataType, found: DataType, round: Rounding): M
 
 /** `undefined` where the found type is of another nature, so that its values cannot be held against ours. */
 export function meaningsOf(expected: DataType, found: DataType, round: Rounding): Meanings | undefined {
+  if (found.kind === "null")
+    return { expected: (cell) => String(cell === null), found: () => "true", isCoarser: false };
   const meanings =
     isNested(expected) || isNested(found)
       ? isNested(expected)

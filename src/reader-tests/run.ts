@@ -6,17 +6,18 @@ import { loadDataset } from "../spec/load.ts";
 import { checkWholeNumber } from "../threads/options.ts";
 import { planCases } from "./cases/plan.ts";
 import { builtInSubjects, type Subject, subjectsOfSpec } from "./cases/subjects.ts";
-import { Causes } from "./causes.ts";
+import { type Cause, Causes } from "./causes.ts";
 import { type Catalogue, fileCatalogue } from "./files/catalogue.ts";
 import { TABLE_CATALOGUE } from "./files/table-features.ts";
 import { saveFinding } from "./finding-folder.ts";
 import { Laboratory, plainestSample } from "./laboratory.ts";
 import { openTestedReader } from "./readers/open-reader.ts";
 import type { Reader } from "./readers/reader.ts";
-import { matrixOf } from "./report/matrix.ts";
+import { failuresOf, matrixOf } from "./report/matrix.ts";
 import { loadReport } from "./report/saved.ts";
+import { haveSameCause } from "./same-cause.ts";
 import { Search } from "./search.ts";
-import type { ReaderFinding, ReaderReport, TestedFormat, TestReaderOptions } from "./types.ts";
+import type { ReaderFailure, ReaderFinding, ReaderReport, TestedFormat, TestReaderOptions } from "./types.ts";
 
 const DEFAULT_OUTPUT = "reader-findings";
 const DEFAULT_SEED = 42n;
@@ -65,12 +66,25 @@ async function runSearch(
   const seed = BigInt(options.seed ?? DEFAULT_SEED);
   const targets = await targetsOf(reader, options);
   const findings: ReaderFinding[] = [];
+  const described = new Map<Cause, { failure: ReaderFailure; finding: ReaderFinding }>();
   const causes = new Causes(laboratory, async (cause) => {
     const { catalogue } = targets.find((target) => target.catalogue.format === cause.sample.format)!;
-    const saved = await saveFinding({ laboratory, reader, output }, catalogue, cause);
-    const isKnown = knownIds.includes(saved.id);
-    findings.push({ ...saved, isKnown, fails: !isKnown && (saved.kind !== "refusal" || failOnRefusal) });
-    options.onFinding?.(findings.at(-1)!);
+    const isKnown = knownIds.includes(cause.id);
+    // A failure that the baseline lacks must not hide behind a known one.
+    const earlier = [...described].find(
+      ([other, { finding }]) => finding.isKnown === isKnown && haveSameCause(other, cause),
+    )?.[1].finding;
+    const failure = await saveFinding({ laboratory, reader, output }, catalogue, cause, earlier);
+    if (earlier) {
+      earlier.related.push(failure);
+      described.set(cause, { failure, finding: earlier });
+      return;
+    }
+    const fails = !isKnown && (failure.kind !== "refusal" || failOnRefusal);
+    const finding = { ...failure, isKnown, fails, related: [] };
+    findings.push(finding);
+    described.set(cause, { failure: finding, finding });
+    options.onFinding?.(finding);
   });
   const search = new Search(laboratory, causes, seed);
 
@@ -113,7 +127,7 @@ async function runSearch(
         .join("\n"),
     );
   }
-  for (const [index, { types }] of causes.all.entries()) findings[index]!.types = [...types];
+  for (const [{ types }, { failure }] of described) failure.types = [...types];
   return {
     reader: { name: reader.name, version: reader.version },
     passed: !findings.some(({ fails }) => fails),
@@ -137,7 +151,8 @@ export async function runReaderTest(
   let laboratory: Laboratory | undefined;
   try {
     laboratory = new Laboratory(readers, registries.openers);
-    return await runSearch(readers[0]!, laboratory, baseline?.findings.map(({ id }) => id) ?? [], options);
+    const knownIds = baseline?.findings.flatMap(failuresOf).map(({ id }) => id);
+    return await runSearch(readers[0]!, laboratory, knownIds ?? [], options);
   } finally {
     await close();
     await laboratory?.close();

@@ -9,10 +9,11 @@ import { coreValues, edgeValues } from "./cases/values.ts";
 import type { Causes } from "./causes.ts";
 import type { Catalogue } from "./files/catalogue.ts";
 import { acceptedOf, isBeyondFormat } from "./files/held-rows.ts";
-import { judge, type Verdict } from "./judge.ts";
+import { judge } from "./judge.ts";
 import type { Laboratory, Specimen } from "./laboratory.ts";
 import type { Trial } from "./shrink.ts";
 import type { ReaderDifference } from "./types.ts";
+import type { Verdict } from "./verdict.ts";
 
 interface Outcome extends Trial {
   catalogue: Catalogue;

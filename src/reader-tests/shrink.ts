@@ -9,7 +9,7 @@ import {
   testsOf,
   VALUE_COLUMN,
 } from "./cases/condition.ts";
-import { type Query, rowsOf, type Sample } from "./cases/sample.ts";
+import { type Query, rowsOf, type Sample, type Slice } from "./cases/sample.ts";
 import { coreValues } from "./cases/values.ts";
 import { type Simplification, simplerTypes } from "./simpler-types.ts";
 
@@ -33,10 +33,16 @@ export function* fewerFeatures({ sample, query }: Trial): Iterable<Trial> {
 }
 
 export function* simplerQueries({ sample, query }: Trial): Iterable<Trial> {
-  const { columns, condition } = query;
-  if (columns && condition) yield { sample, query: { condition } };
+  const { columns, condition, aggregate, slice } = query;
+  if (columns && (condition || slice) && !aggregate)
+    yield { sample, query: { ...query, columns: undefined } };
+  if (condition && (aggregate || slice)) yield { sample, query: { ...query, condition: undefined } };
   if (!condition) return;
-  const parts: Condition[] = "operands" in condition ? condition.operands : [];
+  const parts = "operands" in condition ? [...condition.operands] : [];
+  if (condition.op === "not" && "operands" in condition.operands[0]!) {
+    const inner = condition.operands[0].operands;
+    parts.push(...inner.map((operand): Condition => ({ op: "not", operands: [operand] })), ...inner);
+  }
   if (condition.op === "in") {
     const { values } = condition;
     const half = Math.ceil(values.length / 2);
@@ -46,7 +52,7 @@ export function* simplerQueries({ sample, query }: Trial): Iterable<Trial> {
       );
     parts.push(...values.map((value): Test => ({ ...condition, op: "=", values: [value] })));
   }
-  for (const part of parts) yield { sample, query: { columns, condition: part } };
+  for (const part of parts) yield { sample, query: { ...query, condition: part } };
 }
 
 function simplified({ sample, query }: Trial, { field, convert, move }: Simplification): Trial | undefined {
@@ -55,6 +61,7 @@ function simplified({ sample, query }: Trial, { field, convert, move }: Simplifi
     : [];
   const isLeaf = !isNested(sample.field.type);
   if (tests.some(({ path }) => !move(path.slice(1)))) return undefined;
+  if (isLeaf && tests.some(({ op }) => op === "starts with")) return undefined;
   const values = sample.rows.flatMap(({ value }) => (value === null ? [null] : convert(value)));
   if (!field.nullable && values.includes(null)) return undefined;
   const rows =
@@ -84,7 +91,9 @@ export function* plainerTypes(trial: Trial): Iterable<Trial> {
   const isStruct = field.type.kind === "struct";
   const all = simplerTypes(field, isNested(field.type) ? values : [...values, ...compared]);
   // A filter's values are not converted inside a struct, so there it can only be unwrapped.
-  const possible = isStruct && compared.length > 0 ? all.filter((each) => each.move([0])?.length === 0) : all;
+  const place = tests.find(({ path }) => path.length > 1)?.path[1] ?? 0;
+  const possible =
+    isStruct && compared.length > 0 ? all.filter((each) => each.move([place])?.length === 0) : all;
   for (const simplification of possible) {
     const simpler = simplified(trial, simplification);
     if (simpler) yield simpler;
@@ -92,9 +101,15 @@ export function* plainerTypes(trial: Trial): Iterable<Trial> {
   if (!field.nullable) yield { query, sample: { ...sample, field: { ...field, nullable: true } } };
 }
 
+function* shorterSlices({ sample, query }: Trial, { offset, limit }: Slice): Iterable<Trial> {
+  if (offset > 0) yield { sample, query: { ...query, slice: { offset: offset >> 1, limit } } };
+  if (limit > 1) yield { sample, query: { ...query, slice: { offset, limit: limit >> 1 } } };
+}
+
 /** Keeps one row, or drops halves, then quarters and so on. Whole groups go first, so that the others keep their statistics. */
 export function* fewerRows({ sample, query }: Trial): Iterable<Trial> {
   const { rows, groupRows = 1 } = sample;
+  if (query.slice) yield* shorterSlices({ sample, query }, query.slice);
   // A hang is allowed few steps.
   if (rows.length > 2) yield { query, sample: { ...sample, rows: rows.slice(0, 1) } };
   const sizes = new Set<number>();
@@ -139,7 +154,7 @@ export function* plainerValues({ sample, query }: Trial): Iterable<Trial> {
   if (rows.length <= MOST_PIECES) for (const index of odd) yield replaced(index, plain);
 }
 
-/** One cause shows under many filters. A test for null, or equality with a value of the file, is the one to report. */
+/** One cause shows under many filters. A test for null, or a comparison with a value of the file, is the one to report. */
 export function* plainerFilters({ sample, query }: Trial): Iterable<Trial> {
   if (!query.condition || sample.rows.length > MOST_PIECES) return;
   const { path } = testsOf(query.condition)[0]!;
@@ -150,7 +165,7 @@ export function* plainerFilters({ sample, query }: Trial): Iterable<Trial> {
   const isCompared = testsOf(query.condition)[0]!.values.length > 0;
   const plainest: Test[] = [
     ...(cells.includes(null) ? [{ op: "is null" as const, path, values: [] }] : []),
-    ...(["=", "!="] as const).flatMap((op) =>
+    ...(["=", "!=", "<", ">"] as const).flatMap((op) =>
       values.slice(0, isCompared ? 3 : 0).map((value) => ({ op, path, values: [value] })),
     ),
   ];

@@ -36,15 +36,16 @@ export interface TestReaderOptions {
   failOnRefusal?: boolean;
   signal?: AbortSignal;
   onProgress?: (progress: { casesDone: number; caseCount: number }) => void;
-  /** Called for each finding once it is shrunk. Its `types` may still grow. */
+  /** Called for each finding once it is shrunk. Its `types` and `related` may still grow. */
   onFinding?: (finding: ReaderFinding) => void;
 }
 
 /** A hang is a crash. A refusal is an error in place of rows. */
 export type FindingKind = "wrong" | "crash" | "refusal";
 
-export interface ReaderFinding {
-  /** Stands for the cause, so it is the same in another run that finds it. */
+/** A failure that is shrunk and saved. */
+export interface ReaderFailure {
+  /** Stands for the failure, so it is the same in another run that finds it. */
   id: string;
   kind: FindingKind;
   format: TestedFormat;
@@ -58,6 +59,8 @@ export interface ReaderFinding {
   filter: string | null;
   /** The projection, if the failure needs one. */
   columns: string[] | null;
+  /** The aggregate or the limit, as SQL writes it, if the failure needs one. */
+  reduction: string | null;
   rowCount: number;
   /** What went wrong, in a few words, or the reader's own error. */
   message: string;
@@ -67,10 +70,16 @@ export interface ReaderFinding {
   /** The shrunk input: a file, or an Iceberg table's folder. */
   file: string;
   folder: string;
+}
+
+/** One cause, by the first failure that showed it. */
+export interface ReaderFinding extends ReaderFailure {
   /** Whether the baseline has it. */
   isKnown: boolean;
   /** Whether it fails the run. */
   fails: boolean;
+  /** Further failures that seem to have the same cause, each with a folder inside this one's. */
+  related: ReaderFailure[];
 }
 
 /** What a reader does alike in every layout, and so may be its type system, its semantics or its adapter. */

@@ -50,6 +50,14 @@ test.for([
   expect(missing.length + unexpected.length === 0).toBe(isSame);
 });
 
+test("a list that comes back as a column of nulls has lost its values", () => {
+  const [ours, theirs] = [parseType("list<int64>"), { kind: "null" }].map((type) => [
+    { name: "c", type, nullable: true },
+  ]);
+  const answer = { fields: theirs, columns: [[null, null]], rowCount: 2 };
+  expect(compareRows(ours, [[null], [[1n]]], answer)).toMatchObject({ missing: [1] });
+});
+
 test("a large dictionary of strings is filtered by a long list", async () => {
   const [catalogue, subjects] = [await fileCatalogue("parquet"), builtInSubjects("parquet")];
   const plan = planCases([{ catalogue, subjects }], 42n);

@@ -75,6 +75,41 @@ test("a long list that loses rows in every layout is one finding", async ({ sand
   expect(report.findings).toMatchObject([{ kind: "wrong", layout: [], rowCount: 1 }]);
 });
 
+test("a comparison of integers that is wrong in every layout is a finding", async ({ sandbox }) => {
+  const { report } = await search(sandbox, "or-equal", "--cases", "40");
+  expect(report.findings).toMatchObject([
+    { kind: "wrong", layout: [], filter: "c < 1", message: "adds rows" },
+  ]);
+});
+
+test("a maximum from the first row group and an ignored offset are found", async ({ sandbox }) => {
+  const { report } = await search(sandbox, "reduces max offset", "--cases", "100");
+  expect(report.findings.map(({ reduction, message }) => `${reduction}: ${message}`).sort()).toEqual([
+    "LIMIT 1 OFFSET 1: gives another number of rows",
+    "max(c): gives another value",
+  ]);
+});
+
+test("the same wrong answer in two layouts is one finding, unless the baseline has only one", async ({
+  sandbox,
+}) => {
+  const { report } = await search(sandbox, "zero");
+  expect(report.findings).toHaveLength(1);
+  const [finding] = report.findings;
+  expect([finding, ...finding.related].map(({ layout }) => layout.join()).sort()).toEqual(["gzip", "zstd"]);
+  expect(existsSync(finding.related[0].file)).toBe(true);
+  const wrong = report.matrix.filter(({ support }) => support === "wrong").map(({ name }) => name);
+  expect(wrong).toEqual(["gzip", "zstd"]);
+
+  if (IS_SAMPLE) return;
+  writeFileSync(
+    sandbox.path("known.json"),
+    JSON.stringify({ ...report, findings: [{ ...finding, related: [] }] }),
+  );
+  const again = await search(sandbox, "zero", "--baseline", "known.json");
+  expect(again.report.findings.map(({ fails }) => fails)).toEqual([false, true]);
+});
+
 test.skipIf(IS_SAMPLE)("a hang is a finding", async ({ sandbox }) => {
   const { report } = await search(sandbox, "hang child", "--timeout", "1");
   expect(report.findings).toMatchObject([

@@ -9,7 +9,7 @@ export const COMPARISONS = ["=", "!=", "<", "<=", ">", ">="] as const;
 type Comparison = (typeof COMPARISONS)[number];
 
 export interface Test {
-  op: Comparison | "in" | "is null" | "is not null";
+  op: Comparison | "in" | "starts with" | "is null" | "is not null";
   /** Places among the row's columns, and then among the fields of structs. */
   path: number[];
   values: Literal[];
@@ -57,6 +57,11 @@ export function fieldsAt(fields: Field[], [place, ...rest]: number[]): Field[] {
   return rest.length === 0 ? [field] : [field, ...fieldsAt(childrenOf(field.type), rest)];
 }
 
+export function hasPath(fields: Field[], [place, ...rest]: number[]): boolean {
+  const field = fields[place!];
+  return field !== undefined && (rest.length === 0 || hasPath(childrenOf(field.type), rest));
+}
+
 /** SQL's logic, in which `undefined` is unknown. */
 export function evaluate(condition: Condition, row: Literal[]): boolean | undefined {
   if ("operands" in condition) {
@@ -70,6 +75,7 @@ export function evaluate(condition: Condition, row: Literal[]): boolean | undefi
   const cell = cellAt(row, path);
   if (op === "is null" || op === "is not null") return (cell === null) === (op === "is null");
   if (cell === null) return undefined;
+  if (op === "starts with") return (cell as string).startsWith(values[0] as string);
   return values.some((value) => HOLDS[op === "in" ? "=" : op](compareLiterals(cell, value)));
 }
 
@@ -87,7 +93,7 @@ function nameText({ name }: Field): string {
   return /^(?!not$)[a-z_][a-z\d_]*$/.test(name) ? name : quoteName(name);
 }
 
-/** As `--where` writes it. */
+/** As `--where` writes it, which only lacks `STARTS WITH`. */
 export function whereOf(condition: Condition, fields: Field[]): string {
   const op = condition.op.toUpperCase();
   if ("operands" in condition) {

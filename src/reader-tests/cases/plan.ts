@@ -1,6 +1,15 @@
 import type { Field } from "../../schema/types.ts";
 import type { Catalogue, Feature } from "../files/catalogue.ts";
-import { conditionsOn, inTurns, longListQueries, projection, queryOf, skippingQueries } from "./queries.ts";
+import {
+  aggregateQueries,
+  conditionsOn,
+  inTurns,
+  longListQueries,
+  projection,
+  queryOf,
+  skippingQueries,
+  sliceQueries,
+} from "./queries.ts";
 import { Random } from "./random.ts";
 import { fewPairedRows, fewRandomRows, longRows, mixedRows, type Pool, pairedRows } from "./rows.ts";
 import type { Query, Sample } from "./sample.ts";
@@ -21,8 +30,11 @@ export interface PlannedCase {
 const ALL = Infinity;
 /** One more than readers take at a time. */
 const BATCH_BOUNDARIES = [129, 1025, 2049, 4097];
+/** More than 16 bits count, and more than the largest batches hold. Few files can be so long. */
+const LONGEST = 65_537;
+const IN_LONGEST = ["dictionary", "position-deletes"];
 /** Catalogues start with the features that find most. */
-const PAIRED_FEATURES = 20;
+const PAIRED_FEATURES = { file: 20, table: 23 };
 const THOROUGH_FEATURES = 8;
 const THOROUGH_FOR_ALL_TYPES = 2;
 /** A feature that suits no more types than this gets every filter with each. */
@@ -66,6 +78,8 @@ function systematicCases(catalogue: Catalogue, subjects: Subject[], random: Rand
   const plain = suited().flatMap((start): PlannedCase[] => [
     { ...start, shape: "pairs", filterCount: ALL },
     { ...start, shape: "mixed", filterCount: 3 },
+    // In few rows, other values than the type's ends are the least and the greatest.
+    ...Array<PlannedCase>(start.subject.isMain ? 3 : 1).fill({ ...start, shape: "few", filterCount: 0 }),
     { ...start, shape: random.pick(BATCH_BOUNDARIES), filterCount: 1 },
     ...(start.subject.isMain ? [{ ...start, shape: 0, filterCount: 1 }] : []),
   ]);
@@ -89,6 +103,12 @@ function systematicCases(catalogue: Catalogue, subjects: Subject[], random: Rand
       const isThorough = isNarrow || rank < (isMain ? THOROUGH_FEATURES : THOROUGH_FOR_ALL_TYPES);
       return { ...start, shape: "pairs", filterCount: isThorough ? ALL : isMain ? 5 : 2 };
     });
+    if (feature.affectsFilters && rank < THOROUGH_FEATURES)
+      alone.push(
+        ...random
+          .some(FEW_TYPES, main)
+          .map((start): PlannedCase => ({ ...start, shape: "few", filterCount: 0 })),
+      );
     if (isTable || starts.length === 0) return alone;
     const turns = random.shuffled(main.length > 0 ? main : starts);
     // A feature of some types only is a decoder of its own, and has more to go wrong.
@@ -100,7 +120,7 @@ function systematicCases(catalogue: Catalogue, subjects: Subject[], random: Rand
     const isSmall = ({ shape }: PlannedCase) => typeof shape !== "number" || shape <= 300;
     return [...alone, ...further.map((each) => (isSmall(each) ? accompanied(each) : each))];
   });
-  const first = catalogue.features.slice(0, PAIRED_FEATURES);
+  const first = catalogue.features.slice(0, PAIRED_FEATURES[isTable ? "table" : "file"]);
   const paired = first.flatMap((feature, index) =>
     first.slice(index + 1).flatMap((other) => {
       const shape = isTable ? "pairs" : random.pick(["mixed", 60] as const);
@@ -109,7 +129,11 @@ function systematicCases(catalogue: Catalogue, subjects: Subject[], random: Rand
         .map((start): PlannedCase => ({ ...start, shape, filterCount: 3 }));
     }),
   );
-  return [plain, single, paired, typedCompanions(catalogue, subjects)];
+  const longest = catalogue.features
+    .filter(({ name }) => IN_LONGEST.includes(name))
+    .flatMap((feature) => suited(feature).slice(0, 1))
+    .map((start): PlannedCase => ({ ...start, shape: LONGEST, filterCount: 1 }));
+  return [plain, single, paired, [...typedCompanions(catalogue, subjects), ...longest]];
 }
 
 function randomCase(catalogue: Catalogue, subjects: Subject[], random: Random): PlannedCase {
@@ -178,12 +202,22 @@ export function fillCase(
   const among = isShared ? pool.core : random.some(3, sample.rows).map(({ value }) => value);
   // Cases with the same rows draw from the same filters, and so share the reads of their control file.
   const shared = isShared ? new Random(seed, "filters") : random;
-  const filters = inTurns(conditionsOn(sample, among, shared), random).slice(0, filterCount);
+  const conditions = conditionsOn(sample, among, shared);
+  const filters = inTurns(conditions, random).slice(0, filterCount);
+  const aggregates = aggregateQueries(sample, conditions, random);
+  const slices = sliceQueries(sample, conditions, random);
   const others = shape === "pairs" ? [] : [...skippingQueries(sample, shared), projection(shared)];
   const queries = [
     ...filters.map((each) => queryOf(each, random)),
-    ...random.some(isShared ? Math.min(filterCount, 1) : 2, others),
-    ...(typeof shape === "number" ? longListQueries(sample, random) : []),
+    ...random.some(
+      isShared || shape === "few" ? Math.min(filterCount, 1) : shape === LONGEST ? ALL : 2,
+      others,
+    ),
+    ...(typeof shape === "number" ? [...longListQueries(sample, random), random.pick(slices)] : []),
+    ...(shape === "few" ? aggregates : []),
+    ...(isShared && filterCount > 0
+      ? random.some(filterCount === ALL ? 3 : 1, [...aggregates, ...slices])
+      : []),
   ];
   return { sample, queries };
 }

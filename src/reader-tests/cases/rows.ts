@@ -13,6 +13,8 @@ export interface Pool {
 
 type Rows = Pick<Sample, "rows" | "groupRows">;
 
+/** Files of such a length may have two row groups. */
+const SPLIT_ROWS = { min: 2000, max: 10_000 };
 const BIT_WIDTHS = [1, 3, 7, 8, 12, 17, 24, 29, 31, 32, 33, 47, 57, 63, 64, 100];
 
 function withNull({ field }: Pool, values: Literal[]): Literal[] {
@@ -65,7 +67,10 @@ export function longRows(pool: Pool, count: number, random: Random): Rows {
     ];
     values.push(...random.pick(stretches)());
   }
-  return { rows: rowsOf(values.slice(0, count)) };
+  // Half of one more than a power of two is again one past a boundary.
+  const groupRows =
+    count > SPLIT_ROWS.min && count < SPLIT_ROWS.max && random.oneIn(3) ? Math.ceil(count / 2) : undefined;
+  return { rows: rowsOf(values.slice(0, count)), groupRows };
 }
 
 /** Three to five special values, in tiny groups. */

@@ -25,10 +25,22 @@ export interface Sample {
 /** Reports name a file without rows as if that were a layout. */
 export const NO_ROWS = "no-rows";
 
+export interface Slice {
+  offset: number;
+  limit: number;
+}
+
 export interface Query {
   /** By default, both in the file's order. */
   columns?: ("value" | "id")[];
   condition?: Condition;
+  /** Of the one column in `columns`. A count without columns is of the rows. */
+  aggregate?: "count" | "min" | "max";
+  slice?: Slice;
+}
+
+export function isWhole({ columns, condition, aggregate, slice }: Query): boolean {
+  return !columns && !condition && !aggregate && !slice;
 }
 
 export function idFieldBeside({ name }: Field): Field {

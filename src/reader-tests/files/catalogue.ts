@@ -25,14 +25,25 @@ const COMPANIONS = [
   "small-blocks",
 ];
 
+export const DOTTED_NAME = "dotted-name";
+export const NAMESAKE_FIELDS = "namesake-fields";
+
+/** Readers find a column's statistics by its name or by its place among the leaves. */
+const SCHEMA_FEATURES: Feature[] = [
+  { name: DOTTED_NAME, about: "The column's name has a dot, a space and capitals" },
+  { name: NAMESAKE_FIELDS, about: "A struct comes first, whose fields are named like the other columns" },
+].map((feature) => ({ ...feature, affectsFilters: true }));
+
 export async function layoutsOf(format: FileFormat): Promise<Layout[]> {
   return (await FORMATS[format].layouts!()).LAYOUTS;
 }
 
 export async function fileCatalogue(format: TestedFormat & FileFormat): Promise<Catalogue> {
-  const features = await layoutsOf(format);
+  const all = await layoutsOf(format);
+  // Avro has no statistics, and allows no such name.
+  const features = format === "avro" ? all : [...all, ...SCHEMA_FEATURES];
   function allows(names: string[], field: Field): boolean {
-    const layouts = features.filter(({ name }) => names.includes(name));
+    const layouts = all.filter(({ name }) => names.includes(name));
     return canCombine(layouts) && layouts.every((layout) => appliesTo(layout, field));
   }
   return { format, features, companions: features.filter(({ name }) => COMPANIONS.includes(name)), allows };

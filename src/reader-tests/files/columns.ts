@@ -13,6 +13,8 @@ export interface WrittenSample {
   /** The tested column as it reads now, and the ids. */
   fields: Field[];
   rows: SampleRow[];
+  /** The file has further columns, which are never asked for. */
+  hasOtherColumns?: boolean;
 }
 
 export function columnOf(field: Field, values: Literal[]): Column {

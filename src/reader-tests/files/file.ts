@@ -7,11 +7,14 @@ import { canCombine, optionsOfLayouts } from "../../formats/layout.ts";
 import { canHold as orcCanHold } from "../../formats/orc/limits.ts";
 import { createWriter } from "../../formats/registry.ts";
 import { shapeOf } from "../../generate/generator.ts";
-import type { Field } from "../../schema/types.ts";
+import { assignFieldIds } from "../../schema/field-ids.ts";
+import { walkFields } from "../../schema/traverse.ts";
+import type { Field, Literal } from "../../schema/types.ts";
 import type { FileFormat, WriterOptions } from "../../schema/writer-options.ts";
-import type { Sample } from "../cases/sample.ts";
-import { layoutsOf } from "./catalogue.ts";
-import { tableOf, type WrittenSample } from "./columns.ts";
+import { bareField, type Sample } from "../cases/sample.ts";
+import { coreValues } from "../cases/values.ts";
+import { DOTTED_NAME, layoutsOf, NAMESAKE_FIELDS } from "./catalogue.ts";
+import { columnOf, tableOf, type WrittenSample } from "./columns.ts";
 
 /** Those of them that a format has make its control file. */
 const CONTROL_LAYOUTS = ["plain", "direct", "uncompressed", "no-statistics", "no-row-index"];
@@ -42,6 +45,17 @@ async function optionsOf(sample: Sample, format: FileFormat, fields: Field[]): P
   };
 }
 
+/** A struct whose fields are named like these columns, and its one value, which rules out most of their rows. */
+function namesakesOf(columns: Field[]): { field: Field; value: Literal } {
+  const field: Field = {
+    name: "namesakes",
+    type: { kind: "struct", fields: columns.map(bareField) },
+    nullable: true,
+  };
+  assignFieldIds([field], [...walkFields(columns)].length);
+  return { field, value: [coreValues(columns[0]!.type)[0]!, -1n] };
+}
+
 /** Rows that the format cannot hold are left out. */
 export async function writeFile(
   workspace: Workspace,
@@ -50,12 +64,20 @@ export async function writeFile(
   path: string,
 ): Promise<WrittenSample> {
   const rows = sample.rows.filter(({ value }) => format !== "orc" || orcCanHold(sample.field.type, value));
-  const table = tableOf({ field: sample.field, rows });
+  const has = (feature: string) => sample.features.includes(feature);
+  const name = has(DOTTED_NAME) ? `${sample.field.name}.Dotted Name` : sample.field.name;
+  const table = tableOf({ field: { ...sample.field, name }, rows });
+  const tested = table.columns.map(({ field }) => field);
+  const columns = [rows.map(({ value }) => value), rows.map(({ id }) => BigInt(id))];
+  if (has(NAMESAKE_FIELDS)) {
+    const { field, value } = namesakesOf(tested);
+    table.columns.unshift(columnOf(field, [value]));
+    columns.unshift(rows.map(() => value));
+  }
   const { fields, sizes } = shapeOf(table);
   const source: RowSource = {
     read(column, start, count) {
-      const cells = rows.slice(start, start + count).map(({ id, value }) => (column ? BigInt(id) : value));
-      return vectorOfLiterals(workspace, fields[column]!.type, cells);
+      return vectorOfLiterals(workspace, fields[column]!.type, columns[column]!.slice(start, start + count));
     },
   };
   const options = await optionsOf(sample, format, fields);
@@ -67,5 +89,5 @@ export async function writeFile(
     options,
   });
   writeFileSync(path, encodeFile(workspace, writer, source, rows.length));
-  return { location: path, path, fields, rows };
+  return { location: path, path, fields: tested, rows, hasOtherColumns: has(NAMESAKE_FIELDS) };
 }

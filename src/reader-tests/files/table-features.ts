@@ -1,6 +1,7 @@
 import { canHold as orcCanHold } from "../../formats/orc/limits.ts";
 import { canTransform, parseTransform } from "../../schema/iceberg-transform.ts";
 import { rangeOf } from "../../schema/literal-primitive.ts";
+import type { ParquetOptions } from "../../schema/parquet-options.ts";
 import { leavesOf, pathName, walkFields } from "../../schema/traverse.ts";
 import {
   DOUBLE,
@@ -18,6 +19,8 @@ import type { Catalogue, Feature } from "./catalogue.ts";
 export interface TableFeature extends Feature {
   /** A table has one feature of each group at most. */
   group: "partition" | "evolution" | "files" | "version" | "schema" | "deletes";
+  /** How it changes the table's Parquet files. */
+  parquet?: ParquetOptions;
   /** A term of `partitionBy`, for the column of this name. */
   term?(name: string): string;
   suits?(field: Field): boolean;
@@ -71,6 +74,12 @@ function schemaChange(name: string, about: string, suits?: TableFeature["suits"]
   return { name, about, group: "schema", suits };
 }
 
+/** Gives a reader more to skip by, inside a data file. */
+function skippable(name: string, about: string, parquet: ParquetOptions): TableFeature {
+  const suits = ({ type }: Field) => !isNested(type) && type.kind !== "boolean";
+  return { name, about, group: "files", parquet, suits, affectsFilters: true };
+}
+
 const takesDefault = ({ type }: Field) => !isNested(type) && !isShape(type) && type.kind !== "variant";
 const hasStruct = (field: Field) => structIn(field) !== undefined;
 const IN_ORC: Pick<TableFeature, "group" | "holds" | "suits"> = {
@@ -110,7 +119,15 @@ export const TABLE_FEATURES: TableFeature[] = [
     group: "deletes",
     suits: (field) => takesDefault(field) && field.type.kind !== "float",
   },
-  { name: "name-mapping", about: "Parquet files without field ids", group: "files" },
+  {
+    name: "name-mapping",
+    about: "Parquet files without field ids",
+    group: "files",
+    parquet: { fieldIds: "none" },
+  },
+  skippable("dictionary", "Parquet files with dictionaries", { useDictionary: true, encoding: "dictionary" }),
+  skippable("bloom-filter", "Parquet files with Bloom filters", { writeBloomFilter: true }),
+  skippable("small-row-groups", "One Parquet file, with a row group for every two rows", { rowGroupSize: 2 }),
   { name: "late-partitioning", about: "Only newer files are partitioned", group: "evolution" },
   { name: "ended-partitioning", about: "Only older files are partitioned", group: "evolution" },
   { name: "avro-files", about: "Data files in Avro", group: "files" },

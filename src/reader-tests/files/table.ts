@@ -48,7 +48,7 @@ function withHistory(start: Table, { features, groupRows, field: { name } }: Sam
   const isPartitionedLater = has("late-partitioning") || isAddedLater(features);
   const format = has("avro-files") ? "avro" : has("orc-files") ? "orc" : "parquet";
   const append = (count: number, isOlder: boolean) => {
-    const each = terms(name).length > 0 ? count : (groupRows ?? count);
+    const each = terms(name).length > 0 || has("small-row-groups") ? count : (groupRows ?? count);
     for (let left = count; left > 0; left -= each)
       evolution.append(Math.min(each, left), isOlder && has("mixed-files") ? "orc" : format, []);
   };
@@ -90,9 +90,14 @@ export async function writeTable(
       value === null || tableFeatures(features).every(({ holds }) => holds?.(field, value) ?? true),
   );
   const table = withHistory(tableOf({ field, rows: held }), sample);
-  const fieldIds = features.includes("name-mapping") ? "none" : "all";
+  const ofFeatures = tableFeatures(features).find(({ parquet }) => parquet)?.parquet;
   table.writerOptions = {
-    parquet: { useDictionary: false, fieldIds, ...(isControl && { writeStatistics: false }) },
+    parquet: {
+      useDictionary: false,
+      fieldIds: "all",
+      ...ofFeatures,
+      ...(isControl && { writeStatistics: false }),
+    },
   };
   const options = { format: "iceberg", output: folder, threads: 1 } as const;
   const dataset = planDataset({ name: table.name, format: "iceberg", tables: [table] });

@@ -66,7 +66,7 @@ async function openAdapter(
   }
 
   try {
-    const { name, version, formats } = await start();
+    const { name, version, formats, supports } = await start();
     const known = TESTED_FORMATS.filter((format) => Array.isArray(formats) && formats.includes(format));
     if (typeof name !== "string" || typeof version !== "string" || known.length === 0) {
       throw badInput(
@@ -77,6 +77,7 @@ async function openAdapter(
       name,
       version,
       formats: known,
+      supports: Array.isArray(supports) ? supports : [],
       async read(request, fields) {
         const heard = await ask(request);
         return "reply" in heard ? answerOf(workspace, heard.reply, fields) : heard;

@@ -20,6 +20,7 @@ export function ownReader(registries: ScanRegistries, signal?: AbortSignal): Rea
     name: manifest.name,
     version: manifest.version,
     formats: [...TESTED_FORMATS],
+    supports: [],
     async read(request) {
       const options = {
         columns: request.columns ?? undefined,

@@ -23,6 +23,9 @@ export interface Request {
   columns: string[] | null;
   filter: RequestFilter | null;
   where: string | null;
+  aggregate?: string;
+  limit?: number;
+  offset?: number;
 }
 
 export interface FoundRows {
@@ -43,7 +46,9 @@ export interface Reader {
   name: string;
   version: string;
   formats: TestedFormat[];
-  /** `fields` are those that the file holds. */
+  /** The optional operations that it takes. */
+  supports: unknown[];
+  /** `fields` are those that the answer should have. */
   read(request: Request, fields: Field[]): Promise<Answer>;
   /** Makes the next read start afresh. */
   restart(): Promise<void>;

@@ -11,7 +11,7 @@ import {
   type SupportEntry,
   TESTED_FORMATS,
 } from "../types.ts";
-import { countsOf, groupedDifferences, triggerOf } from "./text.ts";
+import { countsOf, groupedDifferences, headlineOf, triggerOf } from "./text.ts";
 
 export const PAGE_START = pageStart("test-reader report");
 
@@ -90,12 +90,13 @@ function examples({ missingRows, unexpectedRows }: ReaderFinding): Markup {
 }
 
 function findingCard(finding: ReaderFinding, place: number): Markup {
-  const { id, kind, isKnown, fails, message, types, rowCount, folder } = finding;
+  const { id, kind, isKnown, fails, message, types, rowCount, folder, related } = finding;
   const label = `${kind.toUpperCase()}${isKnown ? ", KNOWN" : ""}`;
   const lines = [
     message,
     ...(types.length > 1 ? [`Seen with ${types.join(", ")}.`] : []),
     `${countOf(rowCount, "row")} in ${folder}`,
+    ...related.map((failure) => `Related: ${headlineOf(failure)}`),
   ];
   return html`<div class="card finding" id="finding-${String(place)}-${id}">
 <h3><span class="badge ${fails ? "bad" : ""}">${label}</span>${shown(triggerOf(finding))}</h3>

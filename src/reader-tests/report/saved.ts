@@ -7,7 +7,7 @@ import type { ReaderReport } from "../types.ts";
 
 const REPORT = z.looseObject({
   reader: z.object({ name: z.string(), version: z.string() }),
-  findings: z.array(z.looseObject({ id: z.string() })),
+  findings: z.array(z.looseObject({ id: z.string(), related: z.array(z.looseObject({ id: z.string() })) })),
   matrix: z.array(z.unknown()),
 });
 

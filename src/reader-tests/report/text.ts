@@ -1,25 +1,30 @@
+import { relative, sep } from "node:path";
 import { harmless, TextTable } from "../../base/text-table.ts";
 import { countOf } from "../../base/units.ts";
-import type { FindingKind, ReaderFinding, ReaderReport } from "../types.ts";
-
-type Described = Omit<ReaderFinding, "isKnown" | "fails">;
+import type { FindingKind, ReaderFailure, ReaderFinding, ReaderReport } from "../types.ts";
 
 const NOUNS: Record<FindingKind, string> = { wrong: "wrong result", crash: "crash", refusal: "refusal" };
 const MOST_CHARACTERS = 160;
+const MOST_OF_TYPES = 40;
 
-function cut(text: string): string {
-  return text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text;
+function cut(text: string, most = MOST_CHARACTERS): string {
+  return text.length > most ? `${text.slice(0, most)}…` : text;
+}
+
+function shortPath(path: string): string {
+  return path.startsWith(process.cwd() + sep) ? relative(".", path) : path;
 }
 
 /** What it takes to meet a finding. */
-export function triggerOf({ format, type, layout, filter, columns }: Described): string {
+export function triggerOf({ format, type, layout, filter, columns, reduction }: ReaderFailure): string {
   const parts = [`${format} ${type}`, ...layout];
   if (columns) parts.push(`only ${columns.join(" and ")}`);
   if (filter) parts.push(`where ${cut(filter)}`);
+  if (reduction) parts.push(reduction);
   return parts.join(", ");
 }
 
-export function headlineOf(finding: Described): string {
+export function headlineOf(finding: ReaderFailure): string {
   return harmless(`${triggerOf(finding)}: ${finding.message}`);
 }
 
@@ -29,7 +34,7 @@ export function findingLines(finding: ReaderFinding): string[] {
     `${kind.toUpperCase()}${isKnown ? " (known)" : ""}  ${headlineOf(finding)}`,
     ...missingRows.map((row) => `  missing     ${cut(row)}`),
     ...unexpectedRows.map((row) => `  unexpected  ${cut(row)}`),
-    `  ${countOf(rowCount, "row")} in ${folder}`,
+    `  ${countOf(rowCount, "row")} in ${shortPath(folder)}`,
   ].map(harmless);
 }
 
@@ -55,12 +60,28 @@ export function groupedDifferences({ differences }: ReaderReport): string[][] {
   ]);
 }
 
+/** These are met after their finding has been printed. */
+function relatedLines({ findings }: ReaderReport): string[] {
+  return findings
+    .filter(({ related }) => related.length > 0)
+    .flatMap((finding) => [
+      `Related to ${harmless(triggerOf(finding))}:`,
+      ...finding.related.map((failure) => `  ${cut(headlineOf(failure))}`),
+      "",
+    ]);
+}
+
 /** What follows the findings, which are printed as they come. */
 export function formatSummary(report: ReaderReport): string {
   const { reader, passed, cases, reads } = report;
-  const differences = groupedDifferences(report).map((cells) => cells.map(cut));
+  const differences = groupedDifferences(report).map(([format, types, message]) => [
+    format!,
+    cut(types!, MOST_OF_TYPES),
+    cut(message!),
+  ]);
   const headings = ["Format", "Types", "Not counted, since it may be by design"].map((name) => ({ name }));
   const table = differences.length > 0 ? `${new TextTable(headings).format(differences)}\n` : "";
   const run = `${reader.name} ${reader.version}, ${countOf(cases, "case")}, ${countOf(reads, "read")}`;
-  return `${table}${passed ? "PASSED" : "FAILED"}  ${harmless(run)}: ${countsOf(report)}`;
+  const verdict = `${passed ? "PASSED" : "FAILED"}  ${harmless(run)}: ${countsOf(report)}`;
+  return [...relatedLines(report), table + verdict].join("\n");
 }
