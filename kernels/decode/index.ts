@@ -7,3 +7,4 @@ export * from "./offsets";
 export * from "./snappy";
 export * from "./spread";
 export { finishXxh32, startXxh32, updateXxh32 } from "./xxhash";
+export { finishXxh64, startXxh64, updateXxh64 } from "./xxhash64";

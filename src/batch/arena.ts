@@ -34,12 +34,14 @@ function footprint(length: number): number {
 /** A stack allocator. Memory comes uninitialised and is released in bulk. */
 export class Arena {
   readonly #supply: BlockSupply;
+  readonly #smallestBlock: number;
   #blocks: Span[] = [];
   #next: Address = 0;
   #end: Address = 0;
 
-  constructor(supply: BlockSupply) {
+  constructor(supply: BlockSupply, smallestBlock = SMALLEST_BLOCK) {
     this.#supply = supply;
+    this.#smallestBlock = smallestBlock;
   }
 
   allocate(length: number): Address {
@@ -47,7 +49,7 @@ export class Arena {
     if (this.#next + size > this.#end) {
       // Sizes are powers of two, so that a block which is given back fits later requests.
       const block = this.#supply.take(
-        size <= SMALLEST_BLOCK ? SMALLEST_BLOCK : 2 ** Math.ceil(Math.log2(size)),
+        size <= this.#smallestBlock ? this.#smallestBlock : 2 ** Math.ceil(Math.log2(size)),
       );
       this.#blocks.push(block);
       this.#next = block.address;

@@ -1,5 +1,5 @@
 import { type LakeproofError, systemError, unsupported } from "../base/error.ts";
-import { type Address, Arena, type Span } from "./arena.ts";
+import { type Address, Arena, type BlockSupply, type Span } from "./arena.ts";
 import { compileKernels, type Kernels, type StructLayout } from "./kernels.ts";
 
 const WASM_PAGE_BYTES = 1 << 16;
@@ -45,12 +45,16 @@ export class Workspace {
     this.constants = this.createArena();
   }
 
-  /** An arena for data with a lifetime of its own, such as a column chunk's dictionary. */
-  createArena(): Arena {
-    return new Arena({
+  /**
+   * An arena for data with a lifetime of its own, such as a column chunk's dictionary. Where hundreds are open at once,
+   * a smaller power of two for `smallestBlock` keeps them within the memory's limit.
+   */
+  createArena(smallestBlock?: number): Arena {
+    const supply: BlockSupply = {
       take: (length) => this.#takeBlock(length),
       giveBack: (block) => this.#freeBlocks.push(block),
-    });
+    };
+    return new Arena(supply, smallestBlock);
   }
 
   /** The whole memory. */

@@ -1,10 +1,11 @@
 import { setImmediate } from "node:timers/promises";
-import { badInput } from "../base/error.ts";
+import { badInput, LakeproofError } from "../base/error.ts";
 import type { Arena, Span } from "../batch/arena.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import type { CodecName } from "./codec.ts";
-import { decompressLz4Frames } from "./lz4-frame.ts";
-import { decodeZstd } from "./zstd-frames.ts";
+import { decompressFrames } from "./frames.ts";
+import { decodeLz4Frame } from "./lz4-frame.ts";
+import { decodeZstdFrame, measureZstdFrame } from "./zstd-frame.ts";
 
 /** Damaged input, or more output than the limit, gives a `LakeproofError` before the memory is taken. */
 export interface Decompressor {
@@ -17,7 +18,7 @@ export interface Decompressor {
 }
 
 /**
- * Snappy and LZ4 are decoded in place by kernels. Their libraries can only give a new buffer, of a length
+ * Snappy, LZ4 and zstd are decoded in place by kernels. Their libraries can only give a new buffer, of a length
  * that the input dictates, which then has to be copied.
  */
 interface InPlace {
@@ -52,16 +53,16 @@ const LOADERS: Record<CodecName, (workspace: Workspace) => Promise<InPlace | Nat
   }),
   "lz4-frame": async (workspace) => ({
     ceiling: ({ length }) => length * LZ4_MAX_RATIO,
-    write: (input, target) => decompressLz4Frames(workspace, input, target),
+    write: (input, target) => decompressFrames(workspace, decodeLz4Frame, input, target),
   }),
   gzip: () => loadZlib("gunzipSync"),
   deflate: () => loadZlib("inflateRawSync"),
   brotli: () => loadZlib("brotliDecompressSync"),
-  async zstd() {
-    const { Decoder } = await import("@toondepauw/node-zstd");
-    const decoder = new Decoder();
-    return (input: Buffer, limit: number) => decodeZstd(input, limit, (frame) => decoder.decodeSync(frame));
-  },
+  zstd: async (workspace) => ({
+    ceiling: (input) =>
+      Math.max(decompressFrames(workspace, measureZstdFrame, input, { address: 0, length: 0 }), 0),
+    write: (input, target) => decompressFrames(workspace, decodeZstdFrame, input, target),
+  }),
 };
 
 function checked<T>(name: CodecName, limit: number, decode: () => T | undefined): T {
@@ -71,7 +72,7 @@ function checked<T>(name: CodecName, limit: number, decode: () => T | undefined)
   try {
     result = limit >= 0 ? decode() : undefined;
   } catch (cause) {
-    throw badInput(message(), { cause });
+    throw cause instanceof LakeproofError ? cause : badInput(message(), { cause });
   }
   if (result === undefined) throw badInput(message());
   return result;

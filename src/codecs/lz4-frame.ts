@@ -1,6 +1,7 @@
 import { HASH_STATE_BYTES } from "#kernels/decode";
 import type { Address, Span } from "../batch/arena.ts";
 import type { Workspace } from "../batch/workspace.ts";
+import type { Room } from "./frames.ts";
 
 // lz4_Frame_format.md in lz4/lz4.
 const MAGIC = 0x184d2204;
@@ -10,7 +11,7 @@ const HAS_BLOCK_CHECKSUMS = 0x10;
 const HAS_CONTENT_SIZE = 0x08;
 const HAS_CONTENT_CHECKSUM = 0x04;
 const STORED_BLOCK = 2 ** 31;
-export const LZ4_MOST_BLOCK_BYTES = 1 << 22;
+const MOST_BLOCK_BYTES = 1 << 22;
 const HISTORY_BYTES = 1 << 16;
 
 function decodeBlock(
@@ -27,12 +28,8 @@ function decodeBlock(
   return length;
 }
 
-/**
- * Decodes one frame in steps. Each asks for a number of bytes, and is resumed with their address. The content goes to
- * the start of `room`, which is moved on past it. Between steps the caller may point `room` elsewhere, if the last
- * 64 KB of content lie before it there too. Gives false if the frame is damaged or does not fit.
- */
-export function* decodeLz4Frame(workspace: Workspace, room: Span): Generator<number, boolean, Address> {
+/** A `FrameDecoder`. */
+export function* decodeLz4Frame(workspace: Workspace, room: Room): Generator<number, boolean, Address> {
   const { kernels } = workspace;
   const matches = (hash: Address, stated: Address) =>
     kernels.finishXxh32(hash) === workspace.view.getInt32(stated, true);
@@ -40,6 +37,7 @@ export function* decodeLz4Frame(workspace: Workspace, room: Span): Generator<num
   if (workspace.uint32At(start, 0) !== MAGIC) return false;
   const flags = workspace.bytes[start + 4]!;
   yield OTHER_HEADER_BYTES + (flags & HAS_CONTENT_SIZE ? 8 : 0);
+  room.expect?.(HISTORY_BYTES, MOST_BLOCK_BYTES);
 
   const arena = workspace.createArena();
   try {
@@ -49,7 +47,7 @@ export function* decodeLz4Frame(workspace: Workspace, room: Span): Generator<num
     let history = 0;
     for (let word = workspace.uint32At(yield 4, 0); word !== 0; word = workspace.uint32At(yield 4, 0)) {
       const length = word % STORED_BLOCK;
-      if (length > LZ4_MOST_BLOCK_BYTES) return false;
+      if (length > MOST_BLOCK_BYTES) return false;
       const address = yield length + (flags & HAS_BLOCK_CHECKSUMS ? 4 : 0);
       if (flags & HAS_BLOCK_CHECKSUMS) {
         kernels.startXxh32(blockHash);
@@ -67,22 +65,4 @@ export function* decodeLz4Frame(workspace: Workspace, room: Span): Generator<num
   } finally {
     arena.reset();
   }
-}
-
-/** Decodes frames that lie back to back. Returns the bytes written, or -1. */
-export function decompressLz4Frames(workspace: Workspace, input: Span, target: Span): number {
-  const room = { address: target.address, length: target.length };
-  const end = input.address + input.length;
-  let cursor = input.address;
-  do {
-    const frame = decodeLz4Frame(workspace, room);
-    let step = frame.next();
-    while (!step.done) {
-      const address = cursor;
-      cursor += step.value;
-      step = cursor <= end ? frame.next(address) : frame.return(false);
-    }
-    if (!step.value) return -1;
-  } while (cursor < end);
-  return target.length - room.length;
 }

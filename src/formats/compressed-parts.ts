@@ -4,7 +4,10 @@ import { badInput, type LakeproofError } from "../base/error.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import type { CodecName } from "../codecs/codec.ts";
 import { loadDecompressor } from "../codecs/decompressor.ts";
-import { decodeLz4Frame, LZ4_MOST_BLOCK_BYTES } from "../codecs/lz4-frame.ts";
+import type { FrameDecoder } from "../codecs/frames.ts";
+import { decodeLz4Frame } from "../codecs/lz4-frame.ts";
+import { SlidingRoom } from "../codecs/sliding-room.ts";
+import { decodeZstdFrame } from "../codecs/zstd-frame.ts";
 import type { FileRange } from "../storage/input-file.ts";
 import { type InputFile, readRange } from "../storage/input-file.ts";
 import { damaged } from "./damaged.ts";
@@ -22,10 +25,14 @@ export interface StoredBytes extends FileRange {
 export type Parts = AsyncGenerator<Uint8Array, void>;
 
 const PART_BYTES = 1 << 18;
-/** How far back the matches of LZ4, and of nearly all Snappy, reach. */
+/** How far back the matches of nearly all Snappy reach. */
 const HISTORY_BYTES = 1 << 16;
 /** Room for the longest element that such a compressor of Snappy makes. */
 const SNAPPY_MARGIN = 1 << 17;
+const FRAMED = {
+  zstd: { name: "zstd", decodeFrame: decodeZstdFrame },
+  "lz4-frame": { name: "LZ4", decodeFrame: decodeLz4Frame },
+};
 const ZLIB_STREAMS = { gzip: createGunzip, deflate: createInflateRaw, brotli: createBrotliDecompress };
 
 function damagedData(codec: string, cause?: unknown): LakeproofError {
@@ -65,11 +72,6 @@ async function* zlibParts(stored: StoredBytes, codec: keyof typeof ZLIB_STREAMS)
   if (codec === "gzip") await checkPadding(stored, output.bytesWritten);
 }
 
-async function* zstdParts(stored: StoredBytes): Parts {
-  const { decodeZstdStream } = await import("../codecs/zstd-stream.ts");
-  yield* decodeZstdStream(sourceOf(stored).read);
-}
-
 /** Copies out what was written at `start`, and moves its end to where the next part's history lies. */
 function takePart(workspace: Workspace, start: number, length: number): Uint8Array {
   const part = workspace.copyOut({ address: start, length });
@@ -77,32 +79,30 @@ function takePart(workspace: Workspace, start: number, length: number): Uint8Arr
   return part;
 }
 
-async function* lz4Parts(workspace: Workspace, stored: StoredBytes): Parts {
+async function* frameParts(workspace: Workspace, stored: StoredBytes, codec: keyof typeof FRAMED): Parts {
+  const { name, decodeFrame } = FRAMED[codec];
   const window = new InputWindow(workspace, sourceOf(stored));
-  const arena = workspace.createArena();
-  const start = arena.allocate(HISTORY_BYTES + LZ4_MOST_BLOCK_BYTES) + HISTORY_BYTES;
-  const room = { address: start, length: LZ4_MOST_BLOCK_BYTES };
-  let frame: ReturnType<typeof decodeLz4Frame> | undefined;
+  const room = new SlidingRoom(workspace);
+  let frame: ReturnType<FrameDecoder> | undefined;
   try {
     do {
-      frame = decodeLz4Frame(workspace, room);
+      frame = decodeFrame(workspace, room);
       let step = frame.next();
       while (!step.done) {
         const needed = step.value;
         if (window.length < needed) await window.extendTo(needed + PART_BYTES);
-        if (window.length < needed) throw damagedData("LZ4");
+        if (window.length < needed) throw damagedData(name);
         step = frame.next(window.address);
         window.skip(needed);
-        if (room.address > start) yield takePart(workspace, start, room.address - start);
-        room.address = start;
-        room.length = LZ4_MOST_BLOCK_BYTES;
+        const part = room.take();
+        if (part.length > 0) yield part;
       }
-      if (!step.value) throw damagedData("LZ4");
+      if (!step.value) throw damagedData(name);
       await window.extendTo(1);
     } while (window.length > 0);
   } finally {
     frame?.return(false);
-    arena.reset();
+    room.close();
     await window.close();
   }
 }
@@ -149,9 +149,10 @@ export function decompressedParts(
   limit: number,
 ): Parts {
   if (codec === "none") return storedParts(stored);
-  if (codec === "zstd") return zstdParts(stored);
   if (codec === "snappy") return snappyParts(workspace, stored, limit);
-  return codec === "lz4-frame" ? lz4Parts(workspace, stored) : zlibParts(stored, codec);
+  return codec === "zstd" || codec === "lz4-frame"
+    ? frameParts(workspace, stored, codec)
+    : zlibParts(stored, codec);
 }
 
 export function sourceOfParts(parts: Parts): ByteSource {

@@ -5,6 +5,8 @@ import type { InputFile } from "../storage/input-file.ts";
 /** A window holds a row whole, and converting one takes about six times its size. */
 export const MOST_ROW_MEGABYTES = 192;
 export const MOST_ROW_BYTES = MOST_ROW_MEGABYTES << 20;
+/** Each column of a file may have a window open. */
+const SMALLEST_BLOCK = 1 << 19;
 
 /** Bytes that are read from front to back. */
 export interface ByteSource {
@@ -43,8 +45,8 @@ export class InputWindow implements Span {
     this.#workspace = workspace;
     this.#source = source;
     this.position = position;
-    this.#arena = workspace.createArena();
-    this.#spare = workspace.createArena();
+    this.#arena = workspace.createArena(SMALLEST_BLOCK);
+    this.#spare = workspace.createArena(SMALLEST_BLOCK);
   }
 
   /** Valid until the next allocation. */

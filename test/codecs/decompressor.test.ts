@@ -6,7 +6,6 @@ import { LakeproofError } from "../../src/base/error.ts";
 import { Workspace } from "../../src/batch/workspace.ts";
 import { type CodecName, loadCodec } from "../../src/codecs/codec.ts";
 import { loadDecompressor } from "../../src/codecs/decompressor.ts";
-import { decodeZstd } from "../../src/codecs/zstd-frames.ts";
 
 const outsideCodec = (name) => (name === "snappy" ? { compress: compressSync } : loadCodec(name));
 
@@ -128,21 +127,11 @@ describe("a zstd frame of many blocks that states no size", () => {
     expect(decompress(await frameOf(1000, 200), limit).equals(Buffer.alloc(200_000, 7))).toBe(true);
   });
 
-  test("is read under a limit above the library's largest window", async () => {
+  test("is refused at once if it holds far more than the limit", async () => {
     const decompress = await decompressorOf("zstd");
-    expect(decompress(await frameOf(1000, 2000), 2 ** 27 + 1)).toHaveLength(2_000_000);
-  });
-
-  test("is not decoded whole past a limit above that window", async () => {
-    const decoder = new (await import("@toondepauw/node-zstd")).Decoder();
     const frame = Buffer.from(`28b52ffd0058${"02001000".repeat(100_000)}010000`, "hex");
-    const { length } = decodeZstd(frame, 2 ** 27 + 1, (bytes) => decoder.decodeSync(bytes));
-    expect(length).toBe(2 ** 27 + 2 ** 17);
-  });
-
-  test.each([10, 1_000_000])("is not decoded far past a limit of %i", async (limit) => {
-    const decoder = new (await import("@toondepauw/node-zstd")).Decoder();
-    const frame = await frameOf(100_000, 500);
-    expect(() => decodeZstd(frame, limit, (bytes) => decoder.decodeSync(bytes))).toThrow(/too small/);
+    const before = workspace.bytes.length;
+    expect(() => decompress(frame, 1_000_000)).toThrow(/more than the 1000000 bytes/);
+    expect(workspace.bytes.length - before).toBeLessThan(1 << 26);
   });
 });

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { crc32 } from "node:zlib";
-import type { Arena, Span } from "../../batch/arena.ts";
+import { type Arena, SLACK_BYTES, type Span } from "../../batch/arena.ts";
 import type { Batch } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { type Decompressor, loadDecompressor } from "../../codecs/decompressor.ts";
@@ -21,8 +21,8 @@ import { unrollRecursion } from "./read/unroll.ts";
 const SPLIT_BYTES = 16 << 20;
 /** Some writers end a block after every row. */
 const MOST_BLOCKS_AT_ONCE = 4096;
-/** A block that holds more is decoded through a window, however few bytes it takes in the file. */
-const MOST_UNPACKED_BYTES = 16 << 20;
+/** A block that holds more is decoded through a window, however few bytes it takes in the file. With its slack, it fills an arena's block. */
+const MOST_UNPACKED_BYTES = (16 << 20) - SLACK_BYTES;
 
 async function readHeader(workspace: Workspace, file: InputFile): Promise<Header> {
   const window = new InputWindow(workspace, sourceOfFile(file, 0));
@@ -115,13 +115,13 @@ export const openReader: OpenReader = async (workspace, file, options, memo = ne
           if (byteLength < BATCH_INPUT_BYTES / 4 && runs.length < MOST_BLOCKS_AT_ONCE) continue;
         }
         yield* decoder.decode(runs);
+        arena.release(mark);
         if (!datums) {
           const { readLargeBlock } = await import("./read/large-block.ts");
           yield* readLargeBlock(workspace, decoder, codec, { file, ...block }, rowCount);
         }
         runs = [];
         byteLength = 0;
-        arena.release(mark);
         await decompressor?.releaseMemory();
       }
       yield* decoder.decode(runs);

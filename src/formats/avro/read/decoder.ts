@@ -101,7 +101,8 @@ export class DatumDecoder {
   ): { batch: Batch; byteLength: number } | undefined {
     const { scratch } = this.#workspace;
     const mark = scratch.mark();
-    for (let wanted = mostRows; wanted > 0; scratch.release(mark)) {
+    const mostInInput = Math.ceil((input.length + 1) / this.#fewestRowBytes);
+    for (let wanted = Math.min(mostRows, mostInInput); wanted > 0; scratch.release(mark)) {
       const rowCount = Math.min(wanted, this.#rowLimit);
       const layout = this.#layOut(rowCount);
       if (!layout) continue;
