@@ -13,14 +13,15 @@ export function blocksOf(page: string, language: string): string[] {
   return blocks.filter((block) => block.language === language).map(({ text }) => text);
 }
 
-/** Runs scripts as a reader of the docs would, with lakeproof, pytest and dbt on the PATH. */
-export function useShell() {
+/** Runs scripts as a reader of the docs would, with lakeproof, Python, pytest and dbt on the PATH. */
+export function useShell(requirements = "requirements.txt") {
   const programs = useFolder();
   beforeAll(async () => {
-    const python = await pythonInterpreter(join(import.meta.dirname, "requirements.txt"));
+    const python = await pythonInterpreter(join(import.meta.dirname, requirements));
     // The environment's own launchers name the folder in which it was made, before it was moved.
     const launchers = {
       lakeproof: `"${process.execPath}" "${CLI}"`,
+      python: `"${python}"`,
       pytest: `"${python}" -m pytest`,
       dbt: `"${python}" -c "from dbt.cli.main import cli; cli()"`,
     };
