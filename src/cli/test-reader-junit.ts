@@ -6,8 +6,9 @@ function caseOf({ axis, name, support }: SupportEntry, findings: ReaderFinding[]
   const failing = findings.filter(({ fails }) => fails);
   return {
     name: `${axis} ${name}`,
-    failure: failing.length > 0 ? [headlineOf(failing[0]!), ...failing.flatMap(findingLines)] : [],
-    remarks: findings.filter(({ fails }) => !fails).flatMap(findingLines),
+    failure:
+      failing.length > 0 ? [headlineOf(failing[0]!), ...failing.flatMap((each) => findingLines(each))] : [],
+    remarks: findings.filter(({ fails }) => !fails).flatMap((each) => findingLines(each)),
     isSkipped: failing.length === 0 && support !== "passed",
   };
 }

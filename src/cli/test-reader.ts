@@ -65,7 +65,7 @@ async function run(flags: Flags, signal: AbortSignal): Promise<void> {
     onProgress: progress.show,
     onFinding(finding) {
       progress.clear();
-      print(`${findingLines(finding).join("\n")}\n`);
+      print(`${findingLines(finding, options.output).join("\n")}\n`);
     },
   })
     .finally(progress.clear)

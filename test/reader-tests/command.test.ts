@@ -1,8 +1,8 @@
 import { execSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join, relative } from "node:path";
 import { XMLParser } from "fast-xml-parser";
-import { expect, vi } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { type Sandbox, test } from "../cli/sandbox.ts";
 import { IS_SAMPLE } from "../support/sample.ts";
 
@@ -82,6 +82,40 @@ test("a comparison of integers that is wrong in every layout is a finding", asyn
   ]);
 });
 
+test("a reader that ignores filters fails, and its findings are named as -o was given", async ({
+  sandbox,
+}) => {
+  const output = `../${basename(sandbox.path("."))}-findings`;
+  onTestFinished(() => rmSync(sandbox.path(output), { recursive: true, force: true }));
+  const { status, stderr } = await search(sandbox, "no-filter", "--cases", "3", "-o", output);
+  expect(status).toBe(1);
+  expect(stderr).toContain(`: adds rows`);
+  expect(stderr).toContain(` in ${output}/faulty-1.0/wrong-parquet-int64-`);
+});
+
+test.for(["nulls", "nulls untyped"])(
+  "nested columns that come back as %s are lost",
+  async (faults, { sandbox }) => {
+    const types = ["list<int64>", "struct<a:int64>", "map<string,int64>"];
+    const columns = types.map((type, at) => ({ name: `c${at}`, type }));
+    sandbox.useSpec({ name: "t", numRows: 20, columns });
+    const command = ["--command", `node ${ADAPTER} ${faults}`];
+    const { status, stdout } = await sandbox.start([
+      "test-reader",
+      "-c",
+      "spec.json",
+      ...command,
+      "--json",
+      "--cases",
+      "20",
+    ]).ended;
+    const { matrix, differences } = JSON.parse(stdout.toString());
+    expect(status).toBe(1);
+    expect(differences).toEqual([]);
+    expect(matrix.filter(({ support }) => support === "wrong").map(({ name }) => name)).toEqual(types);
+  },
+);
+
 test("a maximum from the first row group and an ignored offset are found", async ({ sandbox }) => {
   const { report } = await search(sandbox, "reduces max offset", "--cases", "100");
   expect(report.findings.map(({ reduction, message }) => `${reduction}: ${message}`).sort()).toEqual([
@@ -138,6 +172,7 @@ test.for([
     /did not start \(exited with status 3\).\nNo module/,
   ],
   [["--reader", "duckdb", "--python", "./no-python"], /did not start.*ENOENT.*\nGive --python/],
+  [["--reader", "duckdb", "--python", "./"], /--python names a folder.*such as bin\/python/],
   [["--command", "echo '@lakeproof {}'; cat"], /first reply needs a "name"/],
   [["--command", `${hello}; read a; echo '@lakeproof [1]'; cat`], /reply is no JSON object/],
   [["--command", `${hello}; cat`, "-f", "avro"], /--format has avro, but a reads orc/],

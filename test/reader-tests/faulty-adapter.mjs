@@ -23,13 +23,19 @@ async function answer({ path, columns, where, aggregate, limit, offset }) {
   if (isSpoilt) return { error: "No Brotli here." };
   const names = columns?.map((name) => `"${name}"`) ?? "*";
   const selection = aggregate ? `${aggregate}(${names}) AS result` : names;
-  const condition = (has("or-equal") ? where?.replace(/^c < /, "c <= ") : where) ?? true;
+  const heeded = has("no-filter") ? null : where;
+  const condition = (has("or-equal") ? heeded?.replace(/^c < /, "c <= ") : heeded) ?? true;
   const slice = limit ? `LIMIT ${limit} OFFSET ${has("offset") ? 0 : offset}` : "";
   const rows = await query(`SELECT ${selection} FROM '${path}' WHERE ${condition} ${slice}`);
   if (has("max") && aggregate === "max" && chunks.some(({ stats_max }) => stats_max !== null))
     return { rows: [{ result: chunks[0].stats_max }] };
   if (has("zero") && (isIn("GZIP") || isIn("ZSTD")) && !aggregate)
     return { rows: rows.map((row) => (row.c ? { ...row, c: 0 } : row)) };
+  if (has("nulls")) {
+    const name = Object.keys(rows[0] ?? {})[0];
+    const types = has("untyped") ? { [name]: "null" } : {};
+    return { rows: rows.map((row) => ({ ...row, [name]: null })), types };
+  }
   if (has("list") && /^c IN \((.*, ){4}/.test(where)) return { rows: [] };
   const hasBloomFilter = chunks.some((chunk) => chunk.bloom_filter_offset !== null);
   const loses = has("bloom") && hasBloomFilter && where?.includes("c = ") && !columns;

@@ -1,8 +1,8 @@
 import { execFile } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { availableParallelism, tmpdir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
+import { basename, delimiter, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { refuse, systemError } from "../../base/error.ts";
 import { option, refuseAny, refuseOption, shellWord } from "../../base/options.ts";
@@ -34,7 +34,16 @@ function shipped(file: string): string {
   return createRequire(import.meta.url).resolve(`#adapters/${file}`);
 }
 
+function refuseFolder(python: string): void {
+  // A bare name is looked up in PATH, whatever folder has that name.
+  const isPath = basename(python) !== python || existsSync(join(python, "pyvenv.cfg"));
+  if (!isPath || !existsSync(python) || !statSync(python).isDirectory()) return;
+  const interpreter = join(python, process.platform === "win32" ? "Scripts/python.exe" : "bin/python");
+  refuseOption("python", `names a folder. Give the interpreter itself, such as ${interpreter}.`);
+}
+
 function pythonAdapter(name: string, python = "python3"): Adapter {
+  refuseFolder(python);
   return {
     // -B leaves no compiled files in the package.
     launch: { command: python, args: ["-B", shipped(`read_${name}.py`)] },

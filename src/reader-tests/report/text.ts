@@ -1,4 +1,4 @@
-import { relative, sep } from "node:path";
+import { isAbsolute, relative } from "node:path";
 import { harmless, TextTable } from "../../base/text-table.ts";
 import { countOf } from "../../base/units.ts";
 import type { FindingKind, ReaderFailure, ReaderFinding, ReaderReport } from "../types.ts";
@@ -9,10 +9,6 @@ const MOST_OF_TYPES = 40;
 
 function cut(text: string, most = MOST_CHARACTERS): string {
   return text.length > most ? `${text.slice(0, most)}…` : text;
-}
-
-function shortPath(path: string): string {
-  return path.startsWith(process.cwd() + sep) ? relative(".", path) : path;
 }
 
 /** What it takes to meet a finding. */
@@ -28,13 +24,14 @@ export function headlineOf(finding: ReaderFailure): string {
   return harmless(`${triggerOf(finding)}: ${finding.message}`);
 }
 
-export function findingLines(finding: ReaderFinding): string[] {
+/** The folder is named from here, unless `output` was given in full. */
+export function findingLines(finding: ReaderFinding, output = "."): string[] {
   const { kind, isKnown, rowCount, missingRows, unexpectedRows, folder } = finding;
   return [
     `${kind.toUpperCase()}${isKnown ? " (known)" : ""}  ${headlineOf(finding)}`,
     ...missingRows.map((row) => `  missing     ${cut(row)}`),
     ...unexpectedRows.map((row) => `  unexpected  ${cut(row)}`),
-    `  ${countOf(rowCount, "row")} in ${shortPath(folder)}`,
+    `  ${countOf(rowCount, "row")} in ${isAbsolute(output) ? folder : relative(".", folder)}`,
   ].map(harmless);
 }
 
