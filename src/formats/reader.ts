@@ -65,7 +65,7 @@ export interface TextReadOptions {
   fields?: Field[];
   /** A name mapping knows the columns by the names that they are stored under. */
   keepsNames?: boolean;
-  /** Iceberg's engines take dates as they are stored, whatever calendar a Parquet or Avro file states. */
+  /** Iceberg's engines take dates as they are stored, whatever calendar a file states. */
   keepsCalendar?: boolean;
   /** What the others were found to be when the file was first opened, so that they are not inferred again. */
   inferred?: Field[];

@@ -60,6 +60,7 @@ export const FORMAT_RULES = {
         about: "The kind of run that integers take wherever they allow it.",
       },
       writeBloomFilter: { kind: "flag", about: "Whether each entry of the row index has a Bloom filter." },
+      writeCalendar: { kind: "flag", about: "Whether the footer says that dates are proleptic Gregorian." },
       writerTimezone: {
         kind: "filledText",
         about: "The zone in which timestamps without a zone are stored.",
@@ -117,7 +118,14 @@ export const FORMAT_RULES = {
   },
   delimited: { title: "delimited text", codecs: TEXT_CODECS, options: TEXT_OPTIONS },
   // The codecs that Parquet, Avro and ORC all have. It overrules the codec of each format of data files.
-  iceberg: { title: "Iceberg", codecs: ["none", "snappy", "gzip", "zstd"], options: {} },
+  iceberg: {
+    title: "Iceberg",
+    codecs: ["none", "snappy", "gzip", "zstd"],
+    options: {
+      writeBounds: { kind: "flag", about: "Whether manifests hold each column's least and greatest value." },
+      writeCounts: { kind: "flag", about: "Whether manifests count each column's values, nulls and NaNs." },
+    },
+  },
 } as const satisfies Record<string, FormatRules>;
 
 type Rules = typeof FORMAT_RULES;

@@ -1,6 +1,5 @@
 import { PARQUET_ENCODINGS, PARQUET_FORMS } from "../schema/parquet-options.ts";
 import {
-  type FileFormat,
   FORMAT_CODECS,
   FORMAT_RULES,
   type FormatName,
@@ -69,11 +68,11 @@ function keyOf(rule: OptionRule): Key<unknown> {
 type Given<Value> = Value extends string ? string : Value extends number ? number | bigint : Value;
 type GivenOptions<Options> = { [Name in keyof Options]?: Given<Options[Name]> };
 type FormatGroups = {
-  [Format in Exclude<FileFormat, "parquet">]: Key<OptionsOf<Format>, GivenOptions<OptionsOf<Format>>>;
+  [Format in Exclude<FormatName, "parquet">]: Key<OptionsOf<Format>, GivenOptions<OptionsOf<Format>>>;
 };
 
 function formatGroups(): FormatGroups {
-  const { parquet, iceberg, ...formats } = FORMAT_RULES;
+  const { parquet, ...formats } = FORMAT_RULES;
   const groups = Object.entries<FormatRules>(formats).map(([format, { title, options }]) => {
     const keys = Object.fromEntries(Object.entries(options).map(([name, rule]) => [name, keyOf(rule)]));
     return [format, group({ compression: codecOf(format as FormatName), ...keys }, `Options for ${title}.`)];

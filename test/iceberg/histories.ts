@@ -66,6 +66,19 @@ export function nanoseconds(formats: string[]) {
   };
 }
 
+/** Days that differ between the Julian and the Gregorian calendar. */
+export function oldDays(formats: string[]) {
+  const range = { min: "1000-01-01T00:00:00", max: "1582-10-20T00:00:00" };
+  return {
+    columns: [
+      ID,
+      { name: "day", type: "date", min: "1000-01-01", max: "1582-10-20" },
+      { name: "at", type: "timestamp(us)", ...range },
+    ],
+    iceberg: { history: formats.map((format) => ({ append: 20, format })) },
+  };
+}
+
 export const SHAPES = {
   columns: [ID, ...columnsOf(["geometry", "geography"])],
   iceberg: { history: [{ append: 20 }] },

@@ -52,6 +52,7 @@ async function* readStripe(
 
 export const openReader: OpenReader = async (workspace, file, options, memo = new SchemaMemo()) => {
   const tail = await readTail(workspace, file);
+  if (options.keepsCalendar) tail.isHybrid = false;
   const open: OpenFile = { workspace, file, tail, timeZones: new Map() };
   const { root, fields, isRenamed } = memo.recall(`orc ${fingerprintOf(tail.footer)}`, () => {
     const root = readSchema(tail.footer);

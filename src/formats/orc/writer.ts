@@ -66,6 +66,7 @@ async function loadSettings(workspace: Workspace, options: OptionsOf<"orc">): Pr
     blockSize: compressionBlockSize ?? DEFAULT_BLOCK_BYTES,
     rowIndexStride,
     integerRuns: options.integerRuns,
+    writeCalendar: options.writeCalendar ?? true,
   };
 }
 

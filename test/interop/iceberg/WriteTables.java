@@ -54,7 +54,8 @@ public class WriteTables {
       case 1 -> field.type().equals(Types.LongType.get()) ? (Object) (long) id : (Object) id;
       case 2 -> id % 3 == 0 ? null : id % 3 == 1 ? "north" : "süd";
       case 3 -> id % 7 == 0 ? null : "c" + id % 5 + (id >= 1000 ? "x".repeat(100) + id : "");
-      case 4 -> Instant.ofEpochSecond((id % 1000 - 20) * 400_000L, 123_456_000).atOffset(ZoneOffset.UTC);
+      // Java's ORC files claim the Julian calendar for the year 1019, which Iceberg's values are not in.
+      case 4 -> Instant.ofEpochSecond(id == 30 ? -30_000_000_000L : (id % 1000 - 20) * 400_000L, 123_456_000).atOffset(ZoneOffset.UTC);
       case 5 -> BigDecimal.valueOf(id % 1000 * 37 - 500, 2);
       case 6 -> new UUID(id * 0x9e3779b97f4a7c15L, id);
       case 7 -> id % 11 == 0 ? null : row(field.type().asStructType(), id);

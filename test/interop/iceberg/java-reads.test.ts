@@ -12,6 +12,7 @@ const CASES: Record<string, Case> = {
   "every type": { spec: specs.everyType(FORMATS) },
   "edge values": { spec: specs.everyType(["parquet", "avro"], true), unfiltered: /./ },
   nanoseconds: { spec: specs.nanoseconds(FORMATS) },
+  "days before 1582": { spec: specs.oldDays(FORMATS) },
   shapes: { spec: specs.SHAPES },
   "every transform": { spec: specs.EVERY_TRANSFORM, unfiltered: /^a_(?!uuid|date|string)/ },
   "every step": { spec: specs.everyStep(FORMATS) },

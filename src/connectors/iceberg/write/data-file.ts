@@ -1,6 +1,7 @@
 import { bytesOfLiteral } from "../../../batch/literals.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import type { Literal } from "../../../schema/types.ts";
+import type { WriterOptions } from "../../../schema/writer-options.ts";
 import type { DataFormat } from "../../../spec/history/history.ts";
 import type { MeasuredLeaf } from "../leaves.ts";
 import { CONTENT } from "../metadata.ts";
@@ -52,12 +53,23 @@ export interface FinishedFile {
   overrides?: RecordValues;
 }
 
+interface Described {
+  format: DataFormat;
+  tuple: TupleField[];
+  metricsOptions?: WriterOptions["iceberg"];
+}
+
 /** Files wait for their records until they have so many leaves' metrics together. */
 const MOST_WAITING_METRICS = 512;
 
 const base64Of = (bytes: Uint8Array): string => Buffer.from(bytes).toString("base64");
 
-function recordOf(file: FinishedFile, format: DataFormat, leaves: MeasuredLeaf[]): RecordValues {
+function recordOf(
+  file: FinishedFile,
+  { format, metricsOptions }: Described,
+  leaves: MeasuredLeaf[],
+): RecordValues {
+  const { writeBounds = true, writeCounts = true } = metricsOptions ?? {};
   const rowCount = BigInt(file.rowCount);
   const valueCounts: Literal[] = [];
   const nullCounts: Literal[] = [];
@@ -81,11 +93,11 @@ function recordOf(file: FinishedFile, format: DataFormat, leaves: MeasuredLeaf[]
     partition: file.partition,
     record_count: rowCount,
     file_size_in_bytes: BigInt(file.byteLength),
-    value_counts: valueCounts,
-    null_value_counts: nullCounts,
-    nan_value_counts: nanCounts,
-    lower_bounds: lowers,
-    upper_bounds: uppers,
+    value_counts: writeCounts ? valueCounts : null,
+    null_value_counts: writeCounts ? nullCounts : null,
+    nan_value_counts: writeCounts ? nanCounts : null,
+    lower_bounds: writeBounds ? lowers : null,
+    upper_bounds: writeBounds ? uppers : null,
     split_offsets: file.splitOffsets?.map(BigInt) ?? null,
     ...file.overrides,
   };
@@ -94,16 +106,17 @@ function recordOf(file: FinishedFile, format: DataFormat, leaves: MeasuredLeaf[]
 /** Describes the files of one append. */
 export function createDescriber(
   workspace: Workspace,
-  { format, tuple }: { format: DataFormat; tuple: TupleField[] },
+  layout: Described,
   leaves: MeasuredLeaf[],
-  recordFields = dataFileFields(tuple),
+  recordFields = dataFileFields(layout.tuple),
 ) {
+  const { tuple } = layout;
   const waiting: (FinishedFile & { role: FileRole })[] = [];
   const described: WrittenDataFile[] = [];
 
   function describeWaiting(): void {
     const files = waiting.splice(0);
-    const values = files.map((file) => recordOf(file, format, leaves));
+    const values = files.map((file) => recordOf(file, layout, leaves));
     const records = encodeRecords(workspace, recordFields, values);
     for (const [index, { path, rowCount, byteLength, partition: literals, role }] of files.entries()) {
       const partition = literals.map((value, field) =>

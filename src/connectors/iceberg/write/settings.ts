@@ -40,7 +40,12 @@ function dataFileOptions(fields: Field[], options: WriterOptions): WriterOptions
       nullBranch: "first",
       decimalStorage: "fixed",
     },
-    orc: { ...orc, compression: codec === "gzip" ? "zlib" : (codec ?? orc?.compression) },
+    orc: {
+      ...orc,
+      compression: codec === "gzip" ? "zlib" : (codec ?? orc?.compression),
+      // Iceberg's Java reader would move the days before 1582 to the Julian calendar.
+      writeCalendar: false,
+    },
   };
 }
 
@@ -61,6 +66,7 @@ function checkNamesAreUnique(schemas: Field[][]): void {
 export interface DataLayout extends FileLayout, Pick<Append, "schemaId" | "specId"> {
   format: DataFormat;
   tuple: TupleField[];
+  metricsOptions: WriterOptions["iceberg"];
 }
 
 /** How rows are written to the files of a snapshot. */
@@ -75,7 +81,17 @@ export function dataLayoutOf(
   const tuple = tupleFieldsOf(history.partitionSpecs[specId]!, history.schemas[schemaId]!);
   const partitionKeys = tuple.length > 0 ? recipeOf("icebergKeys", tuple) : undefined;
   const meter = recipeOf("icebergMeter", rows.fields);
-  return { rows, stored: rows, format, schemaId, specId, tuple, partitionKeys, meter };
+  return {
+    rows,
+    stored: rows,
+    format,
+    schemaId,
+    specId,
+    tuple,
+    partitionKeys,
+    meter,
+    metricsOptions: plan.writerOptions.iceberg,
+  };
 }
 
 export function appendLayout({ evolution, writerOptions }: TablePlan, index: number): DataLayout {

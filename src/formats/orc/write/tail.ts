@@ -15,6 +15,7 @@ const SOFTWARE_VERSION = "lakeproof 1.0.0";
 export interface FileSettings extends StreamSettings {
   compression: (typeof COMPRESSIONS)[number];
   rowIndexStride: number;
+  writeCalendar: boolean;
 }
 
 function compressed(settings: StreamSettings, encoded: Uint8Array): Buffer {
@@ -39,7 +40,7 @@ function startFile(settings: FileSettings, columns: Column[], types: Uint8Array)
       statistics: messagesOf(totals),
       rowIndexStride: settings.rowIndexStride,
       writer: OWN_WRITER,
-      calendar: CALENDARS.proleptic,
+      calendar: settings.writeCalendar ? CALENDARS.proleptic : undefined,
       softwareVersion: SOFTWARE_VERSION,
     });
     return Buffer.concat([start, types, end]);
