@@ -15,9 +15,11 @@ export function familyOf(type: DataType): string {
   return "unit" in type ? `${type.kind}(${type.unit})` : type.kind === "float" ? typeName(type) : type.kind;
 }
 
-/** The words of an error, without paths, numbers and quoted values. */
+/** The words of an error, without paths, numbers and quoted values. Java also quotes the calls that failed. */
 export function gistOf(message: string): string {
-  return message.split("\n")[0]!.replace(/\S*[/\\]\S*|"[^"]*"|'[^']*'|\d+/g, "");
+  return message
+    .split("\n")[0]!
+    .replace(/\S*[/\\]\S*|"[^"]*"|'[^']*'|\d+/g, (part) => (part.endsWith(')"') ? part : ""));
 }
 
 /** A fault that needs a list, a prefix or a combination lies in other code than one that a comparison shows. */

@@ -18,7 +18,7 @@ import type { Catalogue, Feature } from "./catalogue.ts";
 /** What a feature does to an Iceberg table. table.ts carries it out. */
 export interface TableFeature extends Feature {
   /** A table has one feature of each group at most. */
-  group: "partition" | "evolution" | "files" | "version" | "schema" | "deletes";
+  group: "partition" | "evolution" | "files" | "version" | "schema" | "deletes" | "metrics";
   /** How it changes the table's Parquet files. */
   parquet?: ParquetOptions;
   /** A term of `partitionBy`, for the column of this name. */
@@ -139,6 +139,13 @@ export const TABLE_FEATURES: TableFeature[] = [
   schemaChange("renamed-field", "The files know a struct's field by another name", hasStruct),
   schemaChange("dropped-field", "The files hold a field that their struct has lost", hasStruct),
   { ...partition("void"), affectsFilters: undefined },
+  {
+    name: "no-counts",
+    about: "Manifests with bounds, but no counts of nulls",
+    group: "metrics",
+    affectsFilters: true,
+  },
+  { name: "no-bounds", about: "Manifests with counts, but no bounds", group: "metrics" },
 ];
 
 export function tableFeatures(names: string[]): TableFeature[] {

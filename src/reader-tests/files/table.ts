@@ -98,6 +98,10 @@ export async function writeTable(
       ...ofFeatures,
       ...(isControl && { writeStatistics: false }),
     },
+    iceberg: {
+      writeBounds: !isControl && !features.includes("no-bounds"),
+      writeCounts: !isControl && !features.includes("no-counts"),
+    },
   };
   const options = { format: "iceberg", output: folder, threads: 1 } as const;
   const dataset = planDataset({ name: table.name, format: "iceberg", tables: [table] });
