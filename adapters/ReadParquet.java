@@ -127,9 +127,9 @@ public class ReadParquet {
   }
 
   static Map<String, Object> read(Protocol.Request request) throws Exception {
-    var path = new Path(request.path());
+    var input = HadoopInputFile.fromPath(new Path(request.path()), SETTINGS);
     MessageType schema;
-    try (var file = ParquetFileReader.open(HadoopInputFile.fromPath(path, SETTINGS), FOOTER_OPTIONS)) {
+    try (var file = ParquetFileReader.open(input, FOOTER_OPTIONS)) {
       schema = file.getFileMetaData().getSchema();
     }
     // A filter takes a column that is not read for null.
@@ -140,7 +140,13 @@ public class ReadParquet {
         return new ReadSupport.ReadContext(needed);
       }
     };
-    var builder = ParquetReader.builder(support, path).withConf(SETTINGS);
+    // The builder that takes a path parses Hadoop's defaults anew, which takes longer than the read.
+    var builder = new ParquetReader.Builder<Group>(input) {
+      @Override
+      protected ReadSupport<Group> getReadSupport() {
+        return support;
+      }
+    };
     if (request.filter() != null) builder.withFilter(FilterCompat.get((FilterPredicate) predicate(request.filter(), schema)));
     var rows = new ArrayList<Map<String, Object>>();
     try (var reader = builder.build()) {
