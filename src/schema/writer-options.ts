@@ -122,6 +122,10 @@ export const FORMAT_RULES = {
     title: "Iceberg",
     codecs: ["none", "snappy", "gzip", "zstd"],
     options: {
+      writePartitionColumns: {
+        kind: "flag",
+        about: "Whether appended files hold the columns that their identity partitions give.",
+      },
       writeBounds: { kind: "flag", about: "Whether manifests hold each column's least and greatest value." },
       writeCounts: { kind: "flag", about: "Whether manifests count each column's values, nulls and NaNs." },
     },

@@ -28,7 +28,7 @@ const BESIDE_ORC = "fixed(4) *uuid time(us) timestamp(us)";
 const TYPES: Record<TestedFormat, string> = {
   parquet: `${EVERYWHERE} ${BESIDE_ORC} int8 int16 uint8 uint16 *uint32 uint64 float16 decimal(4,1) enum json bson
     geometry variant time(ms) time(ns) timetz(us) timestamp(ms) timestamptz(ms) timestamptz(ns) map<int32,list<boolean>>
-    list<decimal(38,10)> struct<a:date,b:decimal(9,2),c:boolean> map<string,struct<a:binary>>`,
+    list<decimal(38,10)> struct<a:date,b:decimal(9,2),c:boolean> map<string,struct<a:binary>> null list<null>`,
   orc: `${EVERYWHERE} int8 int16 map<int32,list<boolean>>`,
   avro: `${EVERYWHERE} ${BESIDE_ORC} time(ms) timestamp(ms) timestamptz(ms) timestamptz(ns)`,
   iceberg: `${EVERYWHERE} ${BESIDE_ORC}`,

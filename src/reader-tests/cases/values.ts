@@ -44,6 +44,8 @@ function coreLeaves(type: PrimitiveType): Literal[] {
   const bytes = (length: number, first: number, rest = first) =>
     Uint8Array.from({ length }, (_, index) => (index === 0 ? first : rest));
   switch (type.kind) {
+    case "null":
+      return [null];
     case "boolean":
       return [true, false];
     case "float":
@@ -140,7 +142,7 @@ function valuesBy(leaves: (type: PrimitiveType) => Literal[], type: DataType): L
   return nestedValues(type, inner);
 }
 
-/** The few values that are tried in all pairs. The first is the plainest. None is null. */
+/** The few values that are tried in all pairs. The first is the plainest. Only the type `null` has null among them. */
 export function coreValues(type: DataType): Literal[] {
   return valuesBy(coreLeaves, type).slice(0, 6);
 }

@@ -18,7 +18,7 @@ import type { Catalogue, Feature } from "./catalogue.ts";
 /** What a feature does to an Iceberg table. table.ts carries it out. */
 export interface TableFeature extends Feature {
   /** A table has one feature of each group at most. */
-  group: "partition" | "evolution" | "files" | "version" | "schema" | "deletes" | "metrics";
+  group: "partition" | "evolution" | "files" | "version" | "schema" | "deletes" | "metrics" | "columns";
   /** How it changes the table's Parquet files. */
   parquet?: ParquetOptions;
   /** A term of `partitionBy`, for the column of this name. */
@@ -140,6 +140,13 @@ export const TABLE_FEATURES: TableFeature[] = [
   schemaChange("dropped-field", "The files hold a field that their struct has lost", hasStruct),
   { ...partition("void"), affectsFilters: undefined },
   {
+    name: "partition-only",
+    about: "The column is in the partitions alone, as after an import from Hive",
+    group: "columns",
+    needs: ["identity-partition"],
+    affectsFilters: true,
+  },
+  {
     name: "no-counts",
     about: "Manifests with bounds, but no counts of nulls",
     group: "metrics",
@@ -164,6 +171,7 @@ export const TABLE_CATALOGUE: Catalogue = {
     const features = tableFeatures(names);
     const groups = new Set(features.map(({ group }) => group));
     if (groups.has("evolution") && (!groups.has("partition") || isAddedLater(names))) return false;
+    if (features.some(({ needs }) => needs?.some((name) => !names.includes(name)))) return false;
     if (groups.has("deletes") && groups.has("partition")) return false;
     if (names.includes("name-mapping") && names.includes("reused-name")) return false;
     // Widening a date would change most of its partitions.

@@ -99,6 +99,7 @@ export async function writeTable(
       ...(isControl && { writeStatistics: false }),
     },
     iceberg: {
+      writePartitionColumns: !features.includes("partition-only"),
       writeBounds: !isControl && !features.includes("no-bounds"),
       writeCounts: !isControl && !features.includes("no-counts"),
     },

@@ -73,7 +73,7 @@ async function stageSet(
   const { append, layout, equalityIds } = set;
   const { schemaId, specId, tuple } = layout;
   const writer = await writerFor(workspace, layout);
-  const leaves = measuredLeavesOf(layout.rows.fields);
+  const leaves = measuredLeavesOf(layout.stored.fields);
   const describer = createDescriber(
     workspace,
     layout,

@@ -7,7 +7,7 @@ import type { History } from "../../../spec/dataset.ts";
 import type { Append, DataFormat } from "../../../spec/history/history.ts";
 import { recipeOf } from "../../../threads/recipe.ts";
 import type { FileLayout } from "../../../write/file-layout.ts";
-import type { RowPlan, TablePlan } from "../../../write/row-plan.ts";
+import { type RowPlan, selectColumns, type TablePlan } from "../../../write/row-plan.ts";
 import { type TupleField, tupleFieldsOf } from "./partition-tuple.ts";
 
 /** Iceberg's specification says how each type is stored, so a spec's own pins do not apply. */
@@ -94,7 +94,19 @@ export function dataLayoutOf(
   };
 }
 
+/** As in files that were imported from Hive. A file needs at least one column. */
+function withoutPartitionColumns(layout: DataLayout): DataLayout {
+  const { rows, tuple } = layout;
+  const givenIds = tuple
+    .filter(({ transform }) => transform.kind === "identity")
+    .map(({ source }) => source.id);
+  const kept = [...rows.fields.keys()].filter((position) => !givenIds.includes(rows.fields[position]!.id!));
+  const stored = kept.length > 0 ? selectColumns(rows, kept) : rows;
+  return { ...layout, stored, meter: recipeOf("icebergMeter", stored.fields) };
+}
+
 export function appendLayout({ evolution, writerOptions }: TablePlan, index: number): DataLayout {
   const { history, appends } = evolution!;
-  return dataLayoutOf({ ...appends[index]!, writerOptions }, history, history.appends[index]!);
+  const layout = dataLayoutOf({ ...appends[index]!, writerOptions }, history, history.appends[index]!);
+  return writerOptions.iceberg?.writePartitionColumns === false ? withoutPartitionColumns(layout) : layout;
 }
