@@ -1,3 +1,4 @@
+import type { Span } from "../batch/arena.ts";
 import type { RowRange } from "../batch/row-range.ts";
 import type { Batch } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
@@ -22,6 +23,17 @@ export interface SplitCursor {
   read(rows: RowRange): AsyncIterable<Batch>;
   close(): Promise<void>;
 }
+
+/** Decodes several whole files into one batch, in the scratch arena. It need not tell what is wrong with one. */
+export interface Gatherer {
+  /** Gives its rows, or `undefined` if it is unlike the first, damaged or one too many. Its bytes must last until `finish`. */
+  add(file: Span): number | undefined;
+  /** `undefined` if the files have to be read one by one after all. */
+  finish(): Promise<Batch | undefined>;
+}
+
+/** True only of a whole file that would open with the reader's schema, and with no note. It may deny that of any. */
+export type SchemaTest = (file: Span) => boolean;
 
 export type ColumnDetails = ColumnFacts & LeafStatistics;
 
@@ -48,6 +60,9 @@ export interface FileReader extends ClaimSource {
   read(split: number, projection: Field[]): AsyncIterable<Batch>;
   /** For a split that is divisible. */
   openCursor?(split: number, projection: Field[]): SplitCursor;
+  /** For other small files like this one. Both live in the scratch arena, and work once this file is closed. */
+  gather?(projection: Field[]): Gatherer | undefined;
+  testSchema?(): SchemaTest | undefined;
   details(): Promise<FileDetails>;
   /**
    * What was not read, and whatever else the user must hear, as sentences that do not name the file. `read` may add

@@ -7,8 +7,7 @@ import type { Handler } from "../threads/handlers.ts";
 import { Parcels } from "../threads/parcels.ts";
 import type { ThreadContext } from "../threads/recipe.ts";
 import type { Note } from "./notes.ts";
-import { openingPartsAhead } from "./open-ahead.ts";
-import type { FilePart, Scan, ScanTask } from "./scan.ts";
+import type { Scan, ScanTask } from "./scan.ts";
 import { Scanner } from "./scanner.ts";
 
 /** Counts for each piece beside its bytes, so that a thread does not run ahead by countless small ones. */
@@ -55,15 +54,17 @@ export function handleScan<Content>(
     return { rowCount, piece };
   }
 
-  async function consume(part: FilePart, send: Send<Content>): Promise<void> {
-    for await (const batch of scanner.read(part)) {
-      unreported += batch.rowCount;
+  /** Where a batch came from several files, the consumer gets them again one by one, to find which it refuses. */
+  async function blame(error: LakeproofError): Promise<LakeproofError> {
+    const { sources } = scanner;
+    for (const file of sources.slice(0, -1)) {
       try {
-        await consumer.add(batch, send);
-      } catch (error) {
-        throw error instanceof LakeproofError ? fileError(part.file.name, error) : error;
+        for await (const batch of scanner.read({ file })) await consumer.add(batch, async () => {});
+      } catch (again) {
+        if (again instanceof LakeproofError) return fileError(file.name, again);
       }
     }
+    return fileError(sources.at(-1)!.name, error);
   }
 
   const handler: Handler<ScanTask, ScanReport<Content>> = async (task, sendEarly) => {
@@ -76,10 +77,13 @@ export function handleScan<Content>(
       return sendEarly(report({ content, parcel }), byteLength + PIECE_BYTES);
     };
     const notes: Note[] = [];
-    for (const part of openingPartsAhead(task)) {
-      if (scanner.hasReachedLimit) break;
-      await consume(part, send);
-      notes.push(...scanner.notes());
+    for await (const batch of scanner.readAll(task, notes)) {
+      unreported += batch.rowCount;
+      try {
+        await consumer.add(batch, send);
+      } catch (error) {
+        throw error instanceof LakeproofError ? await blame(error) : error;
+      }
     }
     await consumer.finish?.(send);
     return { ...report(), notes, audits: scanner.audits.splice(0) };

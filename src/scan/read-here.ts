@@ -12,10 +12,10 @@ export async function* readHere(
   const { scratch } = context.workspace;
   const mark = scratch.mark();
   try {
-    for (const file of files) {
-      yield* scanner.read({ file });
-      notes?.push(...scanner.notes());
-    }
+    yield* scanner.readAll(
+      files.map((file) => ({ file })),
+      notes,
+    );
   } finally {
     scanner.close();
     scratch.release(mark);

@@ -17,9 +17,10 @@ import { type Resolution, resolveSchema } from "../schema/resolve.ts";
 import type { Field } from "../schema/types.ts";
 import type { ThreadContext } from "../threads/recipe.ts";
 import { narrowVectors } from "./columns.ts";
+import { filesToGather, gatherFiles, shareConstants } from "./gather.ts";
 import { withoutIds } from "./merge-schemas.ts";
 import { type Note, notesOn } from "./notes.ts";
-import { isRemote } from "./open-ahead.ts";
+import { isRemote, openingPartsAhead } from "./open-ahead.ts";
 import { openFile } from "./open-file.ts";
 import { RangeReader } from "./range-reader.ts";
 import type {
@@ -34,6 +35,7 @@ import type {
   StoredFile,
 } from "./scan.ts";
 import { Sieve } from "./sieve.ts";
+import { Backoff } from "./small-files.ts";
 
 /** A smaller split has too few pages for a sieve to pay. */
 const SMALLEST_SIFTED_SPLIT = 1 << 18;
@@ -70,6 +72,8 @@ export interface NumberedSplit extends Split {
 export class Scanner {
   /** An entry for each audited part that was read to its end, until the caller takes it. */
   readonly audits: PartAudit[] = [];
+  /** The files that the last batch of `readAll` came from. */
+  sources: ScanFile[] = [];
   readonly #context: ThreadContext;
   readonly #workspace: Workspace;
   readonly #scan: Scan;
@@ -99,10 +103,6 @@ export class Scanner {
     this.#rowsLeft = limit;
   }
 
-  get hasReachedLimit(): boolean {
-    return this.#rowsLeft === 0;
-  }
-
   /** The splits of a file that can hold a wanted row. With an outline, the file stays closed. */
   async splitsOf(file: ScanFile, outline?: FileOutline): Promise<NumberedSplit[]> {
     try {
@@ -123,16 +123,33 @@ export class Scanner {
     for await (const batch of this.#decode(part)) {
       if (batch.rowCount > 0) yield batch;
       scratch.release(mark);
-      // Signals and messages arrive, and native codecs free their memory, only when the event loop turns.
-      await nextTurn();
-      this.#context.throwIfStopped();
+      await this.#pause();
       if (this.#rowsLeft === 0) return;
     }
   }
 
-  /** What the reader of the last file that was read has noted so far. */
-  notes(): Note[] {
-    return this.#open ? notesOn(this.#open.file.name, this.#open.reader.notes) : [];
+  /** As `read`, for one part after another. Small files may share a batch. The readers' notes go into `notes`. */
+  async *readAll(parts: FilePart[], notes?: Note[]): AsyncGenerator<Batch> {
+    const backoff = new Backoff();
+    let position = 0;
+    let doneCount = 0;
+    for (const part of openingPartsAhead(parts)) {
+      if (this.#rowsLeft === 0) return;
+      if (position++ < doneCount) continue;
+      this.sources = [part.file];
+      yield* this.read(part);
+      const open = this.#open!;
+      notes?.push(...notesOn(part.file.name, open.reader.notes));
+      if (!open.reader.gather || !("path" in open.file) || !backoff.isDue()) continue;
+      for (doneCount = position; ; ) {
+        const files = filesToGather(open.file, parts, doneCount, this.#scan);
+        const count = files.length > 0 ? yield* this.#gather(open, files) : 0;
+        if (count === 0) break;
+        doneCount += count;
+        await this.#pause();
+      }
+      backoff.record(doneCount > position);
+    }
   }
 
   close(): void {
@@ -147,6 +164,35 @@ export class Scanner {
     this.#open?.close();
     this.#open = undefined;
     this.#arena.reset();
+  }
+
+  /** Signals and messages arrive, and native codecs free their memory, only when the event loop turns. */
+  async #pause(): Promise<void> {
+    await nextTurn();
+    this.#context.throwIfStopped();
+  }
+
+  /** Reads some of the first `files` with the reader of another, and gives their number. */
+  async *#gather({ reader, resolution }: OpenPart, files: StoredFile[]): AsyncGenerator<Batch, number> {
+    const workspace = this.#workspace;
+    const mark = workspace.scratch.mark();
+    let count = 0;
+    // Other constants replace its resolver.
+    this.#closeFile();
+    try {
+      const gatherer = reader.gather!(resolution.projection);
+      for (const run of gatherer ? await gatherFiles(workspace, gatherer, files) : []) {
+        const resolve = this.#resolverOf(this.#resolve(run.files[0]!, reader.fields));
+        const batch = run.batch.rowCount > 0 ? this.#cut(resolve(run.batch)) : NO_ROWS;
+        this.sources = run.files;
+        if (batch.rowCount > 0) yield batch;
+        count += run.files.length;
+      }
+    } catch {
+      // The file at fault is read alone in its turn, and fails with its name.
+    }
+    workspace.scratch.release(mark);
+    return count;
   }
 
   async *#decode({ file, splits, rows, isAudited, maySkipRows }: FilePart): AsyncGenerator<Batch> {
@@ -222,7 +268,7 @@ export class Scanner {
 
   #resolve({ constants, identities }: Partial<StoredFile>, fields: Field[]): Resolution {
     const last = this.#last;
-    if (last?.fields === fields && last.constants === constants && last.identities === identities) {
+    if (last?.fields === fields && shareConstants(last, { constants, identities })) {
       return last.resolution;
     }
     const { nameMapping, storedNames, widensNumbers, missingIdsMessage } = this.#scan;

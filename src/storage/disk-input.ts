@@ -31,3 +31,16 @@ export function openDiskInput(
   };
   return file;
 }
+
+/** Fills `target` with a file. False if that has another length or version. */
+export function readWholeFile(path: string, target: Uint8Array, version?: string): boolean {
+  const descriptor = openSync(path, "r");
+  try {
+    const status = fstatSync(descriptor, { bigint: true });
+    const isExpected =
+      Number(status.size) === target.length && (version === undefined || version === versionOf(status));
+    return isExpected && readAt(descriptor, target, 0) === target.length;
+  } finally {
+    closeSync(descriptor);
+  }
+}

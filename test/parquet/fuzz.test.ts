@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { literalsOf } from "../../src/batch/literals.ts";
 import { openReader } from "../../src/formats/parquet/reader.ts";
 import { PARQUET_ENCODINGS } from "../../src/schema/parquet-options.ts";
+import { inputOfBytes, readRange } from "../../src/storage/input-file.ts";
 import { fuzzReader, readColumns } from "../support/mutate.ts";
 import { writeSpec } from "../support/parquet/written-file.ts";
 import { sampledRuns } from "../support/sample.ts";
@@ -34,6 +36,43 @@ test.each([
     runs: sampledRuns(150),
   });
   expect(refusals).toBeGreaterThan(sampledRuns(20));
+});
+
+/** Opens a file as usual, once the reader of `model` has gathered it. What that gives must be what the file holds. */
+function gatheringFirst(model, tally) {
+  return async (workspace, file, options) => {
+    const bytes = await readRange(file, 0, file.size);
+    const reader = await openReader(workspace, inputOfBytes("model", model), options);
+    const gatherer = reader.gather(reader.fields);
+    const span = workspace.copyIn(bytes);
+    if (reader.testSchema()(span)) {
+      const { fields, notes } = await openReader(workspace, file, options).catch(expect.unreachable);
+      expect({ fields, notes }).toEqual({ fields: reader.fields, notes: [] });
+    }
+    const batch = gatherer.add(span) !== undefined && (await gatherer.finish());
+    if (batch) {
+      const gathered = reader.fields.map(({ type }, index) =>
+        literalsOf(workspace, type, batch.columns[index]),
+      );
+      const alone = await readColumns(openReader, bytes, { workspace }).catch(expect.unreachable);
+      expect(gathered).toEqual(alone.columns);
+      tally.count++;
+    }
+    return openReader(workspace, file, options);
+  };
+}
+
+test.each([
+  { compression: "none", encoding: "plain", dataPageVersion: 1 },
+  { compression: "none", encoding: "dictionary", dataPageVersion: 2 },
+  { compression: "snappy", encoding: "dictionary", dataPageVersion: 1 },
+  { compression: "zstd", encoding: "plain", dataPageVersion: 2, writePageChecksums: true },
+])("a damaged file with %o is gathered as it reads alone, or not at all", async (options) => {
+  const chosen = columns.filter(({ name }) => name !== "at");
+  const bytes = await bytesOf({ ...options, pageSize: 200 }, 40, chosen);
+  const tally = { count: 0 };
+  await fuzzReader(gatheringFirst(bytes, tally), bytes, { runs: sampledRuns(300) });
+  expect(tally.count).toBeGreaterThan(sampledRuns(10));
 });
 
 test("damage to a page with a checksum is found", async () => {

@@ -2,16 +2,26 @@ import type { Batch } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import type { Field } from "../../schema/types.ts";
 import { type HybridCalendar, NO_HYBRID_CALENDAR } from "../hybrid-calendar.ts";
-import type { ColumnDetails, FileDetails, FileReader, OpenReader, Split, SplitCursor } from "../reader.ts";
+import type {
+  ColumnDetails,
+  FileDetails,
+  FileReader,
+  Gatherer,
+  OpenReader,
+  SchemaTest,
+  Split,
+  SplitCursor,
+} from "../reader.ts";
 import { SchemaMemo } from "../schema-memo.ts";
 import { assemble, leafColumnsOf, type Projected, planOf } from "./read/assemble.ts";
 import { codecName } from "./read/codecs.ts";
 import { type Footer, type RowGroup, readFooter } from "./read/footer.ts";
+import { openGatherer, openSchemaTest } from "./read/gather.ts";
 import { calendarOf, unstatedChunkBytes } from "./read/old-writers.ts";
 import { type EntryBatch, type FileContext, GroupReader, readEntries } from "./read/row-group.ts";
 import type { Column } from "./read/schema.ts";
 import { statisticsOf } from "./read/statistics.ts";
-import { settleTypes } from "./read/unstated-types.ts";
+import { isBySpark, settleTypes } from "./read/unstated-types.ts";
 import { encodingName } from "./read/values.ts";
 
 function splitsOf(workspace: Workspace, footer: Footer): Split[] {
@@ -66,6 +76,14 @@ function batchOf(workspace: Workspace, fields: Projected[], { rowCount, entries 
   return { rowCount, columns: fields.map((field) => assemble(workspace, field, entries, rowCount)) };
 }
 
+/** The type of INT96 may depend on the values, and a calendar's notes belong to one file. */
+function hasOwnSchema(footer: Footer, calendar: HybridCalendar): boolean {
+  return footer.columns.some(
+    ({ physicalType, type }) =>
+      (physicalType === "INT96" && !isBySpark(footer)) || (calendar.applies && type.kind === "timestamp"),
+  );
+}
+
 /** A class, since V8 keeps an object literal's getters and generators, with all that they refer to, for long. */
 class ParquetReader implements FileReader {
   readonly fields: Field[];
@@ -108,6 +126,17 @@ class ParquetReader implements FileReader {
     };
   }
 
+  gather(projection: Field[]): Gatherer | undefined {
+    if (hasOwnSchema(this.#footer, this.#calendar)) return undefined;
+    return openGatherer(this.#context, this.#footer, planOf(this.#footer.nodes, projection));
+  }
+
+  testSchema(): SchemaTest | undefined {
+    return hasOwnSchema(this.#footer, this.#calendar)
+      ? undefined
+      : openSchemaTest(this.#context, this.#footer);
+  }
+
   async claimsOfFile() {
     return [{ source: "the footer", path: [], slotCount: this.#footer.statedRowCount }];
   }
@@ -132,10 +161,7 @@ export const openReader: OpenReader = async (workspace, file, options, memo = ne
     unstatedBytes: unstatedChunkBytes(footer),
   };
   const calendar = options.keepsCalendar ? NO_HYBRID_CALENDAR : calendarOf(footer);
-  // The type of INT96 depends on the values, and a calendar's notes belong to one file.
-  const isOwn = ({ physicalType, type }: Column) =>
-    physicalType === "INT96" || (calendar.applies && type.kind === "timestamp");
-  if (footer.columns.some(isOwn)) memo.forget();
+  if (hasOwnSchema(footer, calendar)) memo.forget();
   if (!footer.isKnown) {
     await settleTypes(context, footer);
     for (const column of calendar.applies ? footer.columns : []) {

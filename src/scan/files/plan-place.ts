@@ -1,3 +1,4 @@
+import { sumBy } from "../../base/sum.ts";
 import type { WorkerPool } from "../../threads/pool.ts";
 import type { PlanOptions } from "../reading.ts";
 import type { ScanPlan } from "../scan.ts";
@@ -27,7 +28,7 @@ export async function planScan(place: string, options: PlanOptions, pool: Worker
   const listed = files.map((file) => ({ ...file, meter: options.meter }));
   try {
     // The worker starts on another core while the rest of the program loads on this one.
-    if (options.limit === undefined && listed.some((file) => file.byteLength >= TASK_BYTES)) pool.warmUp();
+    if (options.limit === undefined && sumBy(listed, (file) => file.byteLength) >= TASK_BYTES) pool.warmUp();
     const plan = await planListed(pool, listed, options);
     return { ...plan, notes: [...notes, ...(plan.notes ?? [])], listed, release };
   } catch (error) {

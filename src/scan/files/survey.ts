@@ -1,4 +1,5 @@
-import type { TextReadOptions } from "../../formats/reader.ts";
+import type { Workspace } from "../../batch/workspace.ts";
+import type { FileReader, TextReadOptions } from "../../formats/reader.ts";
 import { SchemaMemo } from "../../formats/schema-memo.ts";
 import type { Field } from "../../schema/types.ts";
 import type { InputFormat } from "../../schema/writer-options.ts";
@@ -9,8 +10,9 @@ import { type Note, notesOn } from "../notes.ts";
 import { openingAhead } from "../open-ahead.ts";
 import { type OpenFile, withFile } from "../open-file.ts";
 import type { StoredFile } from "../scan.ts";
+import { Backoff, loadSmallFile, mayFollow } from "../small-files.ts";
 
-const FILES_PER_TASK = 64;
+const FILES_PER_TASK = 128;
 
 export interface FileSchema {
   /** The first file that has this schema. */
@@ -24,6 +26,22 @@ interface Survey {
   notes: Note[];
 }
 
+/** How many of the first `files` are seen to have the schema of `model`, without a reader of their own. */
+function countAlike(
+  workspace: Workspace,
+  model: StoredFile,
+  reader: FileReader,
+  files: StoredFile[],
+): number {
+  const test = reader.testSchema!();
+  const isAlike = (file: StoredFile) => {
+    const bytes = test && mayFollow(model, file) && loadSmallFile(workspace, file);
+    return bytes && test(bytes);
+  };
+  const other = files.findIndex((file) => !workspace.scratch.scoped(() => isAlike(file)));
+  return other < 0 ? files.length : other;
+}
+
 export async function openHandler(
   { workspace }: ThreadContext,
   text: TextReadOptions,
@@ -33,16 +51,25 @@ export async function openHandler(
     const schemas = new Map<string, FileSchema>();
     const notes: Note[] = [];
     let lastFields: Field[] | undefined;
-    function enter(name: string, { format, reader }: OpenFile): void {
+    function enter(name: string, { format, reader }: OpenFile): FileReader {
       const { fields } = reader;
       notes.push(...notesOn(name, reader.notes));
-      if (fields === lastFields) return;
+      if (fields === lastFields) return reader;
       lastFields = fields;
       const key = JSON.stringify([format, fields]);
       if (!schemas.has(key)) schemas.set(key, { name, format, fields });
+      return reader;
     }
+    const backoff = new Backoff();
+    let position = 0;
+    let doneCount = 0;
     for (const file of openingAhead(files)) {
-      await withFile(workspace, file, text, (open) => enter(file.name, open), memo);
+      if (position++ < doneCount) continue;
+      const reader = await withFile(workspace, file, text, (open) => enter(file.name, open), memo);
+      if (reader.testSchema && backoff.isDue()) {
+        doneCount = position + countAlike(workspace, file, reader, files.slice(position));
+        backoff.record(doneCount > position);
+      }
       workspace.scratch.reset();
     }
     return { schemas, notes };

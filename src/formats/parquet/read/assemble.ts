@@ -36,7 +36,7 @@ function columnsOf({ children, guide }: Projected): Column[] {
   return children.length === 0 ? [guide] : children.flatMap(columnsOf);
 }
 
-interface ProjectionPlan {
+export interface ProjectionPlan {
   nodes: SchemaNode[];
   fields: Projected[];
   columns: Column[];

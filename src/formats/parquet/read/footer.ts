@@ -35,6 +35,8 @@ export interface Footer {
   columns: Column[];
   /** Whether the schema is that of the last file, so that its types are settled. */
   isKnown: boolean;
+  /** Its bytes before the count of rows, and after the row groups. Files that agree in these have one schema. */
+  frame: [Buffer, Buffer];
   groups: RowGroup[];
   /** As the file states it, which may be less than its groups hold. */
   statedRowCount: number;
@@ -137,8 +139,8 @@ export async function readFooter(workspace: Workspace, file: InputFile, memo: Sc
   const groupStructs = metadata.children(4);
   const notes = await checkEnding(file, groupStructs, length);
   let isKnown = true;
-  // All but the count of rows and the row groups.
-  const key = `parquet ${metadata.textWithout(2, 3, 4)}`;
+  const frame = metadata.bytesAround(2, 3, 4);
+  const key = `parquet ${frame[0].toString("latin1")}${frame[1].toString("latin1")}`;
   const { fields, nodes, columns, properties, createdBy } = memo.recall(key, () => {
     isKnown = false;
     const schema = readSchema(metadata.children(2));
@@ -161,6 +163,7 @@ export async function readFooter(workspace: Workspace, file: InputFile, memo: Sc
     nodes,
     columns,
     isKnown,
+    frame,
     groups,
     statedRowCount: metadata.count(3),
     version: metadata.integer(1),

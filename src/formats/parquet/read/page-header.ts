@@ -1,5 +1,5 @@
 import { type PageHeader, PageHeaderLayout } from "#kernels/parquet-read";
-import { type Address, SLACK_BYTES } from "../../../batch/arena.ts";
+import { type Address, SLACK_BYTES, type Span } from "../../../batch/arena.ts";
 import type { Workspace } from "../../../batch/workspace.ts";
 import { badNumber } from "./thrift.ts";
 
@@ -28,6 +28,14 @@ export function parsePageHeader(
     throw badNumber();
   }
   return header;
+}
+
+/** True too of a page that has none. */
+export function matchesChecksum(workspace: Workspace, header: PageHeader, stored: Span): boolean {
+  if (!header.hasChecksum) return true;
+  // Bundled, `import()` would copy the module's exports for each page.
+  const { crc32 } = process.getBuiltinModule("node:zlib");
+  return (crc32(workspace.viewOf(stored)) | 0) === header.checksum;
 }
 
 /** Version 2 has its levels in front of the values, and never compresses them. */

@@ -6,7 +6,7 @@ import type { PooledBuffer } from "./buffer-pool.ts";
 import type { ChunkInput, GroupContext } from "./chunk-input.ts";
 import { copyPage, type PageCodec, streamCodecOf } from "./codecs.ts";
 import type { ColumnChunk } from "./footer.ts";
-import { parsePageHeader, plainBytesOf } from "./page-header.ts";
+import { matchesChecksum, parsePageHeader, plainBytesOf } from "./page-header.ts";
 import { type RawPage, skipBytes } from "./raw-page.ts";
 import type { Column } from "./schema.ts";
 import { openStoredPage } from "./stored-page.ts";
@@ -156,13 +156,9 @@ export class PageSource {
     throw damaged("a page is missing, or its header cannot be parsed");
   }
 
-  #verify({ hasChecksum, checksum }: PageHeader, stored: Span): void {
-    if (!hasChecksum) return;
-    // Bundled, `import()` would copy the module's exports for each page.
-    const { crc32 } = process.getBuiltinModule("node:zlib");
-    if ((crc32(this.#context.workspace.viewOf(stored)) | 0) !== checksum) {
+  #verify(header: PageHeader, stored: Span): void {
+    if (!matchesChecksum(this.#context.workspace, header, stored))
       throw damaged("a page does not match its checksum");
-    }
   }
 
   /** Whether the body can be decoded where it lies, at the end of the stored bytes. */

@@ -11,7 +11,7 @@ import type { ColumnChunk, RowGroup } from "./footer.ts";
 import { PageSource } from "./pages.ts";
 import type { Column } from "./schema.ts";
 
-const BATCH_ROWS = 1 << 14;
+export const BATCH_ROWS = 1 << 14;
 const BATCH_BYTES = 1 << 23;
 /** All columns together stop loading pages here, which caps a batch whose rows are far above the average. */
 const BUFFERED_BYTES = 1 << 25;

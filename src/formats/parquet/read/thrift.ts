@@ -127,10 +127,10 @@ export class Struct {
   }
 
   /**
-   * Its bytes as text, without those after the list `before` up to the end of the list `last`. They stay in if
-   * another field than `between` lies there.
+   * Its bytes up to the end of the list `before`, and those after the list `last`. The first part holds them all if
+   * another field than `between` lies between the two.
    */
-  textWithout(before: number, between: number, last: number): string {
+  bytesAround(before: number, between: number, last: number): [Buffer, Buffer] {
     const index = this.#index;
     const encoded = this.#encoded!;
     const first = this.#findAs(before, LIST);
@@ -138,8 +138,8 @@ export class Struct {
     const third = this.#findAs(last, LIST);
     const areInTurn =
       first !== MISSING && entryAfter(index, first) === second && entryAfter(index, second) === third;
-    if (!areInTurn) return encoded.toString("latin1");
-    return encoded.toString("latin1", 0, index[first + 2]) + encoded.toString("latin1", index[third + 2]);
+    if (!areInTurn) return [encoded, Buffer.alloc(0)];
+    return [encoded.subarray(0, index[first + 2]), encoded.subarray(index[third + 2])];
   }
 
   binaries(id: number): Buffer[] {

@@ -48,14 +48,18 @@ async function arrowDurations({ properties, nodes }: Footer): Promise<Map<Column
   return (await import("./arrow-durations.ts")).durationsOfArrowSchema(encoded, nodes);
 }
 
+/** Spark stores nothing but instants in microseconds as INT96. Of another writer's, only the values tell the unit. */
+export function isBySpark({ properties }: Footer): boolean {
+  return properties.has(SPARK_KEY);
+}
+
 async function settleInt96(
   context: FileContext,
   footer: Footer,
   column: Column,
   field: Field,
 ): Promise<void> {
-  // Spark stores nothing but instants in microseconds this way.
-  const isSparks = footer.properties.has(SPARK_KEY);
+  const isSparks = isBySpark(footer);
   const unit = isSparks ? "us" : ((await finestUnit(context, footer, column)) ?? "ns");
   setType(column, field, { kind: "timestamp", unit, utc: isSparks });
   if (!isSparks && unit !== "ns") field.needsRange = true;
