@@ -1,3 +1,4 @@
+export const TAB: u8 = 0x09;
 export const LINE_FEED: u8 = 0x0a;
 export const CARRIAGE_RETURN: u8 = 0x0d;
 export const SPACE: u8 = 0x20;

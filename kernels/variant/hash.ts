@@ -62,8 +62,7 @@ function hashValue(metadata: usize, value: usize): u64 {
     let place = u64(index + 1) * GAMMA;
     if (isObject) {
       const id = Collection.keyId(value, index);
-      const key = Metadata.key(metadata, id);
-      place = Hash.ofBytes(key, Metadata.key(metadata, id + 1) - key);
+      place = Hash.ofBytes(Metadata.key(metadata, id), Metadata.keyLength(metadata, id));
     }
     sum += Random.mix(hashValue(metadata, Collection.at(value, index)) + place);
   }

@@ -1,4 +1,12 @@
+export { generateVariants } from "./generate";
 export { hashVariants } from "./hash";
 export { joinVariants } from "./join";
-export { writeVariantsAsJson } from "./json";
-export { splitVariants } from "./split";
+export { markJsonValues, writeVariantsAsJson } from "./json";
+export { parseJsonVariants } from "./parse";
+export {
+  countVariantEntries,
+  locateVariants,
+  takeVariantElements,
+  takeVariantFields,
+  takeVariantScalars,
+} from "./shred";

@@ -11,9 +11,9 @@ import { BasicType, Collection, Metadata, TypeId, Value } from "./layout";
 
 const UPPER_Z: u8 = 0x5a;
 // Characters, the first in the lowest byte.
-const NULL_TEXT: u64 = 0x6c6c756e;
-const TRUE_TEXT: u64 = 0x65757274;
-const FALSE_TEXT: u64 = 0x65736c6166;
+export const NULL_TEXT: u64 = 0x6c6c756e;
+export const TRUE_TEXT: u64 = 0x65757274;
+export const FALSE_TEXT: u64 = 0x65736c6166;
 
 /** Room for a scalar of fixed width, and for the quotes around any other. */
 const SCALAR_BYTES: u64 = 64;
@@ -84,8 +84,7 @@ function writeValue(start: usize, metadata: usize, value: usize): usize {
     if (index > 0) store<u8>(cursor++, COMMA);
     if (isObject) {
       const id = Collection.keyId(value, index);
-      const key = Metadata.key(metadata, id);
-      cursor = writeString(cursor, key, Metadata.key(metadata, id + 1) - key);
+      cursor = writeString(cursor, Metadata.key(metadata, id), Metadata.keyLength(metadata, id));
       if (cursor === NEEDS_ROOM) return cursor;
       store<u8>(cursor++, COLON);
     }
@@ -116,4 +115,12 @@ export function writeVariantsAsJson(
     store<u32>(outOffsets + (slot << 2), u32(cursor - out), 4);
   }
   return i32(count);
+}
+
+/** A byte for each text that `writeVariantsAsJson` wrote: 1, unless it is empty or `null`. */
+export function markJsonValues(offsets: usize, data: usize, count: usize, out: usize): void {
+  for (let slot: usize = 0; slot < count; slot++) {
+    const isNull = u64(load<u32>(data + Memory.uint32At(offsets, slot))) === NULL_TEXT;
+    store<u8>(out + slot, u8(Memory.lengthAt(offsets, slot) > 0 && !isNull));
+  }
 }

@@ -1,6 +1,11 @@
 // Names and numbers follow VariantEncoding.md in parquet-format. Nothing here checks a bound.
 import { Memory } from "../memory";
 
+export const METADATA_VERSION = 1;
+export const SORTED_STRINGS = 16;
+/** Of a decimal. */
+export const MOST_DIGITS = 38;
+
 export enum BasicType {
   Primitive,
   ShortString,
@@ -68,6 +73,19 @@ export class Value {
     return id === TypeId.Binary || id === TypeId.String;
   }
 
+  /** A primitive's type id, with `TypeId.String` for a short string too. -1 for an object or an array. */
+  @inline static typeId(value: usize): i32 {
+    const basicType = Value.basicType(value);
+    if (basicType === BasicType.Primitive) return Value.header(value);
+    return basicType === BasicType.ShortString ? TypeId.String : -1;
+  }
+
+  /** A scalar's bytes, after its header and any scale or length. */
+  @inline static content(value: usize): usize {
+    if (Value.basicType(value) === BasicType.ShortString) return value + 1;
+    return value + (Value.hasLength(Value.header(value)) ? 5 : Value.isDecimal(Value.header(value)) ? 2 : 1);
+  }
+
   @inline static length(value: usize): usize {
     const header = Value.header(value);
     const basicType = Value.basicType(value);
@@ -92,21 +110,21 @@ export class Collection {
     return (Value.header(value) & 3) + 1;
   }
 
-  static count(value: usize): usize {
+  @inline static count(value: usize): usize {
     return Value.unsigned(value + 1, Collection.countWidth(value));
   }
 
-  static keyId(value: usize, index: usize): usize {
+  @inline static keyId(value: usize, index: usize): usize {
     const width = Collection.idWidth(value);
     return Value.unsigned(value + 1 + Collection.countWidth(value) + index * width, width);
   }
 
-  static offsets(value: usize): usize {
+  @inline static offsets(value: usize): usize {
     return value + 1 + Collection.countWidth(value) + Collection.count(value) * Collection.idWidth(value);
   }
 
   /** The value at `index`; at the count, the collection's end. */
-  static at(value: usize, index: usize): usize {
+  @inline static at(value: usize, index: usize): usize {
     const width = Collection.offsetWidth(value);
     const offsets = Collection.offsets(value);
     return offsets + (Collection.count(value) + 1) * width + Value.unsigned(offsets + index * width, width);
@@ -120,7 +138,7 @@ export class Metadata {
   }
 
   @inline static isSorted(metadata: usize): bool {
-    return (load<u8>(metadata) & 16) !== 0;
+    return (load<u8>(metadata) & SORTED_STRINGS) !== 0;
   }
 
   @inline static count(metadata: usize): usize {
@@ -128,10 +146,14 @@ export class Metadata {
   }
 
   /** The text of a key; at the count, the metadata's end. */
-  static key(metadata: usize, id: usize): usize {
+  @inline static key(metadata: usize, id: usize): usize {
     const width = Metadata.width(metadata);
     const texts = metadata + 1 + (Metadata.count(metadata) + 2) * width;
     return texts + Value.unsigned(metadata + 1 + (id + 1) * width, width);
+  }
+
+  @inline static keyLength(metadata: usize, id: usize): usize {
+    return Metadata.key(metadata, id + 1) - Metadata.key(metadata, id);
   }
 
   @inline static end(metadata: usize): usize {

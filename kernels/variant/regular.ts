@@ -1,10 +1,8 @@
 // A variant is regular if other kernels can walk it unchecked: it is valid, has no byte to spare, and its objects' keys
 // ascend. These say no more than yes or no. TypeScript's decoder takes the others, and repairs them or names the fault.
-import { BasicType, Collection, Metadata, TypeId, Value } from "./layout";
+import { BasicType, Collection, METADATA_VERSION, Metadata, MOST_DIGITS, TypeId, Value } from "./layout";
 
-const METADATA_VERSION = 1;
 const MOST_DEPTH = 500;
-const MOST_SCALE: u8 = 38;
 
 export class Regular {
   /** The members of objects that have been met. */
@@ -57,7 +55,7 @@ export class Regular {
     const id = isShort ? TypeId.String : Value.header(value);
     if (id > TypeId.Uuid || (!isShort && Value.hasLength(id) && usize(load<u32>(value, 1)) > room)) return 0;
     const length = Value.length(value);
-    if (length > room || (Value.isDecimal(id) && load<u8>(value, 1) > MOST_SCALE)) return 0;
+    if (length > room || (Value.isDecimal(id) && i32(load<u8>(value, 1)) > MOST_DIGITS)) return 0;
     const prefix: usize = isShort ? 1 : 5;
     return id !== TypeId.String || Regular.isText(value + prefix, length - prefix) ? length : 0;
   }

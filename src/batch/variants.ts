@@ -1,46 +1,25 @@
 import { childrenOf, withChildren } from "../schema/traverse.ts";
-import { type DataType, type Field, isNested, type Literal } from "../schema/types.ts";
-import { groupOf, shredder } from "../schema/variant/shredding.ts";
+import { type DataType, type Field, isNested, STRING } from "../schema/types.ts";
+import { groupOf } from "../schema/variant/shredding.ts";
 import { fillSlots } from "./fill-slots.ts";
-import { literalAt, vectorOfLiterals } from "./literals.ts";
+import { literalAt } from "./literals.ts";
 import { flatten } from "./select.ts";
+import { shredVariants } from "./shred-variants.ts";
 import {
   type BytesVector,
   elementsOf,
   type LeafVector,
   type ListVector,
-  OFFSET_BYTES,
   offsetsFromZero,
   type StructVector,
-  spanOf,
   type Vector,
 } from "./vector.ts";
 import type { Workspace } from "./workspace.ts";
-
-const VARIANT: DataType = { kind: "variant" };
 
 /** The type in which a format stores variants, and the conversion to it. */
 export interface VariantForm {
   type: DataType;
   convert(workspace: Workspace, variants: Vector): Vector;
-}
-
-/** A form that no kernel makes. `change` gets the values that are not null. */
-export function valueByValue(
-  from: DataType,
-  type: DataType,
-  change: (literal: Literal) => Literal,
-): VariantForm {
-  function convert(workspace: Workspace, vector: Vector): Vector {
-    const literals: Literal[] = [];
-    // One at a time, so that the garbage collector frees each stored value cheaply, in its young generation.
-    for (let slot = 0; slot < vector.length; slot++) {
-      const stored = literalAt(workspace, from, vector, slot);
-      literals.push(stored === null ? null : change(stored));
-    }
-    return vectorOfLiterals(workspace, type, literals);
-  }
-  return { type, convert };
 }
 
 function flatVariants(workspace: Workspace, variants: Vector): BytesVector {
@@ -56,24 +35,24 @@ export function variantsAsJson(workspace: Workspace, variants: Vector): BytesVec
 
 export const AS_JSON_TEXT: VariantForm = { type: { kind: "json" }, convert: variantsAsJson };
 
-function unshreddedGroups(workspace: Workspace, variants: Vector): Vector {
-  const { scratch, kernels } = workspace;
-  const whole = flatVariants(workspace, variants);
-  const { validity, length } = whole;
-  const fields = [true, false].map((isMetadata): Vector => {
-    const offsets = scratch.allocate((length + 1) * OFFSET_BYTES);
-    const { address: data } = scratch.fill(spanOf(workspace, whole).length, (out) =>
-      kernels.splitVariants(whole.offsets, whole.data, validity, length, isMetadata, offsets, out),
-    );
-    return { kind: "bytes", length, validity, offsets, data };
+/** `parse` makes the variants of the texts that the kernel leaves, or throws. */
+export function variantsOfJson(
+  workspace: Workspace,
+  texts: BytesVector,
+  parse: (json: string, slot: number) => Uint8Array,
+): BytesVector {
+  const { offsets, data, validity, length } = texts;
+  return fillSlots(workspace, texts, {
+    append: (...output) => workspace.kernels.parseJsonVariants(offsets, data, validity, length, ...output),
+    bytesOf: (slot) => parse(literalAt(workspace, STRING, texts, slot) as string, slot),
   });
-  return { kind: "struct", length, validity, fields };
 }
 
 export function asGroup(shape?: DataType): VariantForm {
-  return shape
-    ? valueByValue(VARIANT, groupOf(shape), shredder(shape))
-    : { type: groupOf(), convert: unshreddedGroups };
+  return {
+    type: groupOf(shape),
+    convert: (workspace, variants) => shredVariants(workspace, flatVariants(workspace, variants), shape),
+  };
 }
 
 export function hasVariants(fields: Field[]): boolean {

@@ -41,8 +41,8 @@ export function readShredding(
   const inner = [...walkFields([shape])];
   if (inner.some(({ path }) => path.length > MOST_SHREDDED_DEPTH))
     return place.report(`A variant is shredded at most ${MOST_SHREDDED_DEPTH} levels deep. Shred fewer.`);
-  if (shred === true) return { shredding: type };
   if (inner.some(({ field }) => field.type.kind === "null"))
     return place.report("null cannot be shredded. Give another type.");
+  if (shred === true) return { shredding: type };
   return checkHeld(shape, place) ? { shredding: type } : undefined;
 }

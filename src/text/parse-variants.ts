@@ -1,11 +1,10 @@
 import { LakeproofError } from "../base/error.ts";
 import type { Address } from "../batch/arena.ts";
 import { checkUtf8 } from "../batch/expand.ts";
-import { literalsOf, vectorOfLiterals } from "../batch/literals.ts";
+import { variantsOfJson } from "../batch/variants.ts";
 import type { FlatVector } from "../batch/vector.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import { parseLiteral } from "../schema/literal.ts";
-import { STRING } from "../schema/types.ts";
 import { bytesOfPieces, type Pieces, pieceAt, valueError } from "./parse-pieces.ts";
 
 const VARIANT = { kind: "variant" } as const;
@@ -19,13 +18,12 @@ export function parseVariants(
 ): FlatVector {
   const texts = bytesOfPieces(workspace, pieces, validity);
   checkUtf8(workspace, texts);
-  const literals = literalsOf(workspace, STRING, texts).map((text, slot) => {
+  return variantsOfJson(workspace, texts, (json, slot) => {
     try {
-      return parseLiteral(VARIANT, text as string | null);
+      return parseLiteral(VARIANT, json) as Uint8Array;
     } catch (error) {
       if (!(error instanceof LakeproofError)) throw error;
       throw valueError(pieceAt(workspace, pieces, slot).address, path, `: ${error.message}`);
     }
   });
-  return vectorOfLiterals(workspace, VARIANT, literals) as FlatVector;
 }

@@ -1,10 +1,11 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { literalsOf, vectorOfLiterals } from "../../src/batch/literals.ts";
 import { variantsOfGroups } from "../../src/batch/variant-groups.ts";
 import { asGroup, variantsAsJson } from "../../src/batch/variants.ts";
 import { Workspace } from "../../src/batch/workspace.ts";
-import { createVariantMaker, Draws } from "../../src/generate/sources/any-variant.ts";
 import { literalAsJson } from "../../src/schema/literal-format.ts";
+import { parseType } from "../../src/schema/type-syntax.ts";
 import { STRING } from "../../src/schema/types.ts";
 import { identityOf } from "../../src/schema/variant/compare.ts";
 import { decodeVariant } from "../../src/schema/variant/decode.ts";
@@ -16,13 +17,12 @@ import { variantCases } from "../../src/spec/edges/variants.ts";
 import { VARIANT_KINDS } from "../../src/spec/values/variants.ts";
 import { toText } from "../../src/text/to-text.ts";
 import { hashValues } from "../../src/verify/cells/hash.ts";
+import { generatedVariants, outcomeOf } from "./support.ts";
 
 // The kernels against the code that handles single values.
 
 const VARIANT = { kind: "variant" } as const;
 const workspace = new Workspace();
-const draws = new Draws(Int32Array.of(1, 2, 3, 4));
-const make = createVariantMaker(VARIANT_KINDS);
 const JSON_TEXTS = [
   ..."1 1.00 -1 -1.0 0 0.000 1e0 10 0.1 [1,2] [2,1] [[1],2] {} []".split(" "),
   '{"a":1,"b":2}',
@@ -31,7 +31,7 @@ const JSON_TEXTS = [
   JSON.stringify(['\u0001\n"\\'.repeat(9000)]),
   JSON.stringify({ tags: Array.from({ length: 300 }, (_, id) => ({ id })) }),
 ];
-const small = Array.from({ length: 3000 }, () => encodeVariant(make(draws, 0)));
+const small = await generatedVariants({}, 3000);
 const variants = [
   ...small,
   ...(Object.values(variantCases(VARIANT_KINDS)).flat() as Uint8Array[]),
@@ -86,20 +86,57 @@ test("groups give back the bytes that went in, however they are shredded", () =>
   }
 });
 
+test("a value goes to a typed column only if it has that very type", () => {
+  const shape = parseType("struct<n:int8,price:decimal(3,2),tags:list<boolean>>");
+  const texts = [
+    '{"n":1,"price":-9.99,"tags":[true,0,false]}',
+    '{"n":300,"price":10.00,"z":1}',
+    '{"price":1.5}',
+    "7",
+  ];
+  const values = texts.map((json) => encodeVariant(parseVariant(json)));
+  const { type, convert } = asGroup(shape);
+  const groups = literalsOf(
+    workspace,
+    type,
+    convert(workspace, vectorOfLiterals(workspace, VARIANT, values)),
+  );
+  const shown = (literal) =>
+    Array.isArray(literal) ? literal.map(shown) : literal instanceof Uint8Array ? hex(literal) : literal;
+  const missing = [null, null];
+  expect(groups.map((group) => shown(group.slice(1)))).toEqual([
+    [
+      null,
+      [
+        [null, 1n],
+        [null, -999n],
+        [
+          null,
+          [
+            [null, true],
+            ["0c00", null],
+            [null, false],
+          ],
+        ],
+      ],
+    ],
+    ["02010200020c01", [["102c01", null], ["2002e8030000", null], missing]],
+    [null, [missing, ["20010f000000", null], missing]],
+    ["0c07", null],
+  ]);
+});
+
 test("a damaged variant has the error or the value that the decoder gives it", () => {
   const group = groupOf();
   const stored = literalsOf(workspace, group, asGroup().convert(workspace, vector)).slice(0, small.length);
-  function outcomeOf(read) {
-    try {
-      return read();
-    } catch (error) {
-      return `${error}`;
-    }
-  }
-  const outcomes = stored.map((parts) => {
+  const choices = fc.sample(fc.tuple(fc.nat(1), fc.noBias(fc.nat()), fc.nat(7)), {
+    numRuns: stored.length,
+    seed: 1,
+  });
+  const outcomes = stored.map((parts, slot) => {
     const damaged = (parts as Uint8Array[]).map((part) => Buffer.from(part));
-    const part = draws.pick(damaged);
-    part[draws.below(part.length)]! ^= 1 << draws.below(8);
+    const [part, position, bit] = choices[slot];
+    damaged[part][position % damaged[part].length] ^= 1 << bit;
     const byKernels = () => {
       const joined = variantsOfGroups(workspace, group, vectorOfLiterals(workspace, group, [damaged]));
       return literalsOf(workspace, STRING, variantsAsJson(workspace, joined))[0];

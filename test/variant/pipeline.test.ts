@@ -28,7 +28,7 @@ test("a seed keeps its values, which have every kind", async () => {
   const plain = JSON.stringify(rows.map((row) => describeVariant(row[1]!)));
   for (const kind of SCALAR_KINDS) expect(plain).toContain(`"${kind}`);
   expect(createHash("sha256").update(JSON.stringify(rows)).digest("hex").slice(0, 16)).toMatchInlineSnapshot(
-    `"2ca5928faeb3ccd7"`,
+    `"0efe6064254f5dfc"`,
   );
 });
 
@@ -86,7 +86,7 @@ test("a trip through JSON is named", async () => {
   const report = await verified(spec, copy);
   expect(lossesIn(report, "v").sort()).toEqual(["variant-decimal", "variant-text"]);
   expect(report.columns[1]!.examples[0]).toMatchObject({
-    found: expect.stringContaining("(decimal(9,1)) at $"),
+    found: expect.stringContaining("(string) at $.größe.note"),
   });
 });
 

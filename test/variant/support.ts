@@ -1,4 +1,4 @@
-import type { ColumnSpec } from "../../src/index.ts";
+import { batches, type ColumnSpec } from "../../src/index.ts";
 import { typeName } from "../../src/schema/type-syntax.ts";
 import { decodeVariant } from "../../src/schema/variant/decode.ts";
 import { isScalar, type Variant } from "../../src/schema/variant/value.ts";
@@ -35,4 +35,23 @@ export function variantColumns(keys: Partial<ColumnSpec> = {}): ColumnSpec[] {
     { name: "part", ...events, shred: "struct<price:decimal(9,2),tags:list<variant>,user:struct<id:uuid>>" },
     { name: "text", ...any, repetition: "REQUIRED", shred: "string" },
   ];
+}
+
+/** The bytes of a required variant column with these keys. */
+export async function generatedVariants(keys: Partial<ColumnSpec>, numRows: number): Promise<Uint8Array[]> {
+  const column = { name: "v", type: "variant", repetition: "REQUIRED", ...keys } as const;
+  const variants: Uint8Array[] = [];
+  for await (const { rowCount, columns } of batches({ name: "t", numRows, columns: [column] })) {
+    const { data, offsets } = columns[0];
+    for (let row = 0; row < rowCount; row++) variants.push(data.subarray(offsets[row], offsets[row + 1]));
+  }
+  return variants;
+}
+
+export function outcomeOf(read: () => string): string {
+  try {
+    return read();
+  } catch (error) {
+    return `${error}`;
+  }
 }

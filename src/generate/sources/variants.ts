@@ -1,21 +1,22 @@
-import { literalAt, vectorOfLiterals } from "../../batch/literals.ts";
-import { ALL_VALID } from "../../batch/vector.ts";
-import type { DataType, Literal, PrimitiveType } from "../../schema/types.ts";
-import { decodeVariant } from "../../schema/variant/decode.ts";
-import { encodeVariant } from "../../schema/variant/encode.ts";
-import { VARIANT_NULL, type Variant } from "../../schema/variant/value.ts";
+import { VariantGroupLayout, VariantSourceLayout } from "#kernels/variant";
+import { fillSlots } from "../../batch/fill-slots.ts";
+import { vectorOfLiterals } from "../../batch/literals.ts";
+import { type GroupPlan, partOf, planOfTyped } from "../../batch/variant-parts.ts";
+import type { Vector } from "../../batch/vector.ts";
+import type { Workspace } from "../../batch/workspace.ts";
+import { type DataType, STRING } from "../../schema/types.ts";
+import { PRIMITIVES, tooDeep, typeIdOf } from "../../schema/variant/value.ts";
+import { kindNameOf } from "../../spec/values/variants.ts";
 import type { SourceContext, ValueSource, ValuesOf } from "../source.ts";
-import { createVariantMaker, Draws } from "./any-variant.ts";
 
-const DEPARTURES = ["notAnObject", "missingField", "otherKind", "furtherField"] as const;
+// These and their order decide a seed's values.
+const KEYS = "id name type value count tags items meta created price active note größe 名前".split(" ");
+const LETTERS = [..."abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 _-éß中😀"];
 
-function variantOf(type: DataType, literal: Literal): Variant {
-  if (literal === null) return VARIANT_NULL;
-  const parts = literal as Literal[];
-  if (type.kind === "variant") return decodeVariant(literal as Uint8Array);
-  if (type.kind === "list") return parts.map((element) => variantOf(type.element.type, element));
-  if (type.kind !== "struct") return { type: type as PrimitiveType, literal };
-  return new Map(type.fields.map((field, index) => [field.name, variantOf(field.type, parts[index]!)]));
+function planOf(workspace: Workspace, type: DataType, vector: Vector): GroupPlan {
+  return type.kind === "variant"
+    ? { value: partOf(workspace, vector) }
+    : planOfTyped(workspace, type, vector, planOf);
 }
 
 export function variants(
@@ -23,42 +24,51 @@ export function variants(
   { kinds, fields, irregular }: ValuesOf<"variants">,
 ): ValueSource {
   const { workspace } = context;
-  const streams = [context.stream("low"), context.stream("high")];
+  const { constants } = workspace;
+  const stream = context.stream("values");
   const sources = fields.map(context.column);
-  const names = fields.map(({ field }) => field.name);
-  const makeAny = createVariantMaker(kinds);
-  const makeOther = createVariantMaker(kinds.filter((kind) => kind !== "object"));
+  const objectType: DataType = { kind: "struct", fields: fields.map(({ field }) => field) };
+  const keys = vectorOfLiterals(workspace, STRING, KEYS, constants);
+  const letters = vectorOfLiterals(workspace, STRING, LETTERS, constants);
+  // Each of the format's type ids is as likely as any other.
+  const typeIds = PRIMITIVES.flatMap(([type]) => (kinds.includes(kindNameOf(type)) ? typeIdOf(type) : []));
   let furtherName = "extra";
-  while (names.includes(furtherName)) furtherName += "_";
-
-  function departFrom(object: Map<string, Variant>, draws: Draws): Variant {
-    const departure = draws.pick([...DEPARTURES]);
-    if (departure === "notAnObject") return makeOther(draws, 0);
-    if (departure === "missingField") object.delete(draws.pick(names));
-    else object.set(departure === "otherKind" ? draws.pick(names) : furtherName, makeAny(draws, 1));
-    return object;
-  }
+  while (fields.some(({ field }) => field.name === furtherName)) furtherName += "_";
+  const furtherKey = workspace.copyIn(Buffer.from(furtherName), constants);
+  const settings = {
+    typeIds: workspace.copyIn(Uint8Array.from(typeIds), constants).address,
+    typeCount: typeIds.length,
+    hasObjects: Number(kinds.includes("object")),
+    hasArrays: Number(kinds.includes("array")),
+    keyCount: KEYS.length,
+    letterCount: LETTERS.length,
+    furtherKey: furtherKey.address,
+    furtherKeyLength: furtherKey.length,
+    irregular,
+  };
 
   return {
     at(positions, validity) {
-      const bits = streams.map((stream) => stream.bits64(positions));
+      const { count } = positions;
+      const seeds = stream.bits64(positions);
       const vectors = sources.map((source) => source.at(positions, validity));
-      const state = new Int32Array(4);
-      const draws = new Draws(state);
-      const literals = Array.from({ length: positions.count }, (_, slot) => {
-        if (validity !== ALL_VALID && workspace.bytes[validity + slot] === 0) return null;
-        for (let word = 0; word < 4; word++)
-          state[word] = workspace.uint32At(bits[word >> 1]!, 2 * slot + (word & 1));
-        if (fields.length === 0) return encodeVariant(makeAny(draws, 0));
-        const object = new Map(
-          fields.map(({ field: { name, type } }, index) => [
-            name,
-            variantOf(type, literalAt(workspace, type, vectors[index]!, slot)),
-          ]),
-        );
-        return encodeVariant(draws.fraction() < irregular ? departFrom(object, draws) : object);
+      const objects: Vector = { kind: "struct", length: count, validity, fields: vectors };
+      const plan = workspace.copyInStructs(VariantGroupLayout, [planOf(workspace, objectType, objects)]);
+      const source = workspace.copyInStructs(VariantSourceLayout, [
+        {
+          ...settings,
+          keys: partOf(workspace, keys),
+          letters: partOf(workspace, letters),
+          fields: fields.length > 0 ? plan.address : 0,
+        },
+      ]);
+      return fillSlots(workspace, objects, {
+        append: (...output) =>
+          workspace.kernels.generateVariants(source.address, seeds, validity, count, ...output),
+        bytesOf() {
+          throw tooDeep();
+        },
       });
-      return { ...vectorOfLiterals(workspace, context.type, literals), validity };
     },
   };
 }

@@ -2,6 +2,7 @@ import { badValue } from "../../base/error.ts";
 import { typeName } from "../type-syntax.ts";
 import {
   BASIC_TYPES,
+  compareKeys,
   FALSE_ID,
   isScalar,
   METADATA_VERSION,
@@ -9,7 +10,6 @@ import {
   PRIMITIVES,
   type Scalar,
   sortedMembers,
-  sortKeys,
   tooDeep,
   typeIdOf,
   type Variant,
@@ -20,7 +20,7 @@ const LARGEST_SMALL_COUNT = 255;
 const SORTED_STRINGS = 1 << 4;
 
 /** Each key's place in the metadata. */
-export type KeyIds = Map<string, number>;
+type KeyIds = Map<string, number>;
 
 /** Sizes come first, since a collection's offsets lie before its values and are as narrow as those allow. */
 interface Sized {
@@ -38,17 +38,6 @@ function writeSigned(out: Buffer, value: bigint, start: number, width: number): 
   if (width > 8) out.writeBigInt64LE(value >> 64n, start + 8);
 }
 
-/** Gives the number of bytes. For short ASCII, a loop is quicker than the call into Node. */
-function writeText(out: Buffer, text: string, start: number): number {
-  if (text.length > LONGEST_SHORT_STRING) return out.write(text, start);
-  for (let index = 0; index < text.length; index++) {
-    const unit = text.charCodeAt(index);
-    if (unit > 0x7f) return out.write(text, start);
-    out[start + index] = unit;
-  }
-  return text.length;
-}
-
 function sizeBytes(id: number, content: string | Uint8Array): Sized {
   const length = Buffer.byteLength(content);
   const isShort = typeof content === "string" && length <= LONGEST_SHORT_STRING;
@@ -58,7 +47,7 @@ function sizeBytes(id: number, content: string | Uint8Array): Sized {
     write(out, start) {
       out[start] = isShort ? (length << 2) | BASIC_TYPES.shortString : id << 2;
       if (!isShort) out.writeUint32LE(length, start + 1);
-      if (typeof content === "string") writeText(out, content, start + prefix);
+      if (typeof content === "string") out.write(content, start + prefix);
       else out.set(content, start + prefix);
     },
   };
@@ -132,7 +121,7 @@ function sizeMetadata(keys: string[]): Sized {
       let offset = 0;
       for (const key of keys) {
         next = out.writeUIntLE(offset, next, width);
-        offset += writeText(out, key, start + prefix + offset);
+        offset += out.write(key, start + prefix + offset);
       }
       out.writeUIntLE(offset, next, width);
     },
@@ -146,31 +135,15 @@ function collectKeys(variant: Variant, keys: Set<string>, depth: number): void {
   for (const inner of variant.values()) collectKeys(inner, keys, depth + 1);
 }
 
-function bytesOf(...parts: Sized[]): Uint8Array {
-  const out = Buffer.allocUnsafe(parts.reduce((sum, { length }) => sum + length, 0));
-  let start = 0;
-  for (const part of parts) {
-    part.write(out, start);
-    start += part.length;
-  }
-  return out;
-}
-
-export function keyIdsOf(keys: string[]): KeyIds {
-  const ids: KeyIds = new Map();
-  for (let id = 0; id < keys.length; id++) ids.set(keys[id]!, id);
-  return ids;
-}
-
-/** A value alone, under metadata that has all its keys. */
-export function encodeValue(variant: Variant, ids: KeyIds): Uint8Array {
-  return bytesOf(sizeValue(variant, ids));
-}
-
 /** A literal of the type. Its keys are sorted and its offsets narrow, so the same variant has the same bytes. */
 export function encodeVariant(variant: Variant): Uint8Array {
   const used = new Set<string>();
   collectKeys(variant, used, 0);
-  const keys = sortKeys([...used]);
-  return bytesOf(sizeMetadata(keys), sizeValue(variant, keyIdsOf(keys)));
+  const keys = [...used].sort(compareKeys);
+  const metadata = sizeMetadata(keys);
+  const value = sizeValue(variant, new Map(keys.map((key, id) => [key, id])));
+  const out = Buffer.allocUnsafe(metadata.length + value.length);
+  metadata.write(out, 0);
+  value.write(out, metadata.length);
+  return out;
 }

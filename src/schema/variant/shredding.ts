@@ -1,8 +1,8 @@
 import { typeName } from "../type-syntax.ts";
 import { type DataType, type Field, isNested, type Literal } from "../types.ts";
 import { decodeMetadata, decodeValue, invalidVariant } from "./decode.ts";
-import { encodeValue, encodeVariant, type KeyIds, keyIdsOf } from "./encode.ts";
-import { isScalar, typeIdOf, VARIANT_NULL, type Variant } from "./value.ts";
+import { encodeVariant } from "./encode.ts";
+import { typeIdOf, VARIANT_NULL, type Variant } from "./value.ts";
 
 // A variant as files store it, by VariantShredding.md in parquet-format: a group of `metadata`, `value` and
 // `typed_value`. The elements and fields of a `typed_value` are groups of the last two in turn.
@@ -109,36 +109,5 @@ export function groupOf(shape?: DataType): Group {
     kind: "struct",
     isVariant: true,
     fields: [required(METADATA), ...(shape ? valueFields(shape) : [required(VALUE)])],
-  };
-}
-
-/** The literals of `valueFields`. A scalar is shredded only as its very type, so that it reads back the same. */
-function shred(variant: Variant | undefined, shape: DataType, ids: KeyIds): Literal[] {
-  if (!variant) return [null, null];
-  if (shape.kind === "list" && Array.isArray(variant))
-    return [null, variant.map((element) => shred(element, shape.element.type, ids))];
-  if (shape.kind === "struct" && variant instanceof Map) {
-    const typed = shape.fields.map(({ name, type }) => shred(variant.get(name), type, ids));
-    for (const { name } of shape.fields) variant.delete(name);
-    return [variant.size > 0 ? encodeValue(variant, ids) : null, typed];
-  }
-  if (isScalar(variant) && !isNested(shape) && typeIdOf(shape) === typeIdOf(variant.type)) {
-    const { type, literal } = variant;
-    const fits =
-      shape.kind !== "decimal" ||
-      (shape.scale === (type as typeof shape).scale &&
-        String(literal).replace("-", "").length <= shape.precision);
-    if (fits) return [null, literal];
-  }
-  return [encodeValue(variant, ids), null];
-}
-
-/** Turns a variant's literal into one of `groupOf(shape)`. */
-export function shredder(shape: DataType): (literal: Literal) => Literal {
-  return (literal) => {
-    const bytes = literal as Uint8Array;
-    const { keys, length } = decodeMetadata(bytes);
-    const [metadata, value] = [bytes.subarray(0, length), bytes.subarray(length)];
-    return [metadata, ...shred(decodeValue(value, keys), shape, keyIdsOf(keys))];
   };
 }

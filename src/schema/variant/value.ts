@@ -95,15 +95,8 @@ export function compareKeys(first: string, second: string): number {
   return first.length - second.length;
 }
 
-/** Sorts in place. Most keys come sorted, and to see that is much quicker than a call of `sort`. */
-export function sortKeys(keys: string[]): string[] {
-  for (let index = 1; index < keys.length; index++)
-    if (compareKeys(keys[index - 1]!, keys[index]!) > 0) return keys.sort(compareKeys);
-  return keys;
-}
-
 export function sortedMembers(object: Map<string, Variant>): [string, Variant][] {
-  return sortKeys([...object.keys()]).map((key) => [key, object.get(key)!]);
+  return [...object].sort(([first], [second]) => compareKeys(first, second));
 }
 
 export function mapScalars(variant: Variant, change: (scalar: Scalar) => Variant): Variant {

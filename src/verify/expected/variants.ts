@@ -1,11 +1,11 @@
 import {
-  AS_JSON_TEXT,
   hasVariants,
   replaceVariants,
   type VariantForm,
-  valueByValue,
+  variantsAsJson,
+  variantsOfJson,
 } from "../../batch/variants.ts";
-import type { Field, Literal } from "../../schema/types.ts";
+import type { Field } from "../../schema/types.ts";
 import { encodeVariant } from "../../schema/variant/encode.ts";
 import { parseVariant } from "../../schema/variant/parse.ts";
 import type { FormatName } from "../../schema/writer-options.ts";
@@ -27,14 +27,19 @@ export function withVariantsAsHeld(rows: ExpectedPlan, ...formats: (FormatName |
   return { ...rows, recipe: recipeOf("expectedJsonVariants", { inner, fields, format }) };
 }
 
+const VARIANT = { kind: "variant" } as const;
+
 /** Within a larger JSON document, a variant's null looks like a missing value. */
 function throughJson(isEmbedded: boolean): VariantForm {
-  const parse = (json: Literal) =>
-    isEmbedded && json === "null" ? null : encodeVariant(parseVariant(json as string));
-  const { type, convert } = valueByValue(AS_JSON_TEXT.type, { kind: "variant" }, parse);
   return {
-    type,
-    convert: (workspace, variants) => convert(workspace, AS_JSON_TEXT.convert(workspace, variants)),
+    type: VARIANT,
+    convert(workspace, variants) {
+      const texts = variantsAsJson(workspace, variants);
+      const { offsets, data, length } = texts;
+      const validity = isEmbedded ? workspace.scratch.allocate(length) : texts.validity;
+      if (isEmbedded) workspace.kernels.markJsonValues(offsets, data, length, validity);
+      return variantsOfJson(workspace, { ...texts, validity }, (json) => encodeVariant(parseVariant(json)));
+    },
   };
 }
 
