@@ -48,11 +48,8 @@ export async function runScan<Kind extends ScanKind>(
       } else progress.bytesDone = bytesDone;
       onProgress?.({ ...progress });
     }
-    const parts = task.map((part) => ({
-      ...part,
-      isAudited: audit !== undefined,
-      maySkipRows: dividesSplits,
-    }));
+    // With the spread first, V8 would make a hidden class for each of many small files.
+    const parts = task.map((part) => ({ isAudited: audit !== undefined, maySkipRows: dividesSplits, ...part }));
     return { task: parts as TaskOf<Kind>, receive };
   }
 

@@ -70,7 +70,7 @@ export function withConstants(files: ListedFile[], fields: Field[]): StoredFile[
     const { folders, ...stored } = file;
     const folder = folders.join("/");
     if (!byFolder.has(folder)) byFolder.set(folder, constantsOf(file, fields));
-    return { ...stored, constants: byFolder.get(folder) };
+    return { constants: byFolder.get(folder), ...stored };
   });
 }
 

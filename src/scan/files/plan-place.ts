@@ -25,7 +25,7 @@ export async function planListed(
 /** Plans a scan of a file, a folder or standard input. */
 export async function planScan(place: string, options: PlanOptions, pool: WorkerPool): Promise<ScanPlan> {
   const { files, notes, release } = await listFiles(place, options);
-  const listed = files.map((file) => ({ ...file, meter: options.meter }));
+  const listed = files.map((file) => ({ meter: options.meter, ...file }));
   try {
     // The worker starts on another core while the rest of the program loads on this one.
     if (options.limit === undefined && sumBy(listed, (file) => file.byteLength) >= TASK_BYTES) pool.warmUp();
