@@ -3,11 +3,11 @@ import { sliceBatch } from "../batch/weigh.ts";
 import type { Workspace } from "../batch/workspace.ts";
 import type { Gatherer } from "../formats/reader.ts";
 import type { Literal } from "../schema/types.ts";
-import type { FilePart, Scan, StoredFile } from "./scan.ts";
+import type { FilePart, StoredFile } from "./scan.ts";
 import { loadSmallFile, mayFollow } from "./small-files.ts";
 
-/** Statistics are not looked at, and rule out a larger file sooner than it is decoded. */
-const LARGEST_FILTERED_FILE = 1 << 15;
+/** Gathering ignores statistics, which rule out a larger file sooner than it is decoded. */
+const LARGEST_UNPRUNED_FILE = 1 << 14;
 /** Few enough that they stay in the processor's cache until they are decoded. */
 const MOST_BYTES = 1 << 20;
 
@@ -34,16 +34,19 @@ function identityIdsOf({ identities }: StoredFile): string {
   return identities ? [...identities.keys()].join() : "";
 }
 
-/** The files from `start` on that the reader of `model` may gather. */
-export function filesToGather(model: StoredFile, parts: FilePart[], start: number, scan: Scan): StoredFile[] {
-  if (scan.limit !== undefined) return [];
+/** The files from `start` on that the reader of `model` may gather. If the filter pruned that, it may well prune them. */
+export function filesToGather(
+  model: StoredFile,
+  parts: FilePart[],
+  start: number,
+  isPruned: boolean,
+): StoredFile[] {
   const identityIds = identityIdsOf(model);
   const files: StoredFile[] = [];
   for (let index = start, bytes = 0; index < parts.length && bytes < MOST_BYTES; index++) {
-    const { file, splits, isAudited } = parts[index]!;
-    if (splits || isAudited || !("path" in file) || file.deletes || !mayFollow(model, file)) break;
-    if (identityIdsOf(file) !== identityIds || (scan.filter && file.byteLength > LARGEST_FILTERED_FILE))
-      break;
+    const { file, splits } = parts[index]!;
+    if (splits || !("path" in file) || file.deletes || !mayFollow(model, file)) break;
+    if (identityIdsOf(file) !== identityIds || (isPruned && file.byteLength > LARGEST_UNPRUNED_FILE)) break;
     files.push(file);
     bytes += file.byteLength;
   }

@@ -49,7 +49,11 @@ export async function runScan<Kind extends ScanKind>(
       onProgress?.({ ...progress });
     }
     // With the spread first, V8 would make a hidden class for each of many small files.
-    const parts = task.map((part) => ({ isAudited: audit !== undefined, maySkipRows: dividesSplits, ...part }));
+    const parts = task.map((part) => ({
+      isAudited: audit !== undefined,
+      maySkipRows: dividesSplits,
+      ...part,
+    }));
     return { task: parts as TaskOf<Kind>, receive };
   }
 

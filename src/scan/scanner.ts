@@ -140,9 +140,12 @@ export class Scanner {
       yield* this.read(part);
       const open = this.#open!;
       notes?.push(...notesOn(part.file.name, open.reader.notes));
+      // A limit opens no file before its rows are needed, and an audit needs each file's own reader.
+      if (this.#scan.limit !== undefined || part.isAudited) continue;
       if (!open.reader.gather || !("path" in open.file) || !backoff.isDue()) continue;
+      const isPruned = open.reader.splits.some((split) => !this.#mayMatch(open.resolution, split));
       for (doneCount = position; ; ) {
-        const files = filesToGather(open.file, parts, doneCount, this.#scan);
+        const files = filesToGather(open.file, parts, doneCount, isPruned);
         const count = files.length > 0 ? yield* this.#gather(open, files) : 0;
         if (count === 0) break;
         doneCount += count;
