@@ -328,3 +328,15 @@ describe("output", () => {
     await expect(diffed(expected, expected, { output: target })).rejects.toThrow("overwrite");
   });
 });
+
+test("a folder of text is read in the target's types, and alone takes the options for text", async () => {
+  const rows = "SELECT n AS id, n % 2 AS part, (n / 100)::DECIMAL(9,2) AS total FROM range(100) AS _(n)";
+  const texts = await saved(rows, "folder", "(FORMAT csv, DELIMITER '|', PARTITION_BY part)");
+  const typed = await saved(rows, "folder", "(FORMAT parquet, PARTITION_BY part)");
+  expect((await diffed(texts, typed, { key, delimiter: "|" })).passed).toBe(true);
+});
+
+test("CSV is read in the types of JSON", async () => {
+  const rows = "SELECT n AS id, n::VARCHAR AS code, [n, 1] AS tags FROM range(100) AS _(n)";
+  expect((await diffed(await saved(rows, "csv"), await saved(rows, "jsonl"), { key })).passed).toBe(true);
+});

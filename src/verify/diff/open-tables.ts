@@ -1,8 +1,6 @@
 import { LakeproofError, refuse } from "../../base/error.ts";
-import { formatOfName } from "../../formats/readers.ts";
 import { isTextFormat } from "../../formats/registry.ts";
 import type { OpenScan } from "../../scan/open-scan.ts";
-import { type InputOptions, textOptionsOf } from "../../scan/options.ts";
 import type { PlanOptions, ScanRegistries } from "../../scan/reading.ts";
 import { decodeAll, withWideningScan } from "../../scan/widen.ts";
 import { STANDARD_INPUT } from "../../storage/spool.ts";
@@ -11,53 +9,10 @@ import { planProjection } from "../expected/projection.ts";
 import { faithful } from "../unparsed.ts";
 import type { DiffOptions } from "./options.ts";
 import type { BySide } from "./side.ts";
+import { sideOptionsOf } from "./side-options.ts";
 
 /** The target's pool is the one to work on. */
 type Work<T> = (scans: BySide<OpenScan>) => Promise<T>;
-
-/** What a place's name tells of its format. */
-type Naming = "text" | "binary" | "stream" | "nothing";
-
-/** The options for input go to the side that needs them most, or to both if they are alike. */
-const NEEDS_TEXT_OPTIONS: Naming[] = ["text", "stream", "nothing", "binary"];
-const NEEDS_FORMAT: Naming[] = ["stream", "nothing", "text", "binary"];
-
-function namingOf(place: string): Naming {
-  if (place === STANDARD_INPUT) return "stream";
-  const format = formatOfName(place);
-  if (format === undefined) return "nothing";
-  return isTextFormat(format) ? "text" : "binary";
-}
-
-function inputOptionsOf(own: string, other: string, options: DiffOptions): InputOptions {
-  const isNeedier = (order: Naming[]) => order.indexOf(namingOf(own)) <= order.indexOf(namingOf(other));
-  return {
-    ...(isNeedier(NEEDS_TEXT_OPTIONS) && textOptionsOf(options)),
-    inputFormat: isNeedier(NEEDS_FORMAT) ? options.inputFormat : undefined,
-  };
-}
-
-function scanOptionsOf({ expected, found }: BySide<string>, options: DiffOptions): BySide<PlanOptions> {
-  const { threads, signal, where, catalog, warehouse, snapshot, expectedSnapshot } = options;
-  return {
-    expected: {
-      threads,
-      signal,
-      where,
-      snapshot: expectedSnapshot,
-      ...inputOptionsOf(expected, found, options),
-    },
-    found: {
-      threads,
-      signal,
-      catalog,
-      warehouse,
-      snapshot,
-      audits: true,
-      ...inputOptionsOf(found, expected, options),
-    },
-  };
-}
 
 function liesInColumn(path: string, name: string): boolean {
   return `${path}.`.toLowerCase().startsWith(`${name.toLowerCase()}.`);
@@ -78,7 +33,7 @@ export async function withTables<T>(
 ): Promise<T> {
   if (places.expected === STANDARD_INPUT && places.found === STANDARD_INPUT)
     refuse("Standard input can be only one of the two tables. Give the other's path.");
-  const sides = scanOptionsOf(places, options);
+  const sides = await sideOptionsOf(registries, places, options);
   const { columns, rename = {} } = options;
 
   // The outer scan cannot start again, since the inner one may be a stream.
@@ -128,9 +83,7 @@ export async function withTables<T>(
     });
   }
 
-  const borrowsTypes =
-    namingOf(places.expected) === "text" && ["binary", "nothing"].includes(namingOf(places.found));
-  if (!borrowsTypes) return withExpected({}, withExpectedTypes);
+  if (!sides.borrowsTypes) return withExpected({}, withExpectedTypes);
   // Where the target's type cannot hold the expected values, they are inferred, and so the difference shows.
   for (const inferred = new Set<string>(); ; ) {
     try {
