@@ -54,7 +54,12 @@ function bucket(workspace: Workspace, count: number, source: PrimitiveType, vect
   return buckets;
 }
 
-function truncate(workspace: Workspace, size: number, source: PrimitiveType, vector: FlatVector): FlatVector {
+export function truncate(
+  workspace: Workspace,
+  size: number,
+  source: PrimitiveType,
+  vector: FlatVector,
+): FlatVector {
   const { kernels, scratch } = workspace;
   const { length } = vector;
   if (vector.kind === "fixed") {

@@ -7,6 +7,7 @@ import { rangeOf } from "../../src/schema/literal-primitive.ts";
 import { parseType } from "../../src/schema/type-syntax.ts";
 import { isIntegral } from "../../src/schema/types.ts";
 import { fitted } from "../../src/verify/cells/conform.ts";
+import { parsedAs, spellingOf } from "../../src/verify/cells/values.ts";
 import { excusesFor } from "../../src/verify/losses/excuse.ts";
 import { LOSSES } from "../../src/verify/losses/registry.ts";
 import { openCellComparer } from "../../src/verify/match/unequal-cells.ts";
@@ -37,16 +38,23 @@ const FAMILIES = [
     "int32",
     "int64",
     "uint64",
+    "string",
   ],
   ["string", "binary", "uuid", "boolean", "int64"],
 ];
 const ARGUMENTS = {
+  cut: ["1", "5"],
   rounded: ["0", "1", "3"],
   "zone-shift": ["+02:00", "-05:30"],
   "time-truncated": ["s", "ms", "us"],
   "time-rounded": ["s", "ms"],
   "as-epoch": ["s", "ms", "ns"],
 };
+
+const TYPED_TEXTS = [
+  ..."1.50 1.5 007 -0 true TRUE 2024-02-29 10:00:00.5 2024-02-29T10:00:00Z 2024-02-29T10:00:00+02".split(" "),
+  "2024-02-29 10:00:00.0005",
+];
 
 function valuesOf(typeText) {
   const type = parseType(typeText);
@@ -57,12 +65,23 @@ function valuesOf(typeText) {
     return { plain: type.bits === 32 ? plain.map(Math.fround) : plain, hard };
   }
   if (type.kind === "string")
-    return { plain: ["Ab", "@AZ[`az{", "straße", "ÀB", "x".repeat(40), "12"], hard };
+    return {
+      plain: ["Ab", "@AZ[`az{", "straße", "ÀB", "x".repeat(40), "12"],
+      hard: [...hard, ...TYPED_TEXTS],
+    };
   if (!isIntegral(type)) return { plain: hard, hard };
   const { min, max } = rangeOf(type);
   const halves = [5n, 50n, 150n, 500n, 1500n, 500_000n, 2_500_000n].flatMap((each) => [each, -each]);
   const plain = [...halves, ...sample(fc.bigInt(-(10n ** 9n), 10n ** 9n))];
   return { plain: plain.filter((each) => each >= min && each <= max), hard };
+}
+
+/** A value's text, and others that are near it. */
+function spellingsOf(value) {
+  const text = spellingOf(value);
+  const zones = ["Z", "+00", "+02:00"].map((zone) => text.replace(/Z?$/, zone));
+  const zeros = [`${text}0`, `${text}.0`, `0${text}`, text.replace(/0$/, "")];
+  return [text, text.replace("T", " "), text.replace("Z", ""), text.toUpperCase(), ...zones, ...zeros];
 }
 
 /** What a pipeline might leave of a value: itself, the loss's results, the same digits, and values just beside those. */
@@ -74,6 +93,10 @@ function candidatesFor(expected, foundType, loss) {
   if (sameDigits) results.push({ type: foundType, literal: expected.literal });
   if (typeof expected.literal === "string")
     results.push({ type: parseType("binary"), literal: Buffer.from(expected.literal) });
+  if (foundType.kind === "string" && expected.type.kind !== "string")
+    results.push(...spellingsOf(expected).map((literal) => ({ type: foundType, literal })));
+  const parsed = typeof expected.literal === "string" ? parsedAs(foundType, expected.literal) : undefined;
+  if (parsed !== undefined) results.push({ type: foundType, literal: parsed });
   return results
     .map((result) => fitted(result, foundType))
     .flatMap((literal) =>
@@ -93,7 +116,7 @@ function compareBothWays(typeText, foundText, loss) {
   const unrelated = valuesOf(foundText).hard.slice(0, 2);
   // One value that kernels cannot take sends its whole vector the slow way, so each hard one has a vector of its own.
   for (const values of [plain, ...hard.map((value) => [value])]) {
-    const rows = values.flatMap((literal) => [
+    const all = values.flatMap((literal) => [
       ...candidatesFor({ type, literal }, foundType, loss).map((other) => [literal, other]),
       [literal, null],
       [null, null],
@@ -104,26 +127,28 @@ function compareBothWays(typeText, foundText, loss) {
             [null, other],
           ])),
     ]);
-    workspace.scratch.scoped(() => {
-      const [ours, theirs] = [type, foundType].map((each, side) =>
-        vectorOfLiterals(
-          workspace,
-          each,
-          rows.map((row) => row[side]),
-        ),
-      );
-      const pairs = rows.map(([literal], slot) => ({
-        expected: { type, literal },
-        found: { type: foundType, literal: literalAt(workspace, foundType, theirs, slot) },
-        path: [],
-        label: "",
-      }));
-      const { indices, count } = differing({ expected: ours, found: theirs }, () => {});
-      const inBulk = Array.from({ length: count }, (_, index) => pairs[workspace.uint32At(indices, index)]);
-      expect(inBulk, `${typeText} as ${foundText}`).toEqual(
-        pairs.filter((pair) => !excusesFor(pair, accepted)),
-      );
-    });
+    // So does one text that kernels cannot parse.
+    for (const rows of foundType.kind === "string" ? [all, ...all.map((row) => [row])] : [all])
+      workspace.scratch.scoped(() => {
+        const [ours, theirs] = [type, foundType].map((each, side) =>
+          vectorOfLiterals(
+            workspace,
+            each,
+            rows.map((row) => row[side]),
+          ),
+        );
+        const pairs = rows.map(([literal], slot) => ({
+          expected: { type, literal },
+          found: { type: foundType, literal: literalAt(workspace, foundType, theirs, slot) },
+          path: [],
+          label: "",
+        }));
+        const { indices, count } = differing({ expected: ours, found: theirs }, () => {});
+        const inBulk = Array.from({ length: count }, (_, index) => pairs[workspace.uint32At(indices, index)]);
+        expect(inBulk, `${typeText} as ${foundText}`).toEqual(
+          pairs.filter((pair) => !excusesFor(pair, accepted)),
+        );
+      });
   }
 }
 
@@ -135,7 +160,7 @@ test("kernels find the same differences between two types as values taken one by
   for (const [first, second] of sampledCases(TYPE_PAIRS)) compareBothWays(first, second);
 });
 
-test.for([...LOSSES].filter(([, { inBulk }]) => inBulk).map(([name]) => name))(
+test.for([...LOSSES].filter(([, loss]) => loss.inBulk || loss.restoreInBulk).map(([name]) => name))(
   "%s excuses the same cells in bulk as one by one",
   (name) => {
     const suited = TYPE_PAIRS.filter(([first]) => LOSSES.get(name).suits(parseType(first)));

@@ -22,7 +22,7 @@ import {
   type Literal,
 } from "../../schema/types.ts";
 import { matchFields, NO_PLACE } from "./match-fields.ts";
-import { misfitsOf, shortcutOf } from "./shortcuts.ts";
+import { misfitsOf, shortcutOf, textRestorerOf } from "./shortcuts.ts";
 import {
   convert,
   differInMeaning,
@@ -167,6 +167,7 @@ export function createConformer(
   if (hashAlike(expected, found) && (restore || !differInMeaning(expected, found)))
     return { type: found, apply: (vector) => vector };
   const shortcut =
-    shortcutOf(workspace, expected, found) ?? (restore ? undefined : misfitsOf(workspace, expected, found));
+    shortcutOf(workspace, expected, found) ??
+    (restore ? textRestorerOf : misfitsOf)(workspace, expected, found);
   return { type, apply: (vector) => shortcut?.(vector as LeafVector) ?? apply(vector) };
 }

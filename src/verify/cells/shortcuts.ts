@@ -23,7 +23,8 @@ import {
 } from "../../schema/types.ts";
 import { parseLeaf } from "../../text/parse-leaf.ts";
 import { PIECE_BYTES, TextError } from "../../text/parse-pieces.ts";
-import { differInMeaning, scaleOf } from "./values.ts";
+import { toText } from "../../text/to-text.ts";
+import { differInMeaning, isBytes, scaleOf } from "./values.ts";
 
 const INT64_BYTES = 8;
 const DOUBLE_BYTES = 8;
@@ -82,6 +83,24 @@ function floatsAsDigits(workspace: Workspace, scale: number): Shortcut {
   };
 }
 
+/**
+ * Takes text back to the values that it spells, or values back to their text. That is only for the types whose columns are
+ * read and spelt just as their single values are.
+ */
+export function textRestorerOf(
+  workspace: Workspace,
+  expected: DataType,
+  found: DataType,
+): Shortcut | undefined {
+  const other = (isText(found) ? expected : found) as PrimitiveType;
+  const isSpeltAlike = isExactNumber(other) || other.kind === "boolean" || other.kind === "date";
+  if (!isText(found))
+    return isText(expected) && isSpeltAlike ? (values) => toText(workspace, other, values) : undefined;
+  return isSpeltAlike || ["float", "time", "timestamp"].includes(other.kind)
+    ? parser(workspace, other)
+    : undefined;
+}
+
 function parser(workspace: Workspace, type: PrimitiveType): Shortcut {
   return (found) => {
     const { data, offsets, validity, length: count } = flatten(workspace, found) as BytesVector;
@@ -119,7 +138,10 @@ export function shortcutOf(workspace: Workspace, expected: DataType, found: Data
 
 /** For two types that are not nested and have no value in common. */
 export function misfitsOf(workspace: Workspace, expected: DataType, found: DataType): Shortcut | undefined {
-  const areApart = differInMeaning(expected, found) || isNumber(expected) !== isNumber(found);
+  const mayBeText = (type: DataType) => isText(type) || isBytes(type) || type.kind === "variant";
+  const areApart =
+    differInMeaning(expected, found) ||
+    [isNumber, mayBeText].some((isOfSort) => isOfSort(expected) !== isOfSort(found));
   if (!areApart || isNested(found)) return undefined;
   return (vector) => {
     const validity = copyValidity(workspace, vector);

@@ -1,3 +1,4 @@
+import { truncate } from "../../batch/transforms.ts";
 import {
   allocateFixed,
   type BytesVector,
@@ -5,10 +6,11 @@ import {
   type FlatVector,
   offsetsFromZero,
   spanOf,
+  type Vector,
 } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
-import { type DataType, DOUBLE, type PrimitiveType } from "../../schema/types.ts";
-import { asInt64, isSignedNumber } from "../cells/shortcuts.ts";
+import { type DataType, DOUBLE, isText, type PrimitiveType, STRING } from "../../schema/types.ts";
+import { asInt64, isSignedNumber, textRestorerOf } from "../cells/shortcuts.ts";
 import { DOUBLE_DIGITS, scaleOf } from "../cells/values.ts";
 
 // The operations from which a loss makes its usual result for a whole vector. They know nothing of any one loss.
@@ -25,7 +27,15 @@ export interface Column {
 }
 
 /** Gives nothing where it cannot be exact for every value. */
-export type BulkChange = (workspace: Workspace, column: Column, argument: string) => Column | undefined;
+export type BulkChange = (
+  workspace: Workspace,
+  column: Column,
+  argument: string,
+  foundType: DataType,
+) => Column | undefined;
+
+/** The found values in the expected type, or nothing where that cannot be exact for every value. */
+export type BulkRestore = (workspace: Workspace, found: Column, type: DataType) => Vector | undefined;
 
 /** Each integer becomes `floor((value + bias) / step) * factor`. */
 export interface Steps {
@@ -75,8 +85,8 @@ export const nearestDoubles: BulkChange = (workspace, column) => {
   return isExact ? { type: DOUBLE, vector: out } : undefined;
 };
 
-export const nearestFloats: BulkChange = (workspace, column, argument) => {
-  const doubles = nearestDoubles(workspace, column, argument)?.vector as FixedVector | undefined;
+export const nearestFloats: BulkChange = (workspace, ...rest) => {
+  const doubles = nearestDoubles(workspace, ...rest)?.vector as FixedVector | undefined;
   if (!doubles) return undefined;
   const { length, validity } = doubles;
   const floats = allocateFixed(workspace, Float32Array.BYTES_PER_ELEMENT, length);
@@ -102,3 +112,21 @@ export function withCaseSwitched(firstLetter: "A" | "a"): BulkChange {
     return { type, vector: { ...text, offsets: offsetsFromZero(workspace, text), data } };
   };
 }
+
+/** Counts characters in text. */
+export const cutTo: BulkChange = (workspace, { type, vector }, length) =>
+  vector.kind === "bytes"
+    ? {
+        type,
+        vector: truncate(workspace, Number(length), isText(type) ? STRING : { kind: "binary" }, vector),
+      }
+    : undefined;
+
+export const acrossText: BulkRestore = (workspace, found, type) =>
+  textRestorerOf(workspace, type, found.type)?.(found.vector);
+
+/** A time has many spellings, so the expected text is parsed. */
+export const parsedAsTimes: BulkChange = (workspace, { type, vector }, _, foundType) => {
+  const times = "unit" in foundType && textRestorerOf(workspace, foundType, type)?.(vector);
+  return times ? { type: foundType, vector: times as FlatVector } : undefined;
+};

@@ -1,6 +1,6 @@
 import type { DataType } from "../../schema/types.ts";
 import type { Value } from "../cells/values.ts";
-import type { BulkChange } from "./in-bulk.ts";
+import type { BulkChange, BulkRestore } from "./in-bulk.ts";
 
 /** One way in which pipelines alter values. It both names a cause and, once accepted, excuses it. */
 export interface Loss {
@@ -23,6 +23,8 @@ export interface Loss {
   resultType?: DataType;
   /** For a loss of the type alone: the found value in the expected type, in which other losses may show. */
   restore?(expected: Value, found: Value): Value | undefined;
+  /** `restore` for a whole vector. */
+  restoreInBulk?: BulkRestore;
   describe(argument: string): string;
 }
 

@@ -9,7 +9,7 @@ import {
   SECONDS_PER_DAY,
 } from "../../schema/types.ts";
 import { convert, hasZone, isBytes, parsedAs, spellingOf, type Value } from "../cells/values.ts";
-import { type BulkChange, storedAs } from "./in-bulk.ts";
+import { acrossText, type BulkChange, parsedAsTimes, storedAs } from "./in-bulk.ts";
 import type { Loss } from "./loss.ts";
 
 // Changes of type after which every digit is still there, but an engine reads something else.
@@ -61,6 +61,8 @@ export const MEANING_LOSSES: Record<string, Loss> = {
       const isSame = mayBeRespelled && parsedAs(found.type, expected.literal as string) === found.literal;
       return isSame ? expected : { type: expected.type, literal: spellingOf(found) };
     },
+    inBulk: parsedAsTimes,
+    restoreInBulk: acrossText,
     describe: () => "text turned into the number or other value that it spells",
   },
   "as-text": {
@@ -69,6 +71,7 @@ export const MEANING_LOSSES: Record<string, Loss> = {
       const literal = typeof found.literal === "string" ? parsedAs(type, found.literal) : undefined;
       return literal === undefined ? undefined : { type, literal };
     },
+    restoreInBulk: acrossText,
     describe: () => "turned into text",
   },
   "bytes-as-text": {

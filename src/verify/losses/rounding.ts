@@ -94,8 +94,8 @@ export const ROUNDING_LOSSES: Record<string, Loss> = {
       const step = stepOf(type, places);
       return literal % step === 0n ? [] : roundings(literal, step).map((each) => ({ type, literal: each }));
     },
-    inBulk: (workspace, column, places) =>
-      (column.type.kind === "float" ? doublesToPlaces : decimalsToPlaces)(workspace, column, places),
+    inBulk: (workspace, column, ...rest) =>
+      (column.type.kind === "float" ? doublesToPlaces : decimalsToPlaces)(workspace, column, ...rest),
     typical: (expected, places) =>
       expected.type.kind === "float" ? FLOAT_TO_PLACES.typical(expected, places) : expected,
     describe: (places) => `rounded to ${places} decimal places`,

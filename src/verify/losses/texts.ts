@@ -2,6 +2,7 @@ import { type Node, type ParseError, parseTree } from "jsonc-parser";
 import { parseDecimal } from "../../schema/literal-number.ts";
 import { type DataType, isText, type Literal } from "../../schema/types.ts";
 import { isBytes, type Value } from "../cells/values.ts";
+import { cutTo } from "./in-bulk.ts";
 import type { Loss, LossArgument } from "./loss.ts";
 
 const BEYOND_ASCII = /[\u0080-\uffff]/;
@@ -133,6 +134,7 @@ export const TEXT_LOSSES: Record<string, Loss> = {
       const isLonger = literal instanceof Uint8Array && literal.length > length;
       return isLonger ? [{ type, literal: literal.subarray(0, length) }] : [];
     },
+    inBulk: cutTo,
     describe: (length) => `cut at ${length} characters or bytes`,
   },
   padded: {

@@ -8,6 +8,7 @@ import { orderOf } from "../../schema/layout.ts";
 import type { PrimitiveType } from "../../schema/types.ts";
 import { type ColumnPair, foundTypeOf, readerOf } from "../cells/columns.ts";
 import { hashAlike, recaster } from "../cells/conform.ts";
+import { shortcutOf, textRestorerOf } from "../cells/shortcuts.ts";
 import { nanosecondsPerTick } from "../cells/values.ts";
 import type { Segment } from "../expected/expected.ts";
 import { withTypeRestored } from "../losses/registry.ts";
@@ -32,10 +33,15 @@ export function createKeyFinder(
 ): (found: Vector) => Address {
   const { kernels } = workspace;
   // A key whose type has changed still tells its row. Its column is then reported as different.
-  const recast = recaster(workspace, key.expected.type, foundTypeOf(key), readerOf(key), withTypeRestored);
+  const types = [key.expected.type, foundTypeOf(key)] as const;
+  const recast = recaster(workspace, ...types, readerOf(key), withTypeRestored);
+  const shortcut = key.isUnparsed
+    ? undefined
+    : (shortcutOf(workspace, ...types) ?? textRestorerOf(workspace, ...types));
   const needsRecast = !countsAlike(key);
   return (found) => {
-    const values = flatten(workspace, (needsRecast ? recast.apply(found) : found) as LeafVector);
+    const inKeyType = needsRecast ? (shortcut?.(found as LeafVector) ?? recast.apply(found)) : found;
+    const values = flatten(workspace, inKeyType as LeafVector);
     const { length, validity } = values;
     const isKnown = workspace.filled(length, 1);
     if (validity !== ALL_VALID) kernels.andBytes(isKnown, validity, length, isKnown);

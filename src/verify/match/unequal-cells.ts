@@ -2,7 +2,7 @@ import type { Address } from "../../batch/arena.ts";
 import { clearNulls } from "../../batch/expand.ts";
 import { literalAt } from "../../batch/literals.ts";
 import { flatten, type Selection, take } from "../../batch/select.ts";
-import { fixedVector, type LeafVector, sequence, type Vector } from "../../batch/vector.ts";
+import { type FlatVector, fixedVector, type LeafVector, sequence, type Vector } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { type DataType, isNested } from "../../schema/types.ts";
 import { type ColumnPair, foundTypeOf, openColumn } from "../cells/columns.ts";
@@ -11,7 +11,7 @@ import { hashValues } from "../cells/hash.ts";
 import { identityTestOf } from "../cells/identical.ts";
 import { differInMeaning } from "../cells/values.ts";
 import { createExcuser } from "../losses/excuse.ts";
-import { LOSSES, lossesAt, lossText } from "../losses/registry.ts";
+import { type DeclaredLoss, LOSSES, lossesAt, lossText } from "../losses/registry.ts";
 
 /** One column's values in the same rows. */
 export interface Cells {
@@ -33,9 +33,7 @@ export function openCellComparer(workspace: Workspace, pair: ColumnPair) {
   const column = openColumn(workspace, pair);
   const areIdentical = identityTestOf(workspace, type, column.type);
   const excusesOf = createExcuser(type, accepted);
-  const inBulk = isNested(type)
-    ? []
-    : lossesAt(accepted, [], type).filter(({ name }) => LOSSES.get(name)!.inBulk);
+  const flatLosses = isNested(type) ? [] : lossesAt(accepted, [], type);
 
   /** The slots among `slots` whose found hashes are not those given, which are one for each of `slots`. */
   function unequalAmong(slots: Selection, hashes: Address, foundHashes: Address): Selection {
@@ -53,6 +51,34 @@ export function openCellComparer(workspace: Workspace, pair: ColumnPair) {
     return isAlike && !isUnparsed && !differInMeaning(result, foundType);
   }
 
+  function flatOf(vector: Vector): FlatVector {
+    return clearNulls(workspace, flatten(workspace, vector as LeafVector));
+  }
+
+  /** The slots among `left` that a loss's kernels do not excuse, if it has any for these values. */
+  function unexcusedBy(
+    { name, argument }: DeclaredLoss,
+    cells: Cells,
+    left: Selection,
+    foundHashes: Address,
+  ): Selection | undefined {
+    const { inBulk, restoreInBulk } = LOSSES.get(name)!;
+    const expected = () => take(workspace, cells.expected, left);
+    const isPlain = !isUnparsed && !isNested(foundType);
+    const restored =
+      isPlain && restoreInBulk?.(workspace, { type: foundType, vector: flatOf(cells.found) }, type);
+    if (restored)
+      return unequalAmong(
+        left,
+        hashValues(workspace, type, expected()),
+        hashValues(workspace, type, restored),
+      );
+    const result = inBulk?.(workspace, { type, vector: flatOf(expected()) }, argument, foundType);
+    if (!result || (result.type !== type && !isFoundAs(result.type))) return undefined;
+    const found = result.type === type ? foundHashes : hashValues(workspace, foundType, cells.found);
+    return unequalAmong(left, hashValues(workspace, result.type, result.vector), found);
+  }
+
   /** Most cells hold the usual result of one loss, which kernels can tell. Gives the others. */
   function excuseInBulk(
     cells: Cells,
@@ -61,16 +87,9 @@ export function openCellComparer(workspace: Workspace, pair: ColumnPair) {
     count: CountExcuses,
   ): Selection {
     let left = unequal;
-    for (const loss of inBulk) {
+    for (const loss of flatLosses) {
       if (left.count === 0) break;
-      const vector = clearNulls(
-        workspace,
-        flatten(workspace, take(workspace, cells.expected as LeafVector, left)),
-      );
-      const result = LOSSES.get(loss.name)!.inBulk!(workspace, { type, vector }, loss.argument);
-      if (!result || (result.type !== type && !isFoundAs(result.type))) continue;
-      const found = result.type === type ? foundHashes : hashValues(workspace, foundType, cells.found);
-      const rest = unequalAmong(left, hashValues(workspace, result.type, result.vector), found);
+      const rest = unexcusedBy(loss, cells, left, foundHashes) ?? left;
       if (rest.count < left.count) count(lossText(loss), left.count - rest.count);
       left = rest;
     }
