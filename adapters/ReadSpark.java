@@ -10,7 +10,8 @@ import org.apache.spark.sql.types.*;
 /** Spark, in a local session that listens on loopback only. */
 public class ReadSpark {
   static final Map<String, String> TYPE_NAMES = Map.of(
-      "tinyint", "int8", "smallint", "int16", "int", "int32", "bigint", "int64", "timestamp", "timestamptz(us)", "timestamp_ntz", "timestamp(us)");
+      "tinyint", "int8", "smallint", "int16", "int", "int32", "bigint", "int64", "timestamp", "timestamptz(us)", "timestamp_ntz", "timestamp(us)",
+      "void", "null");
   static final Map<String, String> SQL_SETTINGS = Map.of(
       "spark.sql.session.timeZone", "UTC",
       "spark.sql.datetime.java8API.enabled", "true",
