@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { literalAt, vectorOfLiterals } from "../../src/batch/literals.ts";
+import { vectorOfLiterals } from "../../src/batch/literals.ts";
 import { Workspace } from "../../src/batch/workspace.ts";
 import { parseLiteral } from "../../src/schema/literal.ts";
 import { rangeOf } from "../../src/schema/literal-primitive.ts";
@@ -107,16 +107,48 @@ function candidatesFor(expected, foundType, loss) {
     .filter((literal) => literal !== undefined && !(foundType.kind === "uuid" && literal?.length !== 16));
 }
 
-function compareBothWays(typeText, foundText, loss) {
+/** Ways to put a leaf into a column: its type, and its value. */
+const SHAPES = [
+  [(type) => type, (literal) => literal],
+  [(type) => `list<struct<n:int8,leaf:${type}>>`, (literal) => [[1n, literal], null]],
+  [(type) => `map<int8,${type}>`, (literal) => (literal === null ? null : [[1n, literal]])],
+];
+
+function expectSameAsOneByOne(pair, rows) {
+  const { differing, valueAt } = openCellComparer(workspace, pair);
+  const { type } = pair.expected;
+  workspace.scratch.scoped(() => {
+    const [expected, found] = [type, pair.found.type].map((each, side) =>
+      vectorOfLiterals(
+        workspace,
+        each,
+        rows.map((row) => row[side]),
+      ),
+    );
+    const cells = rows.map(([literal], slot) => ({
+      expected: { type, literal },
+      found: valueAt(found, slot),
+      path: [],
+      label: "",
+    }));
+    const { indices, count } = differing({ expected, found }, () => {});
+    const inBulk = Array.from({ length: count }, (_, index) => cells[workspace.uint32At(indices, index)]);
+    expect(inBulk).toEqual(cells.filter((cell) => !excusesFor(cell, pair.accepted)));
+  });
+}
+
+function compareBothWays(typeText, foundText, loss, [typeOf, wrap] = SHAPES[0], settings = {}) {
   const [type, foundType] = [parseType(typeText), parseType(foundText)];
-  const accepted = loss ? [loss] : [];
-  const [expected, found] = [type, foundType].map((each) => ({ name: "x", type: each }));
-  const { differing } = openCellComparer(workspace, { expected, found, formats: {}, accepted });
+  const [expected, found] = [typeText, foundText].map((each) => ({
+    name: "x",
+    type: parseType(typeOf(each)),
+  }));
+  const pair = { expected, found, formats: {}, accepted: loss ? [loss] : [], ...settings };
   const { plain, hard } = valuesOf(typeText);
   const unrelated = valuesOf(foundText).hard.slice(0, 2);
   // One value that kernels cannot take sends its whole vector the slow way, so each hard one has a vector of its own.
   for (const values of [plain, ...hard.map((value) => [value])]) {
-    const all = values.flatMap((literal) => [
+    const leaves = values.flatMap((literal) => [
       ...candidatesFor({ type, literal }, foundType, loss).map((other) => [literal, other]),
       [literal, null],
       [null, null],
@@ -127,28 +159,10 @@ function compareBothWays(typeText, foundText, loss) {
             [null, other],
           ])),
     ]);
+    const rows = leaves.map((row) => row.map((literal) => wrap(literal)));
+    expectSameAsOneByOne(pair, rows);
     // So does one text that kernels cannot parse.
-    for (const rows of foundType.kind === "string" ? [all, ...all.map((row) => [row])] : [all])
-      workspace.scratch.scoped(() => {
-        const [ours, theirs] = [type, foundType].map((each, side) =>
-          vectorOfLiterals(
-            workspace,
-            each,
-            rows.map((row) => row[side]),
-          ),
-        );
-        const pairs = rows.map(([literal], slot) => ({
-          expected: { type, literal },
-          found: { type: foundType, literal: literalAt(workspace, foundType, theirs, slot) },
-          path: [],
-          label: "",
-        }));
-        const { indices, count } = differing({ expected: ours, found: theirs }, () => {});
-        const inBulk = Array.from({ length: count }, (_, index) => pairs[workspace.uint32At(indices, index)]);
-        expect(inBulk, `${typeText} as ${foundText}`).toEqual(
-          pairs.filter((pair) => !excusesFor(pair, accepted)),
-        );
-      });
+    if (found.type.kind === "string") for (const row of rows) expectSameAsOneByOne(pair, [row]);
   }
 }
 
@@ -160,6 +174,11 @@ test("kernels find the same differences between two types as values taken one by
   for (const [first, second] of sampledCases(TYPE_PAIRS)) compareBothWays(first, second);
 });
 
+test("they read an unparsed column of CSV as single values are read", () => {
+  for (const type of new Set(FAMILIES.flat()))
+    compareBothWays(type, "string", undefined, undefined, { formats: { target: "csv" }, isUnparsed: true });
+});
+
 test.for([...LOSSES].filter(([, loss]) => loss.inBulk || loss.restoreInBulk).map(([name]) => name))(
   "%s excuses the same cells in bulk as one by one",
   (name) => {
@@ -167,6 +186,6 @@ test.for([...LOSSES].filter(([, loss]) => loss.inBulk || loss.restoreInBulk).map
     expect(suited).not.toHaveLength(0);
     for (const argument of LOSSES.get(name).argument ? ARGUMENTS[name] : [""])
       for (const [first, second] of sampledCases(suited))
-        compareBothWays(first, second, { name, argument, path: [] });
+        for (const shape of SHAPES) compareBothWays(first, second, { name, argument, path: [] }, shape);
   },
 );

@@ -1,13 +1,14 @@
 import { literalAt } from "../../batch/literals.ts";
-import type { Vector } from "../../batch/vector.ts";
+import type { LeafVector, Vector } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
 import { respellingOf } from "../../formats/csv/read/postgresql-values.ts";
-import type { DataType, Field } from "../../schema/types.ts";
+import { type DataType, type Field, isText } from "../../schema/types.ts";
 import type { CsvDialect } from "../../schema/writer-options.ts";
 import { type Prediction, predictedType } from "../losses/predict.ts";
 import type { DeclaredLoss } from "../losses/registry.ts";
 import { createConformer, recaster } from "./conform.ts";
 import { readCsvField, readJsonValue } from "./read-text.ts";
+import { type Shortcut, textRestorerOf } from "./shortcuts.ts";
 import { type Formats, meantType } from "./storage.ts";
 import type { Restorer, Value } from "./values.ts";
 
@@ -43,6 +44,15 @@ export function readerOf(pair: ColumnPair): (found: Value) => Value {
   };
 }
 
+/** Most batches of an unparsed column of CSV hold no bad value, and kernels can parse those. */
+export function batchParserOf(workspace: Workspace, pair: ColumnPair): Shortcut | undefined {
+  const { expected, found, formats } = pair;
+  const isPlain = formats.target === "csv" && !(found.keepsDigits && expected.type.kind === "float");
+  return isPlain && !isText(expected.type)
+    ? textRestorerOf(workspace, expected.type, foundTypeOf(pair))
+    : undefined;
+}
+
 /** Prepares one thread to hash a found column and to read single values of it. */
 export function openColumn(workspace: Workspace, pair: ColumnPair, restore?: Restorer) {
   const { expected, isUnparsed, prediction } = pair;
@@ -52,8 +62,10 @@ export function openColumn(workspace: Workspace, pair: ColumnPair, restore?: Res
   const conformer = isUnparsed
     ? recaster(workspace, hashed, type, read, restore)
     : createConformer(workspace, hashed, type, restore);
+  const parse = isUnparsed && hashed === expected.type ? batchParserOf(workspace, pair) : undefined;
   return {
-    ...conformer,
+    type: conformer.type,
+    apply: (vector: Vector) => parse?.(vector as LeafVector) ?? conformer.apply(vector),
     valueAt: (vector: Vector, slot: number) =>
       read({ type, literal: literalAt(workspace, type, vector, slot) }),
   };

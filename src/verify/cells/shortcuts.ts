@@ -30,7 +30,7 @@ const INT64_BYTES = 8;
 const DOUBLE_BYTES = 8;
 
 /** Converts a whole vector with kernels. If any value does not fit, it gives up and leaves them to go one by one. */
-type Shortcut = (found: LeafVector) => Vector | undefined;
+export type Shortcut = (found: LeafVector) => Vector | undefined;
 
 /** Signed integers of any width as int64, if they all fit. */
 export function asInt64(workspace: Workspace, { values, width, length }: FixedVector): Address | undefined {

@@ -6,7 +6,7 @@ import type { Workspace } from "../../batch/workspace.ts";
 import type { Inverse } from "../../generate/source.ts";
 import { orderOf } from "../../schema/layout.ts";
 import type { PrimitiveType } from "../../schema/types.ts";
-import { type ColumnPair, foundTypeOf, readerOf } from "../cells/columns.ts";
+import { batchParserOf, type ColumnPair, foundTypeOf, readerOf } from "../cells/columns.ts";
 import { hashAlike, recaster } from "../cells/conform.ts";
 import { shortcutOf, textRestorerOf } from "../cells/shortcuts.ts";
 import { nanosecondsPerTick } from "../cells/values.ts";
@@ -36,7 +36,7 @@ export function createKeyFinder(
   const types = [key.expected.type, foundTypeOf(key)] as const;
   const recast = recaster(workspace, ...types, readerOf(key), withTypeRestored);
   const shortcut = key.isUnparsed
-    ? undefined
+    ? batchParserOf(workspace, key)
     : (shortcutOf(workspace, ...types) ?? textRestorerOf(workspace, ...types));
   const needsRecast = !countsAlike(key);
   return (found) => {

@@ -2,16 +2,16 @@ import type { Address } from "../../batch/arena.ts";
 import { clearNulls } from "../../batch/expand.ts";
 import { literalAt } from "../../batch/literals.ts";
 import { flatten, type Selection, take } from "../../batch/select.ts";
-import { type FlatVector, fixedVector, type LeafVector, sequence, type Vector } from "../../batch/vector.ts";
+import { fixedVector, type LeafVector, sequence, type Vector } from "../../batch/vector.ts";
 import type { Workspace } from "../../batch/workspace.ts";
-import { type DataType, isNested } from "../../schema/types.ts";
+import { isNested } from "../../schema/types.ts";
 import { type ColumnPair, foundTypeOf, openColumn } from "../cells/columns.ts";
-import { hashAlike } from "../cells/conform.ts";
+import { createConformer } from "../cells/conform.ts";
 import { hashValues } from "../cells/hash.ts";
 import { identityTestOf } from "../cells/identical.ts";
-import { differInMeaning } from "../cells/values.ts";
 import { createExcuser } from "../losses/excuse.ts";
 import { type DeclaredLoss, LOSSES, lossesAt, lossText } from "../losses/registry.ts";
+import { usualResultOf } from "../losses/usual-result.ts";
 
 /** One column's values in the same rows. */
 export interface Cells {
@@ -33,7 +33,11 @@ export function openCellComparer(workspace: Workspace, pair: ColumnPair) {
   const column = openColumn(workspace, pair);
   const areIdentical = identityTestOf(workspace, type, column.type);
   const excusesOf = createExcuser(type, accepted);
-  const flatLosses = isNested(type) ? [] : lossesAt(accepted, [], type);
+  // A loss that is accepted for several fields counts once in a cell.
+  const texts = accepted.map(lossText);
+  const kernelLosses = [...new Set(texts)]
+    .map((text) => accepted.filter((_, place) => texts[place] === text))
+    .filter(([loss]) => LOSSES.get(loss!.name)!.inBulk ?? LOSSES.get(loss!.name)!.restoreInBulk);
 
   /** The slots among `slots` whose found hashes are not those given, which are one for each of `slots`. */
   function unequalAmong(slots: Selection, hashes: Address, foundHashes: Address): Selection {
@@ -45,38 +49,38 @@ export function openCellComparer(workspace: Workspace, pair: ColumnPair) {
     };
   }
 
-  /** Whether a loss that gives this other type can have given the found values just as they are stored. */
-  function isFoundAs(result: DataType): boolean {
-    const isAlike = result.kind === foundType.kind && hashAlike(result, foundType);
-    return isAlike && !isUnparsed && !differInMeaning(result, foundType);
+  /** The found values in the expected type, if kernels can take back this loss of the type. */
+  function restoredBy(losses: DeclaredLoss[], found: Vector): Vector | undefined {
+    const [loss] = isUnparsed || isNested(type) || isNested(foundType) ? [] : lossesAt(losses, [], type);
+    const restore = loss && LOSSES.get(loss.name)!.restoreInBulk;
+    return restore?.(
+      workspace,
+      { type: foundType, vector: clearNulls(workspace, flatten(workspace, found as LeafVector)) },
+      type,
+    );
   }
 
-  function flatOf(vector: Vector): FlatVector {
-    return clearNulls(workspace, flatten(workspace, vector as LeafVector));
-  }
-
-  /** The slots among `left` that a loss's kernels do not excuse, if it has any for these values. */
+  /** The slots among `left` that the kernels of one loss do not excuse. */
   function unexcusedBy(
-    { name, argument }: DeclaredLoss,
+    losses: DeclaredLoss[],
     cells: Cells,
     left: Selection,
     foundHashes: Address,
-  ): Selection | undefined {
-    const { inBulk, restoreInBulk } = LOSSES.get(name)!;
-    const expected = () => take(workspace, cells.expected, left);
-    const isPlain = !isUnparsed && !isNested(foundType);
-    const restored =
-      isPlain && restoreInBulk?.(workspace, { type: foundType, vector: flatOf(cells.found) }, type);
+  ): Selection {
+    const expected = { type, vector: take(workspace, cells.expected, left) };
+    const restored = restoredBy(losses, cells.found);
     if (restored)
       return unequalAmong(
         left,
-        hashValues(workspace, type, expected()),
+        hashValues(workspace, type, expected.vector),
         hashValues(workspace, type, restored),
       );
-    const result = inBulk?.(workspace, { type, vector: flatOf(expected()) }, argument, foundType);
-    if (!result || (result.type !== type && !isFoundAs(result.type))) return undefined;
-    const found = result.type === type ? foundHashes : hashValues(workspace, foundType, cells.found);
-    return unequalAmong(left, hashValues(workspace, result.type, result.vector), found);
+    const result = usualResultOf(workspace, losses, expected, isUnparsed ? undefined : foundType);
+    if (result === expected) return left;
+    const hashes = hashValues(workspace, result.type, result.vector);
+    if (result.type === type) return unequalAmong(left, hashes, foundHashes);
+    const conformer = createConformer(workspace, result.type, foundType);
+    return unequalAmong(left, hashes, hashValues(workspace, conformer.type, conformer.apply(cells.found)));
   }
 
   /** Most cells hold the usual result of one loss, which kernels can tell. Gives the others. */
@@ -87,10 +91,10 @@ export function openCellComparer(workspace: Workspace, pair: ColumnPair) {
     count: CountExcuses,
   ): Selection {
     let left = unequal;
-    for (const loss of flatLosses) {
+    for (const losses of kernelLosses) {
       if (left.count === 0) break;
-      const rest = unexcusedBy(loss, cells, left, foundHashes) ?? left;
-      if (rest.count < left.count) count(lossText(loss), left.count - rest.count);
+      const rest = unexcusedBy(losses, cells, left, foundHashes);
+      if (rest.count < left.count) count(lossText(losses[0]!), left.count - rest.count);
       left = rest;
     }
     return left;
@@ -101,8 +105,6 @@ export function openCellComparer(workspace: Workspace, pair: ColumnPair) {
     { indices, count: unequalCount }: Selection,
     count: CountExcuses,
   ): Selection {
-    // A loss that is accepted for several fields counts once in a cell.
-    const texts = accepted.map(lossText);
     const counts = texts.map(() => 0);
     const lastSlots = texts.map(() => -1);
     const places = new Map(accepted.map((loss, place) => [loss, texts.indexOf(texts[place]!)]));
