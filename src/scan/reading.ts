@@ -1,5 +1,6 @@
 import type { Field } from "../schema/types.ts";
 import type { WriterOptions } from "../schema/writer-options.ts";
+import type { Spool } from "../storage/spool.ts";
 import type { WorkerPool } from "../threads/pool.ts";
 import type { Openers } from "../threads/recipe.ts";
 import type { FileDescription } from "./description.ts";
@@ -24,6 +25,8 @@ export interface PlanOptions extends ScanJobOptions, Pick<StoredFile, "meter"> {
   expected?: Expectation;
   /** Asks for a plan with an `audit` and with the files' `claims`, where the place has metadata. */
   audits?: boolean;
+  /** The copy of a stream that is to be planned more than once. Whoever made it removes it. */
+  spool?: Spool;
   /** That of an `OpenDatabase`, so that several of its tables are read as of one moment. */
   sharedSnapshot?: string;
 }

@@ -22,15 +22,10 @@ function isPipe(place: string): boolean {
   return status !== undefined && (status.isFIFO() || status.isSocket());
 }
 
-/** Whether a place can be read only once. */
-export function isStream(place: string): boolean {
-  return place === STANDARD_INPUT || isPipe(place);
-}
-
 /** Copies standard input or a named pipe to a private temporary file. Any other place needs no copy. */
 export async function spoolStream(place: string, signal?: AbortSignal): Promise<Spool | undefined> {
-  if (!isStream(place)) return undefined;
   const isStandard = place === STANDARD_INPUT;
+  if (!isStandard && !isPipe(place)) return undefined;
   if (isStandard && process.stdin.isTTY) {
     throw badOption("Standard input is a terminal. Pipe a file into it, or give the file's path.");
   }

@@ -54,3 +54,13 @@ test("--output does not replace the file behind standard input", async ({ sandbo
   expect([status, readFileSync(sandbox.path("target.csv"), "utf8")]).toEqual([2, EXPECTED]);
   expect(stderr).toContain("target.csv is standard input");
 });
+
+test("CSV is read in the target's types when either side is a pipe", async ({ sandbox }) => {
+  writeFileSync(sandbox.path("expected.csv"), 'id,tags\n1,"[1,2]"\n');
+  writeFileSync(sandbox.path("target.jsonl"), '{"id":1,"tags":[1,2]}\n');
+  const piped = (file, args) => sandbox.start(["diff", ...args], { prelude: `exec < ${file}` }).ended;
+  expect(await piped("expected.csv", ["-", "target.jsonl", "--input-format", "csv"])).toMatchObject({
+    status: 0,
+  });
+  expect(await piped("target.jsonl", ["expected.csv", "-"])).toMatchObject({ status: 0 });
+});

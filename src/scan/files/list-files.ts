@@ -8,7 +8,7 @@ import { spoolStream } from "../../storage/spool.ts";
 import type { Entry, Storage } from "../../storage/storage.ts";
 import { sortByPath } from "../../storage/walk.ts";
 import type { Note } from "../notes.ts";
-import type { ScanOptions } from "../options.ts";
+import type { PlanOptions } from "../reading.ts";
 import type { StoredFile } from "../scan.ts";
 import { isHidden, noteHidden, visiblePart } from "./hidden-files.ts";
 import { refuseManifest } from "./stray-files.ts";
@@ -80,15 +80,18 @@ async function filesAt(place: string, signal?: AbortSignal): Promise<Omit<Listin
 }
 
 /** The data files at a place: a file, a folder with all that lies below it, or `-` for standard input. */
-export async function listFiles(place: string, { inputFormat, signal }: ScanOptions): Promise<Listing> {
+export async function listFiles(
+  place: string,
+  { inputFormat, signal, spool: lent }: PlanOptions,
+): Promise<Listing> {
   if (inputFormat !== undefined && !INPUT_FORMATS.includes(inputFormat)) {
     throw badOption(`lakeproof cannot read ${inputFormat}. ${suggest(inputFormat, INPUT_FORMATS)}`);
   }
-  const spool = await spoolStream(place, signal);
+  const spool = lent ?? (await spoolStream(place, signal));
   const { files, notes } = await filesAt(spool?.path ?? place, signal);
   for (const file of files) {
     file.format = inputFormat;
     if (spool) file.name = spool.name;
   }
-  return { files, notes, release: () => spool?.remove() };
+  return { files, notes, release: () => (lent ? undefined : spool?.remove()) };
 }

@@ -3,13 +3,13 @@ import { isTextFormat } from "../../formats/registry.ts";
 import type { OpenScan } from "../../scan/open-scan.ts";
 import type { PlanOptions, ScanRegistries } from "../../scan/reading.ts";
 import { decodeAll, withWideningScan } from "../../scan/widen.ts";
-import { STANDARD_INPUT } from "../../storage/spool.ts";
+import { type Spool, STANDARD_INPUT, spoolStream } from "../../storage/spool.ts";
 import { WorkerPool } from "../../threads/pool.ts";
 import { planProjection } from "../expected/projection.ts";
 import { faithful } from "../unparsed.ts";
 import type { DiffOptions } from "./options.ts";
 import type { BySide } from "./side.ts";
-import { sideOptionsOf } from "./side-options.ts";
+import { type SideOptions, sideOptionsOf } from "./side-options.ts";
 
 /** The target's pool is the one to work on. */
 type Work<T> = (scans: BySide<OpenScan>) => Promise<T>;
@@ -24,19 +24,17 @@ async function checkValues(open: OpenScan, { threads, signal }: DiffOptions): Pr
   await decodeAll({ ...open, pool }, { signal }).finally(() => pool.close());
 }
 
-/** Opens both tables. Text states no types, so it is read in those of the other side. */
-export async function withTables<T>(
+/** Text states no types, so it is read in those of the other side. */
+async function withTypedSides<T>(
   registries: ScanRegistries,
   places: BySide<string>,
+  sides: SideOptions,
   options: DiffOptions,
   work: Work<T>,
 ): Promise<T> {
-  if (places.expected === STANDARD_INPUT && places.found === STANDARD_INPUT)
-    refuse("Standard input can be only one of the two tables. Give the other's path.");
-  const sides = await sideOptionsOf(registries, places, options);
   const { columns, rename = {} } = options;
 
-  // The outer scan cannot start again, since the inner one may be a stream.
+  // Expected text is tried first, so that a value which does not parse later is known to be the target's.
   const withExpected = (more: PlanOptions, inner: (open: OpenScan) => Promise<T>) =>
     withWideningScan(
       registries,
@@ -95,5 +93,26 @@ export async function withTables<T>(
         return withExpected({}, withExpectedTypes);
       inferred.add(error.column);
     }
+  }
+}
+
+/** Opens both tables. Either may be opened again in other types, so a stream is copied once for all. */
+export async function withTables<T>(
+  registries: ScanRegistries,
+  places: BySide<string>,
+  options: DiffOptions,
+  work: Work<T>,
+): Promise<T> {
+  if (places.expected === STANDARD_INPUT && places.found === STANDARD_INPUT)
+    refuse("Standard input can be only one of the two tables. Give the other's path.");
+  const spools: Partial<BySide<Spool>> = {};
+  try {
+    spools.expected = await spoolStream(places.expected, options.signal);
+    spools.found = await spoolStream(places.found, options.signal);
+    const sides = await sideOptionsOf(registries, places, spools, options);
+    return await withTypedSides(registries, places, sides, options, work);
+  } finally {
+    spools.expected?.remove();
+    spools.found?.remove();
   }
 }
