@@ -3,6 +3,8 @@ import pyarrow  # noqa: F401  DuckDB needs it to give its rows as Arrow.
 from protocol import parts_of, serve
 
 FETCH = "to_arrow_table" if hasattr(duckdb.DuckDBPyConnection, "to_arrow_table") else "fetch_arrow_table"
+# Before 0.7, only a connection runs a statement.
+EXECUTE = "duckdb.execute" if hasattr(duckdb, "execute") else "duckdb.default_connection.execute"
 
 
 def name(text):
@@ -39,10 +41,11 @@ def program(request):
     limit = f" LIMIT {request['limit']} OFFSET {request['offset']}" if "limit" in request else ""
     where = f" WHERE {condition(request['filter'])}" if request["filter"] else ""
     sql = f"SELECT {columns} FROM read_parquet({quoted(request['path'])}){where}{limit}"
-    return f"import duckdb\n\nrows = duckdb.execute({ascii(sql)}).{FETCH}()"
+    return f"import duckdb\n\nrows = {EXECUTE}({ascii(sql)}).{FETCH}()"
 
 
-if duckdb.execute("SELECT 1 FROM duckdb_settings() WHERE name = 'autoinstall_known_extensions'").fetchall():
-    duckdb.execute("SET autoinstall_known_extensions = false")
-duckdb.execute("SET threads = 1")
+execute = eval(EXECUTE)
+if execute("SELECT 1 FROM duckdb_settings() WHERE name = 'autoinstall_known_extensions'").fetchall():
+    execute("SET autoinstall_known_extensions = false")
+execute("SET threads = 1")
 serve("duckdb", duckdb.__version__, ["parquet"], program)

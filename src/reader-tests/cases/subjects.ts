@@ -26,9 +26,10 @@ const EVERYWHERE = `*int64 *int32 *double float *boolean *decimal(9,2) decimal(1
   *map<string,int64> list<struct<a:int32,b:double>> struct<a:struct<b:double>,l:list<int32>>`;
 const BESIDE_ORC = "fixed(4) *uuid time(us) timestamp(us)";
 const TYPES: Record<TestedFormat, string> = {
-  parquet: `${EVERYWHERE} ${BESIDE_ORC} int8 int16 uint8 uint16 *uint32 uint64 float16 decimal(4,1) enum json bson
-    geometry variant time(ms) time(ns) timetz(us) timestamp(ms) timestamptz(ms) timestamptz(ns) map<int32,list<boolean>>
-    list<decimal(38,10)> struct<a:date,b:decimal(9,2),c:boolean> map<string,struct<a:binary>> null list<null>`,
+  parquet: `${EVERYWHERE} ${BESIDE_ORC} int8 int16 uint8 uint16 *uint32 uint64 float16 decimal(4,1) decimal(20,2)
+    enum json bson geometry variant time(ms) time(ns) timetz(us) timestamp(ms) timestamptz(ms) timestamptz(ns)
+    map<int32,list<boolean>> list<decimal(38,10)> struct<a:date,b:decimal(9,2),c:boolean> map<string,struct<a:binary>>
+    null list<null>`,
   orc: `${EVERYWHERE} int8 int16 map<int32,list<boolean>>`,
   avro: `${EVERYWHERE} ${BESIDE_ORC} time(ms) timestamp(ms) timestamptz(ms) timestamptz(ns)`,
   iceberg: `${EVERYWHERE} ${BESIDE_ORC}`,
