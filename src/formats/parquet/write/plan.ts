@@ -8,6 +8,9 @@ const DEFAULT_ROW_GROUP_BYTES = 1 << 27;
 const COLUMN_BYTES = 1 << 26;
 /** A larger row group is written a few columns at a time, which keeps memory low and every thread busy. */
 const CHUNK_BYTES = 1 << 21;
+/** A row group of up to this size stays one chunk if one column has over this share of its bytes. */
+const UNEVEN_CHUNK_BYTES = 1 << 25;
+const HEAVY_SHARE = 0.3;
 /** A row group with Bloom filters is held whole, since they follow its last column. */
 const WHOLE_GROUP_BYTES = 1 << 28;
 
@@ -20,6 +23,9 @@ export function rowGroupRows(sizes: ColumnSize[], isWhole: boolean, wanted?: num
 /** Runs of columns of about equal bytes. */
 function* splitColumns(sizes: ColumnSize[], rowCount: number): Generator<RowRange> {
   const rowBytes = typicalRowBytes(sizes);
+  // Chunks take their places in order, so the threads with light ones would wait for the one with the heavy column.
+  const isUneven = sizes.some(({ typical }) => typical > rowBytes * HEAVY_SHARE);
+  if (isUneven && rowBytes * rowCount <= UNEVEN_CHUNK_BYTES) return yield { start: 0, count: sizes.length };
   const share = rowBytes / Math.ceil((rowBytes * rowCount) / CHUNK_BYTES);
   let start = 0;
   let bytes = 0;
