@@ -1,4 +1,3 @@
 export { writeSnappyLiteralTag, writeSnappyPreamble } from "./elements";
-export { compressSnappyInLanes } from "./lanes";
-export { compressSnappyBySearch } from "./search";
+export * from "./search";
 export * from "./words";

@@ -1,22 +1,17 @@
 import { Memory } from "../memory";
 import { FAR_COPY, FAR_LIMIT, NEAR_COPY, NEAR_LIMIT, writeSnappyLiteralTag } from "./elements";
 
-export const SHORTEST_COPY: usize = 4;
+const SHORTEST_COPY: usize = 4;
 const LONGEST_NEAR_COPY: usize = 11;
 const LONGEST_COPY: usize = 64;
-export const MOST_TABLE_BITS: u32 = 13;
+const MOST_TABLE_BITS: u32 = 13;
 const HASH_FACTOR: u32 = 0x9e3779b1;
 /** After 32 misses the search takes steps of two bytes, and so on, which hurries it through noise. */
-export const MISSES_PER_STEP_BITS: u32 = 5;
-export const FIRST_MISSES: u32 = 1 << MISSES_PER_STEP_BITS;
+const MISSES_PER_STEP_BITS: u32 = 5;
 /** Where in the fragment each hash of four bytes was last seen, as uint16 values. */
 const SEEN = memory.data(1 << 14, 16);
 
-export function seenSlotOf(head: u32, tableBits: u32): usize {
-  return usize((head * HASH_FACTOR) >> (32 - tableBits)) << 1;
-}
-
-export function writeLiteral(source: usize, length: usize, out: usize): usize {
+function writeLiteral(source: usize, length: usize, out: usize): usize {
   if (length === 0) return out;
   const cursor = out + inline.always(writeSnappyLiteralTag(length, out));
   // A bulk copy is a call, for which the search would have to keep its variables in memory.
@@ -28,7 +23,7 @@ export function writeLiteral(source: usize, length: usize, out: usize): usize {
   return cursor + length;
 }
 
-export function writeCopies(distance: u32, length: usize, out: usize): usize {
+function writeCopies(distance: u32, length: usize, out: usize): usize {
   let cursor = out;
   let rest = length;
   for (; rest > LONGEST_COPY; rest -= LONGEST_COPY - SHORTEST_COPY) {
@@ -56,10 +51,10 @@ function compressFragment(start: usize, length: usize, out: usize): usize {
   let cursor = out;
   let pending = start;
   let position = start + 1;
-  let misses = FIRST_MISSES;
+  let misses: u32 = 1 << MISSES_PER_STEP_BITS;
   while (position + SHORTEST_COPY <= end) {
     const head = load<u64>(position);
-    const slot = inline.always(seenSlotOf(u32(head), tableBits));
+    const slot = usize((u32(head) * HASH_FACTOR) >> (32 - tableBits)) << 1;
     const earlier = start + load<u16>(slot, SEEN);
     store<u16>(slot, position - start, SEEN);
     const differing = load<u64>(earlier) ^ head;
@@ -72,7 +67,7 @@ function compressFragment(start: usize, length: usize, out: usize): usize {
     cursor = inline.always(writeCopies(position - earlier, matched, cursor));
     position += matched;
     pending = position;
-    misses = FIRST_MISSES;
+    misses = 1 << MISSES_PER_STEP_BITS;
   }
   return writeLiteral(pending, end - pending, cursor);
 }

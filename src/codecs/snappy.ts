@@ -1,4 +1,3 @@
-import { SNAPPY_LANES_BYTES } from "#kernels/snappy";
 import { type Span, totalLength } from "../batch/arena.ts";
 import type { Workspace } from "../batch/workspace.ts";
 
@@ -14,18 +13,12 @@ const TINY_BYTES = 32;
 const NEGLIGIBLE_SHARE = 0.01;
 /** A faster method is taken if its output is at most this much larger. */
 const TOLERANCE = 1.06;
-/**
- * Searching in lanes pays only where matches are common: where a sample compresses to less than this share of its
- * size.
- */
-const RICH_IN_MATCHES = 0.72;
 
 /** Makes Snappy elements, without the block's preamble. */
 type SnappyMethod = (part: Span) => Span[];
 
 function snappyMethods(workspace: Workspace) {
-  const { kernels, output, scratch } = workspace;
-  const mostBytesOf = (length: number) => length + length / 6 + LONGEST_TAG;
+  const { kernels, output } = workspace;
   const stored: SnappyMethod = (part) => {
     if (part.length === 0) return [];
     return [
@@ -34,15 +27,10 @@ function snappyMethods(workspace: Workspace) {
     ];
   };
   const searched: SnappyMethod = ({ address, length }) => [
-    output.fill(mostBytesOf(length), (out) => kernels.compressSnappyBySearch(address, length, out)),
+    output.fill(length + length / 6 + LONGEST_TAG, (out) =>
+      kernels.compressSnappyBySearch(address, length, out),
+    ),
   ];
-  const searchedInLanes: SnappyMethod = ({ address, length }) =>
-    scratch.scoped(() => {
-      const lanes = scratch.allocate(SNAPPY_LANES_BYTES);
-      return [
-        output.fill(mostBytesOf(length), (out) => kernels.compressSnappyInLanes(address, length, lanes, out)),
-      ];
-    });
   const byWords = [1, 2, 3, 4].map(
     (lowBytes): SnappyMethod =>
       (part) => {
@@ -63,13 +51,11 @@ function snappyMethods(workspace: Workspace) {
       length: SAMPLE_BYTES,
     };
     const lengthBy = (method: SnappyMethod): number => output.scoped(() => totalLength(method(sample)));
-    const searchedLength = lengthBy(searched);
-    const acceptable = searchedLength * TOLERANCE;
+    const acceptable = lengthBy(searched) * TOLERANCE;
     if (sample.length <= acceptable) return stored;
     const lengths = byWords.map(lengthBy);
     const shortest = Math.min(...lengths);
-    if (shortest <= acceptable) return byWords[lengths.indexOf(shortest)]!;
-    return searchedLength < sample.length * RICH_IN_MATCHES ? searchedInLanes : searched;
+    return shortest <= acceptable ? byWords[lengths.indexOf(shortest)]! : searched;
   }
   return { stored, searched, choose };
 }

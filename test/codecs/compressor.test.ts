@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { compressSync, uncompressSync } from "snappy";
 import { expect, test } from "vitest";
-import { SNAPPY_LANES_BYTES } from "#kernels/snappy";
 import { Workspace } from "../../src/batch/workspace.ts";
 import { loadCompressors } from "../../src/codecs/compressor.ts";
 
@@ -41,20 +40,6 @@ test("Snappy's library reads any mix of repeats and noise back", () => {
     expect(uncompressSync(compress(startStream(), [input])).equals(input)).toBe(true);
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
-});
-
-test("a search in lanes gives the bytes of a search from front to back", () => {
-  const { kernels, scratch } = workspace;
-  const word = fc.oneof(fc.constantFrom("a ", "type ", "value ", "survives ".repeat(30)), fc.string());
-  const text = Buffer.from(fc.sample(word, { seed: 2, numRuns: 30_000 }).join(""));
-  const whole = Buffer.concat([text, Buffer.alloc(140_000), wordsBelow(2n ** 64n, 9000, 6), text]);
-  for (const length of [100, 2 << 16, (3 << 16) - 1, (9 << 16) + 3, whole.length]) {
-    const { address } = workspace.copyIn(whole.subarray(0, length));
-    const [lanes, out] = [scratch.allocate(SNAPPY_LANES_BYTES), scratch.allocate(length * 2)];
-    const taken = (length) => Buffer.from(workspace.copyOut({ address: out, length }));
-    const inLanes = taken(kernels.compressSnappyInLanes(address, length, lanes, out));
-    expect(inLanes.equals(taken(kernels.compressSnappyBySearch(address, length, out)))).toBe(true);
-  }
 });
 
 test("a method that was chosen for one block holds any later one", () => {
