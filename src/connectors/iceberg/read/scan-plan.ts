@@ -1,5 +1,4 @@
 import { badInput } from "../../../base/error.ts";
-import { Workspace } from "../../../batch/workspace.ts";
 import { Audit } from "../../../filter/audit/audit.ts";
 import { refuseIcebergMirror } from "../../../scan/files/table-formats.ts";
 import { refuseFileOptions, type ScanOptions } from "../../../scan/options.ts";
@@ -49,7 +48,7 @@ export async function planScan(place: string, options: PlanOptions, pool: Worker
   const query = await planQuery(schemas.columns(options.columns), options);
   // The worker starts on another core while this one reads the manifests.
   if (limit === undefined && Number(snapshot?.summary["total-files-size"]) >= TASK_BYTES) pool.warmUp();
-  const workspace = new Workspace(pool.kernels);
+  const { workspace } = pool;
   const claims = options.audits ? new TableClaims(workspace, query.readFields) : undefined;
   const wanted = { filter: query.filter, columns: query.readFields, signal, claims };
   const { files, equalities } = await planDataFiles(workspace, table, wanted);
