@@ -1,17 +1,4 @@
-import { expect, test } from "vitest";
-import { testReader } from "../../src/index.ts";
 import { TESTED_FORMATS } from "../../src/reader-tests/types.ts";
-import { withFolder } from "../support/paths.ts";
-import { IS_SAMPLE } from "../support/sample.ts";
+import { testOwnReader } from "./own-reader.ts";
 
-const SAMPLED_CASES = { parquet: 120, orc: 40, avro: 24, iceberg: 6 };
-
-test.for(TESTED_FORMATS)("lakeproof passes its own test in %s", { timeout: 600_000 }, (format) =>
-  withFolder(async (output) => {
-    const cases = IS_SAMPLE ? SAMPLED_CASES[format] : undefined;
-    const report = await testReader({ reader: "lakeproof", formats: [format], cases, output });
-    expect(report).toMatchObject({ passed: true, findings: [], differences: [] });
-    expect(report.reads).toBeGreaterThan(report.cases * 2);
-    if (!IS_SAMPLE) expect(report.matrix.filter(({ support }) => support !== "passed")).toEqual([]);
-  }),
-);
+testOwnReader(TESTED_FORMATS.filter((format) => format !== "iceberg"));

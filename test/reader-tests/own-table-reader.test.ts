@@ -1,0 +1,3 @@
+import { testOwnReader } from "./own-reader.ts";
+
+testOwnReader(["iceberg"]);
